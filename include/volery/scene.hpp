@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "volery/error.hpp"
+#include "volery/value.hpp"
+
+namespace volery {
+
+class Settings;
+
+/// What to simulate: keys named by dotted paths, such as `species.starling.cohesion.weight`.
+/// A value is checked when it is set, and the keys are checked against each other when a world is
+/// made from the scene. A call that throws changes nothing.
+class Scene {
+ public:
+  /// A scene with no keys. Setting a key of a species, goal or obstacle adds that item.
+  Scene();
+  Scene(const Scene& other);
+  Scene& operator=(const Scene& other);
+  ~Scene();
+
+  /// Reads a TOML file or, if there is no such file, the built-in scene of that name.
+  static Scene load(const std::string& file_or_name);
+
+  /// Reads TOML. The files that it names are relative to `folder`.
+  static Scene from_text(std::string_view toml, const std::filesystem::path& folder = {});
+
+  void set(std::string_view path, const Value& value);
+
+  /// The value that was set, or else the default.
+  Value get(std::string_view path) const;
+
+  /// Returns a key to its default, or removes a whole item such as `obstacles.rock`.
+  void erase(std::string_view path);
+
+  /// The sorted names under `"species"`, `"goals"` or `"obstacles"`.
+  std::vector<std::string> names(std::string_view section) const;
+
+  /// What is legal but probably not meant, such as a key with no effect.
+  std::vector<std::string> warnings() const;
+
+  /// The keys that were set, as TOML for a file in `folder`.
+  std::string to_toml(const std::filesystem::path& folder = {}) const;
+
+ private:
+  friend struct SceneAccess;
+  std::unique_ptr<Settings> settings_;
+};
+
+}  // namespace volery

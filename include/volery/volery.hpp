@@ -1,0 +1,5 @@
+#pragma once
+
+#include "volery/scene.hpp"
+#include "volery/tree.hpp"
+#include "volery/world.hpp"

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "volery/jobs.hpp"
+#include "volery/scene.hpp"
+
+namespace volery {
+
+using Id = std::uint32_t;
+using Vector = std::array<float, 3>;      ///< x, y, z. A 2D world ignores z and reports 0.
+using Quaternion = std::array<float, 4>;  ///< x, y, z, w
+
+struct Boid {
+  Id id = 0;
+  std::uint32_t species = 0;  ///< Its place in `scene().names("species")`.
+  Vector position{};
+  Vector velocity{};
+  float mass = 0;  ///< 0 means its species' mass.
+};
+
+/// Where to draw a boid. The rotation turns a body that faces +Z, with +Y up, to its heading and
+/// bank. In a 2D world the body's up is the world's +Z.
+struct Pose {
+  Vector position{};
+  Quaternion rotation{};
+};
+
+/// Why one boid turns, as the next step will compute it.
+struct Explanation {
+  struct Share {
+    std::string name;  ///< A rule or urge, such as "cohesion", "goals.roost" or "flees.hawk".
+    Vector acceleration{};
+  };
+  std::vector<Id> flockmates;  ///< The seen boids that it flocks with.
+  std::vector<Id> strangers;   ///< The other seen boids.
+  std::vector<Vector> rays;    ///< From the boid to where each ray of its vision ends.
+  std::vector<Share> shares;
+  Vector acceleration{};  ///< The sum of the shares, before any limit.
+};
+
+/// How a world computes. None of this changes a result.
+struct Options {
+  int threads = 0;             ///< 0 uses all cores.
+  std::string simd = "auto";   ///< Or one of `simd_targets()`.
+  std::shared_ptr<Jobs> jobs;  ///< The host's job system, in place of `threads`.
+};
+
+/// The SIMD targets that this build can run on this machine, the fastest first.
+std::vector<std::string> simd_targets();
+
+std::string_view version();
+
+class Engine;
+
+/// A running flock. Use one world from one thread at a time; separate worlds share nothing.
+/// A call that throws `Error` changes nothing.
+class World {
+ public:
+  explicit World(const Scene& scene, const Options& options = {});
+
+  /// Starts from the given boids, with their ids, in place of the scene's spawning.
+  World(const Scene& scene, std::span<const Boid> boids, const Options& options = {});
+
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  void step(std::uint64_t steps = 1);
+
+  /// Takes the fixed steps that fit into `seconds` plus what earlier calls left over, and returns
+  /// how many. Time beyond `most_steps` is dropped, so a slow machine gets a slow flock.
+  int advance(double seconds, int most_steps = 1000);
+
+  int dimensions() const;
+  std::size_t count() const;
+  std::uint64_t steps() const;
+  double time() const;  ///< Simulated seconds.
+
+  const Scene& scene() const;
+
+  /// Changes one key. A new `count` adds boids, or removes the species' newest.
+  void set(std::string_view path, const Value& value);
+
+  /// Changes many keys at once. Boids live on unless their species is gone.
+  void set_scene(const Scene& scene);
+
+  /// Removes a goal, obstacle or species, or returns a key to its default.
+  void erase(std::string_view path);
+
+  std::vector<Boid> boids() const;  ///< In id order.
+  Boid boid(Id id) const;
+
+  /// Poses in id order, between the last two steps after `advance`. Orientations are kept from the
+  /// first call on.
+  std::vector<Pose> poses();
+
+  /// Adds boids, ignoring their `id`, and returns the first of their consecutive new ids.
+  Id add(std::span<const Boid> boids);
+  void remove(std::span<const Id> ids);
+
+  /// Sets the position, velocity and mass of living boids.
+  void update(std::span<const Boid> boids);
+
+  /// Sets the host's own acceleration of each boid, which lasts until it is set again.
+  void set_forces(std::span<const Id> ids, std::span<const Vector> forces);
+
+  /// 1 when all boids head the same way, near 0 in disorder, and none without boids.
+  std::optional<double> polarization() const;
+
+  Explanation explain(Id id);
+
+ private:
+  friend struct WorldAccess;
+  Scene scene_;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace volery

@@ -1,0 +1,22 @@
+// What the engine refuses to go past. The manual's page on limits states the same.
+#pragma once
+
+#include <cstddef>
+
+namespace volery {
+
+inline constexpr std::size_t kMostBoids = 1'000'000'000;
+inline constexpr std::size_t kMostSpecies = 256;
+inline constexpr std::size_t kMostTriangles = 10'000'000;
+inline constexpr int kMostNearest = 255;
+inline constexpr int kMostRays = 256;
+inline constexpr int kMostHits = 16;
+inline constexpr int kMostThreads = 1024;
+
+/// The largest length, speed or weight in a scene. Its square fits a float with room to spare.
+inline constexpr double kLargestValue = 1e9;
+
+/// Where open space ends.
+inline constexpr float kFarthest = 1e15F;
+
+}  // namespace volery

@@ -1,0 +1,61 @@
+// All randomness is a pure function of seed, purpose, step and id.
+#pragma once
+
+#include <cstdint>
+
+#include "base/vec3.hpp"
+
+namespace volery {
+
+/// The numbers are part of the results: add new purposes at the end.
+enum class Purpose : std::uint8_t {
+  kPlace,
+  kHeading,
+  kSpread,
+  kTwins,
+  kVeer,
+  kWander,
+  kTurbulence,
+  kDodge
+};
+
+/// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).
+constexpr std::uint64_t mix(std::uint64_t x) {
+  x += 0x9e3779b97f4a7c15;
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+/// The part of a draw that all boids share.
+constexpr std::uint64_t random_key(std::uint64_t seed, Purpose purpose, std::uint64_t step = 0) {
+  return mix(mix(mix(seed) + static_cast<std::uint64_t>(purpose)) + step);
+}
+
+/// One boid's sequence of draws under one key, for scalar code.
+class Draws {
+ public:
+  Draws(std::uint64_t key, std::uint32_t id) : state_(mix(key + id)) {}
+
+  /// In [0, 1).
+  double uniform() {
+    state_ = mix(state_);
+    return static_cast<double>(state_ >> 11) * 0x1p-53;
+  }
+
+  /// Uniform in the unit ball, and never its center.
+  Vec3d in_ball(int dimensions) {
+    for (;;) {
+      Vec3d point;
+      for (int k = 0; k < dimensions; ++k) point[k] = 2 * uniform() - 1;
+      if (const double size2 = dot(point, point); size2 < 1 && size2 > 0) return point;
+    }
+  }
+
+  Vec3d direction(int dimensions) { return unit(in_ball(dimensions)); }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace volery

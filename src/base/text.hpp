@@ -1,0 +1,37 @@
+// Small helpers for names and messages.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "volery/error.hpp"
+
+namespace volery {
+
+template <class... Arguments>
+[[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+/// Lowers ASCII letters, whatever the locale.
+std::string lower(std::string_view text);
+
+/// Removes spaces, tabs and no-break spaces from both ends.
+std::string_view trim(std::string_view text);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// "a, b or c"
+std::string list_choices(const std::vector<std::string>& choices);
+
+/// " (did you mean X?)" for a choice close to `word`, else " (expected a, b or c)".
+std::string suggest(std::string_view word, const std::vector<std::string>& choices);
+
+/// The user's text, cut short and without control characters, for a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace volery

@@ -1,0 +1,32 @@
+// The C library's sine differs between platforms in the last bit, so the engine has its own.
+#pragma once
+
+#include <cmath>
+#include <numbers>
+
+namespace volery {
+
+struct CosSin {
+  double cos, sin;
+};
+
+/// Exact at multiples of 90 degrees.
+inline CosSin cos_sin(double degrees) {
+  const double quarters = std::floor(degrees / 90 + 0.5);
+  const double x = (degrees - 90 * quarters) * (std::numbers::pi / 180);
+  double cos = 1;
+  double sin = 1;
+  for (int n = 18; n > 0; n -= 2) {  // the Taylor series, from its last term
+    cos = 1 - cos * x * x / (n * (n - 1));
+    sin = 1 - sin * x * x / (n * (n + 1));
+  }
+  sin *= x;
+  switch (static_cast<int>(quarters - 4 * std::floor(quarters / 4))) {
+    case 0: return {cos, sin};
+    case 1: return {-sin, cos};
+    case 2: return {-cos, -sin};
+    default: return {sin, -cos};
+  }
+}
+
+}  // namespace volery

@@ -1,0 +1,32 @@
+// Reads text as people save it: UTF-8 with or without a BOM, UTF-16, and any line ends.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace volery {
+
+/// Streams a file's lines as UTF-8. A file that can't be read is an `Error` that names it.
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& file);
+  ~LineReader();
+
+  /// The next line without its end, valid until the next call.
+  std::optional<std::string_view> next();
+
+  /// The number of the last line returned, from 1.
+  std::size_t line() const;
+
+ private:
+  struct Stream;
+  std::unique_ptr<Stream> stream_;
+};
+
+/// A whole file as UTF-8 with "\n" after each line. More than `most_bytes` is an `Error`.
+std::string read_text(const std::filesystem::path& file, std::size_t most_bytes);
+
+}  // namespace volery

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "base/vec3.hpp"
+
+namespace volery {
+
+enum class Edge : std::uint8_t { kWrap, kBounce, kSteer, kOpen };
+
+/// The world's box, in the floats that positions use. A 2D world has an open z of no size.
+struct Bounds {
+  int dimensions = 2;
+  Vec3f low, high;
+  std::array<Edge, 3> edges{Edge::kOpen, Edge::kOpen, Edge::kOpen};
+
+  float size(int axis) const { return high[axis] - low[axis]; }
+  bool wraps(int axis) const { return edges[axis] == Edge::kWrap; }
+  bool walled(int axis) const { return edges[axis] == Edge::kBounce || edges[axis] == Edge::kSteer; }
+
+  /// The first axis on which a point is past a wall, or -1.
+  int wall_passed(Vec3f point) const {
+    for (int k = 0; k < dimensions; ++k)
+      if (walled(k) && (point[k] < low[k] || point[k] > high[k])) return k;
+    return -1;
+  }
+
+  /// Brings a point into [low, high) on each wrapped axis. A point inside keeps its bits.
+  Vec3f wrapped(Vec3f point) const {
+    for (int k = 0; k < dimensions; ++k) {
+      if (!wraps(k) || (point[k] >= low[k] && point[k] < high[k])) continue;
+      point[k] -= size(k) * std::floor((point[k] - low[k]) / size(k));
+      if (!(point[k] >= low[k] && point[k] < high[k])) point[k] = low[k];  // by rounding
+    }
+    return point;
+  }
+
+  /// The shortest of the offsets that differ by whole turns of the wrapped axes.
+  Vec3d nearest_image(Vec3d offset) const {
+    for (int k = 0; k < dimensions; ++k)
+      if (wraps(k)) offset[k] -= size(k) * std::floor(offset[k] / size(k) + 0.5);
+    return offset;
+  }
+
+  bool operator==(const Bounds&) const = default;
+};
+
+}  // namespace volery

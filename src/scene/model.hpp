@@ -1,0 +1,133 @@
+// A scene as the engine reads it: plain values, checked, with every default filled in.
+// Lengths are in the scene's units, times in seconds, angles in degrees. In 2D every z is 0.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/vec3.hpp"
+#include "scene/bounds.hpp"
+#include "scene/surface.hpp"
+
+namespace volery {
+
+inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+enum class IndexKind : std::uint8_t { kAuto, kGrid, kTree, kBrute };
+enum class Steering : std::uint8_t { kForce, kUnit, kReynolds };
+enum class Match : std::uint8_t { kVelocity, kHeading };
+enum class Shape : std::uint8_t { kSphere, kBox, kCapsule, kPlane, kMesh, kTerrain };
+
+/// Each number is the power of the distance that divides the offset.
+enum class Falloff : std::uint8_t { kProportional, kConstant, kInverse, kInverseSquare };
+
+/// Fleeing or chasing one species.
+struct Pursuit {
+  std::uint32_t other = 0;  ///< Its place in `Model::species`.
+  double weight = 0, radius = 0;
+};
+
+struct Species {
+  std::string name;
+  std::uint32_t count = 0;
+  double mass = 0;
+  Steering steering = Steering::kForce;
+  std::vector<bool> flocks_with;  ///< By place in `Model::species`. True for itself.
+
+  struct {
+    double radius = 0, angle = 0;
+    int nearest = 0, rays = 0;  ///< 0 is off.
+    int hits = 0;
+  } vision;
+  struct {
+    double radius = 0;
+  } body;
+  struct {
+    double weight = 0;
+  } cohesion, level;
+  struct {
+    double weight = 0;
+    Match match = Match::kVelocity;
+  } alignment;
+  struct {
+    double weight = 0, radius = 0;
+    Falloff falloff = Falloff::kInverse;
+  } separation;
+  struct {
+    double min = 0, max = 0, spread = 0;
+  } speed;
+  struct {
+    double force = kUnlimited, turn = kUnlimited;
+  } limits;
+  struct {
+    Vec3d at;
+    std::optional<double> radius;  ///< Without it, the whole box.
+    std::optional<Vec3d> heading;  ///< A unit vector. Without it, each boid draws its own.
+    std::optional<double> speed;   ///< Without it, halfway between the boid's limits.
+  } spawn;
+
+  struct {
+    double weight = 0, margin = 0;
+    bool ramp = true;
+  } walls;
+  struct {
+    double weight = 0, speed = 0;
+  } cruise;
+  struct {
+    double weight = 0, size = 0, period = 0;
+  } turbulence;
+  struct {
+    double weight = 0, period = 0;
+  } wander;
+  struct {
+    double weight = 0, distance = 0;
+  } avoid;
+  std::vector<Pursuit> flees, chases;
+};
+
+/// A goal, or a point obstacle with its weight negated.
+struct Goal {
+  std::string name;         ///< Its whole path, such as "goals.roost" or "obstacles.post".
+  std::vector<Vec3d> path;  ///< The corners of its loop, or its one place.
+  double speed = 0, weight = 0, radius = kUnlimited;
+  std::vector<bool> species;  ///< Whom it draws, by place in `Model::species`.
+};
+
+/// A solid obstacle. In a 2D world the solid is its slice at z = 0.
+struct Obstacle {
+  std::string name;  ///< Its whole path, such as "obstacles.rock".
+  Shape shape = Shape::kSphere;
+  /// The center of a sphere or box, an end of a capsule, a point of a plane, a mesh's origin, or
+  /// the corner of a terrain with the least x and z, at the height of its lowest sample.
+  Vec3d at;
+  Vec3d to;           ///< A capsule's other end.
+  double radius = 0;  ///< Of a sphere or capsule.
+  /// A box's whole sides, or a terrain's extent along x, from lowest to highest sample, and along z.
+  Vec3d size;
+  Vec3d normal;    ///< A plane's unit normal, which points to the free side.
+  Vec3d rotation;  ///< Of a box or mesh: about x, then y, then z, all fixed axes.
+  Vec3d scale;     ///< Of a mesh, before its rotation.
+  bool inside = false;  ///< A tank: boids live inside the shape.
+  std::shared_ptr<const Mesh> mesh;
+  std::shared_ptr<const Heights> heights;
+
+  bool operator==(const Obstacle&) const = default;
+};
+
+struct Model {
+  Bounds bounds;
+  double dt = 0;
+  std::uint64_t seed = 0;
+  Vec3d wind;
+  IndexKind index = IndexKind::kAuto;
+  std::vector<Species> species;  ///< Each list is sorted by name.
+  std::vector<Goal> goals;
+  std::vector<Obstacle> obstacles;
+};
+
+}  // namespace volery
