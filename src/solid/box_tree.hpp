@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/vec3.hpp"
+
+namespace volery {
+
+/// A bounding volume hierarchy over numbered boxes. The same boxes always make the same tree.
+class BoxTree {
+ public:
+  BoxTree() = default;
+  BoxTree(const std::vector<Box3d>& boxes, std::uint32_t leaf_size);
+
+  /// Calls `visit(number)` for the items under the boxes that pass `wanted(box)`. Any two items
+  /// come in the same order in every call.
+  template <class Wanted, class Visit>
+  void for_each(const Wanted& wanted, const Visit& visit) const {
+    for (std::size_t at = 0; at < nodes_.size();) {
+      const Node& node = nodes_[at];
+      if (!wanted(node.box)) {
+        at = node.after;
+        continue;
+      }
+      for (std::uint32_t i = node.begin; i < node.end; ++i) visit(items_[i]);
+      ++at;
+    }
+  }
+
+  /// Visits the items under boxes whose `cost(box)` is at most `limit`, cheap boxes first.
+  /// `visit` may lower the limit.
+  template <class Cost, class Visit>
+  void search(const Cost& cost, const double& limit, const Visit& visit) const {
+    if (nodes_.empty()) return;
+    struct Pending {
+      double cost;
+      std::uint32_t node;
+    };
+    std::array<Pending, kMostDepth + 1> pending;
+    std::size_t count = 0;
+    pending[count++] = {cost(nodes_[0].box), 0};
+    while (count > 0) {
+      const Pending next = pending[--count];
+      if (next.cost > limit) continue;
+      const Node& node = nodes_[next.node];
+      for (std::uint32_t i = node.begin; i < node.end; ++i) visit(items_[i]);
+      if (node.begin < node.end) continue;
+      const Node& left = nodes_[next.node + 1];
+      Pending cheap{cost(left.box), next.node + 1};
+      Pending dear{cost(nodes_[left.after].box), left.after};
+      if (dear.cost < cheap.cost) std::swap(cheap, dear);
+      pending[count++] = dear;
+      pending[count++] = cheap;
+    }
+  }
+
+ private:
+  /// Every split halves the items.
+  static constexpr std::size_t kMostDepth = 32;
+
+  /// Nodes stand in depth-first order. Only leaves have items.
+  struct Node {
+    Box3d box;
+    std::uint32_t begin = 0, end = 0;
+    std::uint32_t after = 0;  ///< The first node that is not below this one.
+  };
+
+  void build(const std::vector<Box3d>& boxes, std::uint32_t begin, std::uint32_t end,
+             std::uint32_t leaf_size);
+
+  std::vector<Node> nodes_;
+  std::vector<std::uint32_t> items_;
+};
+
+}  // namespace volery

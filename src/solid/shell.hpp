@@ -1,0 +1,27 @@
+// Works out what a set of triangles encloses.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "solid/triangles.hpp"
+
+namespace volery {
+
+/// Triangles in connected parts. A part is closed if each of its edges has an even number of
+/// triangles, whichever way they are wound. Any other part is a sheet, with no inside.
+struct Shell {
+  static constexpr std::uint32_t kSheet = 0;
+
+  Triangles triangles;
+  std::vector<std::uint32_t> parts;  ///< For each triangle, `kSheet` or its closed part's number.
+};
+
+/// Joins vertices that are at the same place, and finds the parts.
+Shell make_shell(Triangles triangles);
+
+/// The slice at z = 0 as upright walls, so that 3D queries in that plane get 2D answers.
+/// Triangles that all lie in the plane are taken as filled areas, and give their outline.
+Shell slice(Shell shell);
+
+}  // namespace volery

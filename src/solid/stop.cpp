@@ -1,0 +1,280 @@
+// The last word on a step. A boid only ever ends where a sweep from its old place has found the
+// whole way free. Everything else here just proposes places.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "solid/solid_set.hpp"
+
+namespace volery {
+namespace {
+
+constexpr int kMostSlides = 4;
+constexpr int kMostNudges = 3;
+
+/// A boid is put this many skins from a surface, so that its next sweep starts clear.
+constexpr double kSkinsApart = 3;
+
+/// A step that passes through more copies of a wrapped world counts as blocked.
+constexpr double kMostImages = 4096;
+
+/// The normals of the surfaces that a boid has met in one step.
+class Contacts {
+ public:
+  bool empty() const { return count_ == 0; }
+
+  void add(Vec3d normal) {
+    for (std::size_t i = 0; i < count_; ++i)
+      if (dot(normals_[i], normal) > 1 - 1e-9) return;
+    if (count_ < normals_.size() && normal != Vec3d{}) normals_[count_++] = normal;
+  }
+
+  /// The closest to `v` that leads into no surface: `v`, or its part along a face or a crease.
+  Vec3d allowed(Vec3d v) const {
+    const double tolerance = -1e-9 * length(v);
+    Vec3d best;
+    const auto consider = [&](Vec3d option) {
+      for (std::size_t i = 0; i < count_; ++i)
+        if (dot(option, normals_[i]) < tolerance) return;
+      if (dot(option, option) > dot(best, best)) best = option;
+    };
+    consider(v);
+    if (best == v) return v;
+    for (std::size_t i = 0; i < count_; ++i) {
+      consider(across(v, normals_[i]));
+      for (std::size_t j = 0; j < i; ++j) {
+        const Vec3d crease = unit(cross(normals_[i], normals_[j]));
+        consider(crease * dot(v, crease));
+      }
+    }
+    return best;
+  }
+
+  /// Where to head when nothing of the velocity is left: along a face, or out of a corner.
+  Vec3d escape(const SolidSet& set, std::uint32_t id) const {
+    Vec3d sum;
+    for (std::size_t i = 0; i < count_; ++i) sum += normals_[i];
+    return count_ > 1 && length(sum) > 1e-6 ? unit(sum) : set.side(id, normals_[0]);
+  }
+
+ private:
+  std::array<Vec3d, 8> normals_;
+  std::size_t count_ = 0;
+};
+
+/// Finds where one boid's step ends.
+class Mover {
+ public:
+  Mover(const SolidSet& set, Vec3f from, Vec3f wish)
+      : set_(set),
+        from_(from),
+        margin_(set.skin(greater(absolute(from_), absolute(Vec3d(wish))))),
+        apart_(kSkinsApart * margin_) {}
+
+  const Contacts& contacts() const { return contacts_; }
+
+  Vec3f move(Vec3f wish, double radius) {
+    std::optional<SolidSet::Touch> touch = first_touch(wish);
+    if (touch && touch->hit.time == 0) {
+      // Only a boid that was put there starts within the skin.
+      margin_ = set_.clearance(from_, margin_) / 2;
+      if (margin_ < apart_ * 1e-6 || set_.holder(from_))
+        return find_room(set_, Vec3f(from_)).value_or(Vec3f(from_));
+      touch = first_touch(wish);
+    }
+    return keep_clear(slide(wish, touch), std::max(radius, apart_));
+  }
+
+ private:
+  std::optional<SolidSet::Touch> first_touch(Vec3f to) const {
+    return set_.first_touch({from_, Vec3d(to) - from_, margin_});
+  }
+
+  Vec3f within_walls(Vec3d point) {
+    const Bounds& bounds = set_.bounds();
+    Vec3f rounded(point);
+    for (int k = 0; k < bounds.dimensions; ++k) {
+      if (!bounds.walled(k)) continue;
+      Vec3d inward;
+      inward[k] = rounded[k] < bounds.low[k] ? 1 : rounded[k] > bounds.high[k] ? -1 : 0;
+      contacts_.add(inward);
+      rounded[k] = std::clamp(rounded[k], bounds.low[k], bounds.high[k]);
+    }
+    return rounded;
+  }
+
+  /// Lifts the target over each surface in its way. If that fails, stops short of the last one.
+  Vec3f slide(Vec3f target, std::optional<SolidSet::Touch> touch) {
+    for (int slides = 0; touch; ++slides) {
+      const auto [time, normal] = touch->hit;
+      const Vec3d way = Vec3d(target) - from_;
+      contacts_.add(normal);
+      if (slides == kMostSlides) {
+        const Vec3f short_of = within_walls(from_ + way * (time / 2));
+        return first_touch(short_of) ? Vec3f(from_) : short_of;
+      }
+      Vec3d lifted = Vec3d(target) + normal * (apart_ - (1 - time) * dot(way, normal));
+      // A hollow surface curves back over its tangent.
+      if (touch->solid->holds(lifted)) lifted = exit_from(*touch->solid, lifted, apart_);
+      target = within_walls(lifted);
+      touch = first_touch(target);
+    }
+    return target;
+  }
+
+  struct Squeeze {
+    double depth = 0;  ///< How far the nearest surface is within the body.
+    Vec3d relief;      ///< The move that best clears all surfaces at once.
+    std::array<Vec3d, 4> normals;
+    std::size_t count = 0;
+  };
+
+  Squeeze squeeze_at(Vec3d point, double radius) const {
+    Squeeze squeeze;
+    set_.for_each_in(Box3d{point, point}.grown(radius), [&](const SolidSet::Member& member) {
+      const Gap gap = member.solid->gap(point, radius);
+      if (gap.distance >= radius) return;
+      squeeze.depth = std::max(squeeze.depth, radius - gap.distance);
+      if (squeeze.count == squeeze.normals.size()) return;
+      squeeze.normals[squeeze.count++] = gap.normal;
+      squeeze.relief += gap.normal * (radius - gap.distance);
+    });
+    // The least-squares length centers a body in a passage that is too narrow for it.
+    double response = 0;
+    for (const Vec3d& normal : squeeze.normals)
+      response += dot(normal, squeeze.relief) * dot(normal, squeeze.relief);
+    if (response > 0)
+      squeeze.relief = squeeze.relief * (dot(squeeze.relief, squeeze.relief) / response);
+    return squeeze;
+  }
+
+  /// Nudges a place that can be reached away from surfaces, as long as that helps.
+  Vec3f keep_clear(Vec3f place, double radius) {
+    Squeeze squeeze = squeeze_at(Vec3d(place), radius);
+    for (std::size_t i = 0; i < squeeze.count; ++i) contacts_.add(squeeze.normals[i]);
+    for (int nudges = 0; nudges < kMostNudges && squeeze.depth > margin_; ++nudges) {
+      const Vec3f nudged = within_walls(Vec3d(place) + squeeze.relief);
+      const Squeeze there = squeeze_at(Vec3d(nudged), radius);
+      if (there.depth < squeeze.depth && !first_touch(nudged)) {
+        place = nudged;
+        squeeze = there;
+      } else {
+        squeeze.relief = squeeze.relief / 2;
+      }
+    }
+    return place;
+  }
+
+  const SolidSet& set_;
+  Vec3d from_;
+  double margin_, apart_;
+  Contacts contacts_;
+};
+
+/// Drops what leads into a surface, but no speed below the boid's minimum.
+Vec3f turned(const SolidSet& set, const Species& species, std::uint32_t id,
+             const Contacts& contacts, Vec3d velocity) {
+  const double speed = length(velocity);
+  const double least = std::min(speed, species.speed.min * (1 + species.speed.spread));
+  const Vec3d allowed = contacts.allowed(velocity);
+  const double left = length(allowed);
+  if (left >= least) return Vec3f(allowed);
+  return Vec3f((left > 1e-6 * speed ? allowed / left : contacts.escape(set, id)) * least);
+}
+
+/// Whether the step to `to` is free in each copy of the world that it passes on its way to
+/// `wrapped`. The copy that it starts in has been swept already.
+bool may_wrap(const SolidSet& set, Vec3d from, Vec3d to, Vec3d wrapped) {
+  Vec3d laps;
+  double images = 1;
+  for (int k = 0; k < set.bounds().dimensions; ++k) {
+    laps[k] = std::ceil(std::abs(wrapped[k] - to[k]) / set.bounds().size(k) - 0.5);
+    images *= laps[k] + 1;
+  }
+  if (images > kMostImages) return false;
+  const double margin = set.skin(greater(absolute(to), absolute(wrapped)));
+  for (int image = 1; image < images; ++image) {
+    Vec3d shift;
+    for (int k = 0, rest = image; k < 3; ++k) {
+      const int count = static_cast<int>(laps[k]) + 1;
+      if (count > 1) shift[k] = (wrapped[k] - to[k]) * (rest % count) / laps[k];
+      rest /= count;
+    }
+    if (set.holder(from + shift) || set.first_touch({from + shift, to - from, margin}))
+      return false;
+  }
+  return true;
+}
+
+/// The boids whose body may meet a solid during the step. `ends` is the box round all ends.
+Lanes lanes_at_risk(const SolidSet& set, double radius, const Group& boids, const Axes& position,
+                    const Box3d& ends) {
+  const int dimensions = set.bounds().dimensions;
+  Box3d box = box_round(boids.position, boids.count, dimensions);
+  box.add(ends);
+  const double room = radius + 2 * kSkinsApart * set.skin(greater(-box.low, box.high));
+  const auto travel2 = [&](std::uint32_t i) {
+    const Vec3d way =
+        Vec3d(read_lane(position, i, dimensions)) - Vec3d(read_lane(boids.position, i, dimensions));
+    return dot(way, way);
+  };
+  double longest = -1;
+  Lanes at_risk = 0;
+  set.for_each_in(box.grown(room), [&](const SolidSet::Member& member) {
+    if (longest < 0) {
+      for (std::uint32_t i = 0; i < boids.count; ++i) longest = std::max(longest, travel2(i));
+      longest = std::sqrt(longest);
+    }
+    const Lanes near = member.lanes_near(boids, dimensions, longest + room) & ~at_risk;
+    for_each_lane(near, [&](std::uint32_t i) {
+      const Vec3d from(read_lane(boids.position, i, dimensions));
+      const double spare = member.solid->least_distance(from) - room;
+      if (spare <= 0 || spare * spare <= travel2(i)) at_risk |= 1U << i;
+    });
+  });
+  return at_risk;
+}
+
+bool crosses_seam(const Bounds& bounds, const Box3d& ends) {
+  for (int k = 0; k < bounds.dimensions; ++k)
+    if (bounds.wraps(k) && (ends.low[k] < bounds.low[k] || ends.high[k] >= bounds.high[k]))
+      return true;
+  return false;
+}
+
+/// Wraps a boid, or leaves it at `from` and reflects it if a solid is in the way beyond the seam.
+void wrap(const SolidSet& set, const Group& boids, std::uint32_t i, Axes position, Axes velocity) {
+  const int dimensions = set.bounds().dimensions;
+  const Vec3f to = read_lane(position, i, dimensions);
+  const Vec3f wrapped = set.bounds().wrapped(to);
+  if (wrapped == to) return;
+  const Vec3f from = read_lane(boids.position, i, dimensions);
+  const bool free = set.empty() || may_wrap(set, Vec3d(from), Vec3d(to), Vec3d(wrapped));
+  write_lane(position, i, dimensions, free ? wrapped : from);
+  for (int k = 0; k < dimensions && !free; ++k)
+    if (wrapped[k] != to[k]) velocity[k][i] = std::copysign(velocity[k][i], from[k] - to[k]);
+}
+
+}  // namespace
+
+void stop_at_solids(const SolidSet& set, const Species& species, const Group& boids, Axes position,
+                    Axes velocity) {
+  const int dimensions = set.bounds().dimensions;
+  Box3d ends = box_round(position, boids.count, dimensions);
+  const Lanes at_risk = lanes_at_risk(set, species.body.radius, boids, position, ends);
+  for_each_lane(at_risk, [&](std::uint32_t i) {
+    const Vec3f wish = read_lane(position, i, dimensions);
+    Mover mover(set, read_lane(boids.position, i, dimensions), wish);
+    const Vec3f place = mover.move(wish, species.body.radius);
+    write_lane(position, i, dimensions, place);
+    ends.add(Vec3d(place));
+    if (mover.contacts().empty()) return;
+    const Vec3d before(read_lane(velocity, i, dimensions));
+    write_lane(velocity, i, dimensions,
+               turned(set, species, boids.id[i], mover.contacts(), before));
+  });
+  if (crosses_seam(set.bounds(), ends))
+    for (std::uint32_t i = 0; i < boids.count; ++i) wrap(set, boids, i, position, velocity);
+}
+
+}  // namespace volery

@@ -1,0 +1,73 @@
+#include "solid/triangle_tree.hpp"
+
+#include <utility>
+
+#include "base/random.hpp"
+
+namespace volery {
+namespace {
+
+constexpr std::uint32_t kLeafSize = 4;
+
+/// Whether a ray along +x crosses the triangle. At a shared edge or corner it counts just once.
+bool is_crossed(const Triangle& triangle, Vec3d origin) {
+  const std::optional<Rod> cut = triangle.cut(origin[2]);
+  if (!cut) return false;
+  const auto [a, b] = *cut;
+  if ((a[1] > origin[1]) == (b[1] > origin[1])) return false;
+  return a[0] + (b[0] - a[0]) * ((origin[1] - a[1]) / (b[1] - a[1])) > origin[0];
+}
+
+}  // namespace
+
+TriangleTree::TriangleTree(Shell shell) : shell_(std::move(shell)) {
+  std::vector<Box3d> boxes(shell_.triangles.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    for (const Vec3d& corner : shell_.triangles[i].corners) boxes[i].add(corner);
+    box_.add(boxes[i]);
+  }
+  tree_ = BoxTree(boxes, kLeafSize);
+}
+
+std::optional<Vec3d> TriangleTree::nearest(Vec3d point, double reach) const {
+  std::optional<Vec3d> best;
+  double best2 = reach * reach;
+  tree_.search([&](const Box3d& box) { return box.distance2(point); }, best2,
+               [&](std::uint32_t i) {
+                 const Vec3d candidate = shell_.triangles[i].nearest(point);
+                 const double distance2 = dot(point - candidate, point - candidate);
+                 if (distance2 > best2) return;
+                 best2 = distance2;
+                 best = candidate;
+               });
+  return best;
+}
+
+std::optional<Hit> TriangleTree::hit(const Sweep& sweep) const {
+  const auto arrival = [&](const Box3d& box) {
+    const Span inside = span_in(box, sweep);
+    return inside.meets_move() ? inside.enter : kInfinity;
+  };
+  std::optional<Hit> first;
+  double latest = 1;
+  tree_.search(arrival, latest, [&](std::uint32_t i) {
+    keep_earlier(first, shell_.triangles[i].hit(sweep));
+    if (first) latest = first->time;
+  });
+  return first;
+}
+
+bool TriangleTree::encloses(Vec3d point) const {
+  if (box_.distance2(point) > 0) return false;
+  const Box3d ray{point, {kInfinity, point[1], point[2]}};
+  // The hashes of the parts that are crossed an even number of times cancel.
+  std::uint64_t odd_parts = 0;
+  tree_.for_each([&](const Box3d& box) { return box.overlaps(ray); },
+                 [&](std::uint32_t i) {
+                   if (shell_.parts[i] != Shell::kSheet && is_crossed(shell_.triangles[i], point))
+                     odd_parts ^= mix(shell_.parts[i]);
+                 });
+  return odd_parts != 0;
+}
+
+}  // namespace volery

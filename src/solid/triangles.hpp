@@ -1,0 +1,55 @@
+// Meshes and terrains as triangles in the world, for collisions and for drawing.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "scene/model.hpp"
+#include "solid/geometry.hpp"
+
+namespace volery {
+
+struct Triangles {
+  std::vector<Vec3d> vertices;
+  std::vector<std::array<std::uint32_t, 3>> corners;
+
+  std::size_t size() const { return corners.size(); }
+  Triangle operator[](std::size_t i) const {
+    return {{vertices[corners[i][0]], vertices[corners[i][1]], vertices[corners[i][2]]}};
+  }
+
+  /// Adds two triangles, on vertices of their own, over four points that go round a quadrangle.
+  void add_quadrangle(const std::array<Vec3d, 4>& points);
+};
+
+/// A mesh or terrain in its place, before a 2D world slices it. A mesh keeps its file's winding.
+/// A terrain faces outward, and has skirts down to `skirt_depth` at its rim and round its holes.
+Triangles triangles_of(const Obstacle& obstacle, int dimensions);
+
+/// How far a terrain's skirts reach below its lowest sample. The solid goes on down from there.
+double skirt_depth(const Obstacle& terrain);
+
+/// A terrain's samples as cells, each cut along the diagonal from its first corner.
+class Ground {
+ public:
+  /// A 2D world has the profile of the middle row, as one row of cells from z = -1 to 1.
+  Ground(const Obstacle& terrain, int dimensions);
+
+  /// None over a hole or past the rim.
+  std::optional<double> height(double x, double z) const;
+
+  Triangles triangles(double skirts_end) const;
+
+ private:
+  float sample(int column, int row) const;
+  Vec3d vertex(int column, int row) const;
+  bool has_cell(int column, int row) const;
+
+  std::shared_ptr<const Heights> heights_;
+  bool profile_;
+  int columns_, rows_;
+  Vec3d at_, size_;
+};
+
+}  // namespace volery
