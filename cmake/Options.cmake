@@ -9,7 +9,8 @@ target_link_libraries(volery_options INTERFACE fmt::fmt)
 
 # A fused multiply-add rounds once, not twice, so fusing would make the bits depend on the machine.
 if(MSVC)
-  target_compile_options(volery_options INTERFACE /fp:precise /W3 $<$<BOOL:${VOLERY_WERROR}>:/WX>)
+  target_compile_options(volery_options INTERFACE /fp:precise /utf-8 /W3
+    $<$<BOOL:${VOLERY_WERROR}>:/WX>)
 else()
   target_compile_options(volery_options INTERFACE
     -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow $<$<BOOL:${VOLERY_WERROR}>:-Werror>)

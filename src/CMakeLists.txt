@@ -6,7 +6,16 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(volery ${sources})
+file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+# This file changes with the list, so that a scene that is deleted leaves the library too.
+file(CONFIGURE OUTPUT scene_list.txt CONTENT "${scenes}")
+add_custom_command(OUTPUT built_in_scenes.cpp
+  COMMAND ${CMAKE_COMMAND} -DSCENES=${PROJECT_SOURCE_DIR}/scenes -DOUTPUT=built_in_scenes.cpp
+    -P ${PROJECT_SOURCE_DIR}/cmake/EmbedScenes.cmake
+  DEPENDS ${scenes} ${CMAKE_CURRENT_BINARY_DIR}/scene_list.txt
+    ${PROJECT_SOURCE_DIR}/cmake/EmbedScenes.cmake
+  VERBATIM)
+add_library(volery ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_scenes.cpp)
 add_library(volery::volery ALIAS volery)
 target_compile_features(volery PUBLIC cxx_std_20)
 target_include_directories(volery PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -16,6 +16,12 @@ inline constexpr int kMostThreads = 1024;
 /// The largest length, speed or weight in a scene. Its square fits a float with room to spare.
 inline constexpr double kLargestValue = 1e9;
 
+/// The smallest length, time or mass where 0 makes no sense.
+inline constexpr double kSmallestValue = 1e-9;
+
+inline constexpr std::size_t kMostSceneBytes = std::size_t{16} << 20;
+inline constexpr std::size_t kMostNameBytes = 200;
+
 /// Where open space ends.
 inline constexpr float kFarthest = 1e15F;
 

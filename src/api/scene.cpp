@@ -1,0 +1,83 @@
+#include "volery/scene.hpp"
+
+#include "api/scene_access.hpp"
+#include "base/text.hpp"
+#include "io/scene_assets.hpp"
+#include "io/scene_file.hpp"
+#include "scene/built_in.hpp"
+#include "scene/checks.hpp"
+#include "scene/make_model.hpp"
+
+namespace volery {
+
+Scene::Scene() : settings_(std::make_unique<Settings>()) {}
+Scene::Scene(const Scene& other) : settings_(std::make_unique<Settings>(*other.settings_)) {}
+Scene::~Scene() = default;
+
+Scene& Scene::operator=(const Scene& other) {
+  if (this != &other) settings_ = std::make_unique<Settings>(*other.settings_);
+  return *this;
+}
+
+Scene Scene::load(const std::string& file_or_name) {
+  const std::filesystem::path file = path_from_utf8(file_or_name);
+  std::error_code ignored;
+  const bool is_file =
+      std::filesystem::exists(file, ignored) && !std::filesystem::is_directory(file, ignored);
+  Scene scene;
+  if (is_file || file.has_parent_path() || file.has_extension()) {
+    *scene.settings_ = read_scene(file);
+    return scene;
+  }
+  try {
+    const BuiltInScene& built_in = built_in_scene(file_or_name);
+    *scene.settings_ = parse_scene(built_in.text, built_in.name, {});
+  } catch (const Error& error) {
+    fail("{} is not a file, and {}", excerpt(file_or_name), error.what());
+  }
+  return scene;
+}
+
+Scene Scene::from_text(std::string_view toml, const std::filesystem::path& folder) {
+  Scene scene;
+  *scene.settings_ = parse_scene(toml, "scene", folder);
+  return scene;
+}
+
+void Scene::set(std::string_view path, const Value& value) {
+  set_key(*settings_, parse_key(path), value);
+}
+
+Value Scene::get(std::string_view path) const {
+  const Key key = parse_key(path);
+  single_parameter(key);
+  return Lookup(*settings_).item_of(key).get(key.within);
+}
+
+void Scene::erase(std::string_view path) { settings_->erase(parse_key(path)); }
+
+std::vector<std::string> Scene::names(std::string_view section) const {
+  const Key key = parse_key(section);
+  if (key.item) fail("only species, goals and obstacles have names, not {}", key.path());
+  std::vector<std::string> result;
+  for (const auto& item : settings_->items(key.section)) result.push_back(item.first);
+  return result;
+}
+
+std::vector<std::string> Scene::warnings() const { return scene_warnings(Lookup(*settings_)); }
+
+std::string Scene::to_toml(const std::filesystem::path& folder) const {
+  return scene_to_toml(*settings_, folder);
+}
+
+const Settings& SceneAccess::settings(const Scene& scene) { return *scene.settings_; }
+
+Model SceneAccess::model(const Scene& scene) { return make_model(*scene.settings_); }
+
+void SceneAccess::override_key(Scene& scene, std::string_view assignment) {
+  auto changed = std::make_unique<Settings>(*scene.settings_);
+  volery::override_key(*changed, assignment);
+  scene.settings_ = std::move(changed);
+}
+
+}  // namespace volery

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "scene/model.hpp"
+#include "volery/scene.hpp"
+
+namespace volery {
+
+/// What the engine and the program need of a scene beyond its public face.
+struct SceneAccess {
+  static const Settings& settings(const Scene& scene);
+
+  /// Checks the keys against each other and fills in the defaults.
+  static Model model(const Scene& scene);
+
+  /// Does `--set PATH=VALUE`, where the value is TOML or a bare word. Unlike `Scene::set`, it
+  /// refuses a species, goal or obstacle that the scene lacks.
+  static void override_key(Scene& scene, std::string_view assignment);
+};
+
+}  // namespace volery

@@ -1,0 +1,34 @@
+// The meshes and terrains that a scene names.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "scene/settings.hpp"
+
+namespace volery {
+
+/// Scenes hold paths as UTF-8 with forward slashes, on every system.
+std::filesystem::path path_from_utf8(std::string_view text);
+std::string path_to_utf8(const std::filesystem::path& path);
+
+/// Sets keys, and reads each file that they name once.
+class AssetLoader {
+ public:
+  /// Relative paths start at `folder`.
+  explicit AssetLoader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// A path is stored as an absolute one, so that the working folder may change.
+  void set(Settings& settings, const Key& key, const Value& value, const Origin& origin);
+
+ private:
+  std::filesystem::path folder_;
+  ByName<Asset> loaded_;
+};
+
+/// A stored path, as a scene file in `folder` should name it.
+std::string path_from_folder(std::string_view stored, const std::filesystem::path& folder);
+
+}  // namespace volery

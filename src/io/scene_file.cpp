@@ -1,0 +1,171 @@
+#include "io/scene_file.hpp"
+
+#include <fast_float/fast_float.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "io/scene_assets.hpp"
+#include "io/text_file.hpp"
+#include "io/toml_guard.hpp"
+
+namespace volery {
+namespace {
+
+toml::table parse_toml(std::string_view text, const std::string& source) {
+  check_toml_shape(text, source);
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const std::size_t line = std::max<std::size_t>(error.source().begin.line, 1);
+    const std::vector<std::string_view> lines = split(text, '\n');
+    fail("{}:{}: not valid TOML: {}\n  {}", source, line, error.description(),
+         excerpt(trim(lines[std::min(line, lines.size()) - 1])));
+  }
+}
+
+Value value_of(const toml::node& node, const Key& key) {
+  if (const auto* flag = node.as_boolean()) return flag->get();
+  if (const auto* whole = node.as_integer()) return whole->get();
+  if (const auto* number = node.as_floating_point()) return number->get();
+  if (const auto* text = node.as_string()) return text->get();
+  const toml::array* array = node.as_array();
+  if (!array)
+    fail("{} must be {}, not a {}", key.path(), allowed_values(single_parameter(key)),
+         node.is_table() ? "table" : "date or time");
+  Value::List list;
+  for (const toml::node& entry : *array) list.push_back(value_of(entry, key));
+  return list;
+}
+
+/// Takes the keys of a TOML tree into settings.
+class Reader {
+ public:
+  enum class Mode : std::uint8_t { kFile, kOverride };
+
+  Reader(Settings& settings, std::string_view source, const std::filesystem::path& folder,
+         Mode mode)
+      : settings_(settings),
+        source_(std::make_shared<const std::string>(source)),
+        assets_(folder),
+        mode_(mode) {}
+
+  void read_root(const toml::table& root) {
+    // The format comes first, since a newer one would explain any other error.
+    for (const auto& [name, node] : root)
+      if (lower(name.str()) == "format") check_format(node);
+    for (const auto& [name, node] : root)
+      if (lower(name.str()) != "format") read({name.str()}, node);
+  }
+
+  void read(std::vector<std::string_view> parts, const toml::node& node) {
+    try {
+      take(parse_key(parts), node);
+    } catch (const Error& error) {
+      fail("{}{}", origin_of(node).prefix(), error.what());
+    }
+    if (!node.is_table()) return;
+    parts.emplace_back();
+    for (const auto& [name, child] : *node.as_table()) {
+      parts.back() = name.str();
+      read(parts, child);
+    }
+  }
+
+ private:
+  Origin origin_of(const toml::node& node) const {
+    return {source_, mode_ == Mode::kFile ? node.source().begin.line : 0};
+  }
+
+  void check_format(const toml::node& node) const {
+    const std::int64_t format = node.is_number() ? node.value_or(std::int64_t{0}) : 0;
+    const std::string where = origin_of(node).prefix();
+    if (format > kSceneFormat)
+      fail("{}this scene was written by a newer Volery (format {}; this one reads format {})",
+           where, format, kSceneFormat);
+    if (format < 1) fail("{}format must be {}", where, kSceneFormat);
+  }
+
+  void take(const Key& key, const toml::node& node) {
+    if (mode_ == Mode::kOverride && key.item) settings_.item_of(key);
+    if (node.is_table() && !key.parameter) {
+      settings_.mention(key, origin_of(node));
+      return;
+    }
+    if (mode_ == Mode::kFile && settings_.given(key))
+      fail("{} is also set at {}", key.path(),
+           settings_.item_of(key).second.keys.at(key.within).origin.text());
+    assets_.set(settings_, key, value_of(node, key), origin_of(node));
+  }
+
+  Settings& settings_;
+  std::shared_ptr<const std::string> source_;
+  AssetLoader assets_;
+  Mode mode_;
+};
+
+/// Reads the right side of `--set` into a table's one key, "value".
+toml::table parse_assigned(std::string_view text, bool wants_text) {
+  if (!text.empty() && std::string_view("[{\"'").find(text.front()) != std::string_view::npos) {
+    const std::string line = fmt::format("value = {}", text);
+    check_toml_shape(line, "--set");
+    try {
+      if (toml::table table = toml::parse(line); table.size() == 1) return table;
+    } catch (const toml::parse_error& error) {
+      fail("--set: {} is not valid TOML: {}", excerpt(text), error.description());
+    }
+    fail("--set: {} is more than one value", excerpt(text));
+  }
+  const auto is_plain = [](unsigned char c) { return c > ' ' && c != '#'; };
+  if (!wants_text && std::all_of(text.begin(), text.end(), is_plain)) {
+    try {
+      return toml::parse(fmt::format("value = {}", text));
+    } catch (const toml::parse_error&) {
+      // People also type numbers that TOML doesn't take, such as .5 and 5.
+      double number = 0;
+      const auto [end, error] =
+          fast_float::from_chars(text.data(), text.data() + text.size(), number);
+      if (error == std::errc() && end == text.data() + text.size())
+        return toml::table{{"value", number}};
+    }
+  }
+  return toml::table{{"value", std::string(text)}};
+}
+
+}  // namespace
+
+Settings read_scene(const std::filesystem::path& file) {
+  return parse_scene(read_text(file, kMostSceneBytes), path_to_utf8(file), file.parent_path());
+}
+
+Settings parse_scene(std::string_view toml, std::string_view source,
+                     const std::filesystem::path& folder) {
+  Settings settings;
+  Reader(settings, source, folder, Reader::Mode::kFile)
+      .read_root(parse_toml(toml, std::string(source)));
+  return settings;
+}
+
+void set_key(Settings& settings, const Key& key, const Value& value) {
+  AssetLoader({}).set(settings, key, value, {});
+}
+
+void override_key(Settings& settings, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos)
+    fail("--set takes PATH=VALUE, such as world.seed=7, not \"{}\"", excerpt(assignment));
+  const std::string_view path = trim(assignment.substr(0, equals));
+  const Parameter* parameter = nullptr;
+  try {
+    parameter = parse_key(path).parameter;
+  } catch (const Error& error) {
+    fail("--set: {}", error.what());
+  }
+  const bool wants_text =
+      parameter && (parameter->type == Type::kFile || parameter->type == Type::kSpeciesNames);
+  const toml::table table = parse_assigned(trim(assignment.substr(equals + 1)), wants_text);
+  Reader(settings, "--set", {}, Reader::Mode::kOverride).read(split(path, '.'), table.at("value"));
+}
+
+}  // namespace volery

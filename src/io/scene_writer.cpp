@@ -1,0 +1,76 @@
+// The writing half of scene_file.hpp.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "io/scene_assets.hpp"
+#include "io/scene_file.hpp"
+
+namespace volery {
+namespace {
+
+/// A dotted path with quotes around the parts that need them.
+std::string toml_key(std::string_view path) {
+  constexpr std::string_view kBare =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+  std::string result;
+  for (const std::string_view part : split(path, '.')) {
+    const bool bare = part.find_first_not_of(kBare) == std::string_view::npos;
+    result += (result.empty() ? "" : ".");
+    result += bare ? std::string(part) : Value(std::string(part)).to_toml();
+  }
+  return result;
+}
+
+/// A line of the file: one key, or an inline table such as `vision = { radius = 4, angle = 270 }`.
+struct Line {
+  std::string key;
+  bool is_table = false;
+  std::string text;
+};
+
+Line& table_line(std::vector<Line>& lines, std::string_view key) {
+  for (Line& line : lines)
+    if (line.key == key) return line;
+  return lines.emplace_back(Line{std::string(key), true, ""});
+}
+
+std::vector<Line> lines_of(Section section, const Item& item, const std::filesystem::path& folder) {
+  std::vector<std::pair<const Parameter*, std::string_view>> keys;
+  for (const auto& entry : item.keys)
+    keys.emplace_back(&parameter_of(section, entry.first), entry.first);
+  std::sort(keys.begin(), keys.end());  // in the table's order
+
+  std::vector<Line> lines;
+  for (const auto& [parameter, key] : keys) {
+    Value value = item.keys.find(key)->second.value;
+    if (parameter->type == Type::kFile) value = path_from_folder(value.text(), folder);
+    const std::size_t dot = key.rfind('.');
+    if (dot == std::string_view::npos) {
+      lines.push_back({std::string(key), false, value.to_toml()});
+    } else {
+      std::string& text = table_line(lines, key.substr(0, dot)).text;
+      text +=
+          fmt::format("{} {} = {}", text.empty() ? "" : ",", key.substr(dot + 1), value.to_toml());
+    }
+  }
+  for (const auto& pursuit : item.pursuits) table_line(lines, pursuit.first);
+  return lines;
+}
+
+}  // namespace
+
+std::string scene_to_toml(const Settings& settings, const std::filesystem::path& folder) {
+  std::string toml = fmt::format("format = {}\n", kSceneFormat);
+  for (const Section section : kSections) {
+    for (const auto& [name, item] : settings.items(section)) {
+      if (section == Section::kWorld && item.keys.empty()) continue;
+      toml += fmt::format("\n[{}]\n", toml_key(Key{section, name, ""}.path()));
+      for (const Line& line : lines_of(section, item, folder))
+        toml += fmt::format("{} = {}\n", toml_key(line.key),
+                            line.is_table ? "{" + line.text + " }" : line.text);
+    }
+  }
+  return toml;
+}
+
+}  // namespace volery

@@ -1,0 +1,178 @@
+#include "scene/checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "scene/scales.hpp"
+
+namespace volery {
+namespace {
+
+/// A float has 24 bits, so a box this small beside its distance from 0 is about ten floats wide.
+constexpr double kThinnestBox = 1e-6;
+/// Past this many steps' travel from 0, rounding takes about 1% of a step.
+constexpr double kMostStepsOfReach = 100'000;
+
+void check_species_exists(const Lookup& item, const Origin& origin, std::string_view key,
+                          const std::string& name) {
+  const auto& species = item.settings().items(Section::kSpecies);
+  if (species.contains(name)) return;
+  std::vector<std::string> names;
+  for (const auto& entry : species) names.push_back(entry.first);
+  fail("{}{} names {}, which is not a species{}", origin.prefix(), item.path(key), excerpt(name),
+       suggest(name, names));
+}
+
+/// What follows from the types of an item's keys.
+void check_types(const Lookup& item) {
+  for (const auto& [key, setting] : item.item().keys) {
+    if (!setting.value.is_list()) continue;
+    const Parameter& parameter = parameter_of(item.section(), key);
+    const int axes = axes_of(parameter, setting.value);
+    if (axes != 0 && axes != item.dimensions() && key != "rotation")
+      item.refuse(key, fmt::format("is {}D, but {}", axes, item.cite_dimensions()));
+    if (parameter.type != Type::kSpeciesNames) continue;
+    for (const Value& name : setting.value.list())
+      check_species_exists(item, setting.origin, key, name.text());
+  }
+}
+
+void check_box(const Lookup& world) {
+  const Box3d box = world_box(world);
+  const Vec3d size = world.vector("size");
+  for (int k = 0; k < world.dimensions(); ++k)
+    if (size[k] < kThinnestBox * std::abs(box.low[k]))
+      world.refuse("origin", fmt::format("is too far from 0 for 32-bit floats to hold {}; move the "
+                                         "scene nearer to 0",
+                                         world.cite("size")));
+}
+
+void check_order(const Lookup& species, std::string_view lesser, std::string_view greater) {
+  if (species.number(lesser) > species.number(greater))
+    species.refuse(lesser, "can't be above " + species.cite(greater));
+}
+
+void check_vision(const Lookup& species) {
+  const auto refuse_inf = [&](const std::string& other, std::string_view way_out) {
+    species.refuse("vision.radius",
+                   fmt::format("can't go with {}; give a finite radius{}", other, way_out));
+  };
+  if (std::isinf(species.number("vision.radius")) && species.number("vision.rays") > 0)
+    refuse_inf(species.cite("vision.rays"), "");
+  if (!sees_everyone(species)) return;
+  if (species.number("vision.angle") < 360)
+    refuse_inf(species.cite("vision.angle"), " or vision.nearest");
+  if (has_edge(species, Edge::kWrap))
+    refuse_inf(species.world().cite("edges"), " or vision.nearest, or wrap no axis");
+}
+
+void check_spawn(const Lookup& species) {
+  const Vec3d at = species.vector("spawn.at");
+  Vec3d outside = at - world_box(species).clamp(at);
+  for (int k = 0; k < species.dimensions(); ++k) {
+    const auto edge = species.world().choice<Edge>("edges", k);
+    if (edge == Edge::kWrap || edge == Edge::kOpen) outside[k] = 0;
+  }
+  if (length(outside) > 0 && length(outside) >= species.number("spawn.radius"))
+    species.refuse("spawn.at",
+                   fmt::format("with {} lies wholly outside the walls of {}",
+                               species.cite("spawn.radius"), species.world().cite("size")));
+}
+
+void check_species(const Lookup& species) {
+  check_order(species, "speed.min", "speed.max");
+  check_order(species, "separation.radius", "vision.radius");
+  const double separation = species.given_or("separation.radius", 0);
+  if (separation > 0 && separation < kSmallestValue)
+    species.refuse("separation.radius", fmt::format("must be 0 or at least {}", kSmallestValue));
+  check_vision(species);
+  check_spawn(species);
+  for (const auto& [pursuit, origin] : species.item().pursuits) {
+    const std::string other = pursuit.substr(pursuit.find('.') + 1);
+    check_species_exists(species, origin, pursuit, other);
+    if (other == species.name())
+      fail("{}{} must name another species", origin.prefix(), species.path(pursuit));
+  }
+}
+
+void check_counts(const std::vector<Lookup>& species) {
+  if (species.empty()) fail("the scene has no species; add one, such as [species.bird]");
+  if (species.size() > kMostSpecies)
+    fail("{}the scene has {} species, and the most is {}", species.back().item().origin.prefix(),
+         species.size(), kMostSpecies);
+  double boids = 0;
+  for (const Lookup& each : species) {
+    boids += each.number("count");
+    if (boids > kMostBoids)
+      each.refuse("count",
+                  fmt::format("makes {} boids in all, and the most is {}", boids, kMostBoids));
+  }
+}
+
+void check_file(const Lookup& obstacle) {
+  const bool mesh = obstacle.is("shape", "mesh");
+  const Asset& asset = obstacle.item().asset;
+  if (!mesh && obstacle.dimensions() == 2)
+    obstacle.refuse("shape", "needs a 3D world, but " + obstacle.cite_dimensions());
+  if (!obstacle.given("file")) obstacle.refuse("shape", "needs " + obstacle.path("file"));
+  if (mesh ? !asset.mesh : !asset.heights)
+    obstacle.refuse("shape",
+                    fmt::format("needs {}, not {}", mesh ? "an .obj file" : "a .png or .asc file",
+                                obstacle.cite("file")));
+}
+
+void check_obstacle(const Lookup& obstacle) {
+  if (obstacle.applies("file")) check_file(obstacle);
+  if (obstacle.given("normal") && length(obstacle.vector("normal")) == 0)
+    obstacle.refuse("normal", "has no direction");
+  if (!obstacle.given("rotation")) return;
+  const Value rotation = obstacle.get("rotation");
+  const bool flat = obstacle.dimensions() == 2;
+  if (flat ? rotation.is_list() : !rotation.is_list() || rotation.list().size() != 3)
+    obstacle.refuse("rotation",
+                    fmt::format("must be {}, as {}", flat ? "one angle" : "three angles",
+                                obstacle.cite_dimensions()));
+}
+
+void warn_of_reach(const Lookup& species, std::vector<std::string>& warnings) {
+  const Box3d box = world_box(species);
+  const double reach = largest(greater(absolute(box.low), absolute(box.high)));
+  const double travel = species.number("speed.max") * species.world().number("dt");
+  if (travel == 0 || reach <= kMostStepsOfReach * travel) return;
+  const Lookup world = species.world();
+  warnings.push_back(fmt::format(
+      "{}the world reaches {:g} from 0, over 100,000 times the {:g} that {} travels in a step, so "
+      "32-bit floats will round its motion; bring world.size and world.origin nearer to 0, or "
+      "raise world.dt",
+      world.origin(world.given("origin") ? "origin" : "size").prefix(), reach, travel,
+      species.path()));
+}
+
+}  // namespace
+
+void check_scene(const Lookup& world) {
+  const std::vector<Lookup> species = world.all(Section::kSpecies);
+  check_counts(species);
+  for (const Section section : kSections)
+    for (const Lookup& item : world.all(section)) check_types(item);
+  check_box(world);
+  for (const Lookup& each : species) check_species(each);
+  for (const Lookup& obstacle : world.all(Section::kObstacles)) check_obstacle(obstacle);
+}
+
+std::vector<std::string> scene_warnings(const Lookup& world) {
+  std::vector<std::string> warnings;
+  for (const Section section : kSections) {
+    for (const Lookup& item : world.all(section)) {
+      for (const auto& [key, setting] : item.item().keys)
+        if (!item.applies(key))
+          warnings.push_back(fmt::format("{}{} has no effect: it needs {}", setting.origin.prefix(),
+                                         item.path(key), parameter_of(section, key).applies.needs));
+      if (section == Section::kSpecies) warn_of_reach(item, warnings);
+    }
+  }
+  return warnings;
+}
+
+}  // namespace volery

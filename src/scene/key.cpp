@@ -1,0 +1,140 @@
+#include "scene/key.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace volery {
+namespace {
+
+/// The table's patterns as a tree, with one level per part of a path.
+struct Branch {
+  std::string_view part;
+  const Parameter* parameter = nullptr;
+  std::vector<Branch> branches;
+
+  bool takes_names() const { return !branches.empty() && branches.front().part == "*"; }
+
+  const Branch* find(std::string_view word) const {
+    for (const Branch& branch : branches)
+      if (branch.part == word) return &branch;
+    return nullptr;
+  }
+
+  std::vector<std::string> words() const {
+    std::vector<std::string> result;
+    result.reserve(branches.size());
+    for (const Branch& branch : branches) result.emplace_back(branch.part);
+    return result;
+  }
+};
+
+const Branch& root() {
+  static const Branch tree = [] {
+    Branch top;
+    for (const Parameter& row : parameters()) {
+      Branch* at = &top;
+      for (const std::string_view part : split(row.pattern, '.')) {
+        if (!at->find(part)) at->branches.push_back({part, nullptr, {}});
+        at = &at->branches[at->find(part) - at->branches.data()];
+      }
+      at->parameter = &row;
+    }
+    return top;
+  }();
+  return tree;
+}
+
+std::string joined(std::string_view path, std::string_view part) {
+  return path.empty() || part.empty() ? fmt::format("{}{}", path, part)
+                                      : fmt::format("{}.{}", path, part);
+}
+
+/// Suggests the right table for a key that stands one level too high, and else the nearest word.
+std::string hint_for(const Branch& at, const std::string& word) {
+  std::vector<std::string> deeper;
+  for (const Branch& branch : at.branches) {
+    if (branch.find(word)) deeper.push_back(joined(branch.part, word));
+    if (branch.takes_names() && branch.branches.front().find(word) && &at == &root())
+      deeper.push_back(fmt::format("{}.NAME.{}", branch.part, word));
+  }
+  if (!deeper.empty()) return fmt::format(" (did you mean {}?)", list_choices(deeper));
+  return suggest(word, at.words());
+}
+
+const Branch& descend(const Branch& at, std::string_view path, std::string_view part) {
+  if (at.takes_names()) {
+    check_name(part);
+    return at.branches.front();
+  }
+  const std::string word = lower(trim(part));
+  if (const Branch* next = at.find(word)) return *next;
+  const std::string hint =
+      at.parameter ? fmt::format(" ({} takes a value: {})", path, allowed_values(*at.parameter))
+                   : hint_for(at, word);
+  fail("unknown key {}{}{}{}", path, path.empty() ? "" : ".", excerpt(part), hint);
+}
+
+bool is_utf8(std::string_view text) {
+  for (std::size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<unsigned char>(text[i++]);
+    if (lead < 0x80) continue;
+    if (lead < 0xc2 || lead > 0xf4) return false;
+    for (int more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3; more > 0; --more)
+      if (i == text.size() || (text[i++] & 0xc0) != 0x80) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string Key::path() const {
+  const std::string name = section == Section::kWorld ? "" : item.value_or("");
+  return joined(joined(section_name(section), name), within);
+}
+
+Key parse_key(const std::vector<std::string_view>& parts) {
+  const Branch* at = &descend(root(), "", parts.front());
+  Key key;
+  for (const Section section : kSections)
+    if (section_name(section) == at->part) key.section = section;
+  if (key.section == Section::kWorld) key.item = "";
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    at = &descend(*at, key.path(), parts[i]);
+    if (key.item) {
+      key.within = joined(key.within, at->part == "*" ? parts[i] : at->part);
+    } else {
+      key.item = parts[i];
+    }
+  }
+  key.parameter = at->parameter;
+  return key;
+}
+
+Key parse_key(std::string_view path) { return parse_key(split(path, '.')); }
+
+const Parameter& single_parameter(const Key& key) {
+  if (key.parameter) return *key.parameter;
+  const std::string path = key.path();
+  const Branch* at = &root();
+  for (const std::string_view part : split(path, '.')) at = &descend(*at, "", part);
+  if (!at->takes_names()) fail("{} is a table of keys: {}", path, list_choices(at->words()));
+  fail("{0} is a table of names, as in {0}.NAME.{1}", path, at->branches.front().words().front());
+}
+
+std::string_view pursuit_of(std::string_view within) {
+  if (!within.starts_with("flees.") && !within.starts_with("chases.")) return {};
+  return within.substr(0, within.find('.', within.find('.') + 1));
+}
+
+void check_name(std::string_view name) {
+  if (name.empty()) fail("a name can't be empty");
+  if (!is_utf8(name)) fail("a name must be UTF-8 text");
+  if (name.size() > kMostNameBytes)
+    fail("the name \"{}\" is longer than {} bytes", excerpt(name), kMostNameBytes);
+  const auto banned = [](unsigned char c) { return c == '.' || c < ' ' || c == 0x7f; };
+  if (std::any_of(name.begin(), name.end(), banned))
+    fail("the name \"{}\" can't hold dots or control characters", excerpt(name));
+}
+
+}  // namespace volery

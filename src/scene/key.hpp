@@ -1,0 +1,37 @@
+// Dotted paths, resolved against the parameter table.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/parameter.hpp"
+
+namespace volery {
+
+/// A key such as `species.fish.vision.radius`, or a table of keys such as `species.fish.vision`.
+struct Key {
+  Section section = Section::kWorld;
+  std::optional<std::string>
+      item;            ///< "fish". The world's name is "", and a bare section has none.
+  std::string within;  ///< "vision.radius"
+  const Parameter* parameter = nullptr;  ///< Null for a table.
+
+  std::string path() const;
+};
+
+/// Ignores letter case, except in names. An unknown key or a bad name is an `Error`.
+Key parse_key(const std::vector<std::string_view>& parts);
+Key parse_key(std::string_view path);
+
+/// Refuses a table, with a message that lists its keys.
+const Parameter& single_parameter(const Key& key);
+
+/// "flees.hawk" for that table and its keys, and empty for a key that names no other species.
+std::string_view pursuit_of(std::string_view within);
+
+/// Refuses what can't name a species, goal or obstacle.
+void check_name(std::string_view name);
+
+}  // namespace volery

@@ -1,0 +1,172 @@
+#include "scene/make_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/checks.hpp"
+#include "scene/scales.hpp"
+
+namespace volery {
+namespace {
+
+/// The species' names, sorted.
+using Names = std::vector<std::string>;
+
+std::uint32_t place_of(const Names& names, std::string_view name) {
+  return static_cast<std::uint32_t>(std::lower_bound(names.begin(), names.end(), name) -
+                                    names.begin());
+}
+
+std::vector<bool> members(const Names& names, const Value& list) {
+  std::vector<bool> result(names.size());
+  for (const Value& name : list.list()) result[place_of(names, name.text())] = true;
+  return result;
+}
+
+int whole(const Lookup& item, std::string_view key) {
+  return static_cast<int>(item.get(key).whole());
+}
+
+Bounds make_bounds(const Lookup& world) {
+  const Box3d box = world_box(world);
+  Bounds bounds;
+  bounds.dimensions = world.dimensions();
+  bounds.low = Vec3f(box.low);
+  bounds.high = Vec3f(box.high);
+  for (int k = 0; k < bounds.dimensions; ++k) bounds.edges[k] = world.choice<Edge>("edges", k);
+  return bounds;
+}
+
+void fill_rules(const Lookup& in, Species& out) {
+  out.vision = {in.number("vision.radius"), in.number("vision.angle"), whole(in, "vision.nearest"),
+                whole(in, "vision.rays"), whole(in, "vision.hits")};
+  out.body = {in.number("body.radius")};
+  out.cohesion = {in.number("cohesion.weight")};
+  out.alignment = {in.number("alignment.weight"), in.choice<Match>("alignment.match")};
+  out.separation = {in.number("separation.weight"), in.number("separation.radius"),
+                    in.choice<Falloff>("separation.falloff")};
+  out.speed = {in.number("speed.min"), in.number("speed.max"), in.number("speed.spread")};
+  out.limits = {in.number("limits.force"), in.number("limits.turn")};
+}
+
+void fill_spawn(const Lookup& in, Species& out) {
+  out.spawn.at = in.vector("spawn.at");
+  if (const double radius = in.number("spawn.radius"); std::isfinite(radius))
+    out.spawn.radius = radius;
+  if (const Vec3d heading = in.vector("spawn.heading"); length(heading) > 0)
+    out.spawn.heading = unit(heading);
+  if (in.given("spawn.speed")) out.spawn.speed = in.number("spawn.speed");
+}
+
+void fill_urges(const Lookup& in, const Names& names, Species& out) {
+  out.walls = {in.number("walls.weight"), in.number("walls.margin"), in.get("walls.ramp").flag()};
+  out.avoid = {in.number("avoid.weight"), in.number("avoid.distance")};
+  out.cruise = {in.number("cruise.weight"), in.number("cruise.speed")};
+  out.level = {in.number("level.weight")};
+  out.turbulence = {in.number("turbulence.weight"), in.number("turbulence.size"),
+                    in.number("turbulence.period")};
+  out.wander = {in.number("wander.weight"), in.number("wander.period")};
+  for (const auto& entry : in.item().pursuits) {
+    const std::string& table = entry.first;
+    (table.starts_with("flees.") ? out.flees : out.chases)
+        .push_back({place_of(names, table.substr(table.find('.') + 1)),
+                    in.number(table + ".weight"), in.number(table + ".radius")});
+  }
+}
+
+Species make_species(const Lookup& in, const Names& names) {
+  Species out;
+  out.name = in.name();
+  out.count = whole(in, "count");
+  out.mass = in.number("mass");
+  out.steering = in.choice<Steering>("steering");
+  out.flocks_with = members(names, in.get("flocks_with"));
+  out.flocks_with[place_of(names, in.name())] = true;
+  fill_rules(in, out);
+  fill_spawn(in, out);
+  fill_urges(in, names, out);
+  return out;
+}
+
+Goal make_goal(const Lookup& in, const Names& names) {
+  Goal out;
+  out.name = in.path();
+  const Value path = in.get("path");
+  for (const Value& corner : path.list()) out.path.push_back(vector_of(corner));
+  if (in.applies("at")) out.path.push_back(in.vector("at"));
+  if (in.applies("speed")) out.speed = in.number("speed");
+  out.weight = in.number("weight");
+  out.radius = in.number("radius");
+  out.species = members(names, in.get("species"));
+  return out;
+}
+
+Goal make_point(const Lookup& in, const Names& names) {
+  Goal out;
+  out.name = in.path();
+  out.path.push_back(in.vector("at"));
+  out.weight = -in.number("weight");
+  out.radius = in.number("radius");
+  out.species.assign(names.size(), true);
+  return out;
+}
+
+/// A size or scale. A 2D one gets a depth, since the solid is the slice of a 3D shape.
+Vec3d extent(const Lookup& in, std::string_view key) {
+  const Value value = in.get(key);
+  Vec3d result = value.is_list() ? vector_of(value) : Vec3d::all(value.number());
+  if (in.dimensions() == 2) result[2] = largest(result);
+  return result;
+}
+
+Obstacle make_obstacle(const Lookup& in) {
+  Obstacle out;
+  out.name = in.path();
+  out.shape = in.choice<Shape>("shape");
+  out.at = in.vector("at");
+  if (in.applies("to")) out.to = in.vector("to");
+  if (in.applies("radius")) out.radius = in.number("radius");
+  if (in.applies("size")) out.size = extent(in, "size");
+  if (in.applies("normal")) out.normal = unit(in.vector("normal"));
+  if (in.applies("rotation"))
+    out.rotation =
+        in.dimensions() == 2 ? Vec3d(0, 0, in.number("rotation")) : in.vector("rotation");
+  if (in.applies("scale")) out.scale = extent(in, "scale");
+  if (in.applies("inside")) out.inside = in.get("inside").flag();
+  if (in.applies("file")) {
+    out.mesh = in.item().asset.mesh;
+    out.heights = in.item().asset.heights;
+  }
+  return out;
+}
+
+}  // namespace
+
+Model make_model(const Settings& settings) {
+  const Lookup world(settings);
+  check_scene(world);
+
+  Model model;
+  model.bounds = make_bounds(world);
+  model.dt = world.number("dt");
+  model.seed = static_cast<std::uint64_t>(world.get("seed").whole());
+  model.wind = world.vector("wind");
+  model.index = world.choice<IndexKind>("index");
+
+  Names names;
+  for (const auto& species : settings.items(Section::kSpecies)) names.push_back(species.first);
+  for (const Lookup& species : world.all(Section::kSpecies))
+    model.species.push_back(make_species(species, names));
+  for (const Lookup& goal : world.all(Section::kGoals))
+    model.goals.push_back(make_goal(goal, names));
+  for (const Lookup& obstacle : world.all(Section::kObstacles)) {
+    if (obstacle.is("shape", "point")) {
+      model.goals.push_back(make_point(obstacle, names));
+    } else {
+      model.obstacles.push_back(make_obstacle(obstacle));
+    }
+  }
+  return model;
+}
+
+}  // namespace volery

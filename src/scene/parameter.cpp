@@ -1,0 +1,178 @@
+#include "scene/parameter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/text.hpp"
+#include "scene/row.hpp"
+#include "scene/settings.hpp"
+
+namespace volery {
+namespace {
+
+/// Empty if the value is not allowed.
+using Accepted = std::optional<Value>;
+
+Accepted accept_flag(const Value& value) {
+  if (value.is_flag()) return value;
+  const std::string word = value.is_text() ? lower(value.text()) : "";
+  if (word != "true" && word != "false") return {};
+  return Value(word == "true");
+}
+
+Accepted accept_number(const Parameter& parameter, const Value& value) {
+  if (!value.is_number()) return {};
+  const double number = value.number() + 0.0;  // TOML writes -0 as 0, so store it that way
+  const Range& range = parameter.range;
+  if (number >= range.low && number <= range.high) return Value(number);
+  if (range.infinite && std::isinf(number) && number > 0) return value;
+  return {};
+}
+
+Accepted accept_whole(const Parameter& parameter, const Value& value) {
+  if (!accept_number(parameter, value)) return {};
+  if (value.is_whole()) return value;
+  const double number = value.number();
+  if (number != std::floor(number) || std::abs(number) > 0x1p53) return {};
+  return Value(static_cast<std::int64_t>(number));
+}
+
+Accepted accept_word(const Parameter& parameter, const Value& value) {
+  if (!value.is_text()) return {};
+  const std::string word = lower(trim(value.text()));
+  const auto& choices = parameter.choices;
+  if (std::find(choices.begin(), choices.end(), word) == choices.end()) return {};
+  return Value(word);
+}
+
+Accepted accept_text(const Parameter& /*parameter*/, const Value& value) {
+  if (!value.is_text() || value.text().empty()) return {};
+  return value;
+}
+
+using Accept = Accepted (*)(const Parameter&, const Value&);
+
+Accepted accept_list(const Parameter& parameter, const Value& value, Accept accept_entry) {
+  if (!value.is_list()) return {};
+  Value::List entries;
+  for (const Value& entry : value.list()) {
+    Accepted accepted = accept_entry(parameter, entry);
+    if (!accepted) return {};
+    entries.push_back(std::move(*accepted));
+  }
+  return Value(std::move(entries));
+}
+
+Accepted accept_axes(const Parameter& parameter, const Value& value, Accept accept_entry) {
+  if (!value.is_list() || value.list().size() < 2 || value.list().size() > 3) return {};
+  return accept_list(parameter, value, accept_entry);
+}
+
+Accepted accept_vector(const Parameter& parameter, const Value& value) {
+  return accept_axes(parameter, value, accept_number);
+}
+
+Accepted accept_points(const Parameter& parameter, const Value& value) {
+  Accepted points = accept_list(parameter, value, accept_vector);
+  if (!points) return {};
+  for (const Value& point : points->list())
+    if (point.list().size() != points->list().front().list().size()) return {};
+  return points;
+}
+
+Accepted accept(const Parameter& parameter, const Value& value) {
+  switch (parameter.type) {
+    case Type::kFlag: return accept_flag(value);
+    case Type::kWhole: return accept_whole(parameter, value);
+    case Type::kNumber: return accept_number(parameter, value);
+    case Type::kWord: return accept_word(parameter, value);
+    case Type::kWordPerAxis:
+      return value.is_list() ? accept_axes(parameter, value, accept_word)
+                             : accept_word(parameter, value);
+    case Type::kVector: return accept_vector(parameter, value);
+    case Type::kNumberOrVector:
+      return value.is_list() ? accept_vector(parameter, value) : accept_number(parameter, value);
+    case Type::kPoints: return accept_points(parameter, value);
+    case Type::kSpeciesNames:
+      return accept_list(parameter, value.is_list() ? value : Value(Value::List(1, value)),
+                         accept_text);
+    case Type::kFile: return accept_text(parameter, value);
+  }
+  return {};
+}
+
+/// "1e9" for "1e+09".
+std::string short_number(double number) {
+  std::string text = fmt::format("{:g}", number);
+  const std::size_t e = text.find('e');
+  return e == std::string::npos ? text
+                                : fmt::format("{}e{}", text.substr(0, e), std::stoi(&text[e + 1]));
+}
+
+std::string range_text(const Range& range) {
+  if (std::isinf(range.high)) return "";
+  return fmt::format(" from {} to {}{}", short_number(range.low), short_number(range.high),
+                     range.infinite ? ", or inf" : "");
+}
+
+}  // namespace
+
+std::string_view section_name(Section section) {
+  constexpr std::array<std::string_view, kSections.size()> kNames{"world", "species", "goals",
+                                                                  "obstacles"};
+  return kNames[static_cast<std::size_t>(section)];
+}
+
+const std::vector<Parameter>& parameters() {
+  static const std::vector<Parameter> table = [] {
+    std::vector<Parameter> rows;
+    for (const auto& part :
+         {world_keys(), species_keys(), urge_keys(), goal_keys(), obstacle_keys()})
+      rows.insert(rows.end(), part.begin(), part.end());
+    return rows;
+  }();
+  return table;
+}
+
+const Parameter& parameter_of(Section section, std::string_view key) {
+  static const auto index = [] {
+    std::array<ByName<const Parameter*>, kSections.size()> rows;
+    for (const Parameter& row : parameters()) {
+      const Key pattern = parse_key(row.pattern);
+      rows[static_cast<std::size_t>(pattern.section)][pattern.within] = &row;
+    }
+    return rows;
+  }();
+  const auto& rows = index[static_cast<std::size_t>(section)];
+  if (const auto found = rows.find(key); found != rows.end()) return *found->second;
+  return single_parameter(parse_key(Key{section, "*", std::string(key)}.path()));
+}
+
+std::string allowed_values(const Parameter& parameter) {
+  const std::string range = range_text(parameter.range);
+  switch (parameter.type) {
+    case Type::kFlag: return "true or false";
+    case Type::kWhole: return "a whole number" + range;
+    case Type::kNumber: return "a number" + range;
+    case Type::kWord: return list_choices(parameter.choices);
+    case Type::kWordPerAxis: return list_choices(parameter.choices) + ", or a list of one per axis";
+    case Type::kVector: return "[x, y] or [x, y, z], each" + range;
+    case Type::kNumberOrVector: return "a number" + range + ", or a list of one per axis";
+    case Type::kPoints: return "a list of points, all [x, y] or all [x, y, z]," + range;
+    case Type::kSpeciesNames: return "a species' name or a list of them";
+    case Type::kFile: return "a file's path";
+  }
+  return {};
+}
+
+Value checked_value(const Parameter& parameter, std::string_view path, const Value& value) {
+  if (Accepted accepted = accept(parameter, value)) return std::move(*accepted);
+  std::string hint;
+  if (value.is_text() && !parameter.choices.empty())
+    hint = suggest(value.text(), parameter.choices);
+  if (!hint.starts_with(" (did")) hint.clear();  // the message lists the choices already
+  fail("{} must be {}, not {}{}", path, allowed_values(parameter), excerpt(value.to_toml()), hint);
+}
+
+}  // namespace volery

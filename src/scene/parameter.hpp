@@ -1,0 +1,84 @@
+// The parameter table. Parsing, defaults, messages, sliders and the reference page all read it.
+// To add a key, add a row to one of the *_keys.cpp files and a line to make_model.cpp.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "volery/value.hpp"
+
+namespace volery {
+
+class Lookup;
+
+enum class Section : std::uint8_t { kWorld, kSpecies, kGoals, kObstacles };
+
+inline constexpr std::array kSections{Section::kWorld, Section::kSpecies, Section::kGoals,
+                                      Section::kObstacles};
+
+/// The first part of a path, such as "species".
+std::string_view section_name(Section section);
+
+enum class Type : std::uint8_t {
+  kFlag,
+  kWhole,
+  kNumber,
+  kWord,            ///< One of the choices.
+  kWordPerAxis,     ///< One of the choices, or one per axis.
+  kVector,          ///< One number per axis.
+  kNumberOrVector,  ///< One number, or one per axis.
+  kPoints,          ///< A list of vectors.
+  kSpeciesNames,
+  kFile,
+};
+
+/// Includes both ends. For a vector it is the range of each number.
+struct Range {
+  double low = -kLargestValue, high = kLargestValue;
+  bool infinite = false;  ///< Whether `inf` is allowed too.
+};
+
+inline constexpr Range kAnySign{};
+inline constexpr Range kFromZero{0, kLargestValue};
+inline constexpr Range kPositive{kSmallestValue, kLargestValue};
+inline constexpr Range kFromZeroOrInf{0, kLargestValue, true};
+inline constexpr Range kPositiveOrInf{kSmallestValue, kLargestValue, true};
+
+/// When a key has an effect.
+struct Condition {
+  bool (*holds)(const Lookup& item) = nullptr;  ///< Null means always.
+  std::string_view needs;                       ///< Completes "It needs ...".
+};
+
+struct Parameter {
+  std::string_view pattern;  ///< Such as "species.*.flees.*.radius". Each `*` is a name.
+  Type type = Type::kNumber;
+  std::string_view help;
+  std::string_view unit;
+  Range range;
+  std::vector<std::string> choices;  ///< In the order of the model's enum.
+  Value constant;                    ///< The default, unless there is a `derive`.
+  Value (*derive)(const Lookup& item) = nullptr;
+  std::string_view derivation;  ///< What `derive` does, in words.
+  Range usual{0, 0};            ///< For a slider. It is empty for places and names.
+  bool main = false;            ///< One of the few to show first.
+  Condition applies;
+};
+
+/// All rows, in the order in which to show them.
+const std::vector<Parameter>& parameters();
+
+/// The row of a key within an item, such as "vision.radius" or "flees.hawk.weight".
+const Parameter& parameter_of(Section section, std::string_view key);
+
+/// What a row takes, such as "a number from 0 to 360".
+std::string allowed_values(const Parameter& parameter);
+
+/// The value in its one stored form. One that the row doesn't take is an `Error` that names `path`.
+Value checked_value(const Parameter& parameter, std::string_view path, const Value& value);
+
+}  // namespace volery

@@ -1,0 +1,69 @@
+#include "scene/reference.hpp"
+
+#include "base/text.hpp"
+#include "scene/key.hpp"
+
+namespace volery {
+namespace {
+
+constexpr std::string_view kOpening = R"(# Scene reference
+
+<!-- Made from the parameter table in src/scene by tools/scene_reference.cpp. Don't edit it. -->
+
+A scene is a TOML file. Every key has a default, so `[species.bird]` alone is a scene.
+
+```toml
+format = 1  # optional
+
+[world]
+size = [200, 120]
+
+[species.fish]
+vision = { radius = 4, angle = 270 }
+flees.shark = {}  # naming the other species turns the urge on
+
+[species.shark]
+count = 2
+chases.fish = { radius = 30 }
+
+[obstacles.rock]
+shape = "sphere"
+at = [100, 60]
+radius = 10
+```
+
+- A key's dotted path is its one name, as in `--set species.fish.vision.radius=6`.
+- Keys and the words that they take ignore letter case. Names of species, goals and obstacles
+  keep theirs, and can't hold dots or control characters.
+- Lengths are in the scene's own units. Every vector has as many numbers as the world has axes.
+- A file's path is relative to the scene's file, and in `--set` to the working folder.
+- An unknown key is an error. A key that lacks what it needs has no effect, and gets a warning.
+)";
+
+std::string row(const Parameter& parameter, const Key& key) {
+  std::string name = key.within;
+  if (const std::size_t star = name.find('*'); star != std::string::npos)
+    name.replace(star, 1, "OTHER");
+  std::string meaning(parameter.help);
+  if (parameter.applies.holds) meaning += fmt::format(" Needs {}.", parameter.applies.needs);
+  const std::string fallback = parameter.derive ? std::string(parameter.derivation)
+                                                : "`" + parameter.constant.to_toml() + "`";
+  return fmt::format("| `{}` | {} | {} | {} | {} |\n", name, meaning, parameter.unit, fallback,
+                     allowed_values(parameter));
+}
+
+}  // namespace
+
+std::string scene_reference() {
+  std::string page(kOpening);
+  for (const Section section : kSections) {
+    page += fmt::format("\n## `[{}]`\n\n", Key{section, "NAME", ""}.path());
+    page += "| Key | Meaning | Unit | Default | Takes |\n|---|---|---|---|---|\n";
+    for (const Parameter& parameter : parameters())
+      if (const Key key = parse_key(parameter.pattern); key.section == section)
+        page += row(parameter, key);
+  }
+  return page;
+}
+
+}  // namespace volery

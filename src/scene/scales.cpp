@@ -1,0 +1,50 @@
+#include "scene/scales.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace volery {
+
+Box3d world_box(const Lookup& item) {
+  const Vec3d origin = item.world().vector("origin");
+  return {origin, origin + item.world().vector("size")};
+}
+
+double shortest_side(const Lookup& item) {
+  const Vec3d size = item.world().vector("size");
+  return *std::min_element(size.at.begin(), size.at.begin() + item.dimensions());
+}
+
+bool has_edge(const Lookup& item, Edge edge) {
+  for (int k = 0; k < item.dimensions(); ++k)
+    if (item.world().choice<Edge>("edges", k) == edge) return true;
+  return false;
+}
+
+double top_speed(const Lookup& item) {
+  double speed = 0;
+  for (const Lookup& species : item.all(Section::kSpecies))
+    speed = std::max(speed, species.number("speed.max"));
+  return speed;
+}
+
+double neighborhood(const Lookup& species) {
+  const double vision = species.number("vision.radius");
+  if (std::isfinite(vision)) return vision;
+  const double separation = species.given_or("separation.radius", 0);
+  return separation > 0 ? kVisionPerSeparation * separation : kUsualVision;
+}
+
+bool sees_everyone(const Lookup& species) {
+  return std::isinf(species.number("vision.radius")) && species.number("vision.nearest") == 0;
+}
+
+Value zero_vector(const Lookup& item) { return item.value_of({}); }
+
+Value box_center(const Lookup& item) { return item.value_of(world_box(item).center()); }
+
+Value middle_speed(const Lookup& species) {
+  return (species.number("speed.min") + species.number("speed.max")) / 2;
+}
+
+}  // namespace volery

@@ -1,0 +1,30 @@
+// Facts about a scene that several defaults and checks follow.
+#pragma once
+
+#include "scene/bounds.hpp"
+#include "scene/lookup.hpp"
+
+namespace volery {
+
+/// The vision radius of a species that says nothing about its lengths.
+inline constexpr double kUsualVision = 5;
+inline constexpr double kVisionPerSeparation = 2.5;
+
+// These take any item of the scene.
+Box3d world_box(const Lookup& item);
+double shortest_side(const Lookup& item);
+bool has_edge(const Lookup& item, Edge edge);
+double top_speed(const Lookup& item);  ///< The highest `speed.max` of all species.
+
+/// A species' vision radius or, if that is infinite, a length that suits its separation.
+double neighborhood(const Lookup& species);
+
+/// Whether each boid follows the whole flock.
+bool sees_everyone(const Lookup& species);
+
+// Defaults that several rows share.
+Value zero_vector(const Lookup& item);
+Value box_center(const Lookup& item);
+Value middle_speed(const Lookup& species);
+
+}  // namespace volery

@@ -1,0 +1,106 @@
+#include "scene/settings.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace volery {
+namespace {
+
+/// Erases `path` and all that lies under it. An empty path stands for everything.
+template <class T>
+void erase_under(ByName<T>& entries, const std::string& path) {
+  const std::string table = path.empty() ? "" : path + '.';
+  for (auto at = entries.begin(); at != entries.end();)
+    at = at->first == path || at->first.starts_with(table) ? entries.erase(at) : std::next(at);
+}
+
+void erase_within(Item& item, const std::string& within) {
+  erase_under(item.keys, within);
+  erase_under(item.pursuits, within);
+  if (!item.keys.contains("file")) item.asset = {};
+}
+
+void forget_species(Section section, Item& item, const std::string& name) {
+  for (const char* verb : {"flees.", "chases."}) erase_within(item, verb + name);
+  for (auto& [key, setting] : item.keys) {
+    if (parameter_of(section, key).type != Type::kSpeciesNames) continue;
+    Value::List names = setting.value.list();
+    names.erase(std::remove(names.begin(), names.end(), Value(name)), names.end());
+    setting.value = std::move(names);
+  }
+}
+
+}  // namespace
+
+std::string Origin::text() const {
+  if (!source) return "";
+  return line == 0 ? *source : fmt::format("{}:{}", *source, line);
+}
+
+std::string Origin::prefix() const { return source ? text() + ": " : ""; }
+
+Settings::Settings() { edit(Section::kWorld)[""]; }
+
+const ByName<Item>& Settings::items(Section section) const {
+  return sections_[static_cast<std::size_t>(section)];
+}
+
+ByName<Item>& Settings::edit(Section section) {
+  return sections_[static_cast<std::size_t>(section)];
+}
+
+const ByName<Item>::value_type& Settings::item_of(const Key& key) const {
+  const ByName<Item>& all = items(key.section);
+  const std::string name = key.item.value_or("");
+  if (const auto found = all.find(name); found != all.end()) return *found;
+  std::vector<std::string> names;
+  for (const auto& entry : all) names.push_back(entry.first);
+  fail("the scene has no {}.{}{}", section_name(key.section), name, suggest(name, names));
+}
+
+bool Settings::given(const Key& key) const {
+  const ByName<Item>& all = items(key.section);
+  const auto found = all.find(key.item.value_or(""));
+  return found != all.end() && found->second.keys.contains(key.within);
+}
+
+void Settings::mention(const Key& key, const Origin& origin) {
+  if (!key.item) return;
+  const auto [at, is_new] = edit(key.section).try_emplace(*key.item);
+  if (is_new) at->second.origin = origin;
+  const std::string_view pursuit = pursuit_of(key.within);
+  if (!pursuit.empty()) at->second.pursuits.emplace(pursuit, origin);
+}
+
+void Settings::set(const Key& key, const Value& value, const Origin& origin, Asset asset) {
+  const Parameter& parameter = single_parameter(key);
+  Value checked = checked_value(parameter, key.path(), value);
+  mention(key, origin);
+  Item& item = edit(key.section)[key.item.value_or("")];
+  item.keys[key.within] = {std::move(checked), origin};
+  if (parameter.type == Type::kFile) item.asset = std::move(asset);
+}
+
+void Settings::erase(const Key& key) {
+  if (!key.item) {
+    while (!items(key.section).empty())
+      erase_item(key.section, std::string(items(key.section).begin()->first));
+    return;
+  }
+  const std::string name = item_of(key).first;
+  if (key.within.empty() && key.section != Section::kWorld) {
+    erase_item(key.section, name);
+  } else {
+    erase_within(edit(key.section)[name], key.within);
+  }
+}
+
+void Settings::erase_item(Section section, const std::string& name) {
+  edit(section).erase(name);
+  if (section != Section::kSpecies) return;
+  for (const Section others : kSections)
+    for (auto& entry : edit(others)) forget_species(others, entry.second, name);
+}
+
+}  // namespace volery

@@ -1,0 +1,75 @@
+// What a scene was given: keys, where each came from, and the shapes that were read from files.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "scene/key.hpp"
+#include "scene/surface.hpp"
+
+namespace volery {
+
+template <class T>
+using ByName = std::map<std::string, T, std::less<>>;
+
+struct Origin {
+  std::shared_ptr<const std::string> source;  ///< A file or "--set". Null if the host set the key.
+  std::uint32_t line = 0;                     ///< 0 without a file.
+
+  /// "fish.toml:12"
+  std::string text() const;
+  /// "fish.toml:12: ", to start a message. Empty without a source.
+  std::string prefix() const;
+};
+
+struct Setting {
+  Value value;
+  Origin origin;
+};
+
+/// What an obstacle's `file` holds: one of the two.
+struct Asset {
+  std::shared_ptr<const Mesh> mesh;
+  std::shared_ptr<const Heights> heights;
+};
+
+/// The world, or one species, goal or obstacle.
+struct Item {
+  Origin origin;
+  ByName<Setting> keys;     ///< By `Key::within`.
+  ByName<Origin> pursuits;  ///< Such as "flees.hawk", which takes effect once it is named.
+  Asset asset;
+};
+
+class Settings {
+ public:
+  Settings();
+
+  const ByName<Item>& items(Section section) const;
+
+  /// The item that a key belongs to. One that the scene lacks is an `Error`.
+  const ByName<Item>::value_type& item_of(const Key& key) const;
+
+  bool given(const Key& key) const;
+
+  /// Adds the item and the pursuit that a key or table names, if they are new.
+  void mention(const Key& key, const Origin& origin);
+
+  /// Checks the value on its own and stores it. A `file` comes with its asset.
+  void set(const Key& key, const Value& value, const Origin& origin = {}, Asset asset = {});
+
+  /// Removes a key, or a table with all its keys. Other keys stop naming a species that is removed.
+  void erase(const Key& key);
+
+ private:
+  ByName<Item>& edit(Section section);
+  void erase_item(Section section, const std::string& name);
+
+  std::array<ByName<Item>, kSections.size()> sections_;
+};
+
+}  // namespace volery

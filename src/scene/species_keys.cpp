@@ -1,0 +1,190 @@
+// A species' keys for seeing, the three rules, moving and spawning.
+#include <algorithm>
+
+#include "scene/model.hpp"
+#include "scene/row.hpp"
+#include "scene/scales.hpp"
+
+namespace volery {
+namespace {
+
+Value vision_radius(const Lookup& species) {
+  if (species.number("vision.nearest") > 0 && species.number("vision.rays") == 0) return kUnlimited;
+  return std::max(kUsualVision, kVisionPerSeparation * species.given_or("separation.radius", 0));
+}
+
+Value separation_radius(const Lookup& species) {
+  return neighborhood(species) / kVisionPerSeparation;
+}
+
+Value body_radius(const Lookup& species) {
+  const double room = species.number("separation.radius");
+  return (room > 0 ? room : separation_radius(species).number()) / 4;
+}
+
+/// A rule's weight means something else under each steering. Under `unit` it is an acceleration,
+/// so it follows the speed.
+Value by_steering(const Lookup& species, double force, double unit, double reynolds) {
+  switch (species.choice<Steering>("steering")) {
+    case Steering::kUnit: return unit * species.number("speed.max");
+    case Steering::kReynolds: return reynolds;
+    default: return force;
+  }
+}
+
+Value cohesion_weight(const Lookup& species) { return by_steering(species, 1, 0.5, 0.5); }
+
+Value alignment_weight(const Lookup& species) { return by_steering(species, 2, 1, 2); }
+
+/// Under every falloff, a boid at the rim pushes as hard, in proportion to the radius.
+Value separation_weight(const Lookup& species) {
+  double weight = 1.5;
+  for (int n = species.choice<int>("separation.falloff"); n > 0; --n)
+    weight *= species.number("separation.radius");
+  return by_steering(species, weight, 1, 1.5);
+}
+
+double cruise_speed_or(const Lookup& species, double otherwise) {
+  return species.applies("cruise.speed") ? species.given_or("cruise.speed", otherwise) : otherwise;
+}
+
+Value speed_max(const Lookup& species) {
+  return std::max({9.0, 1.5 * species.given_or("speed.min", 0), 1.5 * cruise_speed_or(species, 0),
+                   species.given_or("spawn.speed", 0)});
+}
+
+Value speed_min(const Lookup& species) {
+  return std::min(species.number("speed.max") / 3, cruise_speed_or(species, kUnlimited));
+}
+
+Value spawn_radius(const Lookup& species) {
+  return species.given("spawn.at") ? shortest_side(species) / 10 : kUnlimited;
+}
+
+constexpr Condition kWithRays{[](const Lookup& s) { return s.number("vision.rays") > 0; },
+                              "vision.rays above 0"};
+constexpr Condition kWithRegion{
+    [](const Lookup& s) { return s.number("spawn.radius") < kUnlimited; }, "a finite spawn.radius"};
+
+}  // namespace
+
+std::vector<Parameter> species_keys() {
+  using enum Type;
+  return {
+      Row("species.*.count", kWhole, "How many boids there are.")
+          .in("", {0, kMostBoids})
+          .is(1000)
+          .usual(0, 20000)
+          .main(),
+      Row("species.*.mass", kNumber, "How much a boid counts in its flockmates' cohesion.")
+          .in("", kPositive)
+          .is(1.0)
+          .usual(0.1, 10),
+      Row("species.*.steering", kWord, "How the three rules become an acceleration.")
+          .of({"force", "unit", "reynolds"})
+          .is("force"),
+      Row("species.*.flocks_with", kSpeciesNames, "Other species that count as flockmates."),
+
+      Row("species.*.vision.radius", kNumber,
+          "How far a boid sees. With inf and no vision.nearest it follows the whole flock.")
+          .in(kLength, kPositiveOrInf)
+          .is(vision_radius,
+              "5, or 2.5 × separation.radius if that is more; inf with vision.nearest and no rays")
+          .usual(0.5, 20)
+          .main(),
+      Row("species.*.vision.angle", kNumber, "The whole width of the cone that a boid sees.")
+          .in("degrees", {0, 360})
+          .is(360.0)
+          .usual(0, 360)
+          .main(),
+      Row("species.*.vision.nearest", kWhole, "Keeps only this many closest flockmates. 0 is off.")
+          .in("", {0, kMostNearest})
+          .is(0)
+          .usual(0, 20),
+      Row("species.*.vision.rays", kWhole,
+          "Keeps only the boids that this many rays hit. 0 is off.")
+          .in("", {0, kMostRays})
+          .is(0)
+          .usual(0, 32),
+      Row("species.*.vision.hits", kWhole, "How many bodies one ray returns.")
+          .in("", {1, kMostHits})
+          .is(2)
+          .usual(1, 8)
+          .only(kWithRays),
+      Row("species.*.body.radius", kNumber,
+          "The ball that rays hit and that keeps clear of solids.")
+          .in(kLength, kFromZero)
+          .is(body_radius, "separation.radius / 4")
+          .usual(0, 2),
+
+      Row("species.*.cohesion.weight", kNumber, "The pull toward the flockmates' center.")
+          .is(cohesion_weight, "force: 1; unit: speed.max / 2; reynolds: 0.5")
+          .usual(0, 10)
+          .main(),
+      Row("species.*.alignment.weight", kNumber, "The pull toward the flockmates' velocity.")
+          .is(alignment_weight, "force: 2; unit: speed.max; reynolds: 2")
+          .usual(0, 20)
+          .main(),
+      Row("species.*.alignment.match", kWord, "Whether to match velocities or only headings.")
+          .of({"velocity", "heading"})
+          .is("velocity"),
+      Row("species.*.separation.weight", kNumber, "The push away from boids that are too close.")
+          .is(separation_weight,
+              "force: 1.5 × separation.radius to the falloff's power; unit: speed.max; reynolds: "
+              "1.5")
+          .usual(0, 30)
+          .main(),
+      Row("species.*.separation.radius", kNumber, "How close is too close. At most vision.radius.")
+          .in(kLength, kFromZero)
+          .is(separation_radius, "0.4 × vision.radius, or 2 if that is inf")
+          .usual(0, 10)
+          .main(),
+      Row("species.*.separation.falloff", kWord,
+          "The power of the distance that divides the offset: 0, 1, 2 or 3.")
+          .of({"proportional", "constant", "inverse", "inverse_square"})
+          .is("inverse"),
+
+      Row("species.*.speed.min", kNumber, "The lowest speed.")
+          .in(kSpeed, kFromZero)
+          .is(speed_min, "speed.max / 3, or cruise.speed if that is less")
+          .usual(0, 30)
+          .main(),
+      Row("species.*.speed.max", kNumber, "The highest speed.")
+          .in(kSpeed, kFromZero)
+          .is(speed_max, "the most of 9, 1.5 × speed.min, 1.5 × cruise.speed and spawn.speed")
+          .usual(0, 30)
+          .main(),
+      Row("species.*.speed.spread", kNumber,
+          "Scales each boid's speed limits by a factor of its own, within 1 ± this.")
+          .in("", {0, 1})
+          .is(0.0)
+          .usual(0, 0.5),
+      Row("species.*.limits.force", kNumber, "The largest acceleration.")
+          .in(kAcceleration, kFromZeroOrInf)
+          .is(kUnlimited)
+          .usual(0, 100),
+      Row("species.*.limits.turn", kNumber, "The fastest turn.")
+          .in("degrees/s", kFromZeroOrInf)
+          .is(kUnlimited)
+          .usual(0, 720),
+
+      Row("species.*.spawn.at", kVector, "The center of the ball in which boids start.")
+          .in(kLength, kAnySign)
+          .is(box_center, "the box's center")
+          .only(kWithRegion),
+      Row("species.*.spawn.radius", kNumber, "That ball's radius. With inf, boids fill the box.")
+          .in(kLength, kFromZeroOrInf)
+          .is(spawn_radius, "inf, or a tenth of the box's shortest side with spawn.at")
+          .usual(0, 50),
+      Row("species.*.spawn.heading", kVector,
+          "The direction in which boids start. With 0, each draws its own.")
+          .is(zero_vector, "0")
+          .usual(-1, 1),
+      Row("species.*.spawn.speed", kNumber, "The speed at which boids start.")
+          .in(kSpeed, kFromZero)
+          .is(middle_speed, "halfway between the speed limits")
+          .usual(0, 30),
+  };
+}
+
+}  // namespace volery

@@ -1,0 +1,155 @@
+// A species' keys for what moves it besides the three rules.
+#include <algorithm>
+#include <numbers>
+
+#include "scene/model.hpp"
+#include "scene/row.hpp"
+#include "scene/scales.hpp"
+
+namespace volery {
+namespace {
+
+/// The steady push that turns a boid at full speed on a circle of the given radius.
+double turning_push(const Lookup& species, double radius) {
+  const double speed = species.number("speed.max");
+  return radius > 0 ? speed * speed / radius : 0;
+}
+
+/// How far ahead a boid has to react: the path of `seconds`, or more if its limits make it turn
+/// widely, but no more than the path of four seconds.
+double reaction_distance(const Lookup& species, double seconds) {
+  const double speed = species.number("speed.max");
+  const double turn = species.number("limits.turn") * (std::numbers::pi / 180);
+  const double force = species.number("limits.force");
+  if (turn > 0) seconds = std::max(seconds, 2 / turn);
+  if (force > 0) seconds = std::max(seconds, 2 * speed / force);
+  return speed * std::min(seconds, 4.0);
+}
+
+Value walls_margin(const Lookup& species) {
+  const Vec3d size = species.world().vector("size");
+  double margin = reaction_distance(species, 1);
+  for (int k = 0; k < species.dimensions(); ++k)
+    if (species.world().choice<Edge>("edges", k) == Edge::kSteer)
+      margin = std::min(margin, size[k] / 4);
+  return margin;
+}
+
+Value walls_weight(const Lookup& s) { return 2 * turning_push(s, s.number("walls.margin")); }
+Value avoid_distance(const Lookup& s) { return reaction_distance(s, 0.75); }
+Value avoid_weight(const Lookup& s) { return 6 * turning_push(s, s.number("avoid.distance")); }
+Value turbulence_size(const Lookup& s) { return shortest_side(s) / 2; }
+
+double once_named(const Lookup& species, double weight) {
+  return species.item().pursuits.contains(species.pursuit()) ? weight : 0;
+}
+
+Value flees_weight(const Lookup& s) { return once_named(s, 4 * s.number("speed.max")); }
+Value flees_radius(const Lookup& s) { return 2 * neighborhood(s); }
+Value chases_weight(const Lookup& s) { return once_named(s, 2 * s.number("speed.max")); }
+Value chases_radius(const Lookup& s) { return 4 * neighborhood(s); }
+
+bool has_solid(const Lookup& species) {
+  const auto& obstacles = species.settings().items(Section::kObstacles);
+  return std::any_of(obstacles.begin(), obstacles.end(), [&](const auto& obstacle) {
+    return !species.item_of({Section::kObstacles, obstacle.first, ""}).is("shape", "point");
+  });
+}
+
+constexpr Condition kWithWalls{[](const Lookup& s) { return has_edge(s, Edge::kSteer); },
+                               "an edge that is steer"};
+constexpr Condition kWithSolids{has_solid, "a solid obstacle"};
+constexpr Condition kCruising{[](const Lookup& s) { return s.number("cruise.weight") != 0; },
+                              "a cruise.weight"};
+constexpr Condition kTurbulent{[](const Lookup& s) { return s.number("turbulence.weight") != 0; },
+                               "a turbulence.weight"};
+constexpr Condition kWandering{[](const Lookup& s) { return s.number("wander.weight") != 0; },
+                               "a wander.weight"};
+
+}  // namespace
+
+std::vector<Parameter> urge_keys() {
+  using enum Type;
+  return {
+      Row("species.*.walls.weight", kNumber, "The push away from a wall.")
+          .in(kAcceleration, kAnySign)
+          .is(walls_weight, "2 × speed.max² / walls.margin")
+          .usual(0, 100)
+          .only(kWithWalls),
+      Row("species.*.walls.margin", kNumber, "How far from a wall the push begins.")
+          .in(kLength, kFromZero)
+          .is(walls_margin, "1 s × speed.max, more with tight limits, at most a quarter of the box")
+          .usual(0, 30)
+          .only(kWithWalls),
+      Row("species.*.walls.ramp", kFlag, "Whether the push grows from 0 toward the wall.")
+          .is(true)
+          .only(kWithWalls),
+      Row("species.*.avoid.weight", kNumber, "The push that steers around a solid.")
+          .in(kAcceleration, kAnySign)
+          .is(avoid_weight, "6 × speed.max² / avoid.distance")
+          .usual(0, 200)
+          .only(kWithSolids),
+      Row("species.*.avoid.distance", kNumber, "How far ahead a boid looks for solids.")
+          .in(kLength, kFromZero)
+          .is(avoid_distance, "0.75 s × speed.max, more with tight limits")
+          .usual(0, 30)
+          .only(kWithSolids),
+
+      Row("species.*.cruise.weight", kNumber, "How quickly a boid returns to cruise.speed.")
+          .in("1/s", kAnySign)
+          .is(0.0)
+          .usual(0, 5),
+      Row("species.*.cruise.speed", kNumber, "The speed that a boid prefers. 0 makes it drag.")
+          .in(kSpeed, kFromZero)
+          .is(middle_speed, "halfway between the speed limits")
+          .usual(0, 30)
+          .only(kCruising),
+      Row("species.*.level.weight", kNumber, "How quickly climbing and diving die down.")
+          .in("1/s", kAnySign)
+          .is(0.0)
+          .usual(0, 5),
+      Row("species.*.turbulence.weight", kNumber, "The push of a smooth field that turns flocks.")
+          .in(kAcceleration, kAnySign)
+          .is(0.0)
+          .usual(0, 30)
+          .main(),
+      Row("species.*.turbulence.size", kNumber, "How wide the field's features are.")
+          .in(kLength, kPositive)
+          .is(turbulence_size, "half the box's shortest side")
+          .usual(1, 200)
+          .only(kTurbulent),
+      Row("species.*.turbulence.period", kNumber, "How long the field takes to change.")
+          .in("s", kPositive)
+          .is(5.0)
+          .usual(0.5, 30)
+          .only(kTurbulent),
+      Row("species.*.wander.weight", kNumber, "The push of a boid's own drifting whim.")
+          .in(kAcceleration, kAnySign)
+          .is(0.0)
+          .usual(0, 30),
+      Row("species.*.wander.period", kNumber, "How long the whim takes to change.")
+          .in("s", kPositive)
+          .is(1.0)
+          .usual(0.1, 10)
+          .only(kWandering),
+
+      Row("species.*.flees.*.weight", kNumber, "The push away from boids of the other species.")
+          .in(kAcceleration, kAnySign)
+          .is(flees_weight, "4/s × speed.max once the other is named")
+          .usual(0, 100),
+      Row("species.*.flees.*.radius", kNumber, "How far away they are noticed, in any direction.")
+          .in(kLength, kFromZero)
+          .is(flees_radius, "2 × vision.radius, or 5 × separation.radius if that is inf")
+          .usual(0, 50),
+      Row("species.*.chases.*.weight", kNumber, "The pull toward the nearest of the other species.")
+          .in(kAcceleration, kAnySign)
+          .is(chases_weight, "2/s × speed.max once the other is named")
+          .usual(0, 100),
+      Row("species.*.chases.*.radius", kNumber, "How far away it is noticed, in any direction.")
+          .in(kLength, kFromZero)
+          .is(chases_radius, "4 × vision.radius, or 10 × separation.radius if that is inf")
+          .usual(0, 100),
+  };
+}
+
+}  // namespace volery

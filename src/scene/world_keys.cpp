@@ -1,0 +1,51 @@
+#include "scene/model.hpp"
+#include "scene/row.hpp"
+#include "scene/scales.hpp"
+
+namespace volery {
+namespace {
+
+Value size(const Lookup& world) {
+  return world.value_of(Vec3d::all(world.dimensions() == 2 ? 100 : 50));
+}
+
+Value edges(const Lookup& world) {
+  for (const Lookup& species : world.all(Section::kSpecies))
+    if (sees_everyone(species)) return "steer";
+  return "wrap";
+}
+
+}  // namespace
+
+std::vector<Parameter> world_keys() {
+  using enum Type;
+  return {
+      Row("world.size", kVector, "The box. Two numbers make a 2D world, three a 3D one. Y is up.")
+          .in(kLength, kPositive)
+          .is(size, "[100, 100], or [50, 50, 50] if another key is 3D"),
+      Row("world.origin", kVector, "The box's lower corner.")
+          .in(kLength, kAnySign)
+          .is(zero_vector, "0"),
+      Row("world.edges", kWordPerAxis, "What happens at the box's sides.")
+          .of({"wrap", "bounce", "steer", "open"})
+          .is(edges, "wrap, or steer if a species follows the whole flock")
+          .main(),
+      Row("world.dt", kNumber, "The fixed time step.")
+          .in("s", kPositive)
+          .is([](const Lookup&) { return Value(1.0 / 60); }, "1/60")
+          .usual(0.002, 0.1),
+      Row("world.seed", kWhole, "Decides all that is random.")
+          .in("", {-kUnlimited, kUnlimited})
+          .is(0)
+          .usual(0, 100),
+      Row("world.wind", kVector, "A velocity added to every boid's motion.")
+          .in(kSpeed, kAnySign)
+          .is(zero_vector, "0")
+          .usual(-10, 10),
+      Row("world.index", kWord, "How neighbors are found. It changes the cost, not who is seen.")
+          .of({"auto", "grid", "tree", "brute"})
+          .is("auto"),
+  };
+}
+
+}  // namespace volery
