@@ -1,7 +1,6 @@
 find_package(hwy REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(tinyobjloader REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
@@ -20,7 +19,7 @@ add_library(volery::volery ALIAS volery)
 target_compile_features(volery PUBLIC cxx_std_20)
 target_include_directories(volery PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(volery PRIVATE volery_options hwy::hwy FastFloat::fast_float
-  tomlplusplus::tomlplusplus tinyobjloader::tinyobjloader PkgConfig::stb)
+  tomlplusplus::tomlplusplus PkgConfig::stb)
 target_compile_definitions(volery PRIVATE VOLERY_VERSION="${PROJECT_VERSION}"
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 

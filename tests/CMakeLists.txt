@@ -33,3 +33,7 @@ endforeach()
 if(TARGET test_cli)
   add_dependencies(test_cli volery_cli)
 endif()
+
+# An outside reader of meshes, and a writer of PNGs.
+find_package(tinyobjloader REQUIRED)
+target_link_libraries(test_solid PRIVATE tinyobjloader::tinyobjloader PkgConfig::stb)

@@ -8,6 +8,8 @@ namespace volery {
 inline constexpr std::size_t kMostBoids = 1'000'000'000;
 inline constexpr std::size_t kMostSpecies = 256;
 inline constexpr std::size_t kMostTriangles = 10'000'000;
+inline constexpr std::size_t kMostFaceCorners = 4096;
+inline constexpr std::size_t kMostHeights = kMostTriangles / 2;
 inline constexpr int kMostNearest = 255;
 inline constexpr int kMostRays = 256;
 inline constexpr int kMostHits = 16;
