@@ -13,6 +13,16 @@
 namespace volery {
 namespace {
 
+/// Text from a web page or a word processor may look right and not be.
+std::string_view lookalike_hint(std::string_view line) {
+  const auto holds = [&](std::string_view part) {
+    return line.find(part) != std::string_view::npos;
+  };
+  if (holds("\xc2\xa0")) return " (the line holds a no-break space; type a plain one)";
+  if (holds("“") || holds("‘")) return " (the line holds curly quotes; type straight ones)";
+  return "";
+}
+
 toml::table parse_toml(std::string_view text, const std::string& source) {
   check_toml_shape(text, source);
   try {
@@ -20,8 +30,9 @@ toml::table parse_toml(std::string_view text, const std::string& source) {
   } catch (const toml::parse_error& error) {
     const std::size_t line = std::max<std::size_t>(error.source().begin.line, 1);
     const std::vector<std::string_view> lines = split(text, '\n');
-    fail("{}:{}: not valid TOML: {}\n  {}", source, line, error.description(),
-         excerpt(trim(lines[std::min(line, lines.size()) - 1])));
+    const std::string_view culprit = lines[std::min(line, lines.size()) - 1];
+    fail("{}:{}: not valid TOML: {}{}\n  {}", source, line, error.description(),
+         lookalike_hint(culprit), excerpt(trim(culprit)));
   }
 }
 
@@ -141,7 +152,7 @@ Settings read_scene(const std::filesystem::path& file) {
 
 Settings parse_scene(std::string_view toml, std::string_view source,
                      const std::filesystem::path& folder) {
-  Settings settings;
+  Settings settings(Origin{std::make_shared<const std::string>(source), 0});
   Reader(settings, source, folder, Reader::Mode::kFile)
       .read_root(parse_toml(toml, std::string(source)));
   return settings;

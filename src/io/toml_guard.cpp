@@ -1,6 +1,7 @@
 #include "io/toml_guard.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -37,6 +38,7 @@ void check_toml_shape(std::string_view text, std::string_view source) {
   std::size_t brackets = 0;
   std::size_t dots = 0;  // in the key or number at hand
   std::size_t dots_in_keys = 0;
+  bool in_value = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     switch (text[i]) {
       case '"':
@@ -45,16 +47,18 @@ void check_toml_shape(std::string_view text, std::string_view source) {
       case '[':
       case '{': ++brackets; break;
       case ']':
-      case '}':
-        brackets -= brackets > 0;
-        // A header's first dot only leads to its section.
-        dots_in_keys += dots > 1 ? dots - 1 : 0;
+      case '}': brackets -= brackets > 0; break;
+      case '.': ++dots; break;
+      case '=':
+        dots_in_keys += std::exchange(dots, 0);
+        in_value = true;
+        break;
+      case ',': dots = 0; break;
+      case '\n':
+        if (!in_value) dots_in_keys += dots;  // a table's header
+        in_value = in_value && brackets > 0;
         dots = 0;
         break;
-      case '.': ++dots; break;
-      case '=': dots_in_keys += dots; [[fallthrough]];
-      case ',':
-      case '\n': dots = 0; break;
       default: break;
     }
     const bool deep = brackets > kMostDepth || dots > kMostDepth;
@@ -62,8 +66,8 @@ void check_toml_shape(std::string_view text, std::string_view source) {
     const auto line =
         1 + std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(i), '\n');
     if (deep) fail("{}:{}: keys or lists are nested more than {} deep", source, line, kMostDepth);
-    fail("{}:{}: keys hold more than {} dots in all; use tables such as [obstacles.NAME]", source,
-         line, kMostDots);
+    fail("{}:{}: the scene is too large: its keys and headers hold more than {} dots in all",
+         source, line, kMostDots);
   }
 }
 

@@ -96,8 +96,10 @@ void check_species(const Lookup& species) {
   }
 }
 
-void check_counts(const std::vector<Lookup>& species) {
-  if (species.empty()) fail("the scene has no species; add one, such as [species.bird]");
+void check_counts(const Lookup& world, const std::vector<Lookup>& species) {
+  if (species.empty())
+    fail("{}the scene has no species; add one, such as [species.bird]",
+         world.item().origin.prefix());
   if (species.size() > kMostSpecies)
     fail("{}the scene has {} species, and the most is {}", species.back().item().origin.prefix(),
          species.size(), kMostSpecies);
@@ -153,7 +155,7 @@ void warn_of_reach(const Lookup& species, std::vector<std::string>& warnings) {
 
 void check_scene(const Lookup& world) {
   const std::vector<Lookup> species = world.all(Section::kSpecies);
-  check_counts(species);
+  check_counts(world, species);
   for (const Section section : kSections)
     for (const Lookup& item : world.all(section)) check_types(item);
   check_box(world);

@@ -118,6 +118,9 @@ const Parameter& single_parameter(const Key& key) {
   const std::string path = key.path();
   const Branch* at = &root();
   for (const std::string_view part : split(path, '.')) at = &descend(*at, "", part);
+  if (!key.item) fail("each of the {0} needs a table with a name: [{0}.NAME]", path);
+  if (key.within.empty() && key.section != Section::kWorld)
+    fail("{} must be a table; keys go under [{}.NAME]", path, section_name(key.section));
   if (!at->takes_names()) fail("{} is a table of keys: {}", path, list_choices(at->words()));
   fail("{0} is a table of names, as in {0}.NAME.{1}", path, at->branches.front().words().front());
 }

@@ -32,6 +32,14 @@ Witness find_witness(const Settings& settings) {
   return terrain;
 }
 
+/// A value for a message. Of a path it keeps the end, which says the most.
+std::string shown(const Lookup& item, std::string_view key) {
+  Value value = item.get(key);
+  if (parameter_of(item.section(), key).type == Type::kFile)
+    value = std::string(split(value.text(), '/').back());
+  return excerpt(value.to_toml());
+}
+
 /// Adds the keys that one row stands for in one item.
 void list_row(const Lookup& item, const Key& pattern, std::vector<Key>& keys) {
   const std::size_t star = pattern.within.find('*');
@@ -120,12 +128,12 @@ const Origin& Lookup::origin(std::string_view key) const {
 
 std::string Lookup::cite(std::string_view key) const {
   const std::string where = given(key) ? origin(key).text() : "the default";
-  return fmt::format("{} = {}{}", path(key), excerpt(get(key).to_toml()),
+  return fmt::format("{} = {}{}", path(key), shown(*this, key),
                      where.empty() ? "" : " (" + where + ")");
 }
 
 void Lookup::refuse(std::string_view key, std::string_view complaint) const {
-  fail("{}{} = {} {}", origin(key).prefix(), path(key), excerpt(get(key).to_toml()), complaint);
+  fail("{}{} = {} {}", origin(key).prefix(), path(key), shown(*this, key), complaint);
 }
 
 std::string Lookup::cite_dimensions() const {

@@ -40,7 +40,7 @@ std::string Origin::text() const {
 
 std::string Origin::prefix() const { return source ? text() + ": " : ""; }
 
-Settings::Settings() { edit(Section::kWorld)[""]; }
+Settings::Settings(const Origin& origin) { edit(Section::kWorld)[""].origin = origin; }
 
 const ByName<Item>& Settings::items(Section section) const {
   return sections_[static_cast<std::size_t>(section)];

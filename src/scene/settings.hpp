@@ -47,7 +47,8 @@ struct Item {
 
 class Settings {
  public:
-  Settings();
+  /// `origin` starts the messages that are about no one line.
+  explicit Settings(const Origin& origin = {});
 
   const ByName<Item>& items(Section section) const;
 
