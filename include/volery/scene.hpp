@@ -49,6 +49,7 @@ class Scene {
 
  private:
   friend struct SceneAccess;
+  friend class World;
   std::unique_ptr<Settings> settings_;
 };
 

@@ -32,6 +32,28 @@ constexpr std::uint64_t random_key(std::uint64_t seed, Purpose purpose, std::uin
   return mix(mix(mix(seed) + static_cast<std::uint64_t>(purpose)) + step);
 }
 
+/// The multipliers of Chris Wellons's "lowbias32" hash.
+inline constexpr std::uint32_t kScrambleFirst = 0x7feb352d;
+inline constexpr std::uint32_t kScrambleSecond = 0x846ca68b;
+
+/// A one-to-one hash in 32-bit arithmetic, which vectors can follow.
+constexpr std::uint32_t scramble(std::uint32_t x) {
+  x = (x ^ (x >> 16)) * kScrambleFirst;
+  x = (x ^ (x >> 15)) * kScrambleSecond;
+  return x ^ (x >> 16);
+}
+
+/// One boid's draw under one key. No two ids get the same.
+constexpr std::uint32_t draw_word(std::uint64_t key, std::uint32_t id) {
+  return scramble(scramble(id + static_cast<std::uint32_t>(key)) +
+                  static_cast<std::uint32_t>(key >> 32));
+}
+
+/// In [-1, 1).
+constexpr float signed_fraction(std::uint32_t word) {
+  return static_cast<float>(static_cast<std::int32_t>(word) >> 8) * 0x1p-23F;
+}
+
 /// One boid's sequence of draws under one key, for scalar code.
 class Draws {
  public:

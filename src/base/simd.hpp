@@ -26,13 +26,13 @@ SimdTarget find_target(std::string_view name);
 }  // namespace volery
 
 /// The address of `function` as compiled for `target`, in a file that uses `foreach_target.h`.
-#define VOLERY_PICK(target, function)                                                   \
-  [bit = (target).highway_bit] {                                                        \
-    decltype(&HWY_STATIC_DISPATCH(function)) copy = nullptr;                            \
-    if (bit == HWY_AVX3) copy = HWY_CHOOSE_AVX3(function);                              \
-    if (bit == HWY_AVX2) copy = HWY_CHOOSE_AVX2(function);                              \
-    if (bit == HWY_SSE4) copy = HWY_CHOOSE_SSE4(function);                              \
-    if (bit == HWY_NEON) copy = HWY_CHOOSE_NEON(function);                              \
-    if (bit == HWY_WASM) copy = HWY_CHOOSE_WASM(function);                              \
-    return copy ? copy : HWY_CHOOSE_FALLBACK(function);                                 \
+#define VOLERY_PICK(target, function)                        \
+  [bit = (target).highway_bit] {                             \
+    decltype(&HWY_STATIC_DISPATCH(function)) copy = nullptr; \
+    if (bit == HWY_AVX3) copy = HWY_CHOOSE_AVX3(function);   \
+    if (bit == HWY_AVX2) copy = HWY_CHOOSE_AVX2(function);   \
+    if (bit == HWY_SSE4) copy = HWY_CHOOSE_SSE4(function);   \
+    if (bit == HWY_NEON) copy = HWY_CHOOSE_NEON(function);   \
+    if (bit == HWY_WASM) copy = HWY_CHOOSE_WASM(function);   \
+    return copy ? copy : HWY_CHOOSE_FALLBACK(function);      \
   }()

@@ -50,7 +50,9 @@ struct Vec3 {
     return {std::max(a[0], b[0]), std::max(a[1], b[1]), std::max(a[2], b[2])};
   }
   friend Vec3 absolute(Vec3 a) { return greater(a, -a); }
-  friend int largest_axis(Vec3 a) { return a[0] >= std::max(a[1], a[2]) ? 0 : a[1] >= a[2] ? 1 : 2; }
+  friend int largest_axis(Vec3 a) {
+    return a[0] >= std::max(a[1], a[2]) ? 0 : a[1] >= a[2] ? 1 : 2;
+  }
   friend T largest(Vec3 a) { return a[largest_axis(a)]; }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -18,7 +19,9 @@ struct Bounds {
 
   float size(int axis) const { return high[axis] - low[axis]; }
   bool wraps(int axis) const { return edges[axis] == Edge::kWrap; }
-  bool walled(int axis) const { return edges[axis] == Edge::kBounce || edges[axis] == Edge::kSteer; }
+  bool walled(int axis) const {
+    return edges[axis] == Edge::kBounce || edges[axis] == Edge::kSteer;
+  }
 
   /// The first axis on which a point is past a wall, or -1.
   int wall_passed(Vec3f point) const {
@@ -35,6 +38,13 @@ struct Bounds {
       if (!(point[k] >= low[k] && point[k] < high[k])) point[k] = low[k];  // by rounding
     }
     return point;
+  }
+
+  /// Wraps a point, and puts it on any wall that it is past.
+  Vec3f confined(Vec3f point) const {
+    for (int k = 0; k < dimensions; ++k)
+      if (walled(k)) point[k] = std::clamp(point[k], low[k], high[k]);
+    return wrapped(point);
   }
 
   /// The shortest of the offsets that differ by whole turns of the wrapped axes.

@@ -1,0 +1,109 @@
+// Each call that computes does so under `DefaultFloats`.
+#include "volery/world.hpp"
+
+#include "api/scene_access.hpp"
+#include "base/text.hpp"
+#include "world/engine.hpp"
+
+namespace volery {
+
+std::vector<std::string> simd_targets() {
+  std::vector<std::string> names;
+  for (const SimdTarget& target : available_targets()) names.emplace_back(target.name);
+  return names;
+}
+
+std::string_view version() { return VOLERY_VERSION; }
+
+World::World(const Scene& scene, const Options& options) : scene_(scene) {
+  const DefaultFloats floats;
+  engine_ = std::make_unique<Engine>(SceneAccess::model(scene), options);
+  engine_->spawn();
+}
+
+World::World(const Scene& scene, std::span<const Boid> boids, const Options& options)
+    : scene_(scene) {
+  const DefaultFloats floats;
+  engine_ = std::make_unique<Engine>(SceneAccess::model(scene), options);
+  engine_->start_from(boids);
+}
+
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+void World::step(std::uint64_t steps) {
+  const DefaultFloats floats;
+  for (std::uint64_t i = 0; i < steps; ++i) engine_->step();
+}
+
+int World::advance(double seconds, int most_steps) {
+  const DefaultFloats floats;
+  return engine_->advance(seconds, most_steps);
+}
+
+int World::dimensions() const { return engine_->stage().model.bounds.dimensions; }
+std::size_t World::count() const { return engine_->count(); }
+std::uint64_t World::steps() const { return engine_->stage().step; }
+double World::time() const { return engine_->stage().time; }
+const Scene& World::scene() const { return scene_; }
+
+void World::set(std::string_view path, const Value& value) {
+  const DefaultFloats floats;
+  Scene scene = scene_;
+  scene.set(path, value);
+  // The boids may have come and gone since the count was last set, even to this same number.
+  const std::vector<std::string_view> parts = split(path, '.');
+  const bool recount = parts.size() == 3 && lower(parts[2]) == "count";
+  engine_->change(SceneAccess::model(scene), recount ? parts[1] : "");
+  scene_.settings_.swap(scene.settings_);
+}
+
+void World::set_scene(const Scene& scene) {
+  const DefaultFloats floats;
+  Scene copy = scene;
+  engine_->change(SceneAccess::model(copy));
+  scene_.settings_.swap(copy.settings_);
+}
+
+void World::erase(std::string_view path) {
+  Scene scene = scene_;
+  scene.erase(path);
+  set_scene(scene);
+}
+
+std::vector<Boid> World::boids() const { return engine_->boids(); }
+Boid World::boid(Id id) const { return engine_->boid(id); }
+
+std::vector<Pose> World::poses() {
+  const DefaultFloats floats;
+  return engine_->poses();
+}
+
+Id World::add(std::span<const Boid> boids) {
+  const DefaultFloats floats;
+  return engine_->add(boids);
+}
+
+void World::remove(std::span<const Id> ids) { engine_->remove(ids); }
+
+void World::update(std::span<const Boid> boids) {
+  const DefaultFloats floats;
+  engine_->update(boids);
+}
+
+void World::set_forces(std::span<const Id> ids, std::span<const Vector> forces) {
+  engine_->set_forces(ids, forces);
+}
+
+std::optional<double> World::polarization() const {
+  const DefaultFloats floats;
+  return engine_->polarization();
+}
+
+Explanation World::explain(Id id) {
+  const DefaultFloats floats;
+  return engine_->explain(id);
+}
+
+}  // namespace volery

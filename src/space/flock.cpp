@@ -1,0 +1,77 @@
+#include "space/flock.hpp"
+
+#include <algorithm>
+
+namespace volery {
+namespace {
+
+/// A vector may be loaded from one past the last boid.
+constexpr std::size_t kPadding = kMostLanes + 1;
+
+template <class T>
+void gather_array(const T* from, T* to, const std::uint32_t* order, Range part) {
+  for (std::size_t i = part.begin; i < part.end; ++i) to[i] = from[order[i]];
+}
+
+}  // namespace
+
+Flock::Flock(int dimensions) : ids_(kPadding), spare_ids_(kPadding) {
+  keep(kPosition, dimensions);
+  keep(kVelocity, dimensions);
+}
+
+template <class Action>
+void Flock::each_array(const Action& action) {
+  action(ids_, spare_ids_);
+  for (int column = 0; column < kColumns; ++column)
+    if (keeps(column)) action(live_[column], spare_[column]);
+}
+
+void Flock::reserve(std::uint32_t size) {
+  each_array([&](auto& live, auto& spare) {
+    for (auto* array : {&live, &spare})
+      if (array->capacity() < size + kPadding)
+        array->reserve(std::max(size + kPadding, array->capacity() * 3 / 2));
+  });
+}
+
+void Flock::resize(std::uint32_t size) {
+  reserve(size);
+  each_array([&](auto& live, auto& spare) {
+    live.resize(std::min(size, size_));
+    live.resize(size + kPadding);
+    spare.resize(size + kPadding);
+  });
+  size_ = size;
+}
+
+void Flock::keep(Column first, int width) {
+  for (int column = first; column < first + width; ++column) {
+    spare_[column].resize(size_ + kPadding);
+    live_[column].resize(size_ + kPadding);
+  }
+}
+
+void Flock::swap_motion() {
+  for (int column = kPosition; column < kVelocity + 3; ++column) live_[column].swap(spare_[column]);
+}
+
+void Flock::gather(const std::uint32_t* order, Range part) {
+  constexpr std::uint32_t kPiece = 2048;  // keeps `order` in the first-level cache
+  for (std::uint32_t begin = part.begin; begin < part.end; begin += kPiece) {
+    const Range piece{begin, std::min(begin + kPiece, part.end)};
+    each_array(
+        [&](auto& live, auto& spare) { gather_array(live.data(), spare.data(), order, piece); });
+  }
+}
+
+void Flock::swap_all() {
+  each_array([](auto& live, auto& spare) { live.swap(spare); });
+}
+
+void Flock::remove(std::uint32_t slot) {
+  each_array([&](auto& live, auto&) { live[slot] = live[size_ - 1]; });
+  resize(size_ - 1);
+}
+
+}  // namespace volery

@@ -1,0 +1,164 @@
+// A parallel counting sort. Each task owns a band of cells, and since boids barely move in a step,
+// it finds its boids in a few tiles of the old order.
+#include "space/grid.hpp"
+
+#include <algorithm>
+
+namespace volery {
+namespace {
+
+constexpr std::uint32_t kTile = 1024;
+constexpr std::uint32_t kBand = 4096;  // the fewest boids that are worth a task
+
+Range tile_slots(std::size_t tile, std::uint32_t boids) {
+  const auto begin = static_cast<std::uint32_t>(tile * kTile);
+  return {begin, std::min(begin + kTile, boids)};
+}
+
+/// The cells of one axis that a search touches: one span, or two where it passes a fold.
+class Spans {
+ public:
+  Spans(const Cells::Axis& axis, float low, float high) : cells_(axis.count) {
+    const std::int32_t from = std::max(axis.coordinate(low), axis.first) - axis.first;
+    const std::int32_t to = std::min(axis.coordinate(high), axis.last) - axis.first;
+    const auto begin = static_cast<std::uint32_t>(from & axis.mask);
+    const auto end = static_cast<std::uint32_t>(to & axis.mask) + 1;
+    if (to < from) return;
+    if (to - from >= axis.count - 1) {
+      spans_[count_++] = {0, cells_};
+    } else if (begin < end) {
+      spans_[count_++] = {begin, end};
+    } else {
+      spans_[count_++] = {0, end};
+      spans_[count_++] = {begin, cells_};
+    }
+  }
+
+  /// Visits the spans' cell numbers on one line, in ascending order.
+  template <class Visit>
+  void on_line(std::uint32_t line, const Visit& visit) const {
+    const std::uint32_t first = line * cells_;
+    const std::uint32_t after = first + cells_;
+    for (int i = 0; i < count_; ++i) {
+      const Range forward = spans_[i];
+      const Range backward = spans_[count_ - 1 - i];
+      visit(line % 2 ? Range{after - backward.end, after - backward.begin}
+                     : Range{first + forward.begin, first + forward.end});
+    }
+  }
+
+ private:
+  std::uint32_t cells_;
+  std::array<Range, 2> spans_;
+  int count_ = 0;
+};
+
+}  // namespace
+
+void Grid::sort(Flock& flock, const Cells& cells, const Scans& scans, const Runner& runner) {
+  const std::uint32_t boids = flock.size();
+  cells_ = cells;
+  starts_.resize(Cells::most(boids) + 1);
+  keys_.resize(boids + kMostLanes);
+  order_.resize(boids);
+  tiles_.resize((boids + kTile - 1) / kTile);
+  runner.for_ranges(static_cast<std::uint32_t>(tiles_.size()), 16, [&](Range tiles) {
+    for (std::size_t tile = tiles.begin; tile < tiles.end; ++tile)
+      tiles_[tile] = scans.number_cells(flock, tile_slots(tile, boids), cells_, keys_.data());
+  });
+
+  const std::size_t bands = runner.tasks(boids, kBand, 2);
+  cuts_.assign(bands + 1, 0);
+  for (std::size_t i = 1; i < bands; ++i) cuts_[i] = keys_[part_of({0, boids}, i, bands).begin];
+  cuts_[bands] = cells_.count();
+  std::sort(cuts_.begin(), cuts_.end());
+
+  starts_[0] = 0;
+  runner.for_each(bands, [&](std::size_t i) { sort_band(flock, {cuts_[i], cuts_[i + 1]}); });
+  flock.swap_all();
+}
+
+/// Visits the old slots whose cells are in the band, and returns how many lie in earlier cells.
+template <class Visit>
+std::uint32_t Grid::scan_band(std::uint32_t boids, Range band, const Visit& visit) const {
+  const std::uint32_t* keys = keys_.data();
+  std::uint32_t earlier = 0;
+  for (std::size_t tile = 0; tile < tiles_.size(); ++tile) {
+    const Range slots = tile_slots(tile, boids);
+    const Range spanned = tiles_[tile];
+    if (spanned.end <= band.begin) {
+      earlier += slots.size();
+    } else if (spanned.begin >= band.begin && spanned.end <= band.end) {
+      for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) visit(slot, keys[slot]);
+    } else if (spanned.begin < band.end) {
+      for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+        earlier += static_cast<std::uint32_t>(keys[slot] < band.begin);
+        if (keys[slot] - band.begin < band.size()) visit(slot, keys[slot]);
+      }
+    }
+  }
+  return earlier;
+}
+
+void Grid::sort_band(Flock& flock, Range band) {
+  // A cell's entry holds its count, then its next free slot, and so at last the next cell's start.
+  std::uint32_t* entries = starts_.data() + 1;
+  std::uint32_t* order = order_.data();
+  std::fill(entries + band.begin, entries + band.end, 0);
+  Range slots;
+  slots.begin = slots.end =
+      scan_band(flock.size(), band, [=](std::uint32_t, std::uint32_t cell) { ++entries[cell]; });
+  for (std::size_t cell = band.begin; cell < band.end; ++cell)
+    slots.end += std::exchange(entries[cell], slots.end);
+  scan_band(flock.size(), band,
+            [=](std::uint32_t slot, std::uint32_t cell) { order[entries[cell]++] = slot; });
+  order_by_id(flock, slots);
+  flock.gather(order, slots);
+}
+
+/// Makes the order a function of the state alone. Only newcomers to a cell are out of place.
+void Grid::order_by_id(const Flock& flock, Range slots) {
+  constexpr std::uint32_t kLongestShift = 32;
+  std::uint32_t* order = order_.data();
+  const auto rank = [keys = keys_.data(), ids = flock.ids()](std::uint32_t slot) {
+    return std::uint64_t{keys[slot]} << 32 | ids[slot];
+  };
+  std::uint64_t highest = 0;
+  for (std::uint32_t i = slots.begin; i < slots.end; ++i) {
+    const std::uint32_t slot = order[i];
+    const std::uint64_t own = rank(slot);
+    if (own >= highest) {
+      highest = own;
+      continue;
+    }
+    std::uint32_t to = i;
+    for (; to > slots.begin && rank(order[to - 1]) > own; --to) order[to] = order[to - 1];
+    order[to] = slot;
+    if (i - to > kLongestShift) {  // a crowded cell
+      const std::uint32_t cell = keys_[slot];
+      while (to > slots.begin && keys_[order[to - 1]] == cell) --to;
+      std::sort(order + to, order + starts_[cell + 1],
+                [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
+      i = starts_[cell + 1] - 1;
+    }
+  }
+}
+
+void Grid::list(const Box3f& box, RunWriter& runs) const {
+  const Spans x(cells_.axes[0], box.low[0], box.high[0]);
+  const Spans y(cells_.axes[1], box.low[1], box.high[1]);
+  const Spans z(cells_.axes[2], box.low[2], box.high[2]);
+  const auto list_cells = [&](Range cells) {
+    runs.add({starts_[cells.begin], starts_[cells.end]});
+  };
+  const auto list_rows = [&](Range rows) {
+    for (std::uint32_t row = rows.begin; row < rows.end && runs.wanted(); ++row)
+      x.on_line(row, list_cells);
+  };
+  z.on_line(0, [&](Range layers) {
+    for (std::uint32_t layer = layers.begin; layer < layers.end && runs.wanted(); ++layer)
+      y.on_line(layer, list_rows);
+  });
+}
+
+}  // namespace volery

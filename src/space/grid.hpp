@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "space/runs.hpp"
+#include "space/scan.hpp"
+
+namespace volery {
+
+/// Sorts a flock by cell, and by id within a cell. With a single cell it is brute force.
+class Grid {
+ public:
+  void sort(Flock& flock, const Cells& cells, const Scans& scans, const Runner& runner);
+
+  /// Lists, in ascending order, runs of slots that hold all boids in the box.
+  void list(const Box3f& box, RunWriter& runs) const;
+
+  const Cells& cells() const { return cells_; }
+
+ private:
+  template <class Visit>
+  std::uint32_t scan_band(std::uint32_t boids, Range band, const Visit& visit) const;
+  void sort_band(Flock& flock, Range band);
+  void order_by_id(const Flock& flock, Range slots);
+
+  Cells cells_;
+  std::vector<std::uint32_t> starts_;  ///< Each cell's first slot, and then the flock's size.
+  std::vector<std::uint32_t> keys_;    ///< The cell of each old slot.
+  std::vector<std::uint32_t> order_;   ///< The old slot of each new one.
+  std::vector<Range> tiles_;           ///< The cells that each tile of old slots spans.
+  std::vector<std::uint32_t> cuts_;    ///< Where the tasks' bands of cells meet.
+};
+
+}  // namespace volery

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+namespace volery {
+
+/// How the Hilbert curve passes through a cube of D dimensions (Hamilton 2006, "Compact Hilbert
+/// Indices"). Bit `k` of a corner says that it lies on the high side of axis `k`.
+template <int D>
+class Hilbert {
+ public:
+  /// The corner that the curve visits in place `rank`.
+  std::uint32_t corner(std::uint32_t rank) const { return rotate(gray(rank), turn_) ^ entry_; }
+
+  /// The place in which the curve visits `corner`.
+  std::uint32_t rank(std::uint32_t corner) const {
+    std::uint32_t bits = rotate(corner ^ entry_, D - turn_);
+    for (int shift = 1; shift < D; shift *= 2) bits ^= bits >> shift;
+    return bits;
+  }
+
+  /// The curve within the corner that it visits in place `rank`.
+  Hilbert within(std::uint32_t rank) const {
+    const std::uint32_t entry = rank == 0 ? 0 : gray((rank - 1) & ~1U);
+    const int axis = rank == 0 ? 0 : std::countr_one((rank - 1) | 1U);
+    Hilbert inner;
+    inner.entry_ = entry_ ^ rotate(entry, turn_);
+    inner.turn_ = (turn_ + axis + 1) % D;
+    return inner;
+  }
+
+ private:
+  static std::uint32_t gray(std::uint32_t x) { return x ^ (x >> 1); }
+  static std::uint32_t rotate(std::uint32_t bits, int left) {
+    return (bits << left | bits >> (D - left)) & ((1U << D) - 1);
+  }
+
+  std::uint32_t entry_ = 0;
+  int turn_ = 0;
+};
+
+}  // namespace volery

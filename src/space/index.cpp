@@ -1,0 +1,97 @@
+#include "space/index.hpp"
+
+namespace volery {
+namespace {
+
+constexpr std::uint32_t kFewBoids = 32;  // not worth an index
+
+template <int D>
+void sort_by_tree(Orthtree<D>& tree, Flock& flock, const Runner& runner) {
+  typename Orthtree<D>::Points points{{}, 1, flock.ids(), flock.size()};
+  for (int k = 0; k < D; ++k) points.axes[k] = flock[kPosition + k];
+  tree.build(points, runner);
+  runner.for_ranges(flock.size(), 4096,
+                    [&](Range part) { flock.gather(tree.order().data(), part); });
+  flock.swap_all();
+}
+
+template <class Node>
+void list_nodes(const Node* nodes, Range siblings, const Box3f& box, float radius2,
+                RunWriter& runs) {
+  constexpr std::uint32_t kWholeNode = 64;  // quicker to cull on vectors than to open
+  for (const Node* node = nodes + siblings.begin; node < nodes + siblings.end; ++node) {
+    if (node->distance2(box.low.at.data(), box.high.at.data()) > radius2) continue;
+    if (node->run.size() <= kWholeNode || node->children.size() == 0) {
+      runs.join(node->run);
+    } else if (runs.wanted()) {
+      list_nodes(nodes, node->children, box, radius2, runs);
+    }
+  }
+}
+
+template <int D>
+std::vector<Box3f> boxes_of(const Orthtree<D>& tree) {
+  std::vector<Box3f> boxes;
+  for (const auto& node : tree.nodes()) {
+    Box3f& box = boxes.emplace_back(Box3f{Vec3f{}, Vec3f{}});
+    std::copy(node.low.begin(), node.low.end(), box.low.at.begin());
+    std::copy(node.high.begin(), node.high.end(), box.high.at.begin());
+  }
+  return boxes;
+}
+
+}  // namespace
+
+void Index::measure(const Flock& flock, const Scans& scans, const Runner& runner) {
+  dimensions_ = flock.keeps(kPosition + 2) ? 3 : 2;
+  part_bounds_.resize(runner.tasks(flock.size(), 32768));
+  runner.for_each(part_bounds_.size(), [&](std::size_t i) {
+    part_bounds_[i] = scans.bounds(flock, part_of({0, flock.size()}, i, part_bounds_.size()));
+  });
+  bounds_ = {};
+  for (const Box3f& part : part_bounds_) bounds_.add(part);
+  spacing_ = static_cast<float>(mean_spacing(bounds_, flock.size()));
+}
+
+void Index::sort(Flock& flock, const SearchPlan& plan, const Scans& scans, const Runner& runner) {
+  if (flock.size() == 0) {
+    bounds_ = {};  // which no search overlaps
+    kind_ = IndexKind::kBrute;
+    return;
+  }
+  measure(flock, scans, runner);
+  const float radius = plan.nearest ? std::min(plan.radius, 2 * spacing_) : plan.radius;
+  const Cells cells = Cells::fit(bounds_, dimensions_, flock.size(), radius);
+
+  kind_ = plan.kind;
+  if (kind_ == IndexKind::kAuto) {
+    // Equal cells suit neither searches of changing size nor flocks far apart.
+    const IndexKind best = plan.nearest || cells.folded() ? IndexKind::kTree : IndexKind::kGrid;
+    kind_ = flock.size() <= kFewBoids ? IndexKind::kBrute : best;
+  }
+  if (kind_ != IndexKind::kTree) {
+    grid_.sort(flock, kind_ == IndexKind::kGrid ? cells : Cells{}, scans, runner);
+  } else if (dimensions_ == 2) {
+    sort_by_tree(quadtree_, flock, runner);
+  } else {
+    sort_by_tree(octree_, flock, runner);
+  }
+}
+
+void Index::list(const Box3f& box, float radius, RunReader reader) const {
+  RunWriter runs(reader);
+  if (kind_ != IndexKind::kTree) {
+    grid_.list(box.grown(radius), runs);
+  } else if (dimensions_ == 2) {
+    list_nodes(quadtree_.nodes().data(), {0, 1}, box, radius * radius, runs);
+  } else {
+    list_nodes(octree_.nodes().data(), {0, 1}, box, radius * radius, runs);
+  }
+  runs.flush();
+}
+
+std::vector<Box3f> Index::node_boxes() const {
+  return dimensions_ == 2 ? boxes_of(quadtree_) : boxes_of(octree_);
+}
+
+}  // namespace volery

@@ -1,0 +1,242 @@
+// The 2^D-ary tree: a quadtree in 2D and an octree in 3D.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "base/runner.hpp"
+#include "space/hilbert.hpp"
+
+namespace volery {
+
+/// Puts points in the order of a Hilbert curve, so that each node is one run of them and any few
+/// consecutive points are close together. The order depends on the points and their ids alone.
+template <int D>
+class Orthtree {
+ public:
+  using Point = std::array<float, D>;
+
+  struct Points {
+    std::array<const float*, D> axes;
+    std::size_t stride;
+    const std::uint32_t* ids;  ///< Orders the points of a leaf. If null, their places do.
+    std::uint32_t count;
+
+    float at(std::uint32_t point, int axis) const { return axes[axis][point * stride]; }
+    std::uint32_t id(std::uint32_t point) const { return ids ? ids[point] : point; }
+  };
+
+  struct Node {
+    Point low, high;  ///< The tight box of its points.
+    Range run;        ///< Its places in `order()`.
+    Range children;
+
+    /// The squared gap to a box. Rounding never makes it exceed that between any of their points.
+    float distance2(const float* box_low, const float* box_high) const {
+      float sum = 0;
+      for (int k = 0; k < D; ++k) {
+        const float gap = std::max(std::max(low[k] - box_high[k], box_low[k] - high[k]), 0.F);
+        sum += gap * gap;
+      }
+      return sum;
+    }
+  };
+
+  void build(const Points& points, const Runner& runner) {
+    points_ = points;
+    order_.resize(points.count);
+    scratch_.resize(points.count);
+    corners_.resize(points.count);
+    nodes_.resize(std::max<std::size_t>(nodes_.size(), points.count / 3 + 64));
+    while (!try_build(runner)) nodes_.resize(nodes_.size() * 2);
+  }
+
+  std::span<const std::uint32_t> order() const { return order_; }
+
+  /// The root comes first.
+  std::span<const Node> nodes() const { return {nodes_.data(), used_}; }
+
+ private:
+  static constexpr std::uint32_t kLeaf = 32;
+  static constexpr std::uint32_t kCorners = 1U << D;
+
+  /// A node that is yet to be split, and the cube that it stands for.
+  struct Work {
+    std::uint32_t node;
+    Point center;
+    float half;
+    Hilbert<D> curve;
+  };
+  using Counts = std::array<std::uint32_t, kCorners>;
+
+  /// Splits the large nodes level by level, and then gives each small one to a task.
+  bool try_build(const Runner& runner) {
+    std::atomic<std::uint32_t> used = 1;
+    std::iota(order_.begin(), order_.end(), 0U);
+    nodes_[0] = {{}, {}, {0, points_.count}, {}};
+    used_ = 1;
+    if (points_.count == 0) return true;
+
+    const std::size_t tasks = runner.tasks(points_.count, 2048, 8);
+    work_.reserve(tasks * kCorners * 4);
+    work_.assign(1, shrunk({0, {}, 0, {}}));
+    for (std::size_t i = 0; i < work_.size();) {
+      const Work work = work_[i];
+      if (nodes_[work.node].run.size() <= points_.count / tasks ||
+          work_.size() + kCorners > work_.capacity()) {
+        ++i;
+        continue;
+      }
+      work_[i] = work_.back();
+      work_.pop_back();
+      split(work, used, [&](const Work& child) { work_.push_back(child); });
+    }
+    const std::uint32_t top = used;
+    runner.for_each(work_.size(), [&](std::size_t i) { grow(work_[i], used); });
+    if (used > nodes_.size()) return false;
+
+    for (std::uint32_t node = top; node-- > 0;) fit_to_children(nodes_[node]);
+    used_ = used;
+    return true;
+  }
+
+  void grow(const Work& work, std::atomic<std::uint32_t>& used) {
+    split(work, used, [&](const Work& child) { grow(child, used); });
+    fit_to_children(nodes_[work.node]);
+  }
+
+  /// Makes a node a leaf, or deals its points to children and passes each child on.
+  template <class Next>
+  void split(Work work, std::atomic<std::uint32_t>& used, const Next& next) {
+    Node& node = nodes_[work.node];
+    if (node.run.size() <= kLeaf) return finish_leaf(work);
+    Counts counts;
+    std::uint32_t children = count_corners(work, counts);
+    if (children == 1) {
+      work = shrunk(work);
+      children = count_corners(work, counts);
+      if (children == 1) return finish_pile(node);
+    }
+    const std::uint32_t first = used.fetch_add(children);
+    if (first + children > nodes_.size()) return;  // `build` tries again with more room
+    node.children = {first, first + children};
+
+    Counts starts;
+    for (std::uint32_t rank = 0, start = node.run.begin; rank < kCorners; ++rank) {
+      const std::uint32_t corner = work.curve.corner(rank);
+      starts[corner] = std::exchange(start, start + counts[corner]);
+    }
+    for (std::uint32_t i = node.run.begin; i < node.run.end; ++i)
+      scratch_[starts[corners_[i]]++] = order_[i];
+    std::copy_n(&scratch_[node.run.begin], node.run.size(), &order_[node.run.begin]);
+
+    for (std::uint32_t rank = 0, child = first; rank < kCorners; ++rank) {
+      const std::uint32_t corner = work.curve.corner(rank);
+      if (counts[corner] == 0) continue;
+      nodes_[child] = {{}, {}, {starts[corner] - counts[corner], starts[corner]}, {}};
+      Work part{child++, work.center, work.half / 2, work.curve.within(rank)};
+      for (int k = 0; k < D; ++k) part.center[k] += corner >> k & 1 ? part.half : -part.half;
+      next(part);
+    }
+  }
+
+  static std::uint32_t corner_of(const Points& points, std::uint32_t point, const Point& center) {
+    std::uint32_t corner = 0;
+    for (int k = 0; k < D; ++k) corner |= std::uint32_t{points.at(point, k) > center[k]} << k;
+    return corner;
+  }
+
+  /// Notes each point's corner of the cube, and returns how many corners have any.
+  std::uint32_t count_corners(const Work work, Counts& counts) {
+    const Range run = nodes_[work.node].run;
+    const Points points = points_;  // local copies, which the stores can't alias
+    const std::uint32_t* order = order_.data();
+    std::uint8_t* corners = corners_.data();
+    counts.fill(0);
+    for (std::uint32_t i = run.begin; i < run.end; ++i) {
+      const std::uint32_t corner = corner_of(points, order[i], work.center);
+      corners[i] = static_cast<std::uint8_t>(corner);
+      ++counts[corner];
+    }
+    return kCorners - static_cast<std::uint32_t>(std::count(counts.begin(), counts.end(), 0U));
+  }
+
+  /// The same work on the smallest cube, which parts any points that differ.
+  Work shrunk(Work work) {
+    Node& node = nodes_[work.node];
+    fit_to_points(node);
+    work.half = 0;
+    for (int k = 0; k < D; ++k) {
+      const float middle = node.low[k] / 2 + node.high[k] / 2;
+      work.center[k] = middle >= node.low[k] && middle < node.high[k] ? middle : node.low[k];
+      work.half = std::max(work.half, node.high[k] / 2 - node.low[k] / 2);
+    }
+    return work;
+  }
+
+  /// Orders a few points by one more turn of the curve, and then by id.
+  void finish_leaf(const Work& work) {
+    Node& node = nodes_[work.node];
+    std::uint32_t* order = &order_[node.run.begin];
+    std::array<std::uint64_t, kLeaf> keys;
+    for (std::uint32_t i = 0; i < node.run.size(); ++i) {
+      const std::uint32_t point = order[i];
+      const std::uint64_t rank = work.curve.rank(corner_of(points_, point, work.center));
+      const std::uint64_t key = rank << 32 | points_.id(point);
+      std::uint32_t to = i;
+      for (; to > 0 && keys[to - 1] > key; --to) {
+        keys[to] = keys[to - 1];
+        order[to] = order[to - 1];
+      }
+      keys[to] = key;
+      order[to] = point;
+    }
+    fit_to_points(node);
+  }
+
+  /// Any number of points at one place make a single leaf.
+  void finish_pile(const Node& node) {
+    std::sort(order_.begin() + node.run.begin, order_.begin() + node.run.end,
+              [&](std::uint32_t a, std::uint32_t b) { return points_.id(a) < points_.id(b); });
+  }
+
+  void fit_to_points(Node& node) const {
+    Point low;
+    Point high;
+    low.fill(std::numeric_limits<float>::infinity());
+    high.fill(-std::numeric_limits<float>::infinity());
+    for (std::uint32_t i = node.run.begin; i < node.run.end; ++i) {
+      for (int k = 0; k < D; ++k) {
+        low[k] = std::min(low[k], points_.at(order_[i], k));
+        high[k] = std::max(high[k], points_.at(order_[i], k));
+      }
+    }
+    node.low = low;
+    node.high = high;
+  }
+
+  void fit_to_children(Node& node) const {
+    for (std::uint32_t i = node.children.begin; i < node.children.end; ++i) {
+      const Node& child = nodes_[i];
+      const bool first = i == node.children.begin;
+      for (int k = 0; k < D; ++k) {
+        node.low[k] = first ? child.low[k] : std::min(node.low[k], child.low[k]);
+        node.high[k] = first ? child.high[k] : std::max(node.high[k], child.high[k]);
+      }
+    }
+  }
+
+  Points points_{};
+  std::vector<std::uint32_t> order_, scratch_;
+  std::vector<std::uint8_t> corners_;
+  std::vector<Node> nodes_;
+  std::size_t used_ = 0;
+  std::vector<Work> work_;
+};
+
+}  // namespace volery

@@ -1,0 +1,80 @@
+#include "steer/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "steer/kernels.cpp"
+#include <hwy/foreach_target.h>
+// The header above must come first.
+#include "steer/move-inl.hpp"
+#include "steer/sense-inl.hpp"
+#include "steer/urges-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace volery::HWY_NAMESPACE {
+
+template <int D>
+struct Wish {
+  Vectors<D> acceleration;
+  Floats reach2;
+};
+
+template <int D>
+HWY_NOINLINE Wish<D> steer(const Boids<D>& boids, Explanation* account) {
+  const Seen<D> seen = sense(boids, account);
+  Acceleration<D> total{zeros<D>(), account};
+  add_rules(boids, seen.sums, total);
+  add_urges(boids, total);
+  return {total.sum, seen.reach2};
+}
+
+template <int D>
+void step_in(Stage& stage, std::size_t species, Range slots) {
+  Flock& flock = stage.populations[species].flock;
+  for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
+    const Boids<D> boids(stage, species, {first, std::min(first + kLanes, slots.end)});
+    const Wish<D> wish = steer(boids, nullptr);
+    move(boids, wish.acceleration, flock);
+    if (flock.keeps(kReach)) store(wish.reach2, flock[kReach] + first);
+  }
+}
+
+template <int D>
+void explain_in(const Stage& stage, std::size_t species, std::uint32_t slot, Explanation& account) {
+  const Wish<D> wish = steer(Boids<D>(stage, species, {slot, slot + 1}), &account);
+  account.acceleration = Spilled<D>(wish.acceleration).get(0).at;
+}
+
+template <int D>
+void find_headings_in(Population& population, Range slots) {
+  for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
+    const Vectors<D> heading = unit(load<D>(axes_of(population.flock, kVelocity), first));
+    for (int k = 0; k < D; ++k) store(heading[k], &population.headings[k][first]);
+  }
+}
+
+void step(Stage& stage, std::size_t species, Range slots) {
+  (stage.model.bounds.dimensions == 2 ? step_in<2> : step_in<3>)(stage, species, slots);
+}
+
+void explain(const Stage& stage, std::size_t species, std::uint32_t slot, Explanation& account) {
+  (stage.model.bounds.dimensions == 2 ? explain_in<2> : explain_in<3>)(stage, species, slot,
+                                                                       account);
+}
+
+void find_headings(Population& population, Range slots) {
+  const bool flat = !population.flock.keeps(kPosition + 2);
+  (flat ? find_headings_in<2> : find_headings_in<3>)(population, slots);
+}
+
+}  // namespace volery::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace volery {
+
+Kernels::Kernels(SimdTarget target)
+    : find_headings(VOLERY_PICK(target, find_headings)),
+      step(VOLERY_PICK(target, step)),
+      explain(VOLERY_PICK(target, explain)) {}
+
+}  // namespace volery
+#endif

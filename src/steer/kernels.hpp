@@ -1,0 +1,25 @@
+// The step's arithmetic, as compiled for one SIMD target. The flocks must be sorted first.
+#pragma once
+
+#include "steer/stage.hpp"
+#include "volery/world.hpp"
+
+namespace volery {
+
+/// Wherever a kernel takes `slots`, they begin at a multiple of `kMostLanes`, and end at one or at
+/// the flock's end.
+struct Kernels {
+  explicit Kernels(SimdTarget target);
+
+  /// Fills in the population's headings.
+  void (*find_headings)(Population& population, Range slots);
+
+  /// Senses, steers and moves some boids of one species, into their flock's spare columns.
+  void (*step)(Stage& stage, std::size_t species, Range slots);
+
+  /// What `step` would work out for one boid.
+  void (*explain)(const Stage& stage, std::size_t species, std::uint32_t slot,
+                  Explanation& account);
+};
+
+}  // namespace volery

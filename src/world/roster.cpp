@@ -1,0 +1,63 @@
+#include "world/roster.hpp"
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace volery {
+
+std::size_t Roster::rank(std::uint32_t id) const {
+  if (!ids_.empty() && id >= ids_.front() && id <= ids_.back()) {
+    // Only gaps in the numbering make a rank uncertain, so without any there is nothing to search.
+    const std::size_t last = std::min<std::size_t>(id - ids_.front(), ids_.size() - 1);
+    const std::size_t after = std::min<std::size_t>(ids_.back() - id, ids_.size() - 1);
+    const std::uint32_t* found = std::lower_bound(&ids_[ids_.size() - 1 - after], &ids_[last], id);
+    if (*found == id) return static_cast<std::size_t>(found - ids_.data());
+  }
+  fail("no boid has the id {}: it was removed, or never added", id);
+}
+
+Roster::Place Roster::find(std::uint32_t id, std::span<const Population> populations) const {
+  const std::size_t wanted = rank(id);
+  if (!places_known_) {
+    places_.resize(ids_.size());
+    for (std::uint32_t species = 0; species < populations.size(); ++species) {
+      const Flock& flock = populations[species].flock;
+      for (std::uint32_t slot = 0; slot < flock.size(); ++slot)
+        places_[rank(flock.ids()[slot])] = {species, slot};
+    }
+    places_known_ = true;
+  }
+  return places_[wanted];
+}
+
+void Roster::reserve(std::size_t more) {
+  const std::size_t total = ids_.size() + more;
+  if (total > kMostBoids) fail("a world holds at most {} boids, not {}", kMostBoids, total);
+  if (next_id_ + more > std::uint64_t{1} << 32)
+    fail("this world has used up its ids, which end at {} and are never reused", UINT32_MAX);
+  if (total > ids_.capacity()) ids_.reserve(std::max(total, ids_.capacity() * 3 / 2));
+}
+
+void Roster::add(std::uint32_t id) {
+  ids_.push_back(id);
+  next_id_ = std::uint64_t{id} + 1;
+  shuffled();
+}
+
+void Roster::remove(std::span<const std::uint32_t> ids) {
+  auto gone = ids.begin();
+  std::size_t kept = 0;
+  for (const std::uint32_t id : ids_) {
+    if (gone != ids.end() && *gone == id) {
+      ++gone;
+    } else {
+      ids_[kept++] = id;
+    }
+  }
+  ids_.resize(kept);
+  shuffled();
+}
+
+}  // namespace volery
