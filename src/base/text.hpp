@@ -17,6 +17,8 @@ template <class... Arguments>
   throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
+bool is_utf8(std::string_view text);
+
 /// Lowers ASCII letters, whatever the locale.
 std::string lower(std::string_view text);
 

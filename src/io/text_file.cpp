@@ -32,16 +32,6 @@ void append_utf8(std::string& text, char32_t code) {
   for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
 }
 
-bool is_utf8(std::string_view text) {
-  int awaited = 0;
-  for (const unsigned char byte : text) {
-    const bool continues = (byte & 0xc0) == 0x80;
-    if (continues != (awaited > 0) || byte == 0xc0 || byte == 0xc1 || byte > 0xf4) return false;
-    awaited = continues ? awaited - 1 : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0);
-  }
-  return awaited == 0;
-}
-
 /// Windows programs save this encoding by default in the Americas and western Europe.
 std::string from_windows_1252(std::string_view bytes) {
   constexpr std::u16string_view kFrom0x80 =

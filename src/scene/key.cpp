@@ -75,17 +75,6 @@ const Branch& descend(const Branch& at, std::string_view path, std::string_view 
   fail("unknown key {}{}{}{}", path, path.empty() ? "" : ".", excerpt(part), hint);
 }
 
-bool is_utf8(std::string_view text) {
-  for (std::size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[i++]);
-    if (lead < 0x80) continue;
-    if (lead < 0xc2 || lead > 0xf4) return false;
-    for (int more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3; more > 0; --more)
-      if (i == text.size() || (text[i++] & 0xc0) != 0x80) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 std::string Key::path() const {
