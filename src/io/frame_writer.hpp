@@ -1,0 +1,26 @@
+// What every format that records a run has in common.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "volery/world.hpp"
+
+namespace volery {
+
+/// A writer that ends without `finish` leaves an existing file as it was.
+class FrameWriter {
+ public:
+  virtual ~FrameWriter() = default;
+
+  /// Adds the world's present state as one frame.
+  virtual void write(World& world) = 0;
+
+  /// Completes the file with the frames written so far.
+  virtual void finish() = 0;
+};
+
+/// Chooses the format by the extension. A name without one, such as "-" or a pipe's, gets CSV.
+std::unique_ptr<FrameWriter> open_frame_writer(const std::filesystem::path& file);
+
+}  // namespace volery

@@ -1,0 +1,110 @@
+#include "io/output_file.hpp"
+
+#include <cerrno>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace volery {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMostLinks = 40;
+constexpr int kMostTemporaries = 10'000;
+
+std::FILE* open_file(const fs::path& file, const char* mode) {
+#ifdef _WIN32
+  return _wfopen(file.c_str(), fs::path(mode).c_str());
+#else
+  return std::fopen(file.c_str(), mode);
+#endif
+}
+
+/// The regular file, present or not, that a name leads to. None for anything else, and for a file
+/// that is already open under a name such as /dev/stdout.
+std::optional<fs::path> replaceable_target(fs::path file) {
+  std::error_code unknown;
+  const fs::file_type type = fs::status(file, unknown).type();
+  if (type != fs::file_type::regular && type != fs::file_type::not_found) return {};
+  for (int links = 0; links < kMostLinks; ++links) {
+    const std::string text = file.generic_string();
+    if (text.starts_with("/dev/fd/") || text.starts_with("/proc/")) return {};
+    if (!fs::is_symlink(file, unknown)) break;
+    file = file.parent_path() / fs::read_symlink(file);
+  }
+  return file;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& file) : name_(file.string()) {
+  std::error_code unknown;
+  if (file == "-") {
+    name_ = "standard output";
+    stream_ = stdout;
+  } else if (file.empty()) {
+    fail("the name of the file to write is empty");
+  } else if (fs::is_directory(file, unknown)) {
+    fail("can't write {}: it is a folder", name_);
+  } else if (std::optional<fs::path> target = replaceable_target(file)) {
+    target_ = std::move(*target);
+    open_beside_target();
+  } else {
+    stream_ = open_file(file, "ab");
+    if (!stream_) fail_with(errno);
+  }
+}
+
+void OutputFile::open_beside_target() {
+  std::error_code unknown;
+  const fs::path folder = target_.parent_path();
+  if (!folder.empty() && !fs::is_directory(folder, unknown))
+    fail("can't write {}: there is no folder {}", name_, folder.string());
+
+  const fs::file_status old = fs::status(target_, unknown);
+  if (fs::exists(old)) {  // renaming would replace even a read-only file
+    std::FILE* probe = open_file(target_, "ab");
+    if (!probe) fail_with(errno);
+    std::fclose(probe);
+  }
+  // The name is short, since the target's may be as long as a name can be.
+  for (int i = 0; !stream_; ++i) {
+    temporary_ = folder / fmt::format("volery-{}.part", i);
+    stream_ = open_file(temporary_, "wbx");
+    if (!stream_ && (errno != EEXIST || i == kMostTemporaries)) fail_with(errno);
+  }
+  if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), unknown);
+}
+
+OutputFile::~OutputFile() {
+  if (stream_ && stream_ != stdout) std::fclose(stream_);
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size() ||
+      std::fflush(stream_) != 0)
+    fail_with(errno);
+}
+
+void OutputFile::commit() {
+  std::FILE* stream = std::exchange(stream_, nullptr);
+  if (stream != stdout && std::fclose(stream) != 0) fail_with(errno);
+  if (temporary_.empty()) return;
+  std::error_code error;
+  fs::rename(temporary_, target_, error);
+  if (error) throw std::system_error(error, "can't write " + name_);
+  temporary_.clear();
+}
+
+void OutputFile::fail_with(int code) const {
+  const std::string why = code == EPIPE ? ", whose reader has closed it" : "";
+  throw std::system_error(code, std::generic_category(), "can't write " + name_ + why);
+}
+
+}  // namespace volery

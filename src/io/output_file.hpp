@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace volery {
+
+/// Writes a file under a temporary name beside it, so that an existing file stays as it is until
+/// `commit`. Standard output ("-"), pipes and devices are written in place. A link is followed.
+/// A name that can't be a file is an `Error`, and a failed write is a `std::system_error`.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& file);
+
+  /// Without `commit`, removes what was written.
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  /// Hands the bytes straight to the system, so write in large pieces.
+  void write(std::string_view bytes);
+
+  /// Puts the file in its place. Nothing can be written afterward.
+  void commit();
+
+ private:
+  void open_beside_target();
+  [[noreturn]] void fail_with(int code) const;
+
+  std::string name_;
+  std::filesystem::path target_, temporary_;  ///< Both empty when writing in place.
+  std::FILE* stream_ = nullptr;
+};
+
+}  // namespace volery

@@ -1,0 +1,203 @@
+#include "io/start_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "io/table_reader.hpp"
+#include "solid/solids.hpp"
+#include "world/spawn.hpp"
+
+namespace volery {
+namespace {
+
+/// What a start needs of a table. Rows are sorted by id.
+struct Tail {
+  TableFrame previous, last;
+  std::uint64_t first_free_id = 0;  ///< Above all numbers that the table uses as ids.
+};
+
+void sort_by_id(TableFrame& frame, const TableReader& table) {
+  std::stable_sort(frame.rows.begin(), frame.rows.end(),
+                   [](const TableRow& a, const TableRow& b) { return a.id < b.id; });
+  for (std::size_t i = 1; i < frame.rows.size(); ++i) {
+    const TableRow& row = frame.rows[i];
+    if (row.id != frame.rows[i - 1].id) continue;
+    table.fail_at(row.line, fmt::format("id {} is also on line {}, in the same frame",
+                                        table.id_text(row.id), frame.rows[i - 1].line));
+  }
+}
+
+Tail read_tail(TableReader& table) {
+  Tail tail;
+  std::map<double, TableFrame> latest;
+  while (std::optional<TableFrame> part = table.next_frame()) {
+    if (part->rows.empty()) continue;
+    for (const TableRow& row : part->rows)
+      if (row.id < kFirstNamedId) tail.first_free_id = std::max(tail.first_free_id, row.id + 1);
+    if (const auto known = latest.find(part->key); known != latest.end()) {
+      std::vector<TableRow>& rows = known->second.rows;
+      rows.insert(rows.end(), part->rows.begin(), part->rows.end());
+      known->second.skipped += part->skipped;
+    } else {
+      const double key = part->key;
+      latest.emplace(key, std::move(*part));
+    }
+    if (latest.size() > 2) latest.erase(latest.begin());
+  }
+  if (!latest.empty()) tail.last = std::move(latest.rbegin()->second);
+  if (latest.size() == 2) tail.previous = std::move(latest.begin()->second);
+  sort_by_id(tail.previous, table);
+  sort_by_id(tail.last, table);
+  return tail;
+}
+
+/// The place of each name in sorted order.
+std::vector<std::uint64_t> ranks_of(const std::vector<std::string>& names) {
+  std::vector<std::size_t> order(names.size());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::sort(order.begin(), order.end(), [&](auto a, auto b) { return names[a] < names[b]; });
+  std::vector<std::uint64_t> ranks(names.size());
+  for (std::size_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+  return ranks;
+}
+
+/// Makes boids of the rows of a table's last frame.
+class RowsToBoids {
+ public:
+  RowsToBoids(const TableReader& table, const Tail& tail, const Model& model,
+              std::optional<double> fps)
+      : table_(table),
+        tail_(tail),
+        model_(model),
+        fps_(fps),
+        solids_(model, Solids()),
+        name_ranks_(ranks_of(table.id_names())),
+        species_(table.species_names().size()) {}
+
+  Boid boid(const TableRow& row) {
+    Boid boid;
+    boid.id = id(row);
+    if (!species_[row.species]) species_[row.species] = find_species(row);
+    boid.species = *species_[row.species];
+    const Species& species = model_.species[boid.species];
+    boid.position = position(row).at;
+    const std::optional<Vec3f> known = row.velocity ? row.velocity : measured_velocity(row);
+    boid.velocity = (known ? *known : start_velocity(model_, species, boid.id)).at;
+    drawn_ += !known;
+    boid.mass = row.mass == static_cast<float>(species.mass) ? 0 : row.mass;
+    return boid;
+  }
+
+  /// How many velocities had to be drawn.
+  std::size_t drawn() const { return drawn_; }
+
+ private:
+  Id id(const TableRow& row) const {
+    if (row.id < kFirstNamedId) return static_cast<Id>(row.id);
+    const std::uint64_t number = tail_.first_free_id + name_ranks_[row.id - kFirstNamedId];
+    if (number >= kFirstNamedId)
+      table_.fail_at(row.line, fmt::format("no number is left for id {} above the numeric ids",
+                                           table_.id_text(row.id)));
+    return static_cast<Id>(number);
+  }
+
+  std::uint32_t find_species(const TableRow& row) const {
+    const std::string& name = table_.species_names()[row.species];
+    std::vector<std::string> names;
+    std::vector<std::uint32_t> alike;
+    for (std::uint32_t i = 0; i < model_.species.size(); ++i) {
+      names.push_back(model_.species[i].name);
+      if (names[i] == name) return i;
+      if (name.empty() || lower(names[i]) == lower(name)) alike.push_back(i);
+    }
+    if (alike.size() == 1) return alike[0];
+    if (names.empty()) table_.fail_at(row.line, "the scene has no species for this row");
+    if (name.empty())
+      table_.fail_at(row.line, fmt::format("the row needs a species, since the scene has several "
+                                           "(expected {})",
+                                           list_choices(names)));
+    table_.fail_at(row.line, fmt::format("the scene has no species \"{}\"{}", excerpt(name),
+                                         suggest(name, names)));
+  }
+
+  Vec3f position(const TableRow& row) const {
+    const Bounds& bounds = model_.bounds;
+    const Vec3f point = bounds.wrapped(row.position);
+    if (const int k = bounds.wall_passed(point); k >= 0)
+      table_.fail_at(row.line, fmt::format("{} = {} is past a wall (world.origin and world.size "
+                                           "allow {} to {})",
+                                           "xyz"[k], point[k], bounds.low[k], bounds.high[k]));
+    if (const std::optional<std::size_t> solid = solids_.holding(point))
+      table_.fail_at(row.line, fmt::format("the boid is in the solid part of {} (move one of them)",
+                                           model_.obstacles[*solid].name));
+    return point;
+  }
+
+  double seconds_between(const TableRow& before, const TableRow& row) const {
+    const double frames = table_.has(Column::kStep) ? tail_.last.key - tail_.previous.key : 1;
+    if (fps_) return frames / *fps_;
+    if (!table_.has(Column::kTime)) return frames * model_.dt;
+    const double seconds = row.time - before.time;
+    if (!(seconds > 0) || std::isinf(seconds))
+      table_.fail_at(row.line, fmt::format("time must be a number of seconds, later here than on "
+                                           "line {} (or give the frame rate with --fps)",
+                                           before.line));
+    return seconds;
+  }
+
+  std::optional<Vec3f> measured_velocity(const TableRow& row) const {
+    const std::vector<TableRow>& rows = tail_.previous.rows;
+    // Without ids a row is known only by its place, which means nothing if the frames differ.
+    if (!table_.has(Column::kId) &&
+        rows.size() + tail_.previous.skipped != tail_.last.rows.size() + tail_.last.skipped)
+      return {};
+    const auto before =
+        std::lower_bound(rows.begin(), rows.end(), row.id,
+                         [](const TableRow& other, std::uint64_t id) { return other.id < id; });
+    if (before == rows.end() || before->id != row.id) return {};
+    const Vec3d move = model_.bounds.nearest_image(Vec3d(row.position) - Vec3d(before->position));
+    const Vec3d velocity = move / seconds_between(*before, row);
+    if (!(length(velocity) <= kFarthest))
+      table_.fail_at(row.line, fmt::format("the speed since line {} is above {:g} (check the time)",
+                                           before->line, kFarthest));
+    return Vec3f(velocity);
+  }
+
+  const TableReader& table_;
+  const Tail& tail_;
+  const Model& model_;
+  std::optional<double> fps_;
+  Solids solids_;
+  std::vector<std::uint64_t> name_ranks_;
+  std::vector<std::optional<std::uint32_t>> species_;  ///< The scene's, for each of the table's.
+  std::size_t drawn_ = 0;
+};
+
+}  // namespace
+
+Start read_start(const std::filesystem::path& file, const Model& model, std::optional<double> fps) {
+  TableReader table(file, model.bounds.dimensions);
+  const Tail tail = read_tail(table);
+  if (tail.last.rows.empty()) fail("{}: the table has no row with a position", file.string());
+
+  Start start{{}, table.warnings()};
+  RowsToBoids maker(table, tail, model, fps);
+  start.boids.reserve(tail.last.rows.size());
+  for (const TableRow& row : tail.last.rows) start.boids.push_back(maker.boid(row));
+  std::sort(start.boids.begin(), start.boids.end(),
+            [](const Boid& a, const Boid& b) { return a.id < b.id; });
+
+  if (table.dimensions() == 2 && table.has(Column::kZ))
+    start.warnings.push_back(file.string() + ": ignored the column z, since the world is 2D");
+  if (maker.drawn() > 0 && (table.has(Column::kVx) || !tail.previous.rows.empty()))
+    start.warnings.push_back(
+        fmt::format("{}: drew a velocity for {} of {} boids, for which the table gives none",
+                    file.string(), maker.drawn(), start.boids.size()));
+  return start;
+}
+
+}  // namespace volery

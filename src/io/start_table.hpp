@@ -1,0 +1,24 @@
+// Turns the last frame of a boid table into the boids that a world starts from.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/model.hpp"
+#include "volery/world.hpp"
+
+namespace volery {
+
+struct Start {
+  std::vector<Boid> boids;  ///< In id order.
+  std::vector<std::string> warnings;
+};
+
+/// Holds two frames at most, whatever the table's length and order. `fps` is the table's frames
+/// per second, and wins over a time column.
+Start read_start(const std::filesystem::path& file, const Model& model,
+                 std::optional<double> fps = {});
+
+}  // namespace volery

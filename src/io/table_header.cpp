@@ -1,0 +1,88 @@
+#include "io/table_header.hpp"
+
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "io/csv.hpp"
+
+namespace volery {
+namespace {
+
+struct Name {
+  std::string_view text;
+  Column column;
+};
+
+/// Volery's own names in the order of `Column`, then their stand-ins. The earlier name wins.
+constexpr std::array<Name, kColumns + 3> kNames{{{"step", Column::kStep},
+                                                 {"time", Column::kTime},
+                                                 {"id", Column::kId},
+                                                 {"species", Column::kSpecies},
+                                                 {"x", Column::kX},
+                                                 {"y", Column::kY},
+                                                 {"z", Column::kZ},
+                                                 {"vx", Column::kVx},
+                                                 {"vy", Column::kVy},
+                                                 {"vz", Column::kVz},
+                                                 {"mass", Column::kMass},
+                                                 {"frame", Column::kStep},
+                                                 {"individual", Column::kId},
+                                                 {"track", Column::kId}}};
+
+struct Claim {
+  Column column;
+  std::size_t rank;  ///< The lowest wins.
+};
+
+/// A name may have a unit in brackets, as in "X (px)". Nothing is converted, so times must be in
+/// seconds.
+std::optional<Claim> claim_of(std::string_view field) {
+  const std::string text = lower(field);
+  const std::size_t bracket = text.find_first_of("([");
+  const bool has_unit = bracket != std::string::npos;
+  const std::string_view name = trim(std::string_view(text).substr(0, bracket));
+  if (name == "time" && has_unit && text.compare(bracket + 1, 1, "s") != 0) return {};
+  for (std::size_t i = 0; i < kNames.size(); ++i)
+    if (name == kNames[i].text) return Claim{kNames[i].column, has_unit ? i + kNames.size() : i};
+  return {};
+}
+
+TableHeader match_columns(const std::vector<std::string>& fields, char separator) {
+  TableHeader header;
+  header.separator = separator;
+  header.width = fields.size();
+  std::array<bool, kColumns> tied{};
+  for (std::size_t place = 0; place < fields.size(); ++place) {
+    const std::optional<Claim> claim = claim_of(fields[place]);
+    if (!claim) continue;
+    const auto column = static_cast<std::size_t>(claim->column);
+    if (header.places[column] && claim->rank > header.ranks[column]) continue;
+    tied[column] = header.places[column] && claim->rank == header.ranks[column];
+    header.places[column] = place;
+    header.ranks[column] = claim->rank;
+  }
+  for (std::size_t column = 0; column < kColumns; ++column)
+    if (tied[column]) header.repeated = static_cast<Column>(column);
+  return header;
+}
+
+}  // namespace
+
+std::string_view TableHeader::name(Column column) const {
+  const auto own = static_cast<std::size_t>(column);
+  return kNames[has(column) ? ranks[own] % kNames.size() : own].text;
+}
+
+std::optional<TableHeader> parse_header(std::string_view line) {
+  if (line.starts_with('#')) line.remove_prefix(1);  // as NumPy writes a header
+  std::vector<std::string> fields;
+  for (const char separator : {',', ';', '\t', '|', ' '}) {
+    if (!split_record(line, separator, fields)) continue;
+    const TableHeader header = match_columns(fields, separator);
+    if (header.has(Column::kX) && header.has(Column::kY)) return header;
+  }
+  return {};
+}
+
+}  // namespace volery

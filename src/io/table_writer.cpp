@@ -1,0 +1,91 @@
+#include "io/table_writer.hpp"
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "io/csv.hpp"
+#include "io/output_file.hpp"
+
+namespace volery {
+namespace {
+
+constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
+
+struct SpeciesFields {
+  std::string name;
+  float mass;
+};
+
+std::vector<SpeciesFields> species_fields(const Scene& scene) {
+  std::vector<SpeciesFields> fields;
+  for (const std::string& name : scene.names("species")) {
+    const double mass = scene.get("species." + name + ".mass").number();
+    fields.push_back({text_field(name), static_cast<float>(mass)});
+  }
+  return fields;
+}
+
+class TableWriter final : public FrameWriter {
+ public:
+  explicit TableWriter(const std::filesystem::path& file) : file_(file) {}
+
+  void write(World& world) override {
+    const std::vector<Boid> boids = world.boids();
+    const std::vector<SpeciesFields> species = species_fields(world.scene());
+    const bool own_masses =
+        std::any_of(boids.begin(), boids.end(), [](const Boid& boid) { return boid.mass != 0; });
+    if (dimensions_ == 0) add_header(world.dimensions(), own_masses);
+    if (own_masses && !has_mass_)
+      fail("a boid has its own mass at step {}, but the table began without a mass column",
+           world.steps());
+
+    const std::string frame = fmt::format("{},{}", world.steps(), world.time());
+    for (const Boid& boid : boids) {
+      add_row(frame, boid, species[boid.species]);
+      if (text_.size() >= kChunkBytes) flush();
+    }
+    flush();
+  }
+
+  void finish() override { file_.commit(); }
+
+ private:
+  void add_header(int dimensions, bool has_mass) {
+    dimensions_ = dimensions;
+    has_mass_ = has_mass;
+    fmt::format_to(fmt::appender(text_), "step,time,id,species,{}{}\n",
+                   dimensions == 2 ? "x,y,vx,vy" : "x,y,z,vx,vy,vz", has_mass ? ",mass" : "");
+  }
+
+  void add_row(std::string_view frame, const Boid& boid, const SpeciesFields& species) {
+    fmt::format_to(fmt::appender(text_), FMT_COMPILE("{},{},{}"), frame, boid.id, species.name);
+    for (int k = 0; k < dimensions_; ++k) add_number(boid.position[k]);
+    for (int k = 0; k < dimensions_; ++k) add_number(boid.velocity[k]);
+    if (has_mass_) add_number(boid.mass != 0 ? boid.mass : species.mass);
+    text_.push_back('\n');
+  }
+
+  void add_number(float number) {
+    fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), number);
+  }
+
+  void flush() {
+    file_.write({text_.data(), text_.size()});
+    text_.clear();
+  }
+
+  OutputFile file_;
+  fmt::memory_buffer text_;
+  int dimensions_ = 0;  ///< 0 until the header is written.
+  bool has_mass_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameWriter> open_table_writer(const std::filesystem::path& file) {
+  return std::make_unique<TableWriter>(file);
+}
+
+}  // namespace volery
