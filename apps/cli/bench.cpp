@@ -1,0 +1,174 @@
+// volery bench: times the whole step on standard workloads.
+#include <algorithm>
+#include <limits>
+#include <memory>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/flags.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/workloads.hpp"
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
+
+namespace volery::cli {
+namespace {
+
+constexpr int kTimedSteps = 20;
+constexpr std::size_t kSampledBoids = 500;
+constexpr std::string_view kBaseline = "uniform-3d";
+
+struct BenchFlags {
+  std::vector<std::string> names;
+  std::uint32_t boids = 100'000;
+  std::optional<double> neighbors = 30;
+  std::uint32_t turns = 5;
+  Options options;
+};
+
+struct Entry {
+  std::string_view name;
+  Workload workload;
+  double nanoseconds = std::numeric_limits<double>::infinity();  ///< Per boid per step, at best.
+  double seen = 0;
+};
+
+std::vector<Entry> chosen_entries(const BenchFlags& flags) {
+  std::vector<std::string> known;
+  for (const WorkloadKind& kind : workload_kinds()) known.emplace_back(kind.name);
+  std::vector<Entry> entries;
+  for (const std::string& name : flags.names.empty() ? known : flags.names) {
+    const auto place = std::find(known.begin(), known.end(), lower(name));
+    if (place == known.end()) fail("unknown workload {}{}", excerpt(name), suggest(name, known));
+    const WorkloadKind& kind = workload_kinds()[place - known.begin()];
+    entries.push_back({kind.name, kind.make({flags.boids, *flags.neighbors})});
+  }
+  return entries;
+}
+
+World make_world(const Workload& workload, const Options& options) {
+  if (workload.boids) return {workload.scene, *workload.boids, options};
+  return World(workload.scene, options);
+}
+
+void settle(Entry& entry, const Options& options) {
+  const std::uint64_t steps = entry.workload.settling_steps;
+  if (steps == 0) return;
+  World world = make_world(entry.workload, options);
+  ProgressBar bar(std::string(entry.name), steps);
+  while (world.steps() < steps && !interrupted()) {
+    world.step();
+    bar.show(world.steps());
+  }
+  entry.workload.boids = world.boids();
+}
+
+/// From a sample spread evenly over the ids, which run from 0 in every workload.
+double mean_seen(World& world) {
+  const std::size_t samples = std::min(kSampledBoids, world.count());
+  std::size_t seen = 0;
+  for (std::size_t i = 0; i < samples; ++i) {
+    const Explanation why = world.explain(static_cast<Id>(i * world.count() / samples));
+    seen += why.flockmates.size() + why.strangers.size();
+  }
+  return static_cast<double>(seen) / static_cast<double>(samples);
+}
+
+/// Every turn starts a new world from the same state, so all turns do the same work.
+void take_turn(Entry& entry, const Options& options, bool count_seen) {
+  World world = make_world(entry.workload, options);
+  double seconds = 0;
+  for (int step = 0; step < kTimedSteps; ++step) {
+    if (interrupted()) return;
+    const Stopwatch watch;
+    world.step();
+    seconds += watch.seconds();
+    if (entry.workload.held) world.update(*entry.workload.boids);
+  }
+  const double boid_steps = static_cast<double>(world.count()) * kTimedSteps;
+  entry.nanoseconds = std::min(entry.nanoseconds, 1e9 * seconds / boid_steps);
+  if (count_seen) entry.seen = mean_seen(world);
+}
+
+std::optional<double> peak_mebibytes() {
+#ifdef _WIN32
+  return {};
+#else
+  rusage usage{};
+  if (getrusage(RUSAGE_SELF, &usage) != 0) return {};
+#ifdef __APPLE__
+  usage.ru_maxrss /= 1024;  // bytes there, and KiB elsewhere
+#endif
+  return static_cast<double>(usage.ru_maxrss) / 1024;
+#endif
+}
+
+std::string results_table(const std::vector<Entry>& entries) {
+  const auto baseline = std::find_if(entries.begin(), entries.end(),
+                                     [](const Entry& entry) { return entry.name == kBaseline; });
+  const bool has_ratio = baseline != entries.end();
+  std::string text = fmt::format("{:<12}{:>14}{:>8}", "workload", "ns/boid/step", "seen");
+  text += has_ratio ? fmt::format("{:>16}\n", fmt::format("vs-{}", kBaseline)) : "\n";
+  for (const Entry& entry : entries) {
+    text += fmt::format("{:<12}{:>14.1f}{:>8.1f}", entry.name, entry.nanoseconds, entry.seen);
+    text +=
+        has_ratio ? fmt::format("{:>16.2f}\n", entry.nanoseconds / baseline->nanoseconds) : "\n";
+  }
+  if (const std::optional<double> peak = peak_mebibytes())
+    text += fmt::format("peak memory of the process: {:.0f} MiB\n", *peak);
+  return text;
+}
+
+void bench(const BenchFlags& flags) {
+  catch_interrupts();
+  std::vector<Entry> entries = chosen_entries(flags);
+  print_note(fmt::format("{}, {:g} neighbors, {}; the best of {} of {} steps",
+                         counted(flags.boids, "boid"), *flags.neighbors, describe(flags.options),
+                         counted(flags.turns, "turn"), kTimedSteps));
+  for (Entry& entry : entries) settle(entry, flags.options);
+
+  // Taking the workloads in turns spreads a busy spell of the machine over all of them.
+  const std::uint64_t turns = flags.turns * entries.size();
+  ProgressBar bar("turn", turns);
+  for (std::uint64_t turn = 0; turn < turns && !interrupted(); ++turn) {
+    take_turn(entries[turn % entries.size()], flags.options, turn < entries.size());
+    bar.show(turn + 1);
+  }
+  bar.erase();
+  if (!interrupted()) print_data(results_table(entries));
+}
+
+std::string footer() {
+  std::string text = "Workloads:\n";
+  for (const WorkloadKind& kind : workload_kinds())
+    text += fmt::format("  {:<12}{}\n", kind.name, kind.summary);
+  return text + R"(
+Examples:
+  volery bench uniform-2d uniform-3d --threads 1
+  volery bench uniform-2d --boids 1e6 --neighbors 9)";
+}
+
+}  // namespace
+
+void add_bench(CLI::App& app) {
+  const auto flags = std::make_shared<BenchFlags>();
+  CLI::App& command = *app.add_subcommand("bench", "Time the engine on standard workloads");
+  command.add_option("WORKLOAD", flags->names, "What to time (default: all)")->type_name("");
+  add_whole(command, "--boids", flags->boids, 1, kMostBoids,
+            fmt::format("Boids in each workload (default: {})", flags->boids));
+  add_positive(command, "--neighbors", flags->neighbors,
+               fmt::format("Boids within the vision radius (default: {})", *flags->neighbors))
+      ->type_name("K");
+  add_whole(command, "--turns", flags->turns, 1, 1'000'000,
+            fmt::format("Timings of each workload; the best counts (default: {})", flags->turns))
+      ->type_name("T");
+  add_compute_flags(command, flags->options);
+  command.footer(footer());
+  command.callback([flags] { bench(*flags); });
+}
+
+}  // namespace volery::cli

@@ -1,0 +1,12 @@
+// Each command adds itself to the program, and throws to fail.
+#pragma once
+
+#include <CLI/App.hpp>
+
+namespace volery::cli {
+
+void add_run(CLI::App& app);
+void add_scenes(CLI::App& app);
+void add_bench(CLI::App& app);
+
+}  // namespace volery::cli

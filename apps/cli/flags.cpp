@@ -1,0 +1,84 @@
+#include "cli/flags.hpp"
+
+#include <cmath>
+#include <cstdlib>
+
+#include "api/scene_access.hpp"
+#include "base/limits.hpp"
+#include "base/runner.hpp"
+#include "base/simd.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "io/start_table.hpp"
+
+namespace volery::cli {
+namespace {
+
+/// NaN for what is no number.
+double number_in(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return text.empty() || *end != 0 ? std::nan("") : value;
+}
+
+}  // namespace
+
+std::uint64_t whole_number(const std::string& flag, const std::string& text, std::uint64_t least,
+                           std::uint64_t most) {
+  const double value = number_in(text);
+  if (value != std::floor(value) || value < static_cast<double>(least) ||
+      value > static_cast<double>(most))
+    fail("{} must be a whole number from {} to {}, not \"{}\"", flag, least, most, excerpt(text));
+  return static_cast<std::uint64_t>(value);
+}
+
+CLI::Option* add_positive(CLI::App& command, const std::string& flag, std::optional<double>& value,
+                          const std::string& help) {
+  const auto read = [flag, &value](const std::string& text) {
+    value = number_in(text);
+    if (!(*value > 0) || std::isinf(*value))
+      fail("{} must be a number above 0, not \"{}\"", flag, excerpt(text));
+  };
+  return command.add_option_function<std::string>(flag, read, help)->type_name("X");
+}
+
+void add_compute_flags(CLI::App& command, Options& options) {
+  add_whole(command, "--threads", options.threads, 0, kMostThreads,
+            "Threads to use (default: 0, for all cores)");
+  command.add_option("--simd", options.simd, "auto (default), or a target from volery --version")
+      ->type_name("NAME");
+}
+
+std::string describe(const Options& options) {
+  return fmt::format("{}, {}", find_target(options.simd).name,
+                     counted(Runner::with_threads(options.threads).threads(), "thread"));
+}
+
+void SceneFlags::add_to(CLI::App& command) {
+  command.add_option("SCENE", scene, "A TOML file, or a name from volery scenes")
+      ->type_name("")
+      ->required(scene.empty());
+  command
+      .add_option_function<std::string>(
+          "--set", [this](const std::string& text) { overrides.push_back(text); },
+          "Override a key of the scene; can be repeated")
+      ->type_name("PATH=VALUE")
+      ->trigger_on_parse();
+  command.add_option("--start", start, "Start from the last frame of a boid table (CSV)")
+      ->type_name("FILE");
+  add_positive(command, "--fps", fps, "The start table's frames per second")->needs("--start");
+  add_compute_flags(command, options);
+}
+
+World SceneFlags::make_world() const {
+  Scene loaded = Scene::load(scene);
+  for (const std::string& assignment : overrides) SceneAccess::override_key(loaded, assignment);
+  print_warnings(loaded.warnings());
+  if (!start) return World(loaded, options);
+
+  const Start table = read_start(*start, SceneAccess::model(loaded), fps);
+  print_warnings(table.warnings);
+  return World(loaded, table.boids, options);
+}
+
+}  // namespace volery::cli

@@ -1,0 +1,52 @@
+// Flags that several commands share.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "volery/world.hpp"
+
+namespace volery::cli {
+
+/// Reads a flag's whole number in decimal. CLI11 would take 010 as octal, and refuse 1e6.
+std::uint64_t whole_number(const std::string& flag, const std::string& text, std::uint64_t least,
+                           std::uint64_t most);
+
+/// Adds a flag for a whole number from `least` to `most`.
+template <class Whole>
+CLI::Option* add_whole(CLI::App& command, const std::string& flag, Whole& value,
+                       std::uint64_t least, std::uint64_t most, const std::string& help) {
+  const auto read = [=, &value](const std::string& text) {
+    value = static_cast<Whole>(whole_number(flag, text, least, most));
+  };
+  return command.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+/// Adds a flag for a finite number above 0.
+CLI::Option* add_positive(CLI::App& command, const std::string& flag, std::optional<double>& value,
+                          const std::string& help);
+
+/// Adds --threads and --simd.
+void add_compute_flags(CLI::App& command, Options& options);
+
+/// "avx2, 8 threads"
+std::string describe(const Options& options);
+
+/// What to simulate, and how: SCENE, --set, --start, --fps, --threads and --simd.
+struct SceneFlags {
+  std::string scene;  ///< SCENE is required unless this holds a default.
+  std::vector<std::string> overrides;
+  std::optional<std::string> start;
+  std::optional<double> fps;
+  Options options;
+
+  void add_to(CLI::App& command);
+
+  /// Prints the warnings about the scene and the start table.
+  World make_world() const;
+};
+
+}  // namespace volery::cli

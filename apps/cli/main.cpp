@@ -1,0 +1,97 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <new>
+
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/interrupt.hpp"
+#include "volery/world.hpp"
+
+namespace volery::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadInput = 2;
+
+constexpr const char* kExamples = R"(Examples:
+  volery run classic                            Simulate a built-in scene
+  volery scenes classic > mine.toml             Copy it, to edit
+  volery run mine.toml --every 10 --out f.csv   Record every tenth step
+  volery run --help                             See a command's flags)";
+
+std::string version_text() {
+  return fmt::format("volery {}\nSIMD targets: {}", version(), fmt::join(simd_targets(), " "));
+}
+
+/// The command that was named, or else the program itself.
+const CLI::App& chosen(const CLI::App& app) {
+  const std::vector<CLI::App*> commands = app.get_subcommands();
+  return commands.empty() ? app : *commands.front();
+}
+
+[[noreturn]] void reject_word(const CLI::App& command, const std::string& word) {
+  std::vector<std::string> known;
+  if (word.starts_with('-')) {
+    for (const CLI::Option* option : command.get_options())
+      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+    const std::string flag = word.substr(0, word.find('='));
+    fail("unknown flag {}{}", excerpt(flag), suggest(flag, known));
+  }
+  for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
+  if (!known.empty()) fail("unknown command {}{}", excerpt(word), suggest(word, known));
+  fail("unexpected argument {} (see volery {} --help)", excerpt(word), command.get_name());
+}
+
+void run_program(int argc, char** argv) {
+  CLI::App app("Volery simulates flocks, schools and herds.", "volery");
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", version_text, "Print the version and the SIMD targets");
+  app.require_subcommand(0, 1);
+  add_run(app);
+  add_scenes(app);
+  add_bench(app);
+  app.footer(kExamples);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return print_data(app.help());
+  } catch (const CLI::CallForVersion&) {
+    return print_data(version_text() + '\n');
+  } catch (const CLI::ParseError& error) {
+    for (const CLI::App* command : {&std::as_const(app), &chosen(app)})
+      for (const std::string& word : command->remaining())
+        if (word != "--") reject_word(*command, word);
+    fail("{} (see volery {}--help)", error.what(),
+         &chosen(app) == &app ? "" : chosen(app).get_name() + " ");
+  }
+  if (&chosen(app) == &app) fail("a command is needed\n\n{}", app.help());
+}
+
+int report(std::string_view message, int status) {
+  print_note(fmt::format("volery: {}", message));
+  return status;
+}
+
+}  // namespace
+}  // namespace volery::cli
+
+int main(int argc, char** argv) {
+  using namespace volery::cli;
+#ifdef SIGPIPE
+  // A closed pipe or a limit on file size then fails the write, which cleans up and says why.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
+  try {
+    run_program(argc, argv);
+  } catch (const volery::Error& error) {
+    return report(error.what(), kBadInput);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory (try fewer boids)", kFailure);
+  } catch (const std::exception& error) {
+    return report(error.what(), kFailure);
+  }
+  pass_on_interrupt();
+  return 0;
+}

@@ -1,0 +1,38 @@
+// volery scenes: lists the built-in scenes, or prints one.
+#include <algorithm>
+#include <memory>
+
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "scene/built_in.hpp"
+
+namespace volery::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  volery scenes
+  volery scenes classic > mine.toml)";
+
+std::string scene_list() {
+  std::size_t width = 0;
+  for (const BuiltInScene& scene : built_in_scenes()) width = std::max(width, scene.name.size());
+  std::string text;
+  for (const BuiltInScene& scene : built_in_scenes())
+    text += fmt::format("{:<{}}  {}\n", scene.name, width, scene.description);
+  return text;
+}
+
+}  // namespace
+
+void add_scenes(CLI::App& app) {
+  const auto name = std::make_shared<std::string>();
+  CLI::App& command =
+      *app.add_subcommand("scenes", "List the built-in scenes, or print one to start from");
+  command.add_option("NAME", *name, "The scene to print, as TOML")->type_name("");
+  command.footer(kExamples);
+  command.callback(
+      [name] { print_data(name->empty() ? scene_list() : built_in_scene(*name).text); });
+}
+
+}  // namespace volery::cli

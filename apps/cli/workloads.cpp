@@ -1,0 +1,243 @@
+#include "cli/workloads.hpp"
+
+#include <cmath>
+#include <filesystem>
+#include <numbers>
+#include <random>
+
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "base/trig.hpp"
+#include "io/output_file.hpp"
+
+namespace volery::cli {
+namespace {
+
+// The vision radius is 1 throughout, so lengths are in radii.
+constexpr float kStartSpeed = 2;
+constexpr std::uint64_t kSeed = 1;
+
+Value list(Vec3d v) { return {v[0], v[1], v[2]}; }
+
+Scene box_scene(int dimensions, double side, const char* edges) {
+  Scene scene;
+  scene.set("world.size", Value::List(dimensions, side));
+  scene.set("world.edges", edges);
+  scene.set("world.dt", 1.0 / 60);
+  scene.set("world.seed", kSeed);
+  return scene;
+}
+
+double torus_side(int dimensions, const WorkloadSize& size) {
+  const double unit_balls = size.boids / size.neighbors;
+  return dimensions == 2 ? std::sqrt(unit_balls * std::numbers::pi)
+                         : std::cbrt(unit_balls * std::numbers::pi * 4 / 3);
+}
+
+void add_species(Scene& scene, const std::string& name, std::uint32_t count) {
+  const std::string path = "species." + name;
+  scene.set(path + ".count", count);
+  scene.set(path + ".vision.radius", 1);
+  scene.set(path + ".vision.angle", 270);
+  scene.set(path + ".separation.weight", 0.5);
+  scene.set(path + ".separation.radius", 0.4);
+  scene.set(path + ".alignment.weight", 2);
+  scene.set(path + ".cohesion.weight", 1);
+  scene.set(path + ".speed.min", 1);
+  scene.set(path + ".speed.max", 3);
+}
+
+void add_turbulence(Scene& scene, const std::string& name) {
+  const std::string path = "species." + name + ".turbulence";
+  scene.set(path + ".weight", 2);
+  scene.set(path + ".size", 5);
+  scene.set(path + ".period", 4);
+}
+
+Vec3d point_in_cube(Draws& draws, double side) {
+  return Vec3d{draws.uniform(), draws.uniform(), draws.uniform()} * side;
+}
+
+/// Adds boids that lie uniformly in a ball, with random headings.
+void add_ball(std::vector<Boid>& boids, std::size_t count, Vec3d center, double radius) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto id = static_cast<Id>(boids.size());
+    Draws draws(kSeed, id);
+    Boid& boid = boids.emplace_back();
+    boid.id = id;
+    boid.position = Vec3f(center + draws.in_ball(3) * radius).at;
+    boid.velocity = Vec3f(draws.direction(3) * kStartSpeed).at;
+  }
+}
+
+template <int Dimensions>
+Workload uniform(const WorkloadSize& size) {
+  Workload workload;
+  workload.scene = box_scene(Dimensions, torus_side(Dimensions, size), "wrap");
+  add_species(workload.scene, "boid", size.boids);
+  return workload;
+}
+
+template <int Dimensions>
+Workload formed(const WorkloadSize& size) {
+  Workload workload = uniform<Dimensions>(size);
+  workload.settling_steps = 1500;
+  return workload;
+}
+
+Workload turbulence(const WorkloadSize& size) {
+  Workload workload = uniform<3>(size);
+  add_turbulence(workload.scene, "boid");
+  return workload;
+}
+
+/// Open space around the origin, with no boids yet.
+Workload open_space(double side, std::uint32_t count) {
+  Workload workload;
+  workload.scene = box_scene(3, side, "open");
+  workload.scene.set("world.origin", list(Vec3d::all(-side / 2)));
+  add_species(workload.scene, "boid", count);
+  workload.boids.emplace().reserve(count);
+  return workload;
+}
+
+Workload sparse(const WorkloadSize& size) {
+  constexpr std::uint32_t kFlocks = 100;
+  constexpr double kSide = 10'000;
+  Workload workload = open_space(kSide, size.boids);
+  Draws draws(random_key(kSeed, Purpose::kPlace), 0);
+  for (std::uint32_t flock = 0; flock < kFlocks; ++flock) {
+    const std::uint32_t count = (size.boids + flock) / kFlocks;
+    add_ball(*workload.boids, count, point_in_cube(draws, kSide) - Vec3d::all(kSide / 2),
+             std::cbrt(count / size.neighbors));
+  }
+  return workload;
+}
+
+/// All boids within one radius of each other, some of them in a core a twentieth as wide.
+Workload crowd(std::uint32_t count, std::uint32_t in_core) {
+  Workload workload = open_space(1, count);
+  workload.scene.set("species.boid.vision.nearest", 7);
+  add_ball(*workload.boids, in_core, {}, 0.5 / 20);
+  add_ball(*workload.boids, count - in_core, {}, 0.5);
+  workload.held = true;
+  return workload;
+}
+
+Workload collapsed(const WorkloadSize& size) { return crowd(size.boids, 0); }
+Workload core(const WorkloadSize& size) { return crowd(size.boids, size.boids - size.boids / 10); }
+
+/// Spheres, boxes and capsules in turn, each about a fifteenth of the world across.
+void add_solids(Scene& scene, int count, double side) {
+  const double radius = side / 30;
+  Draws draws(random_key(kSeed, Purpose::kPlace), 0);
+  for (int i = 0; i < count; ++i) {
+    const std::string path = fmt::format("obstacles.solid{}", i);
+    const Vec3d at = point_in_cube(draws, side - 4 * radius) + Vec3d::all(2 * radius);
+    scene.set(path + ".shape", std::array{"sphere", "box", "capsule"}[i % 3]);
+    scene.set(path + ".at", list(at));
+    if (i % 3 == 0) {
+      scene.set(path + ".radius", radius);
+    } else if (i % 3 == 1) {
+      scene.set(path + ".size", list(Vec3d::all(2 * radius)));
+    } else {
+      scene.set(path + ".to", list(at + draws.direction(3) * (1.5 * radius)));
+      scene.set(path + ".radius", radius / 2);
+    }
+  }
+}
+
+/// A ring of radius 1 around a tube of radius 1/4, in 5,000 triangles.
+std::string ring_obj() {
+  constexpr int kAround = 100;
+  constexpr int kAcross = 25;
+  const auto corner = [](int i, int j) { return 1 + i % kAround * kAcross + j % kAcross; };
+  std::string vertices, faces;
+  for (int i = 0; i < kAround; ++i) {
+    for (int j = 0; j < kAcross; ++j) {
+      const CosSin ring = cos_sin(360.0 * i / kAround);
+      const CosSin tube = cos_sin(360.0 * j / kAcross);
+      const double reach = 1 + tube.cos / 4;
+      vertices += fmt::format("v {} {} {}\n", reach * ring.cos, tube.sin / 4, reach * ring.sin);
+      faces += fmt::format("f {0} {1} {2}\nf {0} {2} {3}\n", corner(i, j), corner(i, j + 1),
+                           corner(i + 1, j + 1), corner(i + 1, j));
+    }
+  }
+  return vertices + faces;
+}
+
+/// A file in a new temporary folder, both of which go when it does.
+class TemporaryFile {
+ public:
+  TemporaryFile(const char* name, std::string_view text) {
+    std::filesystem::path folder;
+    do {
+      folder = std::filesystem::temp_directory_path() /
+               fmt::format("volery-{:x}", std::random_device()());
+    } while (!std::filesystem::create_directory(folder));
+    path_ = folder / name;
+    OutputFile file(path_);
+    file.write(text);
+    file.commit();
+  }
+  ~TemporaryFile() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_.parent_path(), ignored);
+  }
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+
+  std::string path() const { return path_.string(); }
+
+ private:
+  std::filesystem::path path_;
+};
+
+void add_ring(Workload& workload, double side) {
+  const auto mesh = std::make_shared<TemporaryFile>("ring.obj", ring_obj());
+  workload.files = mesh;
+  Scene& scene = workload.scene;
+  scene.set("obstacles.ring.shape", "mesh");
+  scene.set("obstacles.ring.file", mesh->path());
+  scene.set("obstacles.ring.at", list(Vec3d::all(side / 2)));
+  scene.set("obstacles.ring.scale", side / 5);
+}
+
+Workload world(const WorkloadSize& size) {
+  const double side = torus_side(3, size);
+  Workload workload;
+  Scene& scene = workload.scene = box_scene(3, side, "wrap");
+  add_species(scene, "hawk", 1);
+  for (std::uint32_t i = 0; i < 3; ++i) {
+    const std::string name = std::array{"finch", "pigeon", "starling"}[i];
+    add_species(scene, name, (size.boids - 1 + i) / 3);
+    add_turbulence(scene, name);
+    scene.set("species." + name + ".flees.hawk.weight", 8);
+    scene.set("species." + name + ".flees.hawk.radius", 3);
+    scene.set("species.hawk.chases." + name + ".weight", 2);
+    scene.set("species.hawk.chases." + name + ".radius", 10);
+  }
+  scene.set("goals.roost.at", list(Vec3d::all(side / 2)));
+  scene.set("goals.roost.weight", 0.5);
+  add_solids(scene, 50, side);
+  add_ring(workload, side);
+  return workload;
+}
+
+}  // namespace
+
+const std::vector<WorkloadKind>& workload_kinds() {
+  static const std::vector<WorkloadKind> kinds{
+      {"uniform-2d", "A uniform random start on a torus", uniform<2>},
+      {"uniform-3d", "The same in 3D", uniform<3>},
+      {"formed-2d", "uniform-2d after 1,500 steps, when flocks have formed", formed<2>},
+      {"formed-3d", "The same in 3D", formed<3>},
+      {"sparse", "100 flocks in open space 10,000 radii wide", sparse},
+      {"collapsed", "All within one radius, each following its 7 nearest", collapsed},
+      {"core", "The same, with 90% in a core a twentieth as wide", core},
+      {"turbulence", "uniform-3d with turbulence", turbulence},
+      {"world", "Three species, a predator, turbulence, a goal, 50 solids and a mesh", world}};
+  return kinds;
+}
+
+}  // namespace volery::cli

@@ -1,0 +1,51 @@
+#include <map>
+#include <sstream>
+
+#include "cli/program.hpp"
+
+namespace volery {
+namespace {
+
+using BenchCommand = Program;
+
+struct Result {
+  double nanoseconds = 0, seen = 0, ratio = 0;
+};
+
+std::map<std::string, Result> results_of(std::string_view table) {
+  std::map<std::string, Result> results;
+  for (const std::string_view line : split(table, '\n')) {
+    std::istringstream words{std::string(line)};
+    std::string name;
+    Result result;
+    if (!(words >> name >> result.nanoseconds >> result.seen)) continue;
+    words >> result.ratio;
+    results[name] = result;
+  }
+  return results;
+}
+
+TEST_F(BenchCommand, EveryWorkloadRunsAndLeavesNoFile) {
+  const std::string table = output("TMPDIR=. volery bench --boids 500 --turns 2");
+  const std::map<std::string, Result> results = results_of(table);
+  ASSERT_EQ(results.size(), 9) << table;
+  for (const auto& [name, result] : results) {
+    EXPECT_GT(result.seen, 0) << name;
+    EXPECT_NEAR(result.ratio, result.nanoseconds / results.at("uniform-3d").nanoseconds,
+                0.01 + 0.01 * result.ratio);
+  }
+  EXPECT_EQ(results.at("collapsed").seen, 7);
+  EXPECT_THAT(table, testing::ContainsRegex("peak memory.* [1-9][0-9]* MiB"));
+  EXPECT_THAT(files(), testing::ElementsAre("flock.toml"));
+}
+
+// A cone of 270 degrees holds 3/4 of a disk, and (1 + cos 45) / 2 of a ball.
+TEST_F(BenchCommand, AUniformStartHasTheNeighborsAskedFor) {
+  const std::map<std::string, Result> results = results_of(
+      output("volery bench uniform-2d uniform-3d --boids 5000 --neighbors 20 --turns 1"));
+  EXPECT_NEAR(results.at("uniform-2d").seen, 20 * 0.75, 1.5);
+  EXPECT_NEAR(results.at("uniform-3d").seen, 20 * 0.854, 1.5);
+}
+
+}  // namespace
+}  // namespace volery
