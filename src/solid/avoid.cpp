@@ -1,65 +1,105 @@
 // The `avoid` urge. The manual's page on obstacles states the equations.
 #include <algorithm>
-#include <array>
 
-#include "base/simd.hpp"
 #include "solid/solid_set.hpp"
 
 namespace volery {
 namespace {
 
 /// A boid within this many radians of head-on takes its own side.
-constexpr double kHeadOn = 1e-3;
+constexpr float kHeadOn = 1e-3F;
 
-/// A turn across the heading, as strong as the heading opposes `away`.
-Vec3d turn_from(const SolidSet& set, std::uint32_t id, Vec3d heading, Vec3d away) {
-  const double approach = -dot(heading, away);
-  if (approach <= 0) return {};
-  const Vec3d aside = away + heading * approach;
-  const double size = length(aside);
-  if (size <= kHeadOn * approach) return set.side(id, heading) * approach;
-  return aside * (approach / size);
-}
+/// Keeps 0 / 0 away without a branch.
+constexpr float kTiny = 1e-30F;
+
+/// Sums a group's urges. A solid that is out of a boid's reach adds exactly 0 to it.
+class Avoider {
+ public:
+  Avoider(const SolidSet& set, const Species& species, const Group& boids)
+      : set_(set),
+        boids_(boids),
+        reach_(species.avoid.distance + species.body.radius),
+        per_distance_(1 / species.avoid.distance),
+        position_(boids.position, boids.count, set.bounds().dimensions),
+        heading_(boids.velocity, boids.count, set.bounds().dimensions),
+        sum_(Batch::zeros(boids.count)) {
+    for (std::size_t i = 0; i < lanes(); ++i)
+      heading_.set(i, heading_[i] * (1 / (length(heading_[i]) + kTiny)));
+  }
+
+  const Batch& sum() {
+    // Planes turn a boid as one surface. One by one they would funnel it into their corner.
+    Batch from_planes = Batch::zeros(boids_.count);
+    bool near_planes = false;
+    set_.for_each_in(position_.box().grown(reach_), [&](const SolidSet::Member& member) {
+      const LaneBits near = member.lanes_near(position_, reach_);
+      if (near == 0) return;
+      const Batch away = shove_from(*member.solid, near);
+      if (member.solid->is_plane()) {
+        for (std::size_t i = 0; i < lanes(); ++i) from_planes.set(i, from_planes[i] + away[i]);
+        near_planes = true;
+      } else {
+        turn_from(away);
+      }
+    });
+    if (near_planes) turn_from(from_planes);
+    return sum_;
+  }
+
+ private:
+  std::size_t lanes() const { return sum_.lanes(); }
+
+  /// Adds the push from close by, and returns each boid's normal times its closeness.
+  Batch shove_from(const Solid& solid, LaneBits near) {
+    Batch away = Batch::zeros(boids_.count);
+    PerBoid closeness{};
+    for_each_lane(near, [&](std::uint32_t i) {
+      const Gap gap = solid.felt(Vec3d(position_[i]), reach_);
+      away.set(i, Vec3f(gap.normal));
+      closeness[i] =
+          static_cast<float>(std::clamp((reach_ - gap.distance) * per_distance_, 0.0, 1.0));
+    });
+    for (std::size_t i = 0; i < lanes(); ++i) {
+      away.set(i, away[i] * closeness[i]);
+      sum_.set(i, sum_[i] + away[i] * (closeness[i] * closeness[i] * closeness[i]));
+    }
+    return away;
+  }
+
+  /// Adds a turn across the heading, as strong as the heading opposes `away`.
+  void turn_from(const Batch& away) {
+    Batch turn(boids_.count);
+    PerBoid approach;
+    PerBoid sideways;
+    for (std::size_t i = 0; i < lanes(); ++i) {
+      const float opposed = -dot(heading_[i], away[i]);
+      const Vec3f aside = away[i] + heading_[i] * opposed;
+      approach[i] = (opposed + std::abs(opposed)) / 2;
+      sideways[i] = length(aside);
+      turn.set(i, aside * (approach[i] / (sideways[i] + kTiny)));
+    }
+    const LaneBits head_on =
+        away.where([&](std::size_t i) { return sideways[i] < kHeadOn * approach[i]; });
+    for_each_lane(head_on, [&](std::uint32_t i) {
+      turn.set(i, Vec3f(set_.side(boids_.id[i], Vec3d(heading_[i]))) * approach[i]);
+    });
+    for (std::size_t i = 0; i < lanes(); ++i) sum_.set(i, sum_[i] + turn[i]);
+  }
+
+  const SolidSet& set_;
+  const Group& boids_;
+  double reach_, per_distance_;
+  Batch position_, heading_, sum_;
+};
 
 }  // namespace
 
 void avoid_solids(const SolidSet& set, const Species& species, const Group& boids, Axes push) {
-  const int dimensions = set.bounds().dimensions;
-  for (int k = 0; k < dimensions; ++k) std::fill_n(push[k], boids.count, 0.0F);
-  if (species.avoid.weight == 0 || species.avoid.distance <= 0) return;
-
-  const double reach = species.avoid.distance + species.body.radius;
-  const double per_distance = 1 / species.avoid.distance;
-  const auto add_push = [&](std::uint32_t i, Vec3d urge) {
-    for (int k = 0; k < dimensions; ++k)
-      push[k][i] += static_cast<float>(urge[k] * species.avoid.weight);
-  };
-  const auto turn = [&](std::uint32_t i, Vec3d away) {
-    const Vec3d velocity(read_lane(boids.velocity, i, dimensions));
-    if (dot(velocity, away) >= 0) return Vec3d{};
-    return turn_from(set, boids.id[i], velocity * (1 / length(velocity)), away);
-  };
-
-  // Planes turn a boid as one surface. One by one they would funnel it into their corner.
-  std::array<Vec3f, kMostLanes> from_planes{};
-  Lanes near_planes = 0;
-
-  const Box3d box = box_round(boids.position, boids.count, dimensions).grown(reach);
-  set.for_each_in(box, [&](const SolidSet::Member& member) {
-    const bool is_plane = member.solid->is_plane();
-    for_each_lane(member.lanes_near(boids, dimensions, reach), [&](std::uint32_t i) {
-      const Gap gap = member.solid->felt(Vec3d(read_lane(boids.position, i, dimensions)), reach);
-      if (gap.distance >= reach) return;
-      const double closeness = std::min((reach - gap.distance) * per_distance, 1.0);
-      const Vec3d away = gap.normal * closeness;
-      const Vec3d shove = away * (closeness * closeness * closeness);
-      add_push(i, is_plane ? shove : shove + turn(i, away));
-      if (!is_plane) return;
-      from_planes[i] += Vec3f(away);
-      near_planes |= 1U << i;
-    });
-  });
-  for_each_lane(near_planes, [&](std::uint32_t i) { add_push(i, turn(i, Vec3d(from_planes[i]))); });
+  const bool on = species.avoid.weight != 0 && species.avoid.distance > 0;
+  const Batch sum = on ? Avoider(set, species, boids).sum() : Batch::zeros(boids.count);
+  const auto weight = static_cast<float>(species.avoid.weight);
+  for (int k = 0; k < set.bounds().dimensions; ++k)
+    for (std::size_t i = 0; i < boids.count; ++i) push[k][i] = sum.axis(k)[i] * weight;
 }
 
 }  // namespace volery

@@ -1,6 +1,5 @@
 #include "solid/solid_set.hpp"
 
-#include <array>
 #include <utility>
 
 #include "base/random.hpp"
@@ -11,26 +10,26 @@ namespace {
 /// Far more than the relative error of a distance in floats.
 constexpr double kSlack = 1e-5;
 
-// A table, since SSE2 can't shift each lane by its own count.
-constexpr std::array<Lanes, 16> kLaneBits{1,   2,   4,    8,    16,   32,   64,    128,
-                                          256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-
 }  // namespace
 
-Lanes SolidSet::Member::lanes_near(const Group& boids, int dimensions, double reach) const {
+LaneBits SolidSet::Member::lanes_near(const Batch& points, double reach) const {
   const auto limit = static_cast<float>((radius + reach) * (1 + kSlack));
-  const float* xs = boids.position[0];
-  const float* ys = boids.position[1];
-  const float* zs = boids.position[dimensions - 1];
-  const float depth = dimensions == 3 ? 1 : 0;
-  Lanes lanes = 0;
-  for (std::uint32_t i = 0; i < boids.count; ++i) {
-    const float x = xs[i] - center[0];
-    const float y = ys[i] - center[1];
-    const float z = (zs[i] - center[2]) * depth;
-    lanes |= kLaneBits[i] & (0 - static_cast<Lanes>(x * x + y * y + z * z <= limit * limit));
-  }
-  return lanes;
+  return points.where([&](std::size_t i) {
+    const Vec3f offset = points[i] - center;
+    return dot(offset, offset) <= limit * limit;
+  });
+}
+
+// Rounding keeps order, so boxes that overlap still do as floats.
+LaneBits SolidSet::Shelf::overlapping(const Box3d& box) const {
+  const Vec3f from(box.low);
+  const Vec3f to(box.high);
+  return lanes_where(count, [&](std::size_t i) {
+    int overlaps = 1;
+    for (int k = 0; k < 3; ++k)
+      overlaps &= static_cast<int>(low[k][i] <= to[k]) & static_cast<int>(high[k][i] >= from[k]);
+    return overlaps;
+  });
 }
 
 SolidSet::SolidSet(const Model& model, const SolidSet& before)
@@ -47,7 +46,29 @@ SolidSet::SolidSet(const Model& model, const SolidSet& before)
       add(place_surface(std::move(surface), obstacle.at), i, boxes);
     }
   }
-  tree_ = BoxTree(boxes, 1);
+  shelve(boxes);
+}
+
+void SolidSet::shelve(const std::vector<Box3d>& boxes) {
+  std::vector<Member> ordered;
+  std::vector<Box3d> shelf_boxes;
+  const auto put = [&](std::uint32_t i) {
+    if (ordered.size() % kShelfSize == 0) {
+      shelves_.emplace_back();
+      shelf_boxes.emplace_back();
+    }
+    Shelf& shelf = shelves_.back();
+    for (int k = 0; k < 3; ++k) {
+      shelf.low[k][shelf.count] = static_cast<float>(boxes[i].low[k]);
+      shelf.high[k][shelf.count] = static_cast<float>(boxes[i].high[k]);
+    }
+    ++shelf.count;
+    shelf_boxes.back().add(boxes[i]);
+    ordered.push_back(std::move(bounded_[i]));
+  };
+  BoxTree(boxes, 1).for_each([](const Box3d&) { return true; }, put);
+  bounded_ = std::move(ordered);
+  tree_ = BoxTree(shelf_boxes, 1);
 }
 
 std::shared_ptr<const Surface> SolidSet::surface_for(const Obstacle& obstacle,
@@ -97,13 +118,12 @@ double SolidSet::clearance(Vec3d point, double reach) const {
 
 std::optional<SolidSet::Touch> SolidSet::first_touch(const Sweep& sweep) const {
   std::optional<Touch> first;
-  const auto try_solid = [&](const Member& member) {
+  const Vec3d to = sweep.at(1);
+  const Box3d box = Box3d{lesser(sweep.from, to), greater(sweep.from, to)}.grown(sweep.margin);
+  for_each_in(box, [&](const Member& member) {
     const std::optional<Hit> hit = member.solid->hit(sweep);
     if (hit && (!first || hit->time < first->hit.time)) first = Touch{*hit, member.solid.get()};
-  };
-  for (const Member& member : endless_) try_solid(member);
-  tree_.for_each([&](const Box3d& box) { return span_in(box, sweep).meets_move(); },
-                 [&](std::uint32_t i) { try_solid(bounded_[i]); });
+  });
   return first;
 }
 

@@ -1,34 +1,17 @@
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "solid/batch.hpp"
 #include "solid/box_tree.hpp"
 #include "solid/solids.hpp"
 #include "solid/surfaces.hpp"
 
 namespace volery {
-
-/// A bit for each boid of a group.
-using Lanes = std::uint32_t;
-
-/// Calls `visit(i)` for each bit that is set, from the lowest.
-template <class Visit>
-void for_each_lane(Lanes lanes, const Visit& visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
-}
-
-template <class Arrays>
-Vec3f read_lane(const Arrays& arrays, std::uint32_t i, int dimensions) {
-  return {arrays[0][i], arrays[1][i], dimensions == 3 ? arrays[2][i] : 0};
-}
-
-inline void write_lane(const Axes& arrays, std::uint32_t i, int dimensions, Vec3f value) {
-  for (int k = 0; k < dimensions; ++k) arrays[k][i] = value[k];
-}
 
 /// A world's solids, found by place.
 class SolidSet {
@@ -39,8 +22,8 @@ class SolidSet {
     Vec3f center;              ///< Of a ball round the solid, which may be infinite.
     float radius = 0;
 
-    /// The boids that may be within `reach` of the solid.
-    Lanes lanes_near(const Group& boids, int dimensions, double reach) const;
+    /// The points that may be within `reach` of the solid.
+    LaneBits lanes_near(const Batch& points, double reach) const;
   };
 
   struct Touch {
@@ -62,7 +45,11 @@ class SolidSet {
   void for_each_in(const Box3d& box, const Visit& visit) const {
     for (const Member& member : endless_) visit(member);
     tree_.for_each([&](const Box3d& other) { return box.overlaps(other); },
-                   [&](std::uint32_t i) { visit(bounded_[i]); });
+                   [&](std::uint32_t shelf) {
+                     for_each_lane(shelves_[shelf].overlapping(box), [&](std::uint32_t i) {
+                       visit(bounded_[shelf * kShelfSize + i]);
+                     });
+                   });
   }
 
   /// The first in the model of the solids that hold the point, or null.
@@ -77,6 +64,17 @@ class SolidSet {
   Vec3d side(std::uint32_t id, Vec3d direction) const;
 
  private:
+  static constexpr std::uint32_t kShelfSize = 32;
+
+  /// The boxes of solids that are near each other, which are tested all at once.
+  struct Shelf {
+    std::array<std::array<float, kShelfSize>, 3> low{}, high{};
+    std::uint32_t count = 0;
+
+    LaneBits overlapping(const Box3d& box) const;
+  };
+
+  void shelve(const std::vector<Box3d>& boxes);
   std::shared_ptr<const Surface> surface_for(const Obstacle& obstacle, const SolidSet& before);
   void add(std::unique_ptr<Solid> solid, std::size_t obstacle, std::vector<Box3d>& boxes);
 
@@ -85,16 +83,9 @@ class SolidSet {
   std::uint64_t dodge_key_ = 0;
   std::vector<std::shared_ptr<const Surface>> surfaces_;
   std::vector<Member> endless_, bounded_;
-  BoxTree tree_;
+  std::vector<Shelf> shelves_;  ///< For `bounded_`, in its order.
+  BoxTree tree_;                ///< Over the shelves.
 };
-
-/// The box round a group's points.
-template <class Arrays>
-Box3d box_round(const Arrays& points, std::uint32_t count, int dimensions) {
-  Box3f box;
-  for (std::uint32_t i = 0; i < count; ++i) box.add(read_lane(points, i, dimensions));
-  return {Vec3d(box.low), Vec3d(box.high)};
-}
 
 // The work behind the calls of `Solids`, each in a file of its own.
 void avoid_solids(const SolidSet& set, const Species& species, const Group& boids, Axes push);

@@ -36,11 +36,11 @@ float Solids::cast(Vec3f origin, Vec3f direction, float reach) const {
 }
 
 void Solids::avoid(const Species& species, const Group& boids, Axes push) const {
-  avoid_solids(parts_->set, species, boids, push);
+  if (boids.count > 0) avoid_solids(parts_->set, species, boids, push);
 }
 
 void Solids::stop(const Species& species, const Group& boids, Axes position, Axes velocity) const {
-  stop_at_solids(parts_->set, species, boids, position, velocity);
+  if (boids.count > 0) stop_at_solids(parts_->set, species, boids, position, velocity);
 }
 
 }  // namespace volery

@@ -206,53 +206,33 @@ bool may_wrap(const SolidSet& set, Vec3d from, Vec3d to, Vec3d wrapped) {
   return true;
 }
 
-/// The boids whose body may meet a solid during the step. `ends` is the box round all ends.
-Lanes lanes_at_risk(const SolidSet& set, double radius, const Group& boids, const Axes& position,
-                    const Box3d& ends) {
-  const int dimensions = set.bounds().dimensions;
-  Box3d box = box_round(boids.position, boids.count, dimensions);
-  box.add(ends);
+/// The boids whose body may meet a solid during the step.
+LaneBits lanes_at_risk(const SolidSet& set, double radius, const Batch& from, const Batch& to) {
+  PerBoid travel{};
+  for (std::size_t i = 0; i < from.lanes(); ++i) travel[i] = length(to[i] - from[i]) * 1.0001F;
+  const double longest = *std::max_element(travel.begin(), travel.end());
+  const Box3d starts = from.box();
+  const Box3d box = starts.grown(longest);
   const double room = radius + 2 * kSkinsApart * set.skin(greater(-box.low, box.high));
-  const auto travel2 = [&](std::uint32_t i) {
-    const Vec3d way =
-        Vec3d(read_lane(position, i, dimensions)) - Vec3d(read_lane(boids.position, i, dimensions));
-    return dot(way, way);
-  };
-  double longest = -1;
-  Lanes at_risk = 0;
+  LaneBits at_risk = 0;
   set.for_each_in(box.grown(room), [&](const SolidSet::Member& member) {
-    if (longest < 0) {
-      for (std::uint32_t i = 0; i < boids.count; ++i) longest = std::max(longest, travel2(i));
-      longest = std::sqrt(longest);
-    }
-    const Lanes near = member.lanes_near(boids, dimensions, longest + room) & ~at_risk;
+    const LaneBits near = member.lanes_near(from, longest + room) & ~at_risk;
     for_each_lane(near, [&](std::uint32_t i) {
-      const Vec3d from(read_lane(boids.position, i, dimensions));
-      const double spare = member.solid->least_distance(from) - room;
-      if (spare <= 0 || spare * spare <= travel2(i)) at_risk |= 1U << i;
+      if (member.solid->least_distance(Vec3d(from[i])) <= travel[i] + room) at_risk |= 1U << i;
     });
   });
   return at_risk;
 }
 
-bool crosses_seam(const Bounds& bounds, const Box3d& ends) {
-  for (int k = 0; k < bounds.dimensions; ++k)
-    if (bounds.wraps(k) && (ends.low[k] < bounds.low[k] || ends.high[k] >= bounds.high[k]))
-      return true;
-  return false;
-}
-
-/// Wraps a boid, or leaves it at `from` and reflects it if a solid is in the way beyond the seam.
-void wrap(const SolidSet& set, const Group& boids, std::uint32_t i, Axes position, Axes velocity) {
-  const int dimensions = set.bounds().dimensions;
-  const Vec3f to = read_lane(position, i, dimensions);
-  const Vec3f wrapped = set.bounds().wrapped(to);
-  if (wrapped == to) return;
-  const Vec3f from = read_lane(boids.position, i, dimensions);
-  const bool free = set.empty() || may_wrap(set, Vec3d(from), Vec3d(to), Vec3d(wrapped));
-  write_lane(position, i, dimensions, free ? wrapped : from);
-  for (int k = 0; k < dimensions && !free; ++k)
-    if (wrapped[k] != to[k]) velocity[k][i] = std::copysign(velocity[k][i], from[k] - to[k]);
+LaneBits lanes_past_seam(const Bounds& bounds, const Batch& to) {
+  LaneBits past = 0;
+  for (int k = 0; k < bounds.dimensions; ++k) {
+    if (!bounds.wraps(k)) continue;
+    past |= to.where([&, low = bounds.low[k], high = bounds.high[k]](std::size_t i) {
+      return static_cast<int>(to.axis(k)[i] < low) | static_cast<int>(to.axis(k)[i] >= high);
+    });
+  }
+  return past;
 }
 
 }  // namespace
@@ -260,21 +240,30 @@ void wrap(const SolidSet& set, const Group& boids, std::uint32_t i, Axes positio
 void stop_at_solids(const SolidSet& set, const Species& species, const Group& boids, Axes position,
                     Axes velocity) {
   const int dimensions = set.bounds().dimensions;
-  Box3d ends = box_round(position, boids.count, dimensions);
-  const Lanes at_risk = lanes_at_risk(set, species.body.radius, boids, position, ends);
+  const Batch from(boids.position, boids.count, dimensions);
+  Batch to(position, boids.count, dimensions);
+
+  const LaneBits at_risk = lanes_at_risk(set, species.body.radius, from, to);
   for_each_lane(at_risk, [&](std::uint32_t i) {
-    const Vec3f wish = read_lane(position, i, dimensions);
-    Mover mover(set, read_lane(boids.position, i, dimensions), wish);
-    const Vec3f place = mover.move(wish, species.body.radius);
-    write_lane(position, i, dimensions, place);
-    ends.add(Vec3d(place));
+    Mover mover(set, from[i], to[i]);
+    to.set(i, mover.move(to[i], species.body.radius));
+    for (int k = 0; k < dimensions; ++k) position[k][i] = to.axis(k)[i];
     if (mover.contacts().empty()) return;
-    const Vec3d before(read_lane(velocity, i, dimensions));
-    write_lane(velocity, i, dimensions,
-               turned(set, species, boids.id[i], mover.contacts(), before));
+    const Vec3d before{velocity[0][i], velocity[1][i], dimensions == 3 ? velocity[2][i] : 0};
+    const Vec3f after = turned(set, species, boids.id[i], mover.contacts(), before);
+    for (int k = 0; k < dimensions; ++k) velocity[k][i] = after[k];
   });
-  if (crosses_seam(set.bounds(), ends))
-    for (std::uint32_t i = 0; i < boids.count; ++i) wrap(set, boids, i, position, velocity);
+
+  // A boid with a solid in its way beyond a seam stays, and is reflected.
+  for_each_lane(lanes_past_seam(set.bounds(), to), [&](std::uint32_t i) {
+    const Vec3f wrapped = set.bounds().wrapped(to[i]);
+    const bool free = set.empty() || may_wrap(set, Vec3d(from[i]), Vec3d(to[i]), Vec3d(wrapped));
+    for (int k = 0; k < dimensions; ++k) {
+      position[k][i] = free ? wrapped[k] : from.axis(k)[i];
+      if (!free && wrapped[k] != to.axis(k)[i])
+        velocity[k][i] = std::copysign(velocity[k][i], from.axis(k)[i] - to.axis(k)[i]);
+    }
+  });
 }
 
 }  // namespace volery
