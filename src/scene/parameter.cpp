@@ -127,8 +127,8 @@ std::string_view section_name(Section section) {
 const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows;
-    for (const auto& part :
-         {world_keys(), species_keys(), urge_keys(), goal_keys(), obstacle_keys()})
+    for (const auto& part : {world_keys(), species_keys(), rule_keys(), motion_keys(), urge_keys(),
+                             goal_keys(), obstacle_keys()})
       rows.insert(rows.end(), part.begin(), part.end());
     return rows;
   }();

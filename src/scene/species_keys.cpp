@@ -116,7 +116,12 @@ std::vector<Parameter> species_keys() {
           .in(kLength, kFromZero)
           .is(body_radius, "separation.radius / 4")
           .usual(0, 2),
+  };
+}
 
+std::vector<Parameter> rule_keys() {
+  using enum Type;
+  return {
       Row("species.*.cohesion.weight", kNumber, "The pull toward the flockmates' center.")
           .is(cohesion_weight, "force: 1; unit: speed.max / 2; reynolds: 0.5")
           .usual(0, 10)
@@ -143,7 +148,12 @@ std::vector<Parameter> species_keys() {
           "The power of the distance that divides the offset: 0, 1, 2 or 3.")
           .of({"proportional", "constant", "inverse", "inverse_square"})
           .is("inverse"),
+  };
+}
 
+std::vector<Parameter> motion_keys() {
+  using enum Type;
+  return {
       Row("species.*.speed.min", kNumber, "The lowest speed.")
           .in(kSpeed, kFromZero)
           .is(speed_min, "speed.max / 3, or cruise.speed if that is less")
