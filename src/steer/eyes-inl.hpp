@@ -19,14 +19,14 @@ struct Sight {
   Floats radius2;
   Floats cone;    ///< As `Traits::cone`.
   Words last_id;  ///< Of boids at the last distance within the radius, higher ids aren't seen.
-  const Rays<D>* rays = nullptr;
+  const Rays<D>* rays;  ///< Or null.
 
   HWY_INLINE static Sight of(const Boids<D>& boids, float radius2) {
     const Floats cone = select(boids.resting(), all(Traits::kAllRound), all(boids.own.traits.cone));
-    return {all(radius2), cone, words(UINT32_MAX)};
+    return {all(radius2), cone, words(UINT32_MAX), nullptr};
   }
   HWY_INLINE static Sight all_round(float radius2) {
-    return {all(radius2), all(Traits::kAllRound), words(UINT32_MAX)};
+    return {all(radius2), all(Traits::kAllRound), words(UINT32_MAX), nullptr};
   }
   HWY_INLINE Sight up_to(Floats most2) const { return {Min(radius2, most2), cone, last_id, rays}; }
 };

@@ -60,6 +60,13 @@ void explain(const Stage& stage, std::size_t species, std::uint32_t slot, Explan
                                                                        account);
 }
 
+Vec3f turbulence_at(const Stage& stage, std::size_t kind, Vec3f point) {
+  const Species& species = stage.model.species[kind];
+  if (stage.model.bounds.dimensions == 2)
+    return Spilled<2>(turbulence(stage, species, all<2>(point), first_lanes(1))).get(0);
+  return Spilled<3>(turbulence(stage, species, all<3>(point), first_lanes(1))).get(0);
+}
+
 void find_headings(Population& population, Range slots) {
   const bool flat = !population.flock.keeps(kPosition + 2);
   (flat ? find_headings_in<2> : find_headings_in<3>)(population, slots);
@@ -74,7 +81,8 @@ namespace volery {
 Kernels::Kernels(SimdTarget target)
     : find_headings(VOLERY_PICK(target, find_headings)),
       step(VOLERY_PICK(target, step)),
-      explain(VOLERY_PICK(target, explain)) {}
+      explain(VOLERY_PICK(target, explain)),
+      turbulence_at(VOLERY_PICK(target, turbulence_at)) {}
 
 }  // namespace volery
 #endif

@@ -20,6 +20,9 @@ struct Kernels {
   /// What `step` would work out for one boid.
   void (*explain)(const Stage& stage, std::size_t species, std::uint32_t slot,
                   Explanation& account);
+
+  /// The `turbulence` urge that a boid of the species would feel at a point.
+  Vec3f (*turbulence_at)(const Stage& stage, std::size_t species, Vec3f point);
 };
 
 }  // namespace volery

@@ -100,25 +100,26 @@ class Simplex {
 
 /// Before the seam of a wrapped axis, the field fades into what lies just before the other side.
 template <int D>
-HWY_NOINLINE Vectors<D> turbulence(const Boids<D>& boids) {
-  const Model& model = boids.stage.model;
-  const auto& [weight, size, period] = boids.species.turbulence;
-  const Simplex<D> noise(random_key(model.seed, Purpose::kTurbulence), boids.stage.time / period);
+HWY_NOINLINE Vectors<D> turbulence(const Stage& stage, const Species& species,
+                                   const Vectors<D>& position, Mask used) {
+  const Model& model = stage.model;
+  const auto& [weight, size, period] = species.turbulence;
+  const Simplex<D> noise(random_key(model.seed, Purpose::kTurbulence), stage.time / period);
 
   Vectors<D> fade = zeros<D>();
   unsigned fading = 0;  // a bit per axis
   for (int k = 0; k < D; ++k) {
     if (!model.bounds.wraps(k)) continue;
     const double width = std::min<double>(size, model.bounds.size(k)) / 2;
-    const Floats left = (all(model.bounds.high[k]) - boids.position[k]) * all(1 / width);
+    const Floats left = (all(model.bounds.high[k]) - position[k]) * all(1 / width);
     fade[k] = ease(Max(all(1.F) - left, zero()));
-    fading |= static_cast<unsigned>(any(And(boids.used, fade[k] > zero()))) << k;
+    fading |= static_cast<unsigned>(any(And(used, fade[k] > zero()))) << k;
   }
 
   Vectors<D> field = zeros<D>();
   for (unsigned image = 0; image < 1U << D; ++image) {
     if (image & ~fading) continue;
-    Vectors<D> point = boids.position;
+    Vectors<D> point = position;
     Floats part = all(weight);
     for (int k = 0; k < D; ++k) {
       if (image >> k & 1) point[k] = point[k] - all(model.bounds.size(k));

@@ -15,7 +15,7 @@ namespace volery::HWY_NAMESPACE {
 template <int D>
 struct Seen {
   Sums<D> sums;
-  Floats reach2 = zero();  ///< How far the flockmates were looked for.
+  Floats reach2;  ///< How far the flockmates were looked for.
 };
 
 /// `total - x`, for a total that one float can't hold well enough.
@@ -114,11 +114,11 @@ HWY_NOINLINE Seen<D> sense_fully(const Boids<D>& boids, Sight<D> sight, Explanat
   }
   Sight<D> mates = sight;
   if (boids.species.vision.nearest > 0) narrow_to_nearest<FullEye<D>>(boids, mates);
-  Seen<D> seen{{}, mates.radius2};
+  Seen<D> seen{Sums<D>::none(), mates.radius2};
   add_all_species<FullEye<D>>(boids, mates, sight, seen.sums);
   if (const Mask tied = too_many(boids, seen.sums); any(tied)) {
     break_ties(boids, tied, mates);
-    seen.sums = {};
+    seen.sums = Sums<D>::none();
     add_all_species<FullEye<D>>(boids, mates, sight, seen.sums);
   }
   if (account) list_seen(boids, mates, sight, *account);
@@ -129,7 +129,7 @@ template <int D>
 HWY_INLINE Seen<D> sense(const Boids<D>& boids, Explanation* account) {
   const Sight<D> sight = Sight<D>::of(boids, squared(boids.species.vision.radius));
   if (boids.species.vision.rays == 0 && !account) {
-    Seen<D> seen;
+    Seen<D> seen{Sums<D>::none(), zero()};
     const bool served = boids.own.traits.cone == Traits::kAllRound
                             ? sense_quickly<QuickEye<D, false>>(boids, sight, seen)
                             : sense_quickly<QuickEye<D, true>>(boids, sight, seen);

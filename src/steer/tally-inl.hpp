@@ -13,11 +13,12 @@ namespace volery::HWY_NAMESPACE {
 
 template <int D>
 struct Sums {
-  Vectors<D> offset = zeros<D>();  ///< Of flockmates, each times its mass.
-  Vectors<D> velocity =
-      zeros<D>();  ///< Of flockmates: velocities, or headings if those are matched.
-  Floats mass = zero(), count = zero();
-  Vectors<D> push = zeros<D>();  ///< Separation's `s`.
+  Vectors<D> offset;    ///< Of flockmates, each times its mass.
+  Vectors<D> velocity;  ///< Of flockmates: velocities, or headings if those are matched.
+  Floats mass, count;
+  Vectors<D> push;  ///< Separation's `s`.
+
+  HWY_INLINE static Sums none() { return {zeros<D>(), zeros<D>(), zero(), zero(), zeros<D>()}; }
 };
 
 /// Adds up what the lanes see of one species.

@@ -72,7 +72,8 @@ HWY_INLINE void add_urges(const Boids<D>& boids, Acceleration<D>& total) {
   if (std::count(edges.begin(), edges.end(), Edge::kSteer) > 0) total.add(walls(boids), "walls");
   if (species.cruise.weight != 0) total.add(cruise(boids), "cruise");
   if (species.level.weight != 0) total.add(level(boids), "level");
-  if (species.turbulence.weight != 0) total.add(turbulence(boids), "turbulence");
+  if (species.turbulence.weight != 0)
+    total.add(turbulence(stage, species, boids.position, boids.used), "turbulence");
   if (species.wander.weight != 0) total.add(wander(boids), "wander");
   for (std::size_t i = 0; i < model.goals.size(); ++i)
     if (model.goals[i].species[&species - model.species.data()])

@@ -33,6 +33,7 @@ class Engine {
   Boid boid(Id id) const;
   std::vector<Pose> poses();
   std::optional<double> polarization() const;
+  std::vector<Vec3f> turbulence_at(std::size_t species, std::span<const Vec3f> points) const;
 
   // Changing boids: edit.cpp
   void start_from(std::span<const Boid> boids);

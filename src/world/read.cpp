@@ -49,6 +49,14 @@ std::vector<Pose> Engine::poses() {
   });
 }
 
+std::vector<Vec3f> Engine::turbulence_at(std::size_t species, std::span<const Vec3f> points) const {
+  std::vector<Vec3f> pushes;
+  pushes.reserve(points.size());
+  for (const Vec3f point : points)
+    pushes.push_back(kernels_.turbulence_at(stage_, species, stage_.model.bounds.wrapped(point)));
+  return pushes;
+}
+
 std::optional<double> Engine::polarization() const {
   if (count() == 0) return std::nullopt;
   // Whole numbers add up to the same in any order.
