@@ -24,7 +24,7 @@ Accepted accept_flag(const Value& value) {
 Accepted accept_number(const Parameter& parameter, const Value& value) {
   if (!value.is_number()) return {};
   const double number = value.number() + 0.0;  // TOML writes -0 as 0, so store it that way
-  const Range& range = parameter.range;
+  const Interval& range = parameter.range;
   if (number >= range.low && number <= range.high) return Value(number);
   if (range.infinite && std::isinf(number) && number > 0) return value;
   return {};
@@ -110,7 +110,7 @@ std::string short_number(double number) {
                                 : fmt::format("{}e{}", text.substr(0, e), std::stoi(&text[e + 1]));
 }
 
-std::string range_text(const Range& range) {
+std::string range_text(const Interval& range) {
   if (std::isinf(range.high)) return "";
   return fmt::format(" from {} to {}{}", short_number(range.low), short_number(range.high),
                      range.infinite ? ", or inf" : "");

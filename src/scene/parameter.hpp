@@ -37,16 +37,16 @@ enum class Type : std::uint8_t {
 };
 
 /// Includes both ends. For a vector it is the range of each number.
-struct Range {
+struct Interval {
   double low = -kLargestValue, high = kLargestValue;
   bool infinite = false;  ///< Whether `inf` is allowed too.
 };
 
-inline constexpr Range kAnySign{};
-inline constexpr Range kFromZero{0, kLargestValue};
-inline constexpr Range kPositive{kSmallestValue, kLargestValue};
-inline constexpr Range kFromZeroOrInf{0, kLargestValue, true};
-inline constexpr Range kPositiveOrInf{kSmallestValue, kLargestValue, true};
+inline constexpr Interval kAnySign{};
+inline constexpr Interval kFromZero{0, kLargestValue};
+inline constexpr Interval kPositive{kSmallestValue, kLargestValue};
+inline constexpr Interval kFromZeroOrInf{0, kLargestValue, true};
+inline constexpr Interval kPositiveOrInf{kSmallestValue, kLargestValue, true};
 
 /// When a key has an effect.
 struct Condition {
@@ -59,12 +59,12 @@ struct Parameter {
   Type type = Type::kNumber;
   std::string_view help;
   std::string_view unit;
-  Range range;
+  Interval range;
   std::vector<std::string> choices;  ///< In the order of the model's enum.
   Value constant;                    ///< The default, unless there is a `derive`.
   Value (*derive)(const Lookup& item) = nullptr;
   std::string_view derivation;  ///< What `derive` does, in words.
-  Range usual{0, 0};            ///< For a slider. It is empty for places and names.
+  Interval usual{0, 0};         ///< For a slider. It is empty for places and names.
   bool main = false;            ///< One of the few to show first.
   Condition applies;
 };

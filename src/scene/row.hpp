@@ -18,7 +18,7 @@ class Row {
     parameter_.help = help;
   }
 
-  Row& in(std::string_view unit, Range range) {
+  Row& in(std::string_view unit, Interval range) {
     parameter_.unit = unit;
     parameter_.range = range;
     return *this;
@@ -32,7 +32,7 @@ class Row {
     parameter_.derivation = in_words;
     return *this;
   }
-  Row& usual(double low, double high) { return with(&Parameter::usual, Range{low, high}); }
+  Row& usual(double low, double high) { return with(&Parameter::usual, Interval{low, high}); }
   Row& main() { return with(&Parameter::main, true); }
   Row& only(Condition condition) { return with(&Parameter::applies, condition); }
 
