@@ -48,7 +48,7 @@ std::string row(const Parameter& parameter, const Key& key) {
   std::string meaning(parameter.help);
   if (parameter.applies.holds) meaning += fmt::format(" Needs {}.", parameter.applies.needs);
   const std::string fallback = parameter.derive ? std::string(parameter.derivation)
-                                                : "`" + parameter.constant.to_toml() + "`";
+                                                : fmt::format("`{}`", parameter.constant.to_toml());
   return fmt::format("| `{}` | {} | {} | {} | {} |\n", name, meaning, parameter.unit, fallback,
                      allowed_values(parameter));
 }

@@ -1,0 +1,26 @@
+// The model as the manual states it, in plain double precision and O(N²). It shares no code with
+// the kernels. It leaves out what is drawn at random, and the solids.
+#pragma once
+
+#include <vector>
+
+#include "scene/model.hpp"
+#include "volery/world.hpp"
+
+namespace volery::reference {
+
+struct Outcome {
+  std::vector<Id> flockmates, strangers;
+  Vec3d acceleration, velocity, position;
+
+  /// How far floats may stray in the acceleration, and in the velocity.
+  double acceleration_slack = 0, velocity_slack = 0;
+
+  /// Some choice was too close to call, so floats may fairly have gone the other way.
+  bool too_close = false;
+};
+
+/// One step of `boids[index]`. The boids are in id order.
+Outcome step(const Model& model, const std::vector<Boid>& boids, std::size_t index);
+
+}  // namespace volery::reference

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <cfenv>
+#include <thread>
+
+#include "engine/random_scene.hpp"
+#include "engine/support.hpp"
+
+namespace volery {
+namespace {
+
+std::uint64_t run(const RandomScene& made, const Options& options, int steps) {
+  World world(made.scene, made.boids, options);
+  world.step(steps);
+  return hash_of(world);
+}
+
+/// A host's job system: plain threads, which take the tasks from the last to the first.
+class BackwardJobs final : public Jobs {
+ public:
+  int threads() const override { return 3; }
+
+  void for_each(std::size_t count, Task task, void* context) override {
+    ++calls;
+    std::vector<std::thread> workers;
+    workers.reserve(3);
+    for (std::size_t worker = 0; worker < 3; ++worker) {
+      workers.emplace_back([=] {
+        std::fesetround(FE_UPWARD);
+        for (std::size_t i = worker; i < count; i += 3) task(context, count - 1 - i);
+      });
+    }
+    for (std::thread& worker : workers) worker.join();
+  }
+
+  int calls = 0;
+};
+
+/// Enough boids that every phase is cut into tasks.
+Scene large_scene(int dimensions, const char* index) {
+  Scene scene = Scene::from_text(R"(
+    [species.bird]
+    count = 18000
+    vision = { radius = 1.5, angle = 270 }
+    alignment.match = "heading"
+    turbulence.weight = 3
+    flees.hawk = { weight = 20, radius = 4 }
+    [species.hawk]
+    count = 2500
+    vision.nearest = 5
+    wander.weight = 2
+    speed.spread = 0.2
+    chases.bird = { weight = 5, radius = 30 }
+  )");
+  scene.set("world.size", dimensions == 2 ? Value{130, 90} : Value{30, 25, 35});
+  scene.set("world.index", index);
+  return scene;
+}
+
+std::uint64_t run(const Scene& scene, const Options& options, int steps = 3) {
+  World world(scene, options);
+  world.step(steps);
+  return hash_of(world);
+}
+
+TEST(SameBits, OnEveryTargetInRandomScenes) {
+  for (std::uint64_t seed = 1000; seed < 1200; ++seed) {
+    RandomScene made = random_scene(seed, 400, true);
+    made.scene.set("world.index", std::array{"auto", "grid", "tree", "brute"}[seed % 4]);
+    const std::uint64_t expected = run(made, on("scalar"), 4);
+    for (const std::string& target : simd_targets())
+      ASSERT_EQ(run(made, on(target), 4), expected) << target << ", seed " << seed;
+  }
+}
+
+TEST(SameBits, WhateverTheOrderOfTheStartingBoids) {
+  for (std::uint64_t seed = 2000; seed < 2040; ++seed) {
+    RandomScene made = random_scene(seed, 400, true);
+    const std::uint64_t expected = run(made, on("auto"), 4);
+    std::reverse(made.boids.begin(), made.boids.end());
+    ASSERT_EQ(run(made, on("auto"), 4), expected) << "seed " << seed;
+  }
+}
+
+TEST(SameBits, AStepDependsOnTheStateAndNotOnHowItWasReached) {
+  for (std::uint64_t seed = 3000; seed < 3080; ++seed) {
+    RandomScene made = random_scene(seed, 400, false);
+    for (const std::string& name : made.scene.names("species")) {  // so that nothing is drawn
+      made.scene.set("species." + name + ".speed.min", 0);
+      made.scene.erase("species." + name + ".limits.turn");
+    }
+    made.scene.set("world.index", seed % 2 ? "grid" : "tree");
+    World world(made.scene, made.boids, on("auto"));
+    world.step(5);
+    made.boids = world.boids();
+    world.step(3);
+    ASSERT_EQ(run(made, on("auto"), 3), hash_of(world)) << "seed " << seed;
+  }
+}
+
+TEST(SameBits, LookingAtAWorldChangesNothing) {
+  for (std::uint64_t seed = 4000; seed < 4030; ++seed) {
+    const RandomScene made = random_scene(seed, 400, true);
+    World watched(made.scene, made.boids, on("auto"));
+    for (int step = 0; step < 4; ++step) {
+      watched.poses();
+      watched.explain(made.boids[0].id);
+      watched.set_scene(made.scene);
+      watched.step();
+    }
+    ASSERT_EQ(hash_of(watched), run(made, on("auto"), 4)) << "seed " << seed;
+  }
+}
+
+TEST(SameBits, OnAnyThreadsAndAHostsJobs) {
+  for (const int dimensions : {2, 3}) {
+    for (const char* index : {"grid", "tree"}) {
+      const Scene scene = large_scene(dimensions, index);
+      const std::uint64_t expected = run(scene, on("auto"));
+      for (const int threads : {2, 7}) EXPECT_EQ(run(scene, on("auto", threads)), expected);
+      const auto jobs = std::make_shared<BackwardJobs>();
+      EXPECT_EQ(run(scene, {0, "auto", jobs}), expected);
+      EXPECT_GT(jobs->calls, 0);
+    }
+  }
+}
+
+TEST(SameBits, WholeFlockTotalsOnAnyThreads) {
+  const Scene scene = Scene::from_text(R"(
+    world.size = [200, 200]
+    species.bird = { count = 30000, vision.radius = inf, separation.radius = 0.5 }
+  )");
+  EXPECT_EQ(run(scene, on("auto", 5)), run(scene, on("auto")));
+}
+
+TEST(SameBits, WhateverTheHostsRounding) {
+  const RandomScene made = random_scene(7, 400, true);
+  const std::uint64_t expected = run(made, on("auto"), 4);
+  std::fesetround(FE_TOWARDZERO);
+  const std::uint64_t found = run(made, on("auto"), 4);
+  const int rounding_after = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(found, expected);
+  EXPECT_EQ(rounding_after, FE_TOWARDZERO);
+}
+
+TEST(SameBits, TheSeedMatters) {
+  Scene scene = Scene::from_text("[species.bird]");
+  const std::uint64_t first = run(scene, on("auto"));
+  scene.set("world.seed", 1);
+  EXPECT_NE(run(scene, on("auto")), first);
+}
+
+// A change to the order of any sum changes this hash, which is allowed only between releases.
+TEST(SameBits, TheGoldenHashHoldsOnEveryTarget) {
+  for (const std::string& target : simd_targets()) {
+    std::uint64_t hash =
+        run(large_scene(2, "auto"), on(target, 2)) + run(large_scene(3, "auto"), on(target, 2));
+    for (std::uint64_t seed = 5000; seed < 5040; ++seed)
+      hash = hash * 31 + run(random_scene(seed, 300, true), on(target), 10);
+    EXPECT_EQ(hash, 11358049558427621030U) << target;
+  }
+}
+
+}  // namespace
+}  // namespace volery
