@@ -16,7 +16,7 @@ constexpr std::uint64_t kMostSteps = 1'000'000'000'000'000;
 constexpr const char* kExamples = R"(Examples:
   volery run classic --steps 500 --out last.csv
   volery run mine.toml --every 10 --out - | gzip > flight.csv.gz
-  volery run mine.toml --set world.seed=3 --set species.bird.cohesion.weight=2
+  volery run mine.toml --set world.seed=3 --set species.boid.cohesion.weight=2
   volery run tank.toml --start tracks.csv --fps 32 --out future.csv)";
 
 struct RunFlags {
