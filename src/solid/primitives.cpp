@@ -68,6 +68,8 @@ class Capsule final : public Solid {
     return Hit{time, unit(core_.nearest(sweep.at(time)) - sweep.at(time))};
   }
 
+  bool is_bowl() const override { return tank_; }
+
  private:
   /// A way off the core that keeps to the plane of a 2D world.
   Vec3d sideways() const {

@@ -44,6 +44,9 @@ class Solid {
   virtual Gap felt(Vec3d point, double reach) const { return gap(point, reach); }
 
   virtual bool is_plane() const { return false; }
+
+  /// Whether the surface curves up from every tangent, so that no boid can slide along one.
+  virtual bool is_bowl() const { return false; }
 };
 
 /// The solids of a sphere, capsule, plane or box. A box-shaped tank is a plane for each wall.

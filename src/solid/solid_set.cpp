@@ -71,14 +71,14 @@ void SolidSet::shelve(const std::vector<Box3d>& boxes) {
   tree_ = BoxTree(shelf_boxes, 1);
 }
 
-std::shared_ptr<const Surface> SolidSet::surface_for(const Obstacle& obstacle,
-                                                     const SolidSet& before) {
-  const auto find_in = [&](const SolidSet& set) -> std::shared_ptr<const Surface> {
+std::shared_ptr<const BakedSurface> SolidSet::surface_for(const Obstacle& obstacle,
+                                                          const SolidSet& before) {
+  const auto find_in = [&](const SolidSet& set) -> std::shared_ptr<const BakedSurface> {
     for (const auto& known : set.surfaces_)
       if (fits(*known, obstacle, bounds_.dimensions)) return known;
     return nullptr;
   };
-  std::shared_ptr<const Surface> surface = find_in(*this);
+  std::shared_ptr<const BakedSurface> surface = find_in(*this);
   if (surface) return surface;
   surface = find_in(before);
   if (!surface) surface = make_surface(obstacle, bounds_.dimensions);

@@ -75,13 +75,13 @@ class SolidSet {
   };
 
   void shelve(const std::vector<Box3d>& boxes);
-  std::shared_ptr<const Surface> surface_for(const Obstacle& obstacle, const SolidSet& before);
+  std::shared_ptr<const BakedSurface> surface_for(const Obstacle& obstacle, const SolidSet& before);
   void add(std::unique_ptr<Solid> solid, std::size_t obstacle, std::vector<Box3d>& boxes);
 
   Bounds bounds_;
   double scale_ = 0;  ///< The largest coordinate in the world's box.
   std::uint64_t dodge_key_ = 0;
-  std::vector<std::shared_ptr<const Surface>> surfaces_;
+  std::vector<std::shared_ptr<const BakedSurface>> surfaces_;
   std::vector<Member> endless_, bounded_;
   std::vector<Shelf> shelves_;  ///< For `bounded_`, in its order.
   BoxTree tree_;                ///< Over the shelves.

@@ -9,7 +9,7 @@
 namespace volery {
 namespace {
 
-constexpr int kMostSlides = 4;
+constexpr int kMostSlides = 5;
 constexpr int kMostNudges = 3;
 
 /// A boid is put this many skins from a surface, so that its next sweep starts clear.
@@ -103,20 +103,23 @@ class Mover {
     return rounded;
   }
 
-  /// Lifts the target over each surface in its way. If that fails, stops short of the last one.
-  Vec3f slide(Vec3f target, std::optional<SolidSet::Touch> touch) {
+  /// Bends the rest of the way along all surfaces met so far, until the straight line is free.
+  Vec3f slide(Vec3f wish, std::optional<SolidSet::Touch> touch) {
+    Vec3f target = wish;
     for (int slides = 0; touch; ++slides) {
       const auto [time, normal] = touch->hit;
-      const Vec3d way = Vec3d(target) - from_;
       contacts_.add(normal);
+      const Vec3d way = Vec3d(target) - from_;
+      const double descent = -dot(way, normal);
+      const Vec3d bend = from_ + way * (descent * time > apart_ ? time - apart_ / descent : 0);
       if (slides == kMostSlides) {
-        const Vec3f short_of = within_walls(from_ + way * (time / 2));
+        const Vec3f short_of = within_walls(bend);
         return first_touch(short_of) ? Vec3f(from_) : short_of;
       }
-      Vec3d lifted = Vec3d(target) + normal * (apart_ - (1 - time) * dot(way, normal));
-      // A hollow surface curves back over its tangent.
-      if (touch->solid->holds(lifted)) lifted = exit_from(*touch->solid, lifted, apart_);
-      target = within_walls(lifted);
+      Vec3d end = bend + contacts_.allowed(Vec3d(wish) - bend) + normal * margin_;
+      if (touch->solid->is_bowl() && touch->solid->holds(end))
+        end = exit_from(*touch->solid, end, apart_);
+      target = within_walls(end);
       touch = first_touch(target);
     }
     return target;

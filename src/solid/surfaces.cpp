@@ -10,8 +10,8 @@
 
 namespace volery {
 
-struct Surface {
-  Surface(Obstacle unplaced, int world_dimensions, Shell shell)
+struct BakedSurface {
+  BakedSurface(Obstacle unplaced, int world_dimensions, Shell shell)
       : obstacle(std::move(unplaced)),
         dimensions(world_dimensions),
         tree(std::move(shell)),
@@ -30,7 +30,7 @@ constexpr double kLeastSpacings = 3;
 
 class MeshSolid : public Solid {
  public:
-  MeshSolid(std::shared_ptr<const Surface> surface, Vec3d at)
+  MeshSolid(std::shared_ptr<const BakedSurface> surface, Vec3d at)
       : surface_(std::move(surface)), at_(at) {}
 
   std::optional<Extent> extent() const override {
@@ -77,7 +77,7 @@ class MeshSolid : public Solid {
  private:
   Vec3d in_world(Vec3d v) const { return {v[0], v[1], surface_->dimensions == 2 ? 0 : v[2]}; }
 
-  std::shared_ptr<const Surface> surface_;
+  std::shared_ptr<const BakedSurface> surface_;
   Vec3d at_;
 };
 
@@ -85,9 +85,9 @@ class MeshSolid : public Solid {
 /// skirts, below which nothing changes with depth.
 class TerrainSolid final : public MeshSolid {
  public:
-  TerrainSolid(const std::shared_ptr<const Surface>& surface, const Obstacle& terrain)
+  TerrainSolid(const std::shared_ptr<const BakedSurface>& surface, const Obstacle& terrain)
       : MeshSolid(surface, terrain.at),
-        ground_(terrain, surface->dimensions),
+        ground_(terrain),
         level_(terrain.at[1] - skirt_depth(terrain) / 2) {}
 
   std::optional<Extent> extent() const override {
@@ -144,7 +144,7 @@ Obstacle moved_to(Obstacle obstacle, Vec3d at) {
 }
 
 Shell shell_of(const Obstacle& obstacle, int dimensions) {
-  Triangles triangles = triangles_of(obstacle, dimensions);
+  Triangles triangles = triangles_of(obstacle);
   Shell shell;
   if (obstacle.shape == Shape::kMesh) {
     shell = make_shell(std::move(triangles));
@@ -169,21 +169,21 @@ void make_tank(Shell& shell, const std::string& name) {
 
 }  // namespace
 
-std::shared_ptr<const Surface> make_surface(const Obstacle& obstacle, int dimensions) {
+std::shared_ptr<const BakedSurface> make_surface(const Obstacle& obstacle, int dimensions) {
   Obstacle unplaced = moved_to(obstacle, {});
   Shell shell = shell_of(unplaced, dimensions);
   if (obstacle.inside) make_tank(shell, obstacle.name);
   if (shell.parts.empty()) return nullptr;
-  return std::make_shared<Surface>(std::move(unplaced), dimensions, std::move(shell));
+  return std::make_shared<BakedSurface>(std::move(unplaced), dimensions, std::move(shell));
 }
 
-bool fits(const Surface& surface, const Obstacle& obstacle, int dimensions) {
+bool fits(const BakedSurface& surface, const Obstacle& obstacle, int dimensions) {
   Obstacle unplaced = moved_to(obstacle, {});
   unplaced.name = surface.obstacle.name;
   return surface.dimensions == dimensions && surface.obstacle == unplaced;
 }
 
-std::unique_ptr<Solid> place_surface(std::shared_ptr<const Surface> surface, Vec3d at) {
+std::unique_ptr<Solid> place_surface(std::shared_ptr<const BakedSurface> surface, Vec3d at) {
   if (surface->obstacle.shape == Shape::kTerrain)
     return std::make_unique<TerrainSolid>(surface, moved_to(surface->obstacle, at));
   return std::make_unique<MeshSolid>(std::move(surface), at);

@@ -27,29 +27,22 @@ void Triangles::add_quadrangle(const std::array<Vec3d, 4>& points) {
   corners.push_back({first, first + 2, first + 3});
 }
 
-Triangles triangles_of(const Obstacle& obstacle, int dimensions) {
+Triangles triangles_of(const Obstacle& obstacle) {
   if (obstacle.shape == Shape::kMesh) return place_mesh(obstacle);
-  return Ground(obstacle, dimensions).triangles(obstacle.at[1] - skirt_depth(obstacle));
+  return Ground(obstacle).triangles(obstacle.at[1] - skirt_depth(obstacle));
 }
 
 double skirt_depth(const Obstacle& terrain) { return largest(terrain.size) / 50; }
 
-Ground::Ground(const Obstacle& terrain, int dimensions)
+Ground::Ground(const Obstacle& terrain)
     : heights_(terrain.heights),
-      profile_(dimensions == 2),
       columns_(static_cast<int>(heights_->columns)),
-      rows_(profile_ ? 2 : static_cast<int>(heights_->rows)),
+      rows_(static_cast<int>(heights_->rows)),
       at_(terrain.at),
-      size_(terrain.size) {
-  if (profile_) {
-    at_[2] = -1;
-    size_[2] = 2;
-  }
-}
+      size_(terrain.size) {}
 
 float Ground::sample(int column, int row) const {
-  const std::size_t stored_row = profile_ ? heights_->rows / 2 : row;
-  return heights_->samples[stored_row * heights_->columns + column];
+  return heights_->samples[row * columns_ + column];
 }
 
 Vec3d Ground::vertex(int column, int row) const {

@@ -25,7 +25,7 @@ struct Triangles {
 
 /// A mesh or terrain in its place, before a 2D world slices it. A mesh keeps its file's winding.
 /// A terrain faces outward, and has skirts down to `skirt_depth` at its rim and round its holes.
-Triangles triangles_of(const Obstacle& obstacle, int dimensions);
+Triangles triangles_of(const Obstacle& obstacle);
 
 /// How far a terrain's skirts reach below its lowest sample. The solid goes on down from there.
 double skirt_depth(const Obstacle& terrain);
@@ -33,8 +33,7 @@ double skirt_depth(const Obstacle& terrain);
 /// A terrain's samples as cells, each cut along the diagonal from its first corner.
 class Ground {
  public:
-  /// A 2D world has the profile of the middle row, as one row of cells from z = -1 to 1.
-  Ground(const Obstacle& terrain, int dimensions);
+  explicit Ground(const Obstacle& terrain);
 
   /// None over a hole or past the rim.
   std::optional<double> height(double x, double z) const;
@@ -47,7 +46,6 @@ class Ground {
   bool has_cell(int column, int row) const;
 
   std::shared_ptr<const Heights> heights_;
-  bool profile_;
   int columns_, rows_;
   Vec3d at_, size_;
 };
