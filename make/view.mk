@@ -1,0 +1,6 @@
+SCENE ?= classic
+ARGS ?=
+
+.PHONY: run
+run: all
+	$(BUILD)/volery run $(SCENE) $(ARGS)
