@@ -1,0 +1,72 @@
+// How ordered a flock is, whether simulated or tracked. Threads never change a bit of a result.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "volery/world.hpp"
+
+namespace volery {
+
+/// The measures of one frame. One that is not defined there is empty.
+struct Measures {
+  std::size_t count = 0;               ///< The animals that have a position.
+  std::optional<double> polarization;  ///< 1 when all head the same way, near 0 in disorder.
+  std::optional<double> milling;       ///< 1 when all circle their center the same way.
+  std::optional<double> nearest;       ///< The mean distance to the nearest other animal.
+  std::optional<double> speed;         ///< The mean speed.
+  std::optional<std::size_t> groups;   ///< Animals closer than the link are in one group.
+
+  bool operator==(const Measures&) const = default;
+};
+
+/// How alike two animals' departures from the mean velocity are, by their distance.
+struct Correlation {
+  struct Bin {
+    double distance = 0;     ///< The mean over its pairs.
+    double correlation = 0;  ///< Scaled so that an animal's with itself is 1 on average.
+    std::uint64_t pairs = 0;
+
+    bool operator==(const Bin&) const = default;
+  };
+  std::vector<Bin> bins;         ///< The nearest first. Those without a pair are left out.
+  std::optional<double> length;  ///< The distance at which the correlation first falls to 0.
+
+  bool operator==(const Correlation&) const = default;
+};
+
+/// Tracked animals at one moment. Each array holds `dimensions` numbers per animal, for the same
+/// animals in the same order. A NaN says that the animal's position or velocity is not known.
+struct Frame {
+  int dimensions = 2;
+  std::span<const float> positions{};
+  std::span<const float> velocities{};  ///< If empty, they are the moves since `previous`.
+  std::span<const float> previous{};    ///< The positions one frame earlier, if there was one.
+  double interval = 1;                  ///< The time since then.
+};
+
+/// What the measures need to know of the space that a frame is in.
+struct Arena {
+  Vector wrap{};                 ///< The size of each axis that wraps, and 0 for the others.
+  std::optional<double> link{};  ///< Without it, groups are not counted.
+
+  /// A scene's wrapped axes, and its largest vision radius as the link if that is finite.
+  static Arena of(const Scene& scene);
+};
+
+/// Measures one species by its name, or else all boids, in about O(N) on the world's threads.
+/// The link defaults to that of `Arena::of`.
+Measures measure(const World& world, std::string_view species = {},
+                 std::optional<double> link = {});
+Measures measure(const Frame& frame, const Arena& arena = {}, const Options& options = {});
+
+/// The bins are equally wide, and span the flock. Above 2,000 animals, a fixed sample of pairs
+/// stands for them all.
+Correlation correlation(const World& world, std::string_view species = {}, int bins = 40);
+Correlation correlation(const Frame& frame, const Arena& arena = {}, int bins = 40);
+
+}  // namespace volery
