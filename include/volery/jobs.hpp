@@ -2,10 +2,12 @@
 
 #include <cstddef>
 
+#include "volery/export.h"
+
 namespace volery {
 
 /// The hook for a host's job system. Results never depend on how tasks are spread over threads.
-class Jobs {
+class VOLERY_API Jobs {
  public:
   using Task = void (*)(void* context, std::size_t index);
 

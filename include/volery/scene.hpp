@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +18,7 @@ class Settings;
 /// What to simulate: keys named by dotted paths, such as `species.starling.cohesion.weight`.
 /// A value is checked when it is set, and the keys are checked against each other when a world is
 /// made from the scene. A call that throws changes nothing.
-class Scene {
+class VOLERY_API Scene {
  public:
   /// A scene with no keys. Setting a key of a species, goal or obstacle adds that item.
   Scene();
@@ -24,13 +26,19 @@ class Scene {
   Scene& operator=(const Scene& other);
   ~Scene();
 
-  /// Reads a TOML file or, if there is no such file, the built-in scene of that name.
+  /// Reads a TOML file or a checkpoint's scene or, if there is no such file, the built-in scene of
+  /// that name.
   static Scene load(const std::string& file_or_name);
 
   /// Reads TOML. The files that it names are relative to `folder`.
   static Scene from_text(std::string_view toml, const std::filesystem::path& folder = {});
 
   void set(std::string_view path, const Value& value);
+
+  /// Makes `obstacles.NAME` a copy of this mesh, with x, y and z for each vertex and three indices
+  /// for each triangle. The obstacle's other keys place it. `to_toml` can't write such a mesh.
+  void set_mesh(std::string_view name, std::span<const float> vertices,
+                std::span<const std::uint32_t> indices);
 
   /// The value that was set, or else the default.
   Value get(std::string_view path) const;

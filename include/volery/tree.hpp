@@ -10,9 +10,11 @@
 
 namespace volery {
 
+class TreeQueries;
+
 /// Exact neighbor queries over points in 1 to 8 dimensions, by the engine's 2^N-ary tree.
 /// Queries may run on many threads at once.
-class Tree {
+class VOLERY_API Tree {
  public:
   struct Neighbor {
     std::uint32_t index;  ///< The point's place among those given.
@@ -31,10 +33,8 @@ class Tree {
   /// Replaces `found` with the `k` closest points, closest first. Ties go to the lower index.
   void nearest(std::span<const float> point, std::size_t k, std::vector<Neighbor>& found) const;
 
-  class Queries;
-
  private:
-  std::unique_ptr<const Queries> queries_;
+  std::unique_ptr<const TreeQueries> queries_;
 };
 
 }  // namespace volery

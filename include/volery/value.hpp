@@ -8,10 +8,12 @@
 #include <variant>
 #include <vector>
 
+#include "volery/export.h"
+
 namespace volery {
 
 /// The value of a scene key: a flag, a number, a text or a list of values.
-class Value {
+class VOLERY_API Value {
  public:
   using List = std::vector<Value>;
 

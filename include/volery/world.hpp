@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,14 +10,11 @@
 #include <string_view>
 #include <vector>
 
+#include "volery/buffers.hpp"
 #include "volery/jobs.hpp"
 #include "volery/scene.hpp"
 
 namespace volery {
-
-using Id = std::uint32_t;
-using Vector = std::array<float, 3>;      ///< x, y, z. A 2D world ignores z and reports 0.
-using Quaternion = std::array<float, 4>;  ///< x, y, z, w
 
 struct Boid {
   Id id = 0;
@@ -55,24 +52,42 @@ struct Options {
 };
 
 /// The SIMD targets that this build can run on this machine, the fastest first.
-std::vector<std::string> simd_targets();
+VOLERY_API std::vector<std::string> simd_targets();
 
-std::string_view version();
+VOLERY_API std::string_view version();
 
 class Engine;
 
 /// A running flock. Use one world from one thread at a time; separate worlds share nothing.
 /// A call that throws `Error` changes nothing.
-class World {
+class VOLERY_API World {
  public:
+  struct Neighbor {
+    Id id;
+    float distance;
+  };
+
   explicit World(const Scene& scene, const Options& options = {});
 
   /// Starts from the given boids, with their ids, in place of the scene's spawning.
   World(const Scene& scene, std::span<const Boid> boids, const Options& options = {});
 
+  /// A copy runs on by itself, to the same bits.
+  World(const World& other);
+  World& operator=(const World& other);
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
+
+  /// A checkpoint holds the whole world, and a run that resumes from it has the bits of an unbroken
+  /// one. A file is replaced at once or not at all. A damaged or newer checkpoint is an `Error`.
+  void save(const std::filesystem::path& file) const;
+  static World load(const std::filesystem::path& file, const Options& options = {});
+  std::vector<std::byte> to_bytes() const;
+  static World from_bytes(std::span<const std::byte> checkpoint, const Options& options = {});
+
+  /// Becomes the world of a checkpoint, but keeps its options and reuses its meshes: a rollback.
+  void restore(std::span<const std::byte> checkpoint);
 
   void step(std::uint64_t steps = 1);
 
@@ -82,6 +97,7 @@ class World {
 
   int dimensions() const;
   std::size_t count() const;
+  std::size_t count(std::uint32_t species) const;
   std::uint64_t steps() const;
   double time() const;  ///< Simulated seconds.
 
@@ -93,6 +109,10 @@ class World {
   /// Changes many keys at once. Boids live on unless their species is gone.
   void set_scene(const Scene& scene);
 
+  /// As `Scene::set_mesh`.
+  void set_mesh(std::string_view name, std::span<const float> vertices,
+                std::span<const std::uint32_t> indices);
+
   /// Removes a goal, obstacle or species, or returns a key to its default.
   void erase(std::string_view path);
 
@@ -102,6 +122,15 @@ class World {
   /// Poses in id order, between the last two steps after `advance`. Orientations are kept from the
   /// first call on.
   std::vector<Pose> poses();
+
+  /// Fills the host's buffers, and returns how many boids that was. Too small a capacity is an
+  /// `Error`. While the flock doesn't grow, only the first call allocates.
+  std::size_t read(const Buffers& buffers);
+
+  /// Replaces `found` with the boids closer than `radius`, or with the `k` closest. Both measure
+  /// across wrapped edges, and list the closest first. Ties go to the lower id.
+  void within(Vector point, float radius, std::vector<Neighbor>& found);
+  void nearest(Vector point, std::size_t k, std::vector<Neighbor>& found);
 
   /// Adds boids, ignoring their `id`, and returns the first of their consecutive new ids.
   Id add(std::span<const Boid> boids);
@@ -120,7 +149,10 @@ class World {
 
  private:
   friend struct WorldAccess;
+  World();
+
   Scene scene_;
+  Options options_;
   std::unique_ptr<Engine> engine_;
 };
 

@@ -9,10 +9,12 @@
 namespace volery {
 
 /// The tree for any number of dimensions. Its distances are squared.
-class Tree::Queries {
+class TreeQueries {
  public:
-  explicit Queries(std::size_t dimensions) : dimensions_(dimensions) {}
-  virtual ~Queries() = default;
+  using Neighbor = Tree::Neighbor;
+
+  explicit TreeQueries(std::size_t dimensions) : dimensions_(dimensions) {}
+  virtual ~TreeQueries() = default;
 
   std::size_t dimensions() const { return dimensions_; }
   virtual void within(const float* point, float radius2, std::vector<Neighbor>& found) const = 0;
@@ -32,9 +34,9 @@ constexpr auto kCloser = [](const Neighbor& a, const Neighbor& b) {
 };
 
 template <int D>
-class QueriesIn final : public Tree::Queries {
+class QueriesIn final : public TreeQueries {
  public:
-  explicit QueriesIn(std::span<const float> coordinates) : Queries(D) {
+  explicit QueriesIn(std::span<const float> coordinates) : TreeQueries(D) {
     typename Orthtree<D>::Points points{{}, D, nullptr, 0};
     points.count = static_cast<std::uint32_t>(coordinates.size() / D);
     for (int k = 0; k < D && points.count > 0; ++k) points.axes[k] = &coordinates[k];
@@ -136,7 +138,7 @@ class QueriesIn final : public Tree::Queries {
 };
 
 template <int D = 1>
-std::unique_ptr<const Tree::Queries> build(std::span<const float> coordinates, int dimensions) {
+std::unique_ptr<const TreeQueries> build(std::span<const float> coordinates, int dimensions) {
   if constexpr (D < kMostDimensions) {
     if (dimensions > D) return build<D + 1>(coordinates, dimensions);
   }

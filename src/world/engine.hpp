@@ -18,6 +18,7 @@ class Engine {
   Engine(Model model, const Options& options);
 
   const Stage& stage() const { return stage_; }
+  const Runner& runner() const { return runner_; }
   std::size_t count() const { return roster_.size(); }
 
   // Stepping: step.cpp

@@ -1,0 +1,62 @@
+// How a host takes a whole flock at once, in its own memory and its own axes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "volery/export.h"
+
+namespace volery {
+
+using Id = std::uint32_t;
+using Vector = std::array<float, 3>;      ///< x, y, z. A 2D world ignores z and reports 0.
+using Quaternion = std::array<float, 4>;  ///< x, y, z, w
+
+/// A host's axes. A scene's own are right-handed with +Y up, as in glTF, Godot and three.js.
+///
+/// | Host    | Flags             | A 3D point becomes | Its models face | with up |
+/// |---------|-------------------|--------------------|-----------------|---------|
+/// | Godot   |                   | x, y, z            | +Z              | +Y      |
+/// | Unity   | left_handed       | x, y, -z           | +Z              | +Y      |
+/// | Blender | z_up              | x, -z, y           | -Y              | +Z      |
+/// | Unreal  | z_up, left_handed | x, z, y            | +X              | +Z      |
+struct VOLERY_API Convention {
+  bool z_up = false;
+  bool left_handed = false;
+  bool ground = false;  ///< Lays a 2D world flat, where it would stand upright. 3D ignores it.
+
+  /// Converts a position or direction of a world with that many dimensions.
+  Vector to_host(Vector in_scene, int dimensions) const;
+  Vector to_scene(Vector in_host, int dimensions) const;
+};
+
+/// The host's memory for one entry per boid. Nothing is read for a null `data`.
+template <class T>
+struct Strided {
+  T* data = nullptr;
+  std::size_t stride = 0;  ///< Bytes from one entry to the next. 0 packs them.
+};
+
+enum class MatrixLayout : std::uint8_t {
+  kColumns4x4,  ///< 16 floats, column after column: Unity, three.js and OpenGL.
+  kRows3x4,     ///< 12 floats, row after row: a Godot MultiMesh.
+};
+
+/// What `World::read` fills, in id order.
+struct Buffers {
+  std::size_t capacity = 0;  ///< How many entries each buffer has room for.
+  Strided<Id> ids{};
+  Strided<std::uint32_t> species{};  ///< Places in `scene().names("species")`.
+  Strided<float> positions{};        ///< x, y, z. After `advance`, between the last two steps.
+  Strided<float> velocities{};       ///< x, y, z
+  Strided<float> rotations{};        ///< x, y, z, w. Turns a model to the boid's heading and bank.
+  Strided<float> matrices{};         ///< Scale, rotation and position in one.
+  MatrixLayout layout = MatrixLayout::kColumns4x4;
+  float scale = 1;  ///< Of the model in `matrices`.
+  Convention convention{};
+  std::optional<std::uint32_t> only_species{};  ///< Leaves out the boids of all others.
+};
+
+}  // namespace volery
