@@ -50,7 +50,7 @@ struct Frame {
 };
 
 /// What the measures need to know of the space that a frame is in.
-struct Arena {
+struct VOLERY_API Arena {
   Vector wrap{};                 ///< The size of each axis that wraps, and 0 for the others.
   std::optional<double> link{};  ///< Without it, groups are not counted.
 
@@ -60,13 +60,15 @@ struct Arena {
 
 /// Measures one species by its name, or else all boids, in about O(N) on the world's threads.
 /// The link defaults to that of `Arena::of`.
-Measures measure(const World& world, std::string_view species = {},
-                 std::optional<double> link = {});
-Measures measure(const Frame& frame, const Arena& arena = {}, const Options& options = {});
+VOLERY_API Measures measure(const World& world, std::string_view species = {},
+                            std::optional<double> link = {});
+VOLERY_API Measures measure(const Frame& frame, const Arena& arena = {},
+                            const Options& options = {});
 
 /// The bins are equally wide, and span the flock. Above 2,000 animals, a fixed sample of pairs
 /// stands for them all.
-Correlation correlation(const World& world, std::string_view species = {}, int bins = 40);
-Correlation correlation(const Frame& frame, const Arena& arena = {}, int bins = 40);
+VOLERY_API Correlation correlation(const World& world, std::string_view species = {},
+                                   int bins = 40);
+VOLERY_API Correlation correlation(const Frame& frame, const Arena& arena = {}, int bins = 40);
 
 }  // namespace volery

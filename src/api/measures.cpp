@@ -1,0 +1,67 @@
+#include "volery/measures.hpp"
+
+#include "api/scene_access.hpp"
+#include "api/world_access.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "measure/measures.hpp"
+
+namespace volery {
+namespace {
+
+Arena arena_of(const Model& model) {
+  Arena arena;
+  for (int k = 0; k < model.bounds.dimensions; ++k)
+    if (model.bounds.wraps(k)) arena.wrap[k] = model.bounds.size(k);
+  double radius = 0;
+  for (const Species& species : model.species) radius = std::max(radius, species.vision.radius);
+  if (radius >= kSmallestValue && radius < kUnlimited) arena.link = radius;
+  return arena;
+}
+
+const Model& model_of(const World& world) { return WorldAccess::engine(world).stage().model; }
+
+/// In id order, as in a boid table, so that a world and its table give the same bits.
+Sample sample_of(const World& world, std::string_view species) {
+  std::vector<Boid> boids = world.boids();
+  if (!species.empty()) {
+    const std::vector<std::string> names = world.scene().names("species");
+    const auto place =
+        static_cast<std::size_t>(std::find(names.begin(), names.end(), species) - names.begin());
+    if (place == names.size())
+      fail("the scene has no species \"{}\"{}", excerpt(species), suggest(species, names));
+    std::erase_if(boids, [&](const Boid& boid) { return boid.species != place; });
+  }
+  return sample_of(boids, arena_of(model_of(world)));
+}
+
+}  // namespace
+
+Arena Arena::of(const Scene& scene) {
+  const DefaultFloats floats;
+  return arena_of(SceneAccess::model(scene));
+}
+
+Measures measure(const World& world, std::string_view species, std::optional<double> link) {
+  const DefaultFloats floats;
+  return measures_of(sample_of(world, species), link ? link : arena_of(model_of(world)).link,
+                     WorldAccess::engine(world).runner());
+}
+
+Measures measure(const Frame& frame, const Arena& arena, const Options& options) {
+  const DefaultFloats floats;
+  return measures_of(sample_of(frame, arena), arena.link,
+                     options.jobs ? Runner(options.jobs) : Runner::with_threads(options.threads));
+}
+
+Correlation correlation(const World& world, std::string_view species, int bins) {
+  const DefaultFloats floats;
+  return correlation_of(sample_of(world, species), bins);
+}
+
+Correlation correlation(const Frame& frame, const Arena& arena, int bins) {
+  const DefaultFloats floats;
+  return correlation_of(sample_of(frame, arena), bins);
+}
+
+}  // namespace volery

@@ -1,0 +1,89 @@
+// The velocity correlation C(r) of Cavagna et al. 2010.
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "measure/measures.hpp"
+
+namespace volery {
+namespace {
+
+constexpr int kMostBins = 100'000;
+constexpr std::uint64_t kMostPairs = 2'000'000;
+
+/// Visits all pairs or, if they are too many, a sample that depends on the count alone.
+template <class Visit>
+void each_pair(const Sample& sample, const Visit& visit) {
+  const auto pair = [&](std::size_t i, std::size_t j) {
+    const Vec3d offset = Vec3d(sample.positions[i]) - Vec3d(sample.positions[j]);
+    visit(i, j, length(sample.bounds.nearest_image(offset)));
+  };
+  const std::uint64_t count = sample.velocities.size();
+  if (count * (count - 1) / 2 <= kMostPairs) {
+    for (std::size_t i = 0; i < count; ++i)
+      for (std::size_t j = 0; j < i; ++j) pair(i, j);
+    return;
+  }
+  for (std::uint64_t draw = 0; draw < kMostPairs; ++draw) {
+    const std::uint64_t i = mix(2 * draw) % count;
+    pair(i, (i + 1 + mix(2 * draw + 1) % (count - 1)) % count);
+  }
+}
+
+/// Each velocity less the mean, scaled to a mean square of 1. Empty if all move alike.
+std::vector<Vec3d> departures_of(std::vector<Vec3d> velocities) {
+  const auto count = static_cast<double>(velocities.size());
+  Vec3d mean;
+  for (const Vec3d velocity : velocities) mean += velocity;
+  mean = mean / count;
+  double squares = 0;
+  for (Vec3d& velocity : velocities) {
+    velocity -= mean;
+    squares += dot(velocity, velocity);
+  }
+  const double deviation = std::sqrt(squares / count);
+  if (deviation <= 1e-10 * length(mean)) return {};  // only the mean's rounding is left
+  for (Vec3d& velocity : velocities) velocity = velocity / deviation;
+  return velocities;
+}
+
+/// Follows straight lines from C(0) = 1 through the bins.
+std::optional<double> first_zero(const std::vector<Correlation::Bin>& bins) {
+  Correlation::Bin last{0, 1, 0};
+  for (const Correlation::Bin& bin : bins) {
+    if (bin.correlation <= 0)
+      return last.distance + (bin.distance - last.distance) * last.correlation /
+                                 (last.correlation - bin.correlation);
+    last = bin;
+  }
+  return {};
+}
+
+}  // namespace
+
+Correlation correlation_of(const Sample& sample, int bins) {
+  if (bins < 1 || bins > kMostBins) fail("bins must be from 1 to {}, not {}", kMostBins, bins);
+  if (sample.velocities.size() < 2) return {};
+  const std::vector<Vec3d> departures = departures_of(sample.velocities);
+  if (departures.empty()) return {};
+
+  double farthest = 0;
+  each_pair(sample, [&](auto, auto, double distance) { farthest = std::max(farthest, distance); });
+  const double bins_per_unit = farthest > 0 ? bins / farthest : 0;
+  std::vector<Correlation::Bin> sums(bins);
+  each_pair(sample, [&](std::size_t i, std::size_t j, double distance) {
+    Correlation::Bin& sum = sums[std::min(static_cast<int>(distance * bins_per_unit), bins - 1)];
+    sum.distance += distance;
+    sum.correlation += dot(departures[i], departures[j]);
+    ++sum.pairs;
+  });
+
+  Correlation result;
+  for (const Correlation::Bin& sum : sums) {
+    const auto pairs = static_cast<double>(sum.pairs);
+    if (pairs > 0)
+      result.bins.push_back({sum.distance / pairs, sum.correlation / pairs, sum.pairs});
+  }
+  result.length = first_zero(result.bins);
+  return result;
+}
+
+}  // namespace volery

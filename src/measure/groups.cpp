@@ -1,0 +1,136 @@
+// Joins linked points by walking the tree against itself. Two nodes that are each one group need
+// only one link between them, so a dense flock costs no more than a thin one.
+#include <numeric>
+
+#include "measure/crowd.hpp"
+
+namespace volery {
+namespace {
+
+class Groups {
+ public:
+  Groups(const Crowd& crowd, double link)
+      : crowd_(crowd),
+        nodes_(crowd.nodes()),
+        link2_(link * link),
+        parents_(crowd.size()),
+        states_(nodes_.size(), State::kUnseen) {
+    std::iota(parents_.begin(), parents_.end(), 0U);
+  }
+
+  /// Makes all links inside a node. Calls for nodes that share no points may run at once.
+  void link_within(std::uint32_t node) {
+    if (states_[node] != State::kUnseen) return;
+    const Range children = nodes_[node].children;
+    if (children.size() == 0) return link_within_leaf(node);
+    for (std::uint32_t a = children.begin; a < children.end; ++a) {
+      link_within(a);
+      for (std::uint32_t b = children.begin; b < a; ++b) link_between(a, b);
+    }
+    bool whole = true;
+    for (std::uint32_t a = children.begin; a < children.end; ++a)
+      whole = whole && one_group(a, children.begin);
+    states_[node] = whole ? State::kOneGroup : State::kSeveral;
+  }
+
+  std::size_t count() const {
+    std::size_t roots = 0;
+    for (std::uint32_t i = 0; i < parents_.size(); ++i) roots += parents_[i] == i;
+    return roots;
+  }
+
+ private:
+  enum class State : std::uint8_t { kUnseen, kOneGroup, kSeveral };
+
+  std::uint32_t root(std::uint32_t point) {
+    while (parents_[point] != point) point = parents_[point] = parents_[parents_[point]];
+    return point;
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    a = root(a);
+    b = root(b);
+    parents_[std::max(a, b)] = std::min(a, b);
+  }
+
+  bool linked(std::uint32_t a, std::uint32_t b) const {
+    return crowd_.distance2(crowd_.point(a), crowd_.point(b)) < link2_;
+  }
+
+  bool each_one_group(std::uint32_t a, std::uint32_t b) const {
+    return states_[a] == State::kOneGroup && states_[b] == State::kOneGroup;
+  }
+
+  bool one_group(std::uint32_t a, std::uint32_t b) {
+    return each_one_group(a, b) && root(nodes_[a].run.begin) == root(nodes_[b].run.begin);
+  }
+
+  void link_within_leaf(std::uint32_t leaf) {
+    const Range run = nodes_[leaf].run;
+    const Box3f box = Crowd::box(nodes_[leaf]);
+    const bool all_linked = crowd_.most2(box, box) < link2_;
+    for (std::uint32_t a = run.begin + 1; a < run.end; ++a)
+      for (std::uint32_t b = all_linked ? a - 1 : run.begin; b < a; ++b)
+        if (linked(a, b)) join(a, b);
+    bool whole = true;
+    for (std::uint32_t a = run.begin; a < run.end; ++a) whole = whole && root(a) == run.begin;
+    states_[leaf] = whole ? State::kOneGroup : State::kSeveral;
+  }
+
+  void link_between(std::uint32_t a, std::uint32_t b) {
+    const Box3f box_a = Crowd::box(nodes_[a]);
+    const Box3f box_b = Crowd::box(nodes_[b]);
+    if (crowd_.least2(box_a, box_b) >= link2_ || one_group(a, b)) return;
+    if (each_one_group(a, b) && crowd_.most2(box_a, box_b) < link2_)
+      return join(nodes_[a].run.begin, nodes_[b].run.begin);
+
+    const bool leaf_a = Crowd::is_leaf(nodes_[a]);
+    const bool leaf_b = Crowd::is_leaf(nodes_[b]);
+    if (leaf_a && leaf_b) return link_leaves(a, b);
+    if (leaf_a || (!leaf_b && largest(box_b.size()) > largest(box_a.size()))) std::swap(a, b);
+    for (std::uint32_t child = nodes_[a].children.begin; child < nodes_[a].children.end; ++child)
+      link_between(child, b);
+  }
+
+  void link_leaves(std::uint32_t a, std::uint32_t b) {
+    const Range ours = Crowd::distinct(nodes_[a]);
+    const Range theirs = Crowd::distinct(nodes_[b]);
+    for (std::uint32_t i = ours.begin; i < ours.end; ++i) {
+      const Vec3f point = crowd_.point(i);
+      if (crowd_.least2({point, point}, Crowd::box(nodes_[b])) >= link2_) continue;
+      for (std::uint32_t j = theirs.begin; j < theirs.end; ++j) {
+        if (!linked(i, j)) continue;
+        join(i, j);
+        if (each_one_group(a, b)) return;
+      }
+    }
+  }
+
+  const Crowd& crowd_;
+  std::span<const Crowd::Node> nodes_;
+  double link2_;
+  std::vector<std::uint32_t> parents_;  ///< A group's root is its first point.
+  std::vector<State> states_;           ///< By node.
+};
+
+/// Adds the highest nodes under `node` that have at most `most` points.
+void list_parts(const Crowd& crowd, std::uint32_t node, std::size_t most,
+                std::vector<std::uint32_t>& parts) {
+  const Crowd::Node& whole = crowd.nodes()[node];
+  if (whole.run.size() <= most) return parts.push_back(node);
+  for (std::uint32_t child = whole.children.begin; child < whole.children.end; ++child)
+    list_parts(crowd, child, most, parts);
+}
+
+}  // namespace
+
+std::size_t count_groups(const Crowd& crowd, double link, const Runner& runner) {
+  Groups groups(crowd, link);
+  std::vector<std::uint32_t> parts;
+  list_parts(crowd, 0, crowd.size() / runner.tasks(crowd.size(), 2048, 4), parts);
+  runner.for_each(parts.size(), [&](std::size_t i) { groups.link_within(parts[i]); });
+  groups.link_within(0);
+  return groups.count();
+}
+
+}  // namespace volery
