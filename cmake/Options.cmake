@@ -1,15 +1,13 @@
 # What all of the project's own code is compiled with.
-find_package(fmt REQUIRED)
-
 add_library(volery_options INTERFACE)
 target_compile_features(volery_options INTERFACE cxx_std_20)
 target_include_directories(volery_options INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(volery_options INTERFACE fmt::fmt)
+target_link_libraries(volery_options INTERFACE volery_dependencies)
 
 # A fused multiply-add rounds once, not twice, so fusing would make the bits depend on the machine.
 if(MSVC)
-  target_compile_options(volery_options INTERFACE /fp:precise /utf-8 /W3
+  target_compile_options(volery_options INTERFACE /fp:precise /utf-8 /bigobj /W3
     $<$<BOOL:${VOLERY_WERROR}>:/WX>)
 else()
   target_compile_options(volery_options INTERFACE

@@ -1,9 +1,4 @@
-find_package(hwy REQUIRED)
-find_package(FastFloat REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
-
+# The sources are compiled once, as volery_objects, for the static and the shared library.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 # This file changes with the list, so that a scene that is deleted leaves the library too.
@@ -14,17 +9,65 @@ add_custom_command(OUTPUT built_in_scenes.cpp
   DEPENDS ${scenes} ${CMAKE_CURRENT_BINARY_DIR}/scene_list.txt
     ${PROJECT_SOURCE_DIR}/cmake/EmbedScenes.cmake
   VERBATIM)
-add_library(volery ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_scenes.cpp)
-add_library(volery::volery ALIAS volery)
-target_compile_features(volery PUBLIC cxx_std_20)
-target_include_directories(volery PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(volery PRIVATE volery_options hwy::hwy FastFloat::fast_float
-  tomlplusplus::tomlplusplus PkgConfig::stb)
-target_compile_definitions(volery PRIVATE VOLERY_VERSION="${PROJECT_VERSION}"
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+add_library(volery_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_scenes.cpp)
+target_link_libraries(volery_objects PRIVATE volery_options)
+set_target_properties(volery_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# stb_image stays private to the file that includes it, since many a game links a copy of its own.
+target_compile_definitions(volery_objects PRIVATE VOLERY_VERSION="${PROJECT_VERSION}"
+  STB_IMAGE_IMPLEMENTATION STB_IMAGE_STATIC STBI_ONLY_PNG STBI_NO_STDIO STBI_NO_LINEAR)
+
+# The program and the tests use internal headers, so they link `volery`, the static library.
+add_library(volery STATIC $<TARGET_OBJECTS:volery_objects>)
+add_library(volery::static ALIAS volery)
+set_target_properties(volery PROPERTIES EXPORT_NAME static)
+set(libraries volery)
+
+# Objects that Windows can export from would make a static library's host export them too.
+if(NOT EMSCRIPTEN AND (BUILD_SHARED_LIBS OR VOLERY_INSTALL OR NOT WIN32))
+  add_library(volery_shared SHARED $<TARGET_OBJECTS:volery_objects>)
+  add_library(volery::shared ALIAS volery_shared)
+  list(APPEND libraries volery_shared)
+  # Before 1.0, a minor release may change the interface.
+  set_target_properties(volery_shared PROPERTIES OUTPUT_NAME volery EXPORT_NAME shared
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(WIN32)
+    target_compile_definitions(volery_objects PRIVATE VOLERY_BUILDING_SHARED)
+    target_compile_definitions(volery_shared INTERFACE VOLERY_SHARED)
+  elseif(NOT APPLE)
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(volery_shared PRIVATE LINKER:--version-script=${exports})
+    set_target_properties(volery_shared PROPERTIES LINK_DEPENDS ${exports})
+  endif()
+  if(MSVC)
+    # The DLL's import library is volery.lib.
+    set_target_properties(volery PROPERTIES OUTPUT_NAME volery_static)
+  endif()
+endif()
+
+foreach(library IN LISTS libraries)
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(folder $<1:${PROJECT_BINARY_DIR}>)
+    set_target_properties(${library} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${folder}
+      LIBRARY_OUTPUT_DIRECTORY ${folder} RUNTIME_OUTPUT_DIRECTORY ${folder})
+  elseif(NOT VOLERY_INSTALL)
+    set_target_properties(${library} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endforeach()
+
+if(BUILD_SHARED_LIBS AND TARGET volery_shared)
+  add_library(volery::volery ALIAS volery_shared)
+else()
+  add_library(volery::volery ALIAS volery)
+endif()
 
 if(VOLERY_WITH_TBB)
-  find_package(TBB REQUIRED)
-  target_link_libraries(volery PRIVATE TBB::tbb)
-  target_compile_definitions(volery PRIVATE VOLERY_WITH_TBB)
+  find_package(TBB CONFIG REQUIRED)
+  target_compile_definitions(volery_objects PRIVATE VOLERY_WITH_TBB)
+  foreach(library IN LISTS libraries ITEMS volery_objects)
+    target_link_libraries(${library} PRIVATE TBB::tbb)
+  endforeach()
 endif()

@@ -1,4 +1,5 @@
 # Each folder here is one GoogleTest program, test_FOLDER. support/ holds their shared headers.
+# A folder's setup.cmake, if it has one, adds what its program needs besides.
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
@@ -7,11 +8,14 @@ set(VOLERY_SHARED_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
   "Real meshes, terrain and tracks. Tests that need them are skipped where they are absent")
 
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+file(GLOB setups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */setup.cmake)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
 list(REMOVE_DUPLICATES areas)
-if(NOT TARGET volery_cli)
-  list(REMOVE_ITEM areas cli)
-endif()
+foreach(part cli draw view)
+  if(NOT TARGET volery_${part})
+    list(REMOVE_ITEM areas ${part})
+  endif()
+endforeach()
 
 foreach(area IN LISTS areas)
   set(sources ${test_sources})
@@ -28,6 +32,9 @@ foreach(area IN LISTS areas)
     $<$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
   gtest_discover_tests(test_${area} TEST_PREFIX ${area}. DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+  if(${area}/setup.cmake IN_LIST setups)
+    include(${area}/setup.cmake)
+  endif()
 endforeach()
 
 if(TARGET test_cli)
@@ -36,4 +43,22 @@ endif()
 
 # An outside reader of meshes, and a writer of PNGs.
 find_package(tinyobjloader REQUIRED)
-target_link_libraries(test_solid PRIVATE tinyobjloader::tinyobjloader PkgConfig::stb)
+target_link_libraries(test_solid PRIVATE tinyobjloader::tinyobjloader)
+target_compile_definitions(test_solid PRIVATE STB_IMAGE_WRITE_IMPLEMENTATION STB_IMAGE_WRITE_STATIC)
+
+# Each example is a whole program, which may write where it runs.
+file(GLOB examples CONFIGURE_DEPENDS ../examples/c/*.c ../examples/cpp/*.cpp)
+foreach(source IN LISTS examples)
+  string(REGEX REPLACE ".*/(c|cpp)/(.*)\\.c(pp)?$" "\\1_\\2" name ${source})
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE volery::shared)
+  set_target_properties(example_${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  if(NOT MSVC)
+    target_link_libraries(example_${name} PRIVATE m)
+    target_compile_options(example_${name} PRIVATE
+      -Wall -Wextra -pedantic $<$<BOOL:${VOLERY_WERROR}>:-Werror>)
+  endif()
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/examples/${name})
+  add_test(NAME example.${name} COMMAND example_${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/examples/${name})
+endforeach()
