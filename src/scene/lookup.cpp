@@ -151,7 +151,8 @@ Vec3d vector_of(const Value& list) {
 }
 
 int axes_of(const Parameter& parameter, const Value& value) {
-  if (!value.is_list() || value.list().empty() || parameter.type == Type::kSpeciesNames) return 0;
+  if (!value.is_list() || value.list().empty()) return 0;
+  if (parameter.type == Type::kSpeciesNames || parameter.type == Type::kColors) return 0;
   const Value& axes = parameter.type == Type::kPoints ? value.list().front() : value;
   return static_cast<int>(axes.list().size());
 }

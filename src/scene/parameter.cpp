@@ -51,6 +51,16 @@ Accepted accept_text(const Parameter& /*parameter*/, const Value& value) {
   return value;
 }
 
+Accepted accept_color(const Parameter& parameter, const Value& value) {
+  if (!value.is_text()) return {};
+  std::string text = lower(trim(value.text()));
+  if (!text.starts_with('#')) return accept_word(parameter, value);
+  if (text.size() == 4) text = {'#', text[1], text[1], text[2], text[2], text[3], text[3]};
+  if (text.size() != 7 || text.find_first_not_of("0123456789abcdef", 1) != std::string::npos)
+    return {};
+  return Value(text);
+}
+
 using Accept = Accepted (*)(const Parameter&, const Value&);
 
 Accepted accept_list(const Parameter& parameter, const Value& value, Accept accept_entry) {
@@ -81,6 +91,12 @@ Accepted accept_points(const Parameter& parameter, const Value& value) {
   return points;
 }
 
+Accepted accept_colors(const Parameter& parameter, const Value& value) {
+  if (!value.is_list()) return accept_color(parameter, value);
+  if (value.list().empty() || value.list().size() > kMostColors) return {};
+  return accept_list(parameter, value, accept_color);
+}
+
 Accepted accept(const Parameter& parameter, const Value& value) {
   switch (parameter.type) {
     case Type::kFlag: return accept_flag(value);
@@ -98,6 +114,8 @@ Accepted accept(const Parameter& parameter, const Value& value) {
       return accept_list(parameter, value.is_list() ? value : Value(Value::List(1, value)),
                          accept_text);
     case Type::kFile: return accept_text(parameter, value);
+    case Type::kColor: return accept_color(parameter, value);
+    case Type::kColors: return accept_colors(parameter, value);
   }
   return {};
 }
@@ -128,7 +146,7 @@ const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows;
     for (const auto& part : {world_keys(), species_keys(), rule_keys(), motion_keys(), urge_keys(),
-                             goal_keys(), obstacle_keys()})
+                             goal_keys(), obstacle_keys(), look_keys()})
       rows.insert(rows.end(), part.begin(), part.end());
     return rows;
   }();
@@ -151,6 +169,7 @@ const Parameter& parameter_of(Section section, std::string_view key) {
 
 std::string allowed_values(const Parameter& parameter) {
   const std::string range = range_text(parameter.range);
+  const std::string color = R"(a color such as "#ff8000")";
   switch (parameter.type) {
     case Type::kFlag: return "true or false";
     case Type::kWhole: return "a whole number" + range;
@@ -162,6 +181,9 @@ std::string allowed_values(const Parameter& parameter) {
     case Type::kPoints: return "a list of points, all [x, y] or all [x, y, z]," + range;
     case Type::kSpeciesNames: return "a species' name or a list of them";
     case Type::kFile: return "a file's path";
+    case Type::kColor:
+      return parameter.choices.empty() ? color : color + ", or " + list_choices(parameter.choices);
+    case Type::kColors: return fmt::format("{}, or a list of up to {}", color, kMostColors);
   }
   return {};
 }

@@ -34,7 +34,11 @@ enum class Type : std::uint8_t {
   kPoints,          ///< A list of vectors.
   kSpeciesNames,
   kFile,
+  kColor,   ///< "#rrggbb", or one of the choices.
+  kColors,  ///< One color, or a list of them.
 };
+
+inline constexpr std::size_t kMostColors = 8;
 
 /// Includes both ends. For a vector it is the range of each number.
 struct Interval {

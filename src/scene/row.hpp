@@ -59,5 +59,6 @@ std::vector<Parameter> motion_keys();
 std::vector<Parameter> urge_keys();
 std::vector<Parameter> goal_keys();
 std::vector<Parameter> obstacle_keys();
+std::vector<Parameter> look_keys();
 
 }  // namespace volery

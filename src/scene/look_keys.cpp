@@ -1,0 +1,99 @@
+// How a scene is drawn. None of these keys changes the motion, so the model has none of them.
+#include <array>
+#include <iterator>
+
+#include "scene/row.hpp"
+#include "scene/scales.hpp"
+
+namespace volery {
+namespace {
+
+Value night_sky(const Lookup& /*world*/) { return Value::List{Value("#0b1020"), Value("#1b2745")}; }
+
+Value body_length(const Lookup& species) {
+  const double radius = species.number("body.radius");
+  return radius > 0 ? 3 * radius : 0.3 * neighborhood(species);
+}
+
+Value own_color(const Lookup& species) {
+  constexpr std::array kPalette{"#7fd4ff", "#ff8a65", "#ffd866", "#8be28b", "#d49bff", "#ff8fc7"};
+  const auto& all = species.settings().items(Section::kSpecies);
+  return kPalette[std::distance(all.begin(), all.find(species.name())) % kPalette.size()];
+}
+
+Value coloring(const Lookup& species) {
+  return species.get("look.color").is_list() ? "boid" : "species";
+}
+
+constexpr Condition kIn3D{[](const Lookup& world) { return world.dimensions() == 3; },
+                          "a 3D world"};
+constexpr Condition kSolid{[](const Lookup& obstacle) { return !obstacle.is("shape", "point"); },
+                           "a solid"};
+
+}  // namespace
+
+std::vector<Parameter> look_keys() {
+  using enum Type;
+  return {
+      Row("world.look.sky", kColors, "The background, from the bottom or the horizon upward.")
+          .is(night_sky, "night blue"),
+      Row("world.look.clouds", kNumber, "How mottled the background is.")
+          .in("", {0, 1})
+          .is(0.0)
+          .usual(0, 1),
+      Row("world.look.land", kColor, "The color of a far landscape under the horizon.")
+          .of({"none"})
+          .is("none")
+          .only(kIn3D),
+      Row("world.look.haze", kNumber, "How quickly things fade with depth.")
+          .in("", {0, 10})
+          .is(0.3)
+          .usual(0, 2)
+          .only(kIn3D),
+      Row("world.look.guides", kFlag, "Whether the box, goals and point obstacles are drawn.")
+          .is(true),
+      Row("world.camera.at", kVector, "The point in the middle of the picture.")
+          .in(kLength, kAnySign)
+          .is(box_center, "the box's center"),
+      Row("world.camera.zoom", kNumber, "At 1 the box just fits into the picture.")
+          .in("", {0.001, 10'000})
+          .is(1.0)
+          .usual(0.25, 10),
+      Row("world.camera.yaw", kNumber, "How far round to the right the camera stands, from +z.")
+          .in("degrees", {-360, 360})
+          .is(25.0)
+          .usual(-180, 180)
+          .only(kIn3D),
+      Row("world.camera.pitch", kNumber, "How steeply the camera looks down.")
+          .in("degrees", {-90, 90})
+          .is(15.0)
+          .usual(-90, 90)
+          .only(kIn3D),
+
+      Row("species.*.look.shape", kWord, "The body that is drawn.")
+          .of({"dart", "bird", "fish", "cow", "insect"})
+          .is("dart"),
+      Row("species.*.look.size", kNumber, "The drawn body's length.")
+          .in(kLength, kPositive)
+          .is(body_length, "3 × body.radius")
+          .usual(0.1, 10),
+      Row("species.*.look.color", kColors, "One color, or the stops of a gradient.")
+          .is(own_color, "one of six, by the order of the species' names"),
+      Row("species.*.look.color_by", kWord,
+          "What picks a boid's place on the gradient. A heading picks from a color wheel.")
+          .of({"species", "boid", "heading", "speed"})
+          .is(coloring, "species, or boid with a gradient"),
+      Row("species.*.look.trail", kNumber, "How long a boid's trail lasts. 0 is off.")
+          .in("s", {0, 3600})
+          .is(0.0)
+          .usual(0, 5),
+
+      Row("obstacles.*.look.color", kColor, "The solid's color.").is("#6b7891").only(kSolid),
+      Row("obstacles.*.look.surface", kWord, "What the solid seems to be made of.")
+          .of({"plain", "rock", "leaves"})
+          .is("plain")
+          .only(kSolid),
+  };
+}
+
+}  // namespace volery
