@@ -1,5 +1,8 @@
+# The window and the pictures: their packages, and `make run`.
 SCENE ?= classic
 ARGS ?=
+
+APP_PACKAGES += libglm-dev
 
 .PHONY: run
 run: all

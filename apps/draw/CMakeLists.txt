@@ -1,0 +1,16 @@
+# The picture, shared by the window, `volery render`, the exports and the browser.
+if(NOT TARGET glm::glm)
+  find_package(glm CONFIG REQUIRED)
+endif()
+
+# What needs no OpenGL: looks, bodies, the camera, the pointer's tools and the overlays.
+add_library(volery_studio STATIC bodies.cpp camera.cpp look.cpp overlays.cpp pointer.cpp sketch.cpp
+  solid_mesh.cpp studio.cpp trails.cpp why.cpp)
+target_include_directories(volery_studio PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(volery_studio PUBLIC volery volery_options glm::glm)
+
+# The painters. Outside a browser, libepoxy looks up OpenGL's functions for them.
+if(EMSCRIPTEN OR TARGET PkgConfig::epoxy)
+  add_library(volery_draw STATIC air.cpp flock_painter.cpp gl.cpp painter.cpp solid_painter.cpp)
+  target_link_libraries(volery_draw PUBLIC volery_studio $<TARGET_NAME_IF_EXISTS:PkgConfig::epoxy>)
+endif()

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "draw/look.hpp"
+#include "scene/bounds.hpp"
+
+namespace volery::draw {
+
+/// Looks straight at a 2D world, and in perspective at a 3D one. Pixels count from the picture's
+/// top left corner.
+class Camera {
+ public:
+  void set_bounds(const Bounds& bounds);
+  void set_size(vec2 pixels);
+  void set_viewpoint(const Viewpoint& viewpoint);
+
+  /// Moves the world along with the pointer.
+  void pan(vec2 pixels);
+  /// Turns around the point that is looked at. In 2D it pans.
+  void orbit(vec2 pixels);
+  /// In 2D, what is under `pixel` stays there.
+  void zoom(float factor, vec2 pixel);
+
+  const Viewpoint& viewpoint() const { return viewpoint_; }
+  vec2 size() const { return size_; }
+  bool flat() const { return flat_; }
+  const mat4& to_clip() const { return to_clip_; }
+  vec3 eye() const { return viewpoint_.at - ahead_ * distance_; }
+  vec3 right() const { return right_; }
+  vec3 up() const { return up_; }
+  vec3 ahead() const { return ahead_; }
+  float distance() const { return distance_; }  ///< From the eye to the point that is looked at.
+  float world_radius() const { return length(box_) / 2; }
+
+  /// The tangent of half the vertical field of view.
+  static constexpr float kLens = 0.4F;
+
+  /// Nothing closer than this clip-space w is drawn.
+  float nearest() const { return flat_ ? 0 : distance_ / 50; }
+
+  /// How many pixels a unit of length covers where clip-space w is 1, as it always is in 2D.
+  float magnification() const { return size_.y / 2 / (flat_ ? half_height_ : kLens); }
+
+  /// The length that one pixel covers at a point.
+  float pixel_at(vec3 point) const;
+
+  /// None behind the camera.
+  std::optional<vec2> pixel_of(vec3 point) const;
+
+  /// The point under a pixel that is as far ahead as `anchor`.
+  vec3 point_at(vec2 pixel, vec3 anchor) const;
+
+ private:
+  void update();
+
+  Viewpoint viewpoint_;
+  vec2 size_{1280, 720};
+  vec3 box_{1};
+  bool flat_ = true;
+
+  vec3 right_{}, up_{}, ahead_{};
+  float half_height_ = 1;  ///< Of what is in view at the point that is looked at.
+  float distance_ = 1;
+  mat4 to_clip_{1};
+};
+
+}  // namespace volery::draw

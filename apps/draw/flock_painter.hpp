@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "draw/bodies.hpp"
+#include "draw/gl.hpp"
+#include "draw/studio.hpp"
+
+namespace volery::draw {
+
+/// Paints each boid as an instance of its body or, if that would be too small or slow, as a point.
+class FlockPainter {
+ public:
+  /// A species in view with more than `most_triangles` in all is painted as points.
+  explicit FlockPainter(std::size_t most_triangles);
+
+  void paint(const Studio& studio);
+
+ private:
+  struct Instance {
+    Pose pose;
+    Bytes color;  ///< The fourth byte sets the boid's own beat.
+  };
+  struct Point {
+    Vector position;
+    Bytes color;
+  };
+  struct Batch {
+    std::vector<Instance> bodies;
+    std::vector<Point> points;
+  };
+  struct Shape {
+    Shape(BodyMesh body, const Buffer& instances);
+
+    BodyMesh mesh;
+    Buffer vertices, corners{GL_ELEMENT_ARRAY_BUFFER};
+    VertexArray array;
+  };
+
+  const Shape& shape_of(Body body, bool flat);
+  void sort_out(const Studio& studio);
+  void paint_bodies(const Studio& studio, const SpeciesLook& look, const Batch& batch);
+
+  std::size_t most_triangles_;
+  Program body_program_, point_program_;
+  Buffer instances_, points_;
+  VertexArray point_array_;
+  std::array<std::unique_ptr<Shape>, 2 * kBodies> shapes_;
+  std::vector<Batch> batches_;  ///< By species.
+};
+
+}  // namespace volery::draw

@@ -1,0 +1,82 @@
+#include "draw/look.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "api/scene_access.hpp"
+#include "scene/lookup.hpp"
+
+namespace volery::draw {
+namespace {
+
+float number(const Lookup& item, std::string_view key) {
+  return static_cast<float>(item.number(key));
+}
+
+/// A color wheel, for a unit vector. Headings in the x-y plane go once around it.
+vec3 wheel(vec3 heading) {
+  return vec3(0.64F, 0.62F, 0.66F) + heading.x * vec3(0.38F, -0.14F, -0.22F) +
+         heading.y * vec3(0.02F, 0.27F, -0.29F) + heading.z * vec3(-0.1F, 0.24F, 0.2F);
+}
+
+}  // namespace
+
+vec3 gradient(const std::vector<vec3>& colors, float place) {
+  const std::size_t last = colors.size() - 1;
+  const float along = std::clamp(place, 0.0F, 1.0F) * static_cast<float>(last);
+  const auto below = static_cast<std::size_t>(along);
+  return mix(colors[below], colors[std::min(below + 1, last)], along - static_cast<float>(below));
+}
+
+std::vector<vec3> colors_of(const Value& value) {
+  std::vector<vec3> colors;
+  for (const Value& color : value.is_list() ? value.list() : Value::List(1, value)) {
+    if (color.text() == "none") continue;
+    const unsigned long bits = std::stoul(color.text().substr(1), nullptr, 16);
+    colors.push_back(vec3(bits >> 16, (bits >> 8) & 255, bits & 255) / 255.0F);
+  }
+  return colors;
+}
+
+vec3 SpeciesLook::color_of(const Boid& boid, const Pose& pose) const {
+  switch (color_by) {
+    case ColorBy::kBoid: return gradient(colors, scatter(~boid.id));
+    case ColorBy::kHeading: return wheel(turned(pose.rotation, {0, 0, 1}));
+    case ColorBy::kSpeed:
+      if (fastest <= slowest) return colors.back();
+      return gradient(colors, (length(to_glm(boid.velocity)) - slowest) / (fastest - slowest));
+    default: return colors.front();
+  }
+}
+
+Look::Look(const Scene& scene) {
+  const Lookup world(SceneAccess::settings(scene));
+  for (const Lookup& item : world.all(Section::kSpecies)) {
+    SpeciesLook& look = species.emplace_back(SpeciesLook{
+        item.choice<Body>("look.shape"), number(item, "look.size"),
+        colors_of(item.get("look.color")), item.choice<ColorBy>("look.color_by"),
+        number(item, "look.trail"), number(item, "speed.min"), number(item, "speed.max")});
+    if (look.colors.size() > 1 || look.color_by == ColorBy::kSpecies) continue;
+    const vec3 color = look.colors.front();
+    look.colors = {color * 0.5F, color, mix(color, vec3(1), 0.7F)};
+  }
+  for (const Lookup& item : world.all(Section::kObstacles))
+    if (!item.is("shape", "point"))
+      solids.push_back(
+          {colors_of(item.get("look.color")).front(), item.choice<Surface>("look.surface")});
+
+  sky = colors_of(world.get("look.sky"));
+  clouds = number(world, "look.clouds");
+  guides = world.get("look.guides").flag();
+  viewpoint = {to_glm(world.vector("camera.at")), number(world, "camera.zoom")};
+  if (world.dimensions() == 2) return;
+  if (const std::vector<vec3> colors = colors_of(world.get("look.land")); !colors.empty())
+    land = colors.front();
+  haze = number(world, "look.haze");
+  viewpoint.yaw = number(world, "camera.yaw");
+  viewpoint.pitch = number(world, "camera.pitch");
+}
+
+bool Look::dark() const { return dot(gradient(sky, 0.5F), vec3(0.3F, 0.6F, 0.1F)) < 0.6F; }
+
+}  // namespace volery::draw

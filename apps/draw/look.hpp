@@ -1,0 +1,68 @@
+// A scene's `look` and `camera` keys as plain values. Colors are sRGB, from 0 to 1.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "draw/math.hpp"
+#include "volery/world.hpp"
+
+namespace volery::draw {
+
+// These are in the order of the keys' choices.
+enum class Body : std::uint8_t { kDart, kBird, kFish, kCow, kInsect };
+enum class ColorBy : std::uint8_t { kSpecies, kBoid, kHeading, kSpeed };
+enum class Surface : std::uint8_t { kPlain, kRock, kLeaves };
+
+inline constexpr int kBodies = 5;
+
+/// The color at `place`, from 0 to 1, along evenly spaced colors.
+vec3 gradient(const std::vector<vec3>& colors, float place);
+
+/// The colors in the value of a key of `Type::kColor` or `Type::kColors`.
+std::vector<vec3> colors_of(const Value& value);
+
+struct SpeciesLook {
+  Body body = Body::kDart;
+  float size = 0;
+  std::vector<vec3> colors;
+  ColorBy color_by = ColorBy::kSpecies;
+  float trail = 0;  ///< Seconds.
+  float slowest = 0, fastest = 0;
+
+  vec3 color_of(const Boid& boid, const Pose& pose) const;
+};
+
+struct SolidLook {
+  vec3 color{};
+  Surface surface = Surface::kPlain;
+
+  bool operator==(const SolidLook&) const = default;
+};
+
+/// Where the camera stands.
+struct Viewpoint {
+  vec3 at{};
+  float zoom = 1;
+  float yaw = 0, pitch = 0;  ///< Degrees.
+
+  bool operator==(const Viewpoint&) const = default;
+};
+
+struct Look {
+  explicit Look(const Scene& scene);
+
+  /// Whether lines and words need to be light, to stand out against the sky.
+  bool dark() const;
+
+  std::vector<SpeciesLook> species;  ///< As in `Model::species`.
+  std::vector<SolidLook> solids;     ///< As in `Model::obstacles`.
+  std::vector<vec3> sky;
+  std::optional<vec3> land;
+  float clouds = 0, haze = 0;
+  bool guides = true;
+  Viewpoint viewpoint;
+};
+
+}  // namespace volery::draw

@@ -1,0 +1,148 @@
+#include "draw/overlays.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "api/world_access.hpp"
+
+namespace volery::draw {
+namespace {
+
+constexpr float kSmallestCell = 4;  // pixels; finer lines would be a wash
+constexpr std::size_t kMostBoxes = 4000;
+
+Engine& prepared_engine(Studio& studio) {
+  Engine& engine = WorldAccess::engine(studio.world());
+  engine.prepare();
+  return engine;
+}
+
+/// Whether a box is in view, and large enough to make out.
+bool shows(const Camera& camera, vec3 low, vec3 high) {
+  const vec3 center = (low + high) / 2.0F;
+  const float pixels = distance(low, high) / camera.pixel_at(center);
+  const std::optional<vec2> pixel = camera.pixel_of(center);
+  return pixel && pixels >= kSmallestCell &&
+         all(lessThan(abs(*pixel - camera.size() / 2.0F), camera.size() / 2.0F + pixels));
+}
+
+void sketch_flat_grid(Sketch& sketch, const Cells& cells, Pen pen) {
+  const Camera& camera = sketch.camera();
+  const vec2 per_length(cells.axes[0].per_length, cells.axes[1].per_length);
+  const vec2 seen_low(camera.point_at({0, camera.size().y}, {}));
+  const vec2 seen_high(camera.point_at({camera.size().x, 0}, {}));
+  const vec2 first =
+      max(vec2(cells.axes[0].first, cells.axes[1].first), floor(seen_low * per_length));
+  const vec2 last =
+      min(vec2(cells.axes[0].last + 1, cells.axes[1].last + 1), ceil(seen_high * per_length));
+  for (int k = 0; k < 2; ++k) {
+    if (!(per_length[1 - k] > 0) || per_length[k] * camera.pixel_at({}) * kSmallestCell > 1)
+      continue;
+    for (int line = 0; static_cast<float>(line) <= last[k] - first[k]; ++line) {
+      vec2 from = first;
+      vec2 to = last;
+      from[k] = to[k] = first[k] + static_cast<float>(line);
+      sketch.line(vec3(from / per_length, 0), vec3(to / per_length, 0), pen);
+    }
+  }
+}
+
+/// In 3D a whole grid would hide the flock, so only cells that hold a boid are drawn.
+void sketch_filled_cells(Sketch& sketch, const Studio& studio, const Cells& cells, Pen pen) {
+  const vec3 per_length(cells.axes[0].per_length, cells.axes[1].per_length,
+                        cells.axes[2].per_length);
+  std::set<std::array<int, 3>> drawn;
+  for (const Boid& boid : studio.boids()) {
+    if (boid.species != studio.species) continue;
+    std::array<int, 3> cell{};
+    for (int k = 0; k < 3; ++k) cell[k] = cells.axes[k].coordinate(boid.position[k]);
+    const vec3 low = to_glm(cell) / per_length;
+    const vec3 high = low + 1.0F / per_length;
+    if (shows(sketch.camera(), low, high) && drawn.insert(cell).second) sketch.box(low, high, pen);
+    if (drawn.size() == kMostBoxes) return;
+  }
+}
+
+void sketch_tree(Sketch& sketch, std::vector<Box3f> boxes, Pen pen) {
+  std::erase_if(boxes, [&](const Box3f& box) {
+    return !shows(sketch.camera(), to_glm(box.low), to_glm(box.high));
+  });
+  std::stable_sort(boxes.begin(), boxes.end(), [](const Box3f& a, const Box3f& b) {
+    return largest(a.size()) > largest(b.size());
+  });
+  boxes.resize(std::min(boxes.size(), kMostBoxes));
+  for (const Box3f& box : boxes) sketch.box(to_glm(box.low), to_glm(box.high), pen);
+}
+
+void sketch_index(Sketch& sketch, Studio& studio) {
+  const Population& population = prepared_engine(studio).stage().populations[studio.species];
+  if (population.flock.size() == 0) return;
+  const Index& index = population.index;
+  const bool flat = sketch.camera().flat();
+  const Pen pen{ink(studio.look(), flat ? 0.25F : 0.13F), boldness(sketch.camera())};
+  if (index.kind() == IndexKind::kTree) {
+    sketch_tree(sketch, index.node_boxes(), pen);
+  } else if (index.kind() == IndexKind::kBrute) {
+    sketch.box(to_glm(index.bounds().low), to_glm(index.bounds().high),
+               {ink(studio.look(), 0.5F), pen.width});
+  } else if (flat) {
+    sketch_flat_grid(sketch, index.cells(), pen);
+  } else {
+    sketch_filled_cells(sketch, studio, index.cells(), pen);
+  }
+}
+
+/// Arrows on the plane that faces the camera through the point that it looks at.
+void sketch_turbulence(Sketch& sketch, Studio& studio) {
+  const Camera& camera = sketch.camera();
+  const Model& model = studio.model();
+  const auto weight = static_cast<float>(std::abs(model.species[studio.species].turbulence.weight));
+  if (weight == 0) return;
+  const float gap = std::max(camera.size().y / 22, 16.0F);
+  const glm::ivec2 counts(camera.size() / gap + 1.0F);
+  std::vector<Vec3f> points;
+  for (int i = 0; i < counts.x * counts.y; ++i) {
+    const vec2 pixel = (vec2(i % counts.x, i / counts.x) + 0.5F) * gap;
+    const Vec3f point = from_glm(camera.point_at(pixel, camera.viewpoint().at));
+    if (model.bounds.confined(point) == point) points.push_back(point);
+  }
+  const std::vector<Vec3f> pushes = prepared_engine(studio).turbulence_at(studio.species, points);
+  const float scale = 0.55F * gap * camera.pixel_at(camera.viewpoint().at) / weight;
+  const Pen pen{vec4(color_of_share("turbulence"), 0.7F), 1.3F * boldness(camera)};
+  for (std::size_t i = 0; i < points.size(); ++i)
+    sketch.arrow(to_glm(points[i] - pushes[i] * scale), to_glm(points[i] + pushes[i] * scale), pen);
+}
+
+}  // namespace
+
+void sketch_guides(Sketch& sketch, Studio& studio) {
+  const Camera& camera = sketch.camera();
+  const Model& model = studio.model();
+  const float width = boldness(camera);
+  sketch.box(to_glm(model.bounds.low), to_glm(model.bounds.high),
+             {ink(studio.look(), 0.16F), width});
+  if (model.goals.empty()) return;
+  const std::vector<Vec3f>& places = prepared_engine(studio).stage().goal_places;
+  for (std::size_t i = 0; i < model.goals.size(); ++i) {
+    const Goal& goal = model.goals[i];
+    const vec3 at = to_glm(places[i]);
+    const vec3 color = goal.weight < 0 ? vec3(1, 0.45F, 0.4F) : color_of_share("goals");
+    for (std::size_t k = 0; k < goal.path.size(); ++k)
+      sketch.line(to_glm(goal.path[k]), to_glm(goal.path[(k + 1) % goal.path.size()]),
+                  {vec4(color, 0.25F), width});
+    sketch.disk(at, 3.5F * width * camera.pixel_at(at), vec4(color, 1));
+    sketch.ring(at, 8 * width * camera.pixel_at(at), {vec4(color, 0.7F), 1.5F * width});
+    if (std::isinf(goal.radius)) continue;
+    sketch.disk(at, static_cast<float>(goal.radius), vec4(color, 0.05F));
+    sketch.ring(at, static_cast<float>(goal.radius), {vec4(color, 0.25F), width});
+  }
+}
+
+void sketch_overlays(Sketch& sketch, Studio& studio) {
+  if (studio.look().guides) sketch_guides(sketch, studio);
+  if (studio.show_index) sketch_index(sketch, studio);
+  if (studio.show_turbulence) sketch_turbulence(sketch, studio);
+  if (studio.selected && studio.explaining) sketch_why(sketch, studio, *studio.selected);
+}
+
+}  // namespace volery::draw

@@ -1,0 +1,216 @@
+#include "draw/pointer.hpp"
+
+#include <algorithm>
+
+#include "api/world_access.hpp"
+#include "base/text.hpp"
+#include "draw/overlays.hpp"
+
+namespace volery::draw {
+namespace {
+
+// In pixels.
+constexpr float kSlip = 4;    // a press that moves less is a click
+constexpr float kGrasp = 14;  // how near a click must be to a small thing
+constexpr float kAddEvery = 30;
+
+std::string unused_path(const Scene& scene, std::string_view section, std::string_view stem) {
+  const std::vector<std::string> names = scene.names(section);
+  for (int number = 1;; ++number) {
+    const std::string name = fmt::format("{}{}", stem, number);
+    if (std::find(names.begin(), names.end(), name) == names.end())
+      return fmt::format("{}.{}", section, name);
+  }
+}
+
+/// The solid under a pixel. Tanks and the ground are left out, as they lie under every pixel.
+const Obstacle* solid_at(const Stage& stage, const Camera& camera, vec2 pixel) {
+  vec3 point = camera.point_at(pixel, camera.viewpoint().at);
+  if (!camera.flat()) {
+    // The ray is followed within the box, since what lies outside it is unknown to the solids.
+    const vec3 ray = normalize(point - camera.eye());
+    const float stride = camera.world_radius() / 500;
+    const float start = std::max(
+        dot(to_glm(stage.model.bounds.low + stage.model.bounds.high) / 2.0F - camera.eye(), ray) -
+            camera.world_radius(),
+        0.0F);
+    for (int i = 0; i < 1000; ++i) {
+      point = camera.eye() + ray * (start + stride * static_cast<float>(i));
+      const auto solid = stage.solids.holding(from_glm(point));
+      if (solid && !stage.model.obstacles[*solid].inside) break;
+    }
+  }
+  const std::optional<std::size_t> solid = stage.solids.holding(from_glm(point));
+  if (!solid) return nullptr;
+  const Obstacle& obstacle = stage.model.obstacles[*solid];
+  const bool ground = obstacle.shape == Shape::kPlane || obstacle.shape == Shape::kTerrain;
+  return obstacle.inside || ground ? nullptr : &obstacle;
+}
+
+}  // namespace
+
+void Pointer::press(vec2 pixel) {
+  using_ = tool;
+  pressed_at_ = last_ = pixel;
+  dragged_ = false;
+  grip_.reset();
+  if (tool == Tool::kAdd) add_boids(pixel);
+  if (tool == Tool::kObstacle || tool == Tool::kGoal) {
+    grip_ = item_at(pixel);
+    if (!grip_) grip_ = place_item(pixel);
+  }
+  if (tool == Tool::kDelete)
+    if (const std::optional<Grip> item = item_at(pixel)) studio_.erase(item->path);
+}
+
+void Pointer::hold(vec2 pixel) {
+  if (!using_) return;
+  dragged_ = dragged_ || distance(pixel, pressed_at_) > kSlip;
+  if (using_ == Tool::kAdd && distance(pixel, last_) < kAddEvery) return;
+  const vec2 move = pixel - std::exchange(last_, pixel);
+  if (using_ == Tool::kSelect && dragged_) studio_.camera.orbit(move);
+  if (using_ == Tool::kAdd) add_boids(pixel);
+  if (using_ == Tool::kAttract) push_boids(3);
+  if (using_ == Tool::kScatter) push_boids(-8);
+  if (grip_ && dragged_ && move != vec2(0)) drag_item(pixel);
+}
+
+void Pointer::release() {
+  if (std::exchange(using_, std::nullopt) == Tool::kSelect && !dragged_) {
+    studio_.selected = boid_at(pressed_at_);
+    if (studio_.selected) studio_.species = studio_.world().boid(*studio_.selected).species;
+  }
+  if (!pushed_.empty()) push_boids(0);
+}
+
+void Pointer::sketch(Sketch& sketch) const {
+  const bool edits = tool == Tool::kObstacle || tool == Tool::kGoal || tool == Tool::kDelete;
+  if (edits && !studio_.look().guides) sketch_guides(sketch, studio_);
+  if (using_ != Tool::kAttract && using_ != Tool::kScatter) return;
+  const Camera& camera = studio_.camera;
+  const vec3 at = camera.point_at(last_, camera.viewpoint().at);
+  const vec3 color = color_of_share(using_ == Tool::kAttract ? "goals" : "flees");
+  sketch.disk(at, reach() * camera.pixel_at(at), vec4(color, 0.06F));
+  sketch.ring(at, reach() * camera.pixel_at(at), {vec4(color, 0.4F), 1.5F});
+}
+
+std::optional<Id> Pointer::boid_at(vec2 pixel) const {
+  std::optional<Id> nearest;
+  float gap = 3 * kGrasp;
+  for (std::size_t i = 0; i < studio_.boids().size(); ++i) {
+    const std::optional<vec2> at = studio_.camera.pixel_of(to_glm(studio_.poses()[i].position));
+    if (!at || distance(*at, pixel) >= gap) continue;
+    gap = distance(*at, pixel);
+    nearest = studio_.boids()[i].id;
+  }
+  return nearest;
+}
+
+std::optional<Pointer::Grip> Pointer::item_at(vec2 pixel) const {
+  Engine& engine = WorldAccess::engine(studio_.world());
+  engine.prepare();
+  const Stage& stage = engine.stage();
+  for (std::size_t i = 0; i < stage.model.goals.size(); ++i) {
+    const std::optional<vec2> at = studio_.camera.pixel_of(to_glm(stage.goal_places[i]));
+    if (at && distance(*at, pixel) < kGrasp)
+      return Grip{stage.model.goals[i].name, to_glm(stage.model.goals[i].path.front())};
+  }
+  if (const Obstacle* solid = solid_at(stage, studio_.camera, pixel))
+    return Grip{solid->name, to_glm(solid->at)};
+  return {};
+}
+
+vec3 Pointer::place_at(vec2 pixel) const {
+  const vec3 point = studio_.camera.point_at(pixel, studio_.camera.viewpoint().at);
+  return to_glm(studio_.model().bounds.confined(from_glm(point)));
+}
+
+float Pointer::reach() const {
+  return studio_.camera.size().y * (using_ == Tool::kAttract ? 0.3F : 0.15F);
+}
+
+void Pointer::add_boids(vec2 pixel) {
+  const Stage& stage = WorldAccess::engine(studio_.world()).stage();
+  const Species& species = stage.model.species[studio_.species];
+  const auto direction = [&] {
+    const float z = studio_.camera.flat() ? 0 : 2 * scatter(draws_++) - 1;
+    const float turn = kTurn * scatter(draws_++);
+    return vec3(vec2(std::cos(turn), std::sin(turn)) * std::sqrt(1 - z * z), z);
+  };
+  const float spread = 2.5F * studio_.look().species[studio_.species].size;
+  const vec3 velocity =
+      direction() * static_cast<float>(species.speed.min + species.speed.max) / 2.0F;
+  std::vector<Boid> boids;
+  for (int i = 0; i < kBoidsPerClick; ++i) {
+    const vec3 way = direction();
+    const vec3 wish = place_at(pixel) + way * spread * std::sqrt(scatter(draws_++));
+    if (const auto free = stage.solids.way_out(stage.model.bounds.confined(from_glm(wish))))
+      boids.push_back({0, studio_.species, free->at, from_glm(velocity).at});
+  }
+  studio_.world().add(boids);
+  // The scene keeps count, so that its slider and a saved file agree with the picture.
+  studio_.set("species." + species.name + ".count",
+              stage.populations[studio_.species].flock.size());
+}
+
+Pointer::Grip Pointer::place_item(vec2 pixel) {
+  Scene scene = studio_.world().scene();
+  const vec3 at = place_at(pixel);
+  const bool goal = tool == Tool::kGoal;
+  const std::string path = unused_path(scene, goal ? "goals" : "obstacles", goal ? "goal" : "ball");
+  scene.set(path + ".at", value_of(at, studio_.world().dimensions()));
+  if (!goal)
+    scene.set(path + ".radius",
+              rounded(0.05F * studio_.camera.size().y * studio_.camera.pixel_at(at)));
+  studio_.set_scene(scene);
+  return {path, at};
+}
+
+void Pointer::drag_item(vec2 pixel) {
+  const Camera& camera = studio_.camera;
+  const vec3 at =
+      grip_->at + camera.point_at(pixel, grip_->at) - camera.point_at(pressed_at_, grip_->at);
+  const int dimensions = studio_.world().dimensions();
+  Scene scene = studio_.world().scene();
+  bool has_path = false;
+  for (const Goal& goal : studio_.model().goals) {
+    has_path = goal.name == grip_->path && goal.name.starts_with("goals.") &&
+               !scene.get(goal.name + ".path").list().empty();
+    if (!has_path) continue;
+    Value::List corners;
+    for (const Vec3d& corner : goal.path)
+      corners.push_back(value_of(at + to_glm(corner - goal.path.front()), dimensions));
+    scene.set(goal.name + ".path", corners);
+    break;
+  }
+  if (!has_path) scene.set(grip_->path + ".at", value_of(at, dimensions));
+  for (const Obstacle& solid : studio_.model().obstacles)
+    if (solid.name == grip_->path && solid.shape == Shape::kCapsule)
+      scene.set(solid.name + ".to", value_of(at + to_glm(solid.to - solid.at), dimensions));
+  studio_.set_scene(scene);
+}
+
+/// Pulls the boids in reach toward the pointer's ray, at `pull` times their top speed per second.
+void Pointer::push_boids(float pull) {
+  const Camera& camera = studio_.camera;
+  std::vector<Id> ids;
+  std::vector<Id> pushed;
+  std::vector<Vector> forces;
+  for (const Boid& boid : studio_.boids()) {
+    const vec2 offset = last_ - camera.pixel_of(to_glm(boid.position)).value_or(last_);
+    vec3 force(0);
+    if (pull != 0 && length(offset) > 0 && length(offset) < reach()) {
+      force = normalize(camera.right() * offset.x - camera.up() * offset.y) * pull *
+              studio_.look().species[boid.species].fastest;
+      pushed.push_back(boid.id);
+    } else if (!std::binary_search(pushed_.begin(), pushed_.end(), boid.id)) {
+      continue;
+    }
+    ids.push_back(boid.id);
+    forces.push_back(from_glm(force).at);
+  }
+  studio_.world().set_forces(ids, forces);
+  pushed_ = std::move(pushed);
+}
+
+}  // namespace volery::draw

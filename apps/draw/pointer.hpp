@@ -1,0 +1,76 @@
+// What a mouse or a finger does in the picture. The host passes on its events, in pixels.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "draw/sketch.hpp"
+#include "draw/studio.hpp"
+
+namespace volery::draw {
+
+enum class Tool : std::uint8_t { kSelect, kAdd, kObstacle, kGoal, kDelete, kAttract, kScatter };
+
+struct ToolText {
+  const char* name;
+  const char* help;
+};
+
+/// In the order of `Tool`.
+inline constexpr std::array<ToolText, 7> kTools{{
+    {"Select", "Click a boid to see why it turns. Drag to move the camera."},
+    {"Add", "Click or drag to add boids."},
+    {"Obstacle", "Click to place an obstacle, or drag one."},
+    {"Goal", "Click to place a goal, or drag one."},
+    {"Delete", "Click an obstacle or a goal to delete it."},
+    {"Attract", "Hold to draw boids to the pointer."},
+    {"Scatter", "Hold to drive boids from the pointer."},
+}};
+
+/// An edit that the engine refuses is an `Error`, and changes nothing.
+class Pointer {
+ public:
+  static constexpr int kBoidsPerClick = 12;
+
+  explicit Pointer(Studio& studio) : studio_(studio) {}
+
+  void press(vec2 pixel);
+  /// Call this on every frame while the pointer is down, whether or not it has moved.
+  void hold(vec2 pixel);
+  void release();
+  bool down() const { return using_.has_value(); }
+
+  /// Shows what the tool can take hold of, or how far it reaches.
+  void sketch(Sketch& sketch) const;
+
+  Tool tool = Tool::kSelect;
+
+ private:
+  /// A goal or obstacle, and where it was when the pointer took hold of it.
+  struct Grip {
+    std::string path;
+    vec3 at;
+  };
+
+  std::optional<Id> boid_at(vec2 pixel) const;
+  std::optional<Grip> item_at(vec2 pixel) const;
+  vec3 place_at(vec2 pixel) const;
+  float reach() const;  ///< Of attracting and scattering, in pixels.
+
+  void add_boids(vec2 pixel);
+  Grip place_item(vec2 pixel);
+  void drag_item(vec2 pixel);
+  void push_boids(float pull);
+
+  Studio& studio_;
+  std::optional<Tool> using_;
+  vec2 pressed_at_{}, last_{};
+  bool dragged_ = false;
+  std::optional<Grip> grip_;
+  std::vector<Id> pushed_;  ///< Sorted.
+  std::uint32_t draws_ = 0;
+};
+
+}  // namespace volery::draw

@@ -1,0 +1,144 @@
+#include "draw/solid_mesh.hpp"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "solid/triangles.hpp"
+
+namespace volery::draw {
+namespace {
+
+using Vertices = std::vector<SolidVertex>;
+
+void add_facet(Vertices& out, vec3 a, vec3 b, vec3 c) {
+  const vec3 normal = cross(b - a, c - a);
+  if (!(length(normal) > 0)) return;
+  for (const vec3 corner : {a, b, c}) out.push_back({corner, normalize(normal)});
+}
+
+void add_square(Vertices& out, vec3 center, vec3 u, vec3 v) {
+  add_facet(out, center - u - v, center + u - v, center + u + v);
+  add_facet(out, center - u - v, center + u + v, center - u + v);
+}
+
+/// A capsule, or a sphere if the ends are one. `bands` is even.
+void add_round(Vertices& out, vec3 from, vec3 to, float radius, int bands) {
+  const vec3 axis = from == to ? vec3(0, 1, 0) : normalize(to - from);
+  const std::pair<vec3, vec3> sides = across(axis);
+  // The equator is there twice, once for each end.
+  const auto vertex = [&](int ring, int spoke) {
+    const bool far = ring > bands / 2;
+    const float tilt = kTurn / 2 * static_cast<float>(ring - far) / static_cast<float>(bands);
+    const float turn =
+        kTurn / 2 * static_cast<float>(spoke % (2 * bands)) / static_cast<float>(bands);
+    const vec3 normal =
+        (sides.first * std::cos(turn) + sides.second * std::sin(turn)) * std::sin(tilt) -
+        axis * std::cos(tilt);
+    return SolidVertex{(far ? to : from) + normal * radius, normal};
+  };
+  for (int ring = 0; ring <= bands; ++ring)
+    for (int spoke = 0; spoke < 2 * bands; ++spoke)
+      out.insert(out.end(),
+                 {vertex(ring, spoke), vertex(ring, spoke + 1), vertex(ring + 1, spoke + 1),
+                  vertex(ring, spoke), vertex(ring + 1, spoke + 1), vertex(ring + 1, spoke)});
+}
+
+/// Chips facets off a round shape. Nothing is added, so no boid seems to be inside it.
+void add_rock(Vertices& out, vec3 from, vec3 to, float radius, std::uint32_t seed) {
+  Vertices round;
+  add_round(round, from, to, radius, 12);
+  for (std::uint32_t chip = 0; chip < 26; ++chip) {
+    const std::uint32_t n = seed + 4 * chip;
+    const vec3 way = normalize(vec3(scatter(n), scatter(n + 1), scatter(n + 2)) - 0.5F);
+    const float reach =
+        std::max(dot(from, way), dot(to, way)) + radius * (0.78F + 0.17F * scatter(n + 3));
+    for (SolidVertex& vertex : round)
+      vertex.position -= way * std::max(dot(vertex.position, way) - reach, 0.0F);
+  }
+  for (std::size_t i = 0; i < round.size(); i += 3)
+    add_facet(out, round[i].position, round[i + 1].position, round[i + 2].position);
+}
+
+/// Clumps, which spiral evenly over a smaller core.
+void add_leaves(Vertices& out, vec3 from, vec3 to, float radius, std::uint32_t seed, bool flat) {
+  constexpr int kClumps = 56;
+  add_round(out, from, to, 0.76F * radius, 8);
+  for (int i = 0; i < (flat ? kClumps * 3 / 5 : kClumps); ++i) {
+    const float z = 1 - 2 * (static_cast<float>(i) + 0.5F) / kClumps;
+    const float turn =
+        2.4F * static_cast<float>(i) + kTurn * scatter(seed) + 0.4F * scatter(seed + i + 200);
+    const vec3 way(vec2(std::cos(turn), std::sin(turn)) * std::sqrt(1 - z * z), z);
+    const float clump = radius * (0.2F + 0.14F * scatter(seed + i));
+    const vec3 center = mix(from, to, scatter(seed + i + 100)) + way * (1.03F * radius - clump);
+    add_round(out, center, center, clump, 6);
+  }
+}
+
+void add_box(Vertices& out, const Obstacle& box, bool flat) {
+  mat4 rotation(1);
+  for (int k = 2; k >= 0; --k)
+    rotation =
+        rotate(rotation, glm::radians(static_cast<float>(box.rotation[k])), vec3(mat4(1)[k]));
+  vec3 half = to_glm(box.size) / 2.0F;
+  if (flat) half.z = std::min(half.x, half.y);
+  const auto edge = [&](int k) { return vec3(rotation[k % 3]) * half[k % 3]; };
+  for (int k = 0; k < 3; ++k)
+    for (const float side : {-1.0F, 1.0F})
+      add_square(out, to_glm(box.at) + edge(k) * side, edge(k + 1) * side, edge(k + 2));
+}
+
+void add_plane(Vertices& out, const Obstacle& plane, const Bounds& bounds) {
+  const vec3 normal = to_glm(plane.normal);
+  const vec3 middle = to_glm(bounds.low + bounds.high) / 2.0F;
+  const vec3 center = middle - normal * dot(middle - to_glm(plane.at), normal);
+  const float reach = 30 * length(to_glm(bounds.high - bounds.low));
+  const auto [u, v] = across(normal);
+  if (bounds.dimensions == 3) return add_square(out, center, u * reach, v * reach);
+  add_square(out, center - normal * reach, normal * reach, u * reach);
+}
+
+}  // namespace
+
+std::vector<SolidVertex> solid_mesh(const Obstacle& obstacle, Surface surface,
+                                    const Bounds& bounds) {
+  Vertices out;
+  const bool flat = bounds.dimensions == 2;
+  if (obstacle.shape == Shape::kBox) {
+    add_box(out, obstacle, flat);
+  } else if (obstacle.shape == Shape::kPlane) {
+    add_plane(out, obstacle, bounds);
+  } else if (obstacle.shape == Shape::kMesh || obstacle.shape == Shape::kTerrain) {
+    const Triangles triangles = triangles_of(obstacle);
+    for (const auto& [a, b, c] : triangles.corners)
+      add_facet(out, to_glm(triangles.vertices[a]), to_glm(triangles.vertices[b]),
+                to_glm(triangles.vertices[c]));
+  } else {
+    const vec3 from = to_glm(obstacle.at);
+    const vec3 to = obstacle.shape == Shape::kCapsule ? to_glm(obstacle.to) : from;
+    const auto radius = static_cast<float>(obstacle.radius);
+    std::uint32_t seed = 0;
+    for (const unsigned char letter : obstacle.name) seed = (seed + letter) * 1009;
+    if (obstacle.inside || surface == Surface::kPlain) {
+      add_round(out, from, to, radius, 24);
+    } else if (surface == Surface::kRock) {
+      add_rock(out, from, to, radius, seed);
+    } else {
+      add_leaves(out, from, to, radius, seed, flat);
+    }
+  }
+  return out;
+}
+
+std::vector<vec3> outline_of(const std::vector<SolidVertex>& triangles) {
+  std::vector<vec3> ends;
+  for (std::size_t first = 0; first < triangles.size(); first += 3) {
+    for (std::size_t k = 0; k < 3; ++k) {  // none or two of the sides cross
+      const vec3 a = triangles[first + k].position;
+      const vec3 b = triangles[first + (k + 1) % 3].position;
+      if ((a.z > 0) != (b.z > 0)) ends.push_back(mix(a, b, a.z / (a.z - b.z)));
+    }
+  }
+  return ends;
+}
+
+}  // namespace volery::draw

@@ -1,0 +1,145 @@
+#include "draw/studio.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+
+#include "api/world_access.hpp"
+#include "base/text.hpp"
+
+namespace volery::draw {
+namespace {
+
+constexpr double kStepBudget = 0.03;    // seconds of one frame that may go to steps
+constexpr double kLongestFrame = 0.25;  // seconds; a longer wait isn't made up for
+constexpr double kMostSteps = 10'000;
+
+template <class Task>
+double seconds_of(const Task& task) {
+  const auto start = std::chrono::steady_clock::now();
+  task();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+void Plot::add(double value) {
+  if (values.size() == kLength) values.erase(values.begin());
+  values.push_back(static_cast<float>(value));
+}
+
+Studio::Studio(World world) : world_(std::move(world)), look_(world_.scene()) {
+  camera.set_viewpoint(look_.viewpoint);
+  scene_changed();
+}
+
+void Studio::replace(World world, bool keep_view) {
+  keep_view = keep_view && world.dimensions() == world_.dimensions();
+  world_ = std::move(world);
+  trails_ = {};
+  polarization_ = step_milliseconds_ = {};
+  clock_ = step_seconds_ = 0;
+  selected.reset();
+  scene_changed();
+  if (!keep_view) camera.set_viewpoint(look_.viewpoint);
+}
+
+void Studio::set(std::string_view path, const Value& value) {
+  world_.set(path, value);
+  scene_changed();
+}
+
+void Studio::erase(std::string_view path) {
+  world_.erase(path);
+  scene_changed();
+}
+
+void Studio::set_scene(const Scene& scene) {
+  world_.set_scene(scene);
+  scene_changed();
+}
+
+void Studio::scene_changed() {
+  const Viewpoint before = look_.viewpoint;
+  look_ = Look(world_.scene());
+  camera.set_bounds(model().bounds);
+  if (look_.viewpoint != before) camera.set_viewpoint(look_.viewpoint);
+  if (species >= look_.species.size()) species = 0;
+  ++revision_;
+  look_again();
+}
+
+Scene Studio::scene_as_shown() const {
+  Scene scene = world_.scene();
+  const Viewpoint& view = camera.viewpoint();
+  if (view == look_.viewpoint) return scene;
+  scene.set("world.camera.at", value_of(view.at, world_.dimensions()));
+  scene.set("world.camera.zoom", rounded(view.zoom));
+  if (camera.flat()) return scene;
+  scene.set("world.camera.yaw", rounded(view.yaw));
+  scene.set("world.camera.pitch", rounded(view.pitch));
+  return scene;
+}
+
+void Studio::advance(double seconds) {
+  if (paused || seconds <= 0) return;
+  const double wanted = std::min(seconds, kLongestFrame) * time_scale;
+  const double affordable = step_seconds_ > 0 ? kStepBudget / step_seconds_ : 1;
+  const int most = static_cast<int>(std::clamp(affordable, 1.0, kMostSteps));
+  int steps = 0;
+  const double spent = seconds_of([&] { steps = world_.advance(wanted, most); });
+  const double passed = std::min(wanted, most * model().dt);
+  clock_ += passed;
+  pace_ += (passed / (seconds * time_scale) - pace_) * std::min(2 * seconds, 1.0);
+  if (steps > 0) measure(spent / steps);
+}
+
+void Studio::step() {
+  measure(seconds_of([&] { world_.step(); }));
+  clock_ += model().dt;
+}
+
+void Studio::skip(double seconds) {
+  world_.advance(seconds, std::numeric_limits<int>::max());
+  clock_ += seconds;
+}
+
+void Studio::measure(double seconds_per_step) {
+  step_seconds_ = seconds_per_step;
+  step_milliseconds_.add(1000 * seconds_per_step);
+  polarization_.add(world_.polarization().value_or(0));
+}
+
+void Studio::look_again() {
+  boids_ = world_.boids();
+  poses_ = world_.poses();
+  trails_.record(clock_, look_, boids_, poses_);
+  const std::optional<std::size_t> place = selected ? find(*selected) : std::nullopt;
+  if (!place) {
+    selected.reset();
+    following = false;
+  } else if (following) {
+    Viewpoint view = camera.viewpoint();
+    view.at = to_glm(poses_[*place].position);
+    camera.set_viewpoint(view);
+  }
+}
+
+const Model& Studio::model() const { return WorldAccess::engine(world_).stage().model; }
+
+std::optional<std::size_t> Studio::find(Id id) const {
+  const auto found = std::partition_point(boids_.begin(), boids_.end(),
+                                          [&](const Boid& boid) { return boid.id < id; });
+  if (found == boids_.end() || found->id != id) return {};
+  return found - boids_.begin();
+}
+
+double rounded(double number) { return std::strtod(fmt::format("{:g}", number).c_str(), nullptr); }
+
+Value value_of(vec3 point, int dimensions) {
+  Value::List numbers;
+  for (int k = 0; k < dimensions; ++k) numbers.emplace_back(rounded(point[k]));
+  return numbers;
+}
+
+}  // namespace volery::draw

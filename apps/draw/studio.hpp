@@ -1,0 +1,102 @@
+// A world on show: its clock, its look, its camera and what is selected. It needs no OpenGL.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "draw/camera.hpp"
+#include "draw/look.hpp"
+#include "draw/trails.hpp"
+#include "scene/model.hpp"
+#include "volery/world.hpp"
+
+namespace volery::draw {
+
+/// The latest readings of a measure, the oldest first.
+struct Plot {
+  static constexpr std::size_t kLength = 240;
+  std::vector<float> values;
+
+  void add(double value);
+};
+
+class Studio {
+ public:
+  explicit Studio(World world);
+
+  /// Shows another world. With `keep_view`, the camera stays unless the scene's camera differs.
+  void replace(World world, bool keep_view);
+
+  // Like the calls of `World`, these change nothing if they throw.
+  void set(std::string_view path, const Value& value);
+  void erase(std::string_view path);
+  void set_scene(const Scene& scene);
+
+  /// The scene, with the camera where it is now.
+  Scene scene_as_shown() const;
+
+  /// Lets some real time pass. Steps that would stall the picture are dropped, never stretched.
+  void advance(double seconds);
+  void step();
+
+  /// Lets exactly this much simulated time pass, however long that takes.
+  void skip(double seconds);
+
+  /// Brings `boids`, `poses`, the trails and a following camera up to date.
+  void look_again();
+
+  World& world() { return world_; }
+  const World& world() const { return world_; }
+  const Model& model() const;
+  const Look& look() const { return look_; }
+  const Trails& trails() const { return trails_; }
+  const std::vector<Boid>& boids() const { return boids_; }
+  const std::vector<Pose>& poses() const { return poses_; }
+
+  /// A living boid's place in `boids` and `poses`.
+  std::optional<std::size_t> find(Id id) const;
+
+  /// Goes up whenever the scene changes.
+  std::uint64_t revision() const { return revision_; }
+
+  /// Simulated seconds, which run on smoothly between steps. Wings beat to them.
+  double clock() const { return clock_; }
+
+  /// The part of the wanted speed that the machine keeps up, from 0 to 1.
+  double pace() const { return pace_; }
+
+  const Plot& polarization() const { return polarization_; }
+  const Plot& step_milliseconds() const { return step_milliseconds_; }
+
+  Camera camera;
+  bool paused = false;
+  float time_scale = 1;
+  std::optional<Id> selected;
+  bool explaining = true;     ///< Show why the selected boid turns.
+  bool following = false;     ///< Keep the selected boid in the middle.
+  std::uint32_t species = 0;  ///< The one that is added, and whose index and turbulence show.
+  bool show_index = false, show_turbulence = false;
+
+ private:
+  void scene_changed();
+  void measure(double seconds_per_step);
+
+  World world_;
+  Look look_;
+  Trails trails_;
+  std::vector<Boid> boids_;
+  std::vector<Pose> poses_;
+  std::uint64_t revision_ = 0;
+  double clock_ = 0, pace_ = 1;
+  double step_seconds_ = 0;  ///< The cost of the latest steps, or 0 before the first.
+  Plot polarization_, step_milliseconds_;
+};
+
+/// The number with six digits, as a person would write it into a scene.
+double rounded(double number);
+
+/// A point as the value of a key.
+Value value_of(vec3 point, int dimensions);
+
+}  // namespace volery::draw

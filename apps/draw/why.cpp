@@ -1,0 +1,103 @@
+// The "why it turns" overlay.
+#include <algorithm>
+
+#include "draw/overlays.hpp"
+
+namespace volery::draw {
+namespace {
+
+/// A boid that follows the whole flock sees too many to mark.
+constexpr std::size_t kMostMarked = 300;
+
+void sketch_vision(Sketch& sketch, const Studio& studio, const Boid& boid, const Pose& pose) {
+  const Species& species = studio.model().species[boid.species];
+  if (std::isinf(species.vision.radius)) return;
+  const auto radius = static_cast<float>(species.vision.radius);
+  const bool at_rest = boid.velocity == Vector{};
+  const float angle = at_rest ? kTurn : glm::radians(static_cast<float>(species.vision.angle));
+  const Pen pen{ink(studio.look(), 0.45F), boldness(sketch.camera())};
+  const vec3 at = to_glm(pose.position);
+  const vec3 facing = turned(pose.rotation, {0, 0, 1});
+
+  // The cone is cut along the plane through its axis that best faces the camera.
+  vec3 side = cross(facing, sketch.camera().ahead());
+  side = length(side) > 1e-3F ? normalize(side) : sketch.camera().right();
+  sketch.sector(at, facing * radius, side * radius, angle, ink(studio.look(), 0.09F));
+  sketch.arc(at, facing * radius, side * radius, angle, pen);
+  if (angle > 0.999F * kTurn) return;
+  const vec3 rim_center = at + facing * radius * std::cos(angle / 2);
+  const vec3 rim = side * radius * std::sin(angle / 2);
+  sketch.line(at, rim_center + rim, pen);
+  sketch.line(at, rim_center - rim, pen);
+  if (!sketch.camera().flat()) sketch.arc(rim_center, rim, cross(facing, rim), kTurn, pen);
+}
+
+void sketch_seen(Sketch& sketch, const Studio& studio, vec3 at, const std::vector<Id>& ids,
+                 vec4 color) {
+  const Camera& camera = sketch.camera();
+  for (std::size_t i = 0; i < std::min(ids.size(), kMostMarked); ++i) {
+    const std::optional<std::size_t> place = studio.find(ids[i]);
+    if (!place) continue;
+    const vec3 other = to_glm(studio.poses()[*place].position);
+    const vec3 offset = to_glm(studio.model().bounds.nearest_image(Vec3d(from_glm(other - at))));
+    const float size = studio.look().species[studio.boids()[*place].species].size;
+    sketch.line(at, at + offset, {color * vec4(1, 1, 1, 0.3F), boldness(camera)});
+    sketch.ring(other, std::max(0.6F * size, 3 * camera.pixel_at(other)),
+                {color, boldness(camera)});
+  }
+}
+
+/// All arrows share one scale, at which the longest takes up a fixed part of the picture.
+void sketch_shares(Sketch& sketch, const Look& look, vec3 at, const Explanation& why) {
+  const Camera& camera = sketch.camera();
+  float longest = length(to_glm(why.acceleration));
+  for (const Explanation::Share& share : why.shares)
+    longest = std::max(longest, length(to_glm(share.acceleration)));
+  if (!(longest > 0)) return;
+  const float scale = 0.27F * camera.size().y * camera.pixel_at(at) / longest;
+  const auto draw = [&](const std::string& name, const Vector& push, vec3 color, float width) {
+    const vec3 tip = at + to_glm(push) * scale;
+    sketch.arrow(at, tip, {vec4(color, 1), width * boldness(camera)});
+    sketch.label(at, tip, name, color);
+  };
+  const auto acts = [](const Explanation::Share& share) { return share.acceleration != Vector{}; };
+  if (std::count_if(why.shares.begin(), why.shares.end(), acts) > 1)
+    draw("sum", why.acceleration, vec3(ink(look, 1)), 1.5F);
+  for (const Explanation::Share& share : why.shares)
+    if (acts(share)) draw(share.name, share.acceleration, color_of_share(share.name), 3);
+}
+
+}  // namespace
+
+vec3 color_of_share(std::string_view name) {
+  const std::string_view kind = name.substr(0, name.find('.'));
+  if (kind == "separation") return {1, 0.42F, 0.36F};
+  if (kind == "alignment") return {0.36F, 0.68F, 1};
+  if (kind == "cohesion") return {0.42F, 0.88F, 0.52F};
+  if (kind == "turbulence" || kind == "wander") return {0.78F, 0.6F, 1};
+  if (kind == "goals" || kind == "chases") return {1, 0.84F, 0.3F};
+  if (kind == "flees") return {1, 0.5F, 0.8F};
+  if (kind == "walls" || kind == "avoid" || kind == "obstacles") return {1, 0.64F, 0.25F};
+  return {0.45F, 0.88F, 0.88F};
+}
+
+void sketch_why(Sketch& sketch, Studio& studio, Id id) {
+  const Explanation why = studio.world().explain(id);
+  const std::size_t place = studio.find(id).value();
+  const Boid& boid = studio.boids()[place];
+  const vec3 at = to_glm(studio.poses()[place].position);
+  const float width = boldness(sketch.camera());
+
+  sketch_vision(sketch, studio, boid, studio.poses()[place]);
+  const auto room = static_cast<float>(studio.model().species[boid.species].separation.radius);
+  sketch.disk(at, room, vec4(color_of_share("separation"), 0.1F));
+  sketch.ring(at, room, {vec4(color_of_share("separation"), 0.7F), width});
+  for (const Vector& ray : why.rays)
+    sketch.line(at, at + to_glm(ray), {vec4(1, 0.9F, 0.5F, 0.6F), width});
+  sketch_seen(sketch, studio, at, why.flockmates, ink(studio.look(), 0.8F));
+  sketch_seen(sketch, studio, at, why.strangers, vec4(color_of_share("separation"), 0.8F));
+  sketch_shares(sketch, studio.look(), at, why);
+  sketch.disk(at, 3.5F * width * sketch.camera().pixel_at(at), ink(studio.look(), 1));
+}
+
+}  // namespace volery::draw
