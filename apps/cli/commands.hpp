@@ -6,6 +6,7 @@
 namespace volery::cli {
 
 void add_run(CLI::App& app);
+void add_measure(CLI::App& app);
 void add_scenes(CLI::App& app);
 void add_bench(CLI::App& app);
 

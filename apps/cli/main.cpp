@@ -49,6 +49,7 @@ void run_program(int argc, char** argv) {
   app.set_version_flag("--version", version_text, "Print the version and the SIMD targets");
   app.require_subcommand(0, 1);
   add_run(app);
+  add_measure(app);
   add_scenes(app);
   add_bench(app);
   app.footer(kExamples);
