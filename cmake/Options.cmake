@@ -13,3 +13,7 @@ else()
   target_compile_options(volery_options INTERFACE
     -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow $<$<BOOL:${VOLERY_WERROR}>:-Werror>)
 endif()
+# GCC 12 sees an overlap in "text" + std::string, wherever it happens to inline that.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  target_compile_options(volery_options INTERFACE -Wno-restrict)
+endif()
