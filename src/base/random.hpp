@@ -16,7 +16,8 @@ enum class Purpose : std::uint8_t {
   kVeer,
   kWander,
   kTurbulence,
-  kDodge
+  kDodge,
+  kNoise
 };
 
 /// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).

@@ -49,7 +49,7 @@ void check_box(const Lookup& world) {
 }
 
 void check_order(const Lookup& species, std::string_view lesser, std::string_view greater) {
-  if (species.number(lesser) > species.number(greater))
+  if (species.applies(lesser) && species.number(lesser) > species.number(greater))
     species.refuse(lesser, "can't be above " + species.cite(greater));
 }
 
@@ -86,7 +86,9 @@ void check_species(const Lookup& species) {
   const double separation = species.given_or("separation.radius", 0);
   if (separation > 0 && separation < kSmallestValue)
     species.refuse("separation.radius", fmt::format("must be 0 or at least {}", kSmallestValue));
-  check_vision(species);
+  check_order(species, "zones.repulsion", "zones.orientation");
+  check_order(species, "zones.orientation", "zones.attraction");
+  if (species.applies("vision.radius")) check_vision(species);
   check_spawn(species);
   for (const auto& [pursuit, origin] : species.item().pursuits) {
     const std::string other = pursuit.substr(pursuit.find('.') + 1);

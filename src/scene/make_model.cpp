@@ -49,6 +49,23 @@ void fill_rules(const Lookup& in, Species& out) {
   out.limits = {in.number("limits.force"), in.number("limits.turn")};
 }
 
+/// The research models sum headings, fly at one speed, and have none of the three rules.
+void fill_research(const Lookup& in, Species& out) {
+  out.noise.amount = in.number("noise.amount");
+  out.alignment = {0, Match::kHeading};
+  out.separation = {};
+  out.speed.min = out.speed.max;
+  out.limits.force = kUnlimited;
+  if (out.steering == Steering::kVicsek) {
+    out.noise.kind = in.choice<NoiseKind>("noise.kind");
+    out.update = in.choice<Update>("update");
+  } else {
+    out.zones = {in.number("zones.repulsion"), in.number("zones.orientation"),
+                 in.number("zones.attraction"), in.get("zones.normalize").flag()};
+    out.vision = {out.zones.attraction, out.vision.angle};
+  }
+}
+
 void fill_spawn(const Lookup& in, Species& out) {
   out.spawn.at = in.vector("spawn.at");
   if (const double radius = in.number("spawn.radius"); std::isfinite(radius))
@@ -83,6 +100,7 @@ Species make_species(const Lookup& in, const Names& names) {
   out.flocks_with = members(names, in.get("flocks_with"));
   out.flocks_with[place_of(names, in.name())] = true;
   fill_rules(in, out);
+  if (!has_rules(in)) fill_research(in, out);
   fill_spawn(in, out);
   fill_urges(in, names, out);
   return out;

@@ -19,7 +19,9 @@ namespace volery {
 inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 enum class IndexKind : std::uint8_t { kAuto, kGrid, kTree, kBrute };
-enum class Steering : std::uint8_t { kForce, kUnit, kReynolds };
+enum class Steering : std::uint8_t { kForce, kUnit, kReynolds, kVicsek, kCouzin };
+enum class NoiseKind : std::uint8_t { kAngle, kVector };
+enum class Update : std::uint8_t { kForward, kBackward };
 enum class Match : std::uint8_t { kVelocity, kHeading };
 enum class Shape : std::uint8_t { kSphere, kBox, kCapsule, kPlane, kMesh, kTerrain };
 
@@ -88,6 +90,16 @@ struct Species {
     double weight = 0, distance = 0;
   } avoid;
   std::vector<Pursuit> flees, chases;
+
+  struct {
+    double amount = 0;  ///< Radians, unless it is a vector.
+    NoiseKind kind = NoiseKind::kAngle;
+  } noise;
+  Update update = Update::kForward;
+  struct {
+    double repulsion = 0, orientation = 0, attraction = 0;
+    bool normalize = false;
+  } zones;
 };
 
 /// A goal, or a point obstacle with its weight negated.
@@ -107,11 +119,12 @@ struct Obstacle {
   Vec3d at;
   Vec3d to;           ///< A capsule's other end.
   double radius = 0;  ///< Of a sphere or capsule.
-  /// A box's whole sides, or a terrain's extent along x, from lowest to highest sample, and along z.
+  /// A box's whole sides, or a terrain's extent along x, from lowest to highest sample, and along
+  /// z.
   Vec3d size;
-  Vec3d normal;    ///< A plane's unit normal, which points to the free side.
-  Vec3d rotation;  ///< Of a box or mesh: about x, then y, then z, all fixed axes.
-  Vec3d scale;     ///< Of a mesh, before its rotation.
+  Vec3d normal;         ///< A plane's unit normal, which points to the free side.
+  Vec3d rotation;       ///< Of a box or mesh: about x, then y, then z, all fixed axes.
+  Vec3d scale;          ///< Of a mesh, before its rotation.
   bool inside = false;  ///< A tank: boids live inside the shape.
   std::shared_ptr<const Mesh> mesh;
   std::shared_ptr<const Heights> heights;

@@ -29,10 +29,15 @@ double top_speed(const Lookup& item) {
 }
 
 double neighborhood(const Lookup& species) {
+  if (species.is("steering", "couzin")) return species.number("zones.attraction");
   const double vision = species.number("vision.radius");
   if (std::isfinite(vision)) return vision;
   const double separation = species.given_or("separation.radius", 0);
   return separation > 0 ? kVisionPerSeparation * separation : kUsualVision;
+}
+
+bool has_rules(const Lookup& species) {
+  return !species.is("steering", "vicsek") && !species.is("steering", "couzin");
 }
 
 bool sees_everyone(const Lookup& species) {

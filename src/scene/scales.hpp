@@ -19,6 +19,9 @@ double top_speed(const Lookup& item);  ///< The highest `speed.max` of all speci
 /// A species' vision radius or, if that is infinite, a length that suits its separation.
 double neighborhood(const Lookup& species);
 
+/// Whether a species steers by the three rules, and not by a research model.
+bool has_rules(const Lookup& species);
+
 /// Whether each boid follows the whole flock.
 bool sees_everyone(const Lookup& species);
 

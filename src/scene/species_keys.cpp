@@ -9,6 +9,7 @@ namespace volery {
 namespace {
 
 Value vision_radius(const Lookup& species) {
+  if (species.is("steering", "couzin")) return species.number("zones.attraction");
   if (species.number("vision.nearest") > 0 && species.number("vision.rays") == 0) return kUnlimited;
   return std::max(kUsualVision, kVisionPerSeparation * species.given_or("separation.radius", 0));
 }
@@ -54,6 +55,7 @@ Value speed_max(const Lookup& species) {
 }
 
 Value speed_min(const Lookup& species) {
+  if (!has_rules(species)) return species.number("speed.max");
   return std::min(species.number("speed.max") / 3, cruise_speed_or(species, kUnlimited));
 }
 
@@ -61,8 +63,34 @@ Value spawn_radius(const Lookup& species) {
   return species.given("spawn.at") ? shortest_side(species) / 10 : kUnlimited;
 }
 
-constexpr Condition kWithRays{[](const Lookup& s) { return s.number("vision.rays") > 0; },
-                              "vision.rays above 0"};
+Value attraction_zone(const Lookup& species) {
+  const double vision = species.given_or("vision.radius", kUnlimited);
+  return std::max({vision < kUnlimited ? vision : 2 * kUsualVision,
+                   species.given_or("zones.orientation", 0),
+                   species.given_or("zones.repulsion", 0)});
+}
+
+Value orientation_zone(const Lookup& species) {
+  const double attraction = species.number("zones.attraction");
+  return std::min(std::max(attraction / 2, species.given_or("zones.repulsion", 0)), attraction);
+}
+
+Value repulsion_zone(const Lookup& species) {
+  return std::min(species.number("zones.attraction") / 10, species.number("zones.orientation"));
+}
+
+constexpr Condition kWithRules{has_rules, "steering = force, unit or reynolds"};
+constexpr Condition kResearch{[](const Lookup& s) { return !has_rules(s); },
+                              "steering = vicsek or couzin"};
+constexpr Condition kVicsek{[](const Lookup& s) { return s.is("steering", "vicsek"); },
+                            "steering = vicsek"};
+constexpr Condition kCouzin{[](const Lookup& s) { return s.is("steering", "couzin"); },
+                            "steering = couzin"};
+constexpr Condition kWithoutZones{[](const Lookup& s) { return !s.is("steering", "couzin"); },
+                                  "a steering other than couzin"};
+constexpr Condition kWithRays{
+    [](const Lookup& s) { return s.applies("vision.rays") && s.number("vision.rays") > 0; },
+    "vision.rays above 0"};
 constexpr Condition kWithRegion{
     [](const Lookup& s) { return s.number("spawn.radius") < kUnlimited; }, "a finite spawn.radius"};
 
@@ -80,8 +108,9 @@ std::vector<Parameter> species_keys() {
           .in("", kPositive)
           .is(1.0)
           .usual(0.1, 10),
-      Row("species.*.steering", kWord, "How the three rules become an acceleration.")
-          .of({"force", "unit", "reynolds"})
+      Row("species.*.steering", kWord,
+          "How the three rules become an acceleration, or the research model that replaces them.")
+          .of({"force", "unit", "reynolds", "vicsek", "couzin"})
           .is("force"),
       Row("species.*.flocks_with", kSpeciesNames, "Other species that count as flockmates."),
 
@@ -91,7 +120,8 @@ std::vector<Parameter> species_keys() {
           .is(vision_radius,
               "5, or 2.5 × separation.radius if that is more; inf with vision.nearest and no rays")
           .usual(0.5, 20)
-          .main(),
+          .main()
+          .only(kWithoutZones),
       Row("species.*.vision.angle", kNumber, "The whole width of the cone that a boid sees.")
           .in("degrees", {0, 360})
           .is(360.0)
@@ -100,12 +130,14 @@ std::vector<Parameter> species_keys() {
       Row("species.*.vision.nearest", kWhole, "Keeps only this many closest flockmates. 0 is off.")
           .in("", {0, kMostNearest})
           .is(0)
-          .usual(0, 20),
+          .usual(0, 20)
+          .only(kWithoutZones),
       Row("species.*.vision.rays", kWhole,
           "Keeps only the boids that this many rays hit. 0 is off.")
           .in("", {0, kMostRays})
           .is(0)
-          .usual(0, 32),
+          .usual(0, 32)
+          .only(kWithoutZones),
       Row("species.*.vision.hits", kWhole, "How many bodies one ray returns.")
           .in("", {1, kMostHits})
           .is(2)
@@ -125,29 +157,74 @@ std::vector<Parameter> rule_keys() {
       Row("species.*.cohesion.weight", kNumber, "The pull toward the flockmates' center.")
           .is(cohesion_weight, "force: 1; unit: speed.max / 2; reynolds: 0.5")
           .usual(0, 10)
-          .main(),
+          .main()
+          .only(kWithRules),
       Row("species.*.alignment.weight", kNumber, "The pull toward the flockmates' velocity.")
           .is(alignment_weight, "force: 2; unit: speed.max; reynolds: 2")
           .usual(0, 20)
-          .main(),
+          .main()
+          .only(kWithRules),
       Row("species.*.alignment.match", kWord, "Whether to match velocities or only headings.")
           .of({"velocity", "heading"})
-          .is("velocity"),
+          .is("velocity")
+          .only(kWithRules),
       Row("species.*.separation.weight", kNumber, "The push away from boids that are too close.")
           .is(separation_weight,
               "force: 1.5 × separation.radius to the falloff's power; unit: speed.max; reynolds: "
               "1.5")
           .usual(0, 30)
-          .main(),
+          .main()
+          .only(kWithRules),
       Row("species.*.separation.radius", kNumber, "How close is too close. At most vision.radius.")
           .in(kLength, kFromZero)
           .is(separation_radius, "0.4 × vision.radius, or 2 if that is inf")
           .usual(0, 10)
-          .main(),
+          .main()
+          .only(kWithRules),
       Row("species.*.separation.falloff", kWord,
           "The power of the distance that divides the offset: 0, 1, 2 or 3.")
           .of({"proportional", "constant", "inverse", "inverse_square"})
-          .is("inverse"),
+          .is("inverse")
+          .only(kWithRules),
+
+      Row("species.*.noise.amount", kNumber, "Vicsek's η, or the deviation of Couzin's angle.")
+          .in("radians", {0, 100})
+          .is(0.0)
+          .usual(0, 6.3)
+          .main()
+          .only(kResearch),
+      Row("species.*.noise.kind", kWord,
+          "Whether noise turns the mean heading, or is added to the sum as a vector.")
+          .of({"angle", "vector"})
+          .is("angle")
+          .only(kVicsek),
+      Row("species.*.update", kWord,
+          "Whether a boid moves with its new velocity, or with its old one.")
+          .of({"forward", "backward"})
+          .is("forward")
+          .only(kVicsek),
+      Row("species.*.zones.repulsion", kNumber, "A boid turns away from anyone this close.")
+          .in(kLength, kFromZero)
+          .is(repulsion_zone, "zones.attraction / 10, at most zones.orientation")
+          .usual(0, 5)
+          .main()
+          .only(kCouzin),
+      Row("species.*.zones.orientation", kNumber, "It aligns with flockmates this close.")
+          .in(kLength, kFromZero)
+          .is(orientation_zone, "zones.attraction / 2, at least zones.repulsion")
+          .usual(0, 20)
+          .main()
+          .only(kCouzin),
+      Row("species.*.zones.attraction", kNumber, "It turns toward those further off, up to here.")
+          .in(kLength, kPositive)
+          .is(attraction_zone, "10, or an inner zone if that is more")
+          .usual(1, 30)
+          .main()
+          .only(kCouzin),
+      Row("species.*.zones.normalize", kFlag,
+          "Whether orientation and attraction count as unit vectors.")
+          .is(false)
+          .only(kCouzin),
   };
 }
 
@@ -158,7 +235,8 @@ std::vector<Parameter> motion_keys() {
           .in(kSpeed, kFromZero)
           .is(speed_min, "speed.max / 3, or cruise.speed if that is less")
           .usual(0, 30)
-          .main(),
+          .main()
+          .only(kWithRules),
       Row("species.*.speed.max", kNumber, "The highest speed.")
           .in(kSpeed, kFromZero)
           .is(speed_max, "the most of 9, 1.5 × speed.min, 1.5 × cruise.speed and spawn.speed")
@@ -172,7 +250,8 @@ std::vector<Parameter> motion_keys() {
       Row("species.*.limits.force", kNumber, "The largest acceleration.")
           .in(kAcceleration, kFromZeroOrInf)
           .is(kUnlimited)
-          .usual(0, 100),
+          .usual(0, 100)
+          .only(kWithRules),
       Row("species.*.limits.turn", kNumber, "The fastest turn.")
           .in("degrees/s", kFromZeroOrInf)
           .is(kUnlimited)

@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "steer/kernels.cpp"
 #include <hwy/foreach_target.h>
 // The header above must come first.
-#include "steer/move-inl.hpp"
+#include "steer/research-inl.hpp"
 #include "steer/sense-inl.hpp"
 #include "steer/urges-inl.hpp"
 
@@ -19,11 +19,21 @@ struct Wish {
 
 template <int D>
 HWY_NOINLINE Wish<D> steer(const Boids<D>& boids, Explanation* account) {
-  const Seen<D> seen = sense(boids, account);
   Acceleration<D> total{zeros<D>(), account};
-  add_rules(boids, seen.sums, total);
+  Floats reach2 = zero();
+  if (boids.species.steering == Steering::kCouzin) {
+    add_couzin(boids, total);
+  } else {
+    const Seen<D> seen = sense(boids, account);
+    reach2 = seen.reach2;
+    if (boids.species.steering == Steering::kVicsek) {
+      add_vicsek(boids, seen.sums, total);
+    } else {
+      add_rules(boids, seen.sums, total);
+    }
+  }
   add_urges(boids, total);
-  return {total.sum, seen.reach2};
+  return {total.sum, reach2};
 }
 
 template <int D>

@@ -118,7 +118,8 @@ HWY_INLINE void move(const Boids<D>& boids, const Vectors<D>& acceleration, Floc
   const Model& model = boids.stage.model;
   const bool solids = !boids.stage.solids.empty();
   Vectors<D> velocity = new_velocity(boids, acceleration);
-  Vectors<D> position = boids.position + (velocity + all<D>(model.wind)) * all(model.dt);
+  const Vectors<D> travel = boids.species.update == Update::kForward ? velocity : boids.velocity;
+  Vectors<D> position = boids.position + (travel + all<D>(model.wind)) * all(model.dt);
 
   Axes positions{};
   Axes velocities{};

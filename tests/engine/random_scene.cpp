@@ -121,6 +121,12 @@ class Maker {
     maybe(0.4, "turbulence.weight", 1, 5);
     maybe(0.4, "wander.weight", 1, 5);
     maybe(0.4, "speed.spread", 0, 0.5);
+    if (!chance(0.3)) return;
+    set("steering", one_of({"vicsek", "couzin"}));
+    set("noise.kind", one_of({"angle", "vector"}));
+    set("update", one_of({"forward", "backward"}));
+    set("zones.normalize", chance(0.5));
+    maybe(0.8, "noise.amount", 0, 3);
   }
 
   void make_places() {

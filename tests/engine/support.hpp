@@ -99,12 +99,15 @@ class Placed : public testing::TestWithParam<std::tuple<int, const char*>> {
   std::vector<Boid> boids;
 };
 
-#define VOLERY_PLACED_SUITE(name)                                                                \
-  using name = Placed; /* NOLINT(bugprone-macro-parentheses) */                                  \
+#define VOLERY_INSTANTIATE_PLACED(name)                                                          \
   INSTANTIATE_TEST_SUITE_P(                                                                      \
       , name, testing::Combine(testing::Values(2, 3), testing::Values("grid", "tree", "brute")), \
       [](const auto& test) {                                                                     \
         return std::get<1>(test.param) + std::to_string(std::get<0>(test.param));                \
       })
+
+#define VOLERY_PLACED_SUITE(name)                               \
+  using name = Placed; /* NOLINT(bugprone-macro-parentheses) */ \
+  VOLERY_INSTANTIATE_PLACED(name)
 
 }  // namespace volery
