@@ -3,6 +3,7 @@
 #include <limits>
 #include <memory>
 
+#include "api/world_access.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -27,6 +28,7 @@ struct BenchFlags {
   std::uint32_t boids = 100'000;
   std::optional<double> neighbors = 30;
   std::uint32_t turns = 5;
+  bool phases = false;
   Options options;
 };
 
@@ -34,6 +36,7 @@ struct Entry {
   std::string_view name;
   Workload workload;
   double nanoseconds = std::numeric_limits<double>::infinity();  ///< Per boid per step, at best.
+  double sorting = 0;  ///< The part of that which went into the indexes.
   double seen = 0;
 };
 
@@ -55,10 +58,11 @@ World make_world(const Workload& workload, const Options& options) {
   return World(workload.scene, options);
 }
 
-void settle(Entry& entry, const Options& options) {
+/// The options change no result, so this takes the fastest.
+void settle(Entry& entry) {
   const std::uint64_t steps = entry.workload.settling_steps;
   if (steps == 0) return;
-  World world = make_world(entry.workload, options);
+  World world = make_world(entry.workload, {});
   ProgressBar bar(std::string(entry.name), steps);
   while (world.steps() < steps && !interrupted()) {
     world.step();
@@ -82,15 +86,21 @@ double mean_seen(World& world) {
 void take_turn(Entry& entry, const Options& options, bool count_seen) {
   World world = make_world(entry.workload, options);
   double seconds = 0;
+  double sorting = 0;
   for (int step = 0; step < kTimedSteps; ++step) {
     if (interrupted()) return;
     const Stopwatch watch;
+    WorldAccess::engine(world).prepare();
+    sorting += watch.seconds();
     world.step();
     seconds += watch.seconds();
     if (entry.workload.held) world.update(*entry.workload.boids);
   }
-  const double boid_steps = static_cast<double>(world.count()) * kTimedSteps;
-  entry.nanoseconds = std::min(entry.nanoseconds, 1e9 * seconds / boid_steps);
+  const double scale = 1e9 / (static_cast<double>(world.count()) * kTimedSteps);
+  if (seconds * scale < entry.nanoseconds) {
+    entry.nanoseconds = seconds * scale;
+    entry.sorting = sorting * scale;
+  }
   if (count_seen) entry.seen = mean_seen(world);
 }
 
@@ -123,13 +133,21 @@ std::string results_table(const std::vector<Entry>& entries) {
   return text;
 }
 
+std::string phases_table(const std::vector<Entry>& entries) {
+  std::string text = fmt::format("\n{:<12}{:>8}{:>8}\n", "workload", "sort", "steer");
+  for (const Entry& entry : entries)
+    text += fmt::format("{:<12}{:>8.1f}{:>8.1f}\n", entry.name, entry.sorting,
+                        entry.nanoseconds - entry.sorting);
+  return text;
+}
+
 void bench(const BenchFlags& flags) {
   catch_interrupts();
   std::vector<Entry> entries = chosen_entries(flags);
   print_note(fmt::format("{}, {:g} neighbors, {}; the best of {} of {} steps",
                          counted(flags.boids, "boid"), *flags.neighbors, describe(flags.options),
                          counted(flags.turns, "turn"), kTimedSteps));
-  for (Entry& entry : entries) settle(entry, flags.options);
+  for (Entry& entry : entries) settle(entry);
 
   // Taking the workloads in turns spreads a busy spell of the machine over all of them.
   const std::uint64_t turns = flags.turns * entries.size();
@@ -139,7 +157,9 @@ void bench(const BenchFlags& flags) {
     bar.show(turn + 1);
   }
   bar.erase();
-  if (!interrupted()) print_data(results_table(entries));
+  if (interrupted()) return;
+  print_data(results_table(entries));
+  if (flags.phases) print_data(phases_table(entries));
 }
 
 std::string footer() {
@@ -166,6 +186,7 @@ void add_bench(CLI::App& app) {
   add_whole(command, "--turns", flags->turns, 1, 1'000'000,
             fmt::format("Timings of each workload; the best counts (default: {})", flags->turns))
       ->type_name("T");
+  command.add_flag("--phases", flags->phases, "Also split the time into sorting and steering");
   add_compute_flags(command, flags->options);
   command.footer(footer());
   command.callback([flags] { bench(*flags); });

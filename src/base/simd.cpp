@@ -1,10 +1,9 @@
 #include "base/simd.hpp"
 
-#include <hwy/targets.h>
-
 #include <array>
 
 #include "base/text.hpp"
+#include "libraries/cpu.hpp"
 
 namespace volery {
 
@@ -15,7 +14,7 @@ std::vector<SimdTarget> available_targets() {
                                               {"neon", HWY_NEON},
                                               {"wasm", HWY_WASM},
                                               {"scalar", HWY_SCALAR | HWY_EMU128}}};
-  static const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+  static const std::int64_t usable = runnable_targets();
   std::vector<SimdTarget> targets;
   for (const SimdTarget& target : kKnown)
     if (usable & target.highway_bit) targets.push_back(target);
