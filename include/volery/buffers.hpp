@@ -28,8 +28,8 @@ struct VOLERY_API Convention {
   bool ground = false;  ///< Lays a 2D world flat, where it would stand upright. 3D ignores it.
 
   /// Converts a position or direction of a world with that many dimensions.
-  Vector to_host(Vector in_scene, int dimensions) const;
-  Vector to_scene(Vector in_host, int dimensions) const;
+  Vector to_host(Vector vector, int dimensions) const;
+  Vector to_scene(Vector vector, int dimensions) const;
 };
 
 /// The host's memory for one entry per boid. Nothing is read for a null `data`.

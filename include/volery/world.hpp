@@ -149,7 +149,9 @@ class VOLERY_API World {
 
  private:
   friend struct WorldAccess;
-  World();
+
+  /// A world with no species, for `Engine::restore` to fill.
+  explicit World(const Options& options);
 
   Scene scene_;
   Options options_;

@@ -2,6 +2,7 @@
 
 #include "api/scene_access.hpp"
 #include "base/text.hpp"
+#include "io/checkpoint_file.hpp"
 #include "io/scene_assets.hpp"
 #include "io/scene_file.hpp"
 #include "scene/built_in.hpp"
@@ -21,6 +22,7 @@ Scene& Scene::operator=(const Scene& other) {
 
 Scene Scene::load(const std::string& file_or_name) {
   const std::filesystem::path file = path_from_utf8(file_or_name);
+  if (is_checkpoint(file)) return SceneAccess::load_checkpoint(file);
   std::error_code ignored;
   const bool is_file =
       std::filesystem::exists(file, ignored) && !std::filesystem::is_directory(file, ignored);
@@ -42,6 +44,30 @@ Scene Scene::from_text(std::string_view toml, const std::filesystem::path& folde
   Scene scene;
   *scene.settings_ = parse_scene(toml, "scene", folder);
   return scene;
+}
+
+std::vector<std::string> Scene::built_in_names() {
+  std::vector<std::string> names;
+  for (const BuiltInScene& scene : built_in_scenes()) names.emplace_back(scene.name);
+  return names;
+}
+
+void Scene::add(std::string_view path) {
+  const Key key = parse_key(path);
+  if (!key.item) single_parameter(key);  // which says that it needs a name
+  if (key.parameter) fail("{} is a key, not a table: set it to a value", key.path());
+  settings_->mention(key, {});
+}
+
+void Scene::set_mesh(std::string_view name, std::span<const float> vertices,
+                     std::span<const std::uint32_t> indices) {
+  const Key file = parse_key({"obstacles", name, "file"});
+  try {
+    settings_->set(file, "(a mesh from memory)", {}, checked_asset(mesh_of(vertices, indices)));
+  } catch (const Error& error) {
+    fail("obstacles.{}: {}", name, error.what());
+  }
+  settings_->set(parse_key({"obstacles", name, "shape"}), "mesh");
 }
 
 void Scene::set(std::string_view path, const Value& value) {

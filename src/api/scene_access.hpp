@@ -11,6 +11,9 @@ namespace volery {
 struct SceneAccess {
   static const Settings& settings(const Scene& scene);
 
+  /// The scene of a checkpoint's file.
+  static Scene load_checkpoint(const std::filesystem::path& file);
+
   /// Checks the keys against each other and fills in the defaults.
   static Model model(const Scene& scene);
 

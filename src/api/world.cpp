@@ -15,19 +15,30 @@ std::vector<std::string> simd_targets() {
 
 std::string_view version() { return VOLERY_VERSION; }
 
-World::World(const Scene& scene, const Options& options) : scene_(scene) {
+World::World(const Scene& scene, const Options& options) : scene_(scene), options_(options) {
   const DefaultFloats floats;
   engine_ = std::make_unique<Engine>(SceneAccess::model(scene), options);
   engine_->spawn();
 }
 
 World::World(const Scene& scene, std::span<const Boid> boids, const Options& options)
-    : scene_(scene) {
+    : scene_(scene), options_(options) {
   const DefaultFloats floats;
   engine_ = std::make_unique<Engine>(SceneAccess::model(scene), options);
   engine_->start_from(boids);
 }
 
+World::World(const Options& options)
+    : options_(options), engine_(std::make_unique<Engine>(Model{}, options)) {}
+
+World::World(const World& other) : World(other.options_) {
+  const DefaultFloats floats;
+  const Stage& stage = other.engine_->stage();
+  engine_->restore(stage.model, other.engine_->snapshot(), stage.solids);
+  scene_ = other.scene_;
+}
+
+World& World::operator=(const World& other) { return *this = World(other); }
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
@@ -44,6 +55,7 @@ int World::advance(double seconds, int most_steps) {
 
 int World::dimensions() const { return engine_->stage().model.bounds.dimensions; }
 std::size_t World::count() const { return engine_->count(); }
+std::size_t World::count(std::uint32_t species) const { return engine_->count(species); }
 std::uint64_t World::steps() const { return engine_->stage().step; }
 double World::time() const { return engine_->stage().time; }
 const Scene& World::scene() const { return scene_; }
@@ -66,6 +78,13 @@ void World::set_scene(const Scene& scene) {
   scene_.settings_.swap(copy.settings_);
 }
 
+void World::set_mesh(std::string_view name, std::span<const float> vertices,
+                     std::span<const std::uint32_t> indices) {
+  Scene scene = scene_;
+  scene.set_mesh(name, vertices, indices);
+  set_scene(scene);
+}
+
 void World::erase(std::string_view path) {
   Scene scene = scene_;
   scene.erase(path);
@@ -76,8 +95,30 @@ std::vector<Boid> World::boids() const { return engine_->boids(); }
 Boid World::boid(Id id) const { return engine_->boid(id); }
 
 std::vector<Pose> World::poses() {
+  std::vector<Pose> poses(count());
+  if (poses.empty()) {
+    engine_->orient();
+    return poses;
+  }
+  read({.capacity = poses.size(),
+        .positions = {poses[0].position.data(), sizeof(Pose)},
+        .rotations = {poses[0].rotation.data(), sizeof(Pose)}});
+  return poses;
+}
+
+std::size_t World::read(const Buffers& buffers) {
   const DefaultFloats floats;
-  return engine_->poses();
+  return engine_->read(buffers);
+}
+
+void World::within(Vector point, float radius, std::vector<Neighbor>& found) {
+  const DefaultFloats floats;
+  engine_->within(point, radius, found);
+}
+
+void World::nearest(Vector point, std::size_t k, std::vector<Neighbor>& found) {
+  const DefaultFloats floats;
+  engine_->nearest(point, k, found);
 }
 
 Id World::add(std::span<const Boid> boids) {

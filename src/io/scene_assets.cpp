@@ -1,6 +1,7 @@
 #include "io/scene_assets.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "io/surface_files.hpp"
@@ -44,6 +45,41 @@ fs::path path_from_utf8(std::string_view text) { return std::u8string(text.begin
 std::string path_to_utf8(const fs::path& path) {
   const std::u8string text = path.generic_u8string();
   return {text.begin(), text.end()};
+}
+
+Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> indices) {
+  if (vertices.size() % 3 != 0)
+    fail("{} coordinates don't make whole vertices of x, y and z", vertices.size());
+  if (indices.size() % 3 != 0) fail("{} indices don't make whole triangles", indices.size());
+  Mesh mesh;
+  for (std::size_t i = 0; i < vertices.size(); i += 3)
+    mesh.vertices.emplace_back(vertices[i], vertices[i + 1], vertices[i + 2]);
+  for (std::size_t i = 0; i < indices.size(); i += 3)
+    mesh.triangles.push_back({indices[i], indices[i + 1], indices[i + 2]});
+  return mesh;
+}
+
+Asset checked_asset(Mesh mesh) {
+  if (mesh.triangles.empty() || mesh.triangles.size() > kMostTriangles)
+    fail("a mesh needs 1 to {} triangles, not {}", kMostTriangles, mesh.triangles.size());
+  for (std::size_t i = 0; i < mesh.vertices.size(); ++i)
+    for (const float x : mesh.vertices[i].at)
+      if (!(std::abs(x) <= kLargestValue))
+        fail("vertex {} has the coordinate {} (expected within ±{:g})", i, x, kLargestValue);
+  for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
+    for (const std::uint32_t index : mesh.triangles[i])
+      if (index >= mesh.vertices.size())
+        fail("triangle {} uses vertex {}, but the mesh has {}, counted from 0", i, index,
+             mesh.vertices.size());
+  return {std::make_shared<const Mesh>(std::move(mesh)), nullptr};
+}
+
+Asset checked_asset(Heights heights) {
+  const std::vector<float>& samples = heights.samples;
+  if (std::any_of(samples.begin(), samples.end(), [](float x) { return x < 0 || x > 1; }) ||
+      std::all_of(samples.begin(), samples.end(), [](float x) { return std::isnan(x); }))
+    fail("a terrain's samples must be from 0 to 1, and not all holes");
+  return {nullptr, std::make_shared<const Heights>(std::move(heights))};
 }
 
 void AssetLoader::set(Settings& settings, const Key& key, const Value& value,

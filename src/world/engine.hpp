@@ -7,6 +7,7 @@
 #include "steer/kernels.hpp"
 #include "volery/world.hpp"
 #include "world/roster.hpp"
+#include "world/snapshot.hpp"
 
 namespace volery {
 
@@ -30,11 +31,27 @@ class Engine {
   void prepare();
 
   // Reading: read.cpp
+  std::size_t count(std::uint32_t species) const;
   std::vector<Boid> boids() const;
   Boid boid(Id id) const;
-  std::vector<Pose> poses();
   std::optional<double> polarization() const;
   std::vector<Vec3f> turbulence_at(std::size_t species, std::span<const Vec3f> points) const;
+
+  // Bulk reads: fill.cpp
+  std::size_t read(const Buffers& buffers);
+
+  /// Starts to keep orientations, if they aren't kept yet.
+  void orient();
+
+  // Who is near a point: query.cpp
+  void within(Vec3f point, float radius, std::vector<World::Neighbor>& found);
+  void nearest(Vec3f point, std::size_t k, std::vector<World::Neighbor>& found);
+
+  // The whole state: snapshot.cpp
+  Snapshot snapshot() const;
+
+  /// What `known` has worked out for the same meshes is taken over.
+  void restore(Model model, const Snapshot& snapshot, const Solids& known);
 
   // Changing boids: edit.cpp
   void start_from(std::span<const Boid> boids);

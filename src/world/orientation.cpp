@@ -1,5 +1,6 @@
 #include "world/orientation.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace volery {
@@ -12,6 +13,9 @@ constexpr float kSteepestBank = 1.7F;  // its tangent: about 60 degrees
 Vec3f sky(int dimensions) { return dimensions == 2 ? Vec3f{0, 0, 1} : Vec3f{0, 1, 0}; }
 
 Vec3f square_to(Vec3f axis, Vec3f v) { return v - axis * dot(axis, v); }
+
+/// As `unit`, but with no branch, so that a loop of them runs on vectors.
+Vec3f scaled_to_one(Vec3f v) { return v * (1 / std::sqrt(dot(v, v) + 1e-30F)); }
 
 /// 0 for a velocity too small to have a direction.
 Vec3f direction_of(Vec3f velocity) {
@@ -32,23 +36,6 @@ Vec3f level_out(Vec3f up, Vec3f facing, float dt) {
   float lean = dot(level, left);
   if (dot(level, up) < 0) lean = lean < 0 ? -length(level) : length(level);  // upside down
   return unit(up + left * (lean * length(level) * dt / (dt + kLevelingTime)));
-}
-
-/// From the images of the x, y and z axes. The largest part is found first, for accuracy.
-Quaternion rotation_of(Vec3f x, Vec3f y, Vec3f z) {
-  const std::array<Quaternion, 4> scaled{{
-      {1 + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]},
-      {x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]},
-      {x[2] + z[0], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]},
-      {y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]},
-  }};
-  std::size_t best = 3;
-  for (std::size_t i = 0; i < 3; ++i)
-    if (scaled[i][i] > scaled[best][best]) best = i;
-  Quaternion q = scaled[best];
-  const float scale = 0.5F / std::sqrt(q[best]);
-  for (float& part : q) part *= scale;
-  return q;
 }
 
 }  // namespace
@@ -91,21 +78,49 @@ void follow_step(Flock& flock, Range slots, const Species& species, const Model&
   }
 }
 
-Pose pose_between(const Flock& flock, std::uint32_t slot, float part, const Bounds& bounds) {
-  Vec3f position = flock.get(kPosition, slot);
-  Vec3f facing = flock.get(kFacing, slot);
-  Vec3f up = flock.get(kUp, slot);
+Bearings::Bearings(const Flock& flock, Range slots, float part, const Bounds& bounds)
+    : position_(flock, kPosition, slots), facing_(flock, kFacing, slots), up_(flock, kUp, slots) {
+  const std::uint32_t count = slots.size();
   if (part < 1) {
-    const Vec3f travel(bounds.nearest_image(Vec3d(position - flock.get(kLastPosition, slot))));
-    position = bounds.wrapped(position - travel * (1 - part));
-    const Vec3f blend = facing * part + flock.get(kLastFacing, slot) * (1 - part);
-    if (dot(blend, blend) > 1e-6F) {
-      up = carry(up, facing, unit(blend));
-      facing = unit(blend);
+    go_back(Vectors(flock, kLastPosition, slots), 1 - part, count, bounds);
+    turn_back(Vectors(flock, kLastFacing, slots), 1 - part, count);
+  }
+  const float* bank = flock[kBank] + slots.begin;
+  for (std::uint32_t i = 0; i < count; ++i)
+    up_.set(i, scaled_to_one(up_[i] + cross(up_[i], facing_[i]) * bank[i]));
+}
+
+Bearings::Vectors::Vectors(const Flock& flock, Column first, Range slots) {
+  for (int k = 0; k < 3; ++k) {
+    if (flock.keeps(first + k)) {
+      std::copy_n(flock[first + k] + slots.begin, slots.size(), axes[k].begin());
+    } else {
+      axes[k].fill(0);
     }
   }
-  up = unit(up + cross(up, facing) * flock[kBank][slot]);
-  return {position.at, rotation_of(cross(up, facing), up, facing)};
+}
+
+void Bearings::go_back(const Vectors& last, float share, std::uint32_t count,
+                       const Bounds& bounds) {
+  for (std::uint32_t i = 0; i < count; ++i) {
+    Vec3f travel = position_[i] - last[i];
+    // Few boids cross an edge, and the others need no division.
+    bool crossed = false;
+    for (int k = 0; k < 3; ++k)
+      crossed |= bounds.wraps(k) && 2 * std::abs(travel[k]) >= bounds.size(k);
+    if (crossed) travel = Vec3f(bounds.nearest_image(Vec3d(travel)));
+    position_.set(i, bounds.wrapped(position_[i] - travel * share));
+  }
+}
+
+void Bearings::turn_back(const Vectors& last, float share, std::uint32_t count) {
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const Vec3f blend = facing_[i] * (1 - share) + last[i] * share;
+    if (dot(blend, blend) <= 1e-6F) continue;  // halfway through turning on the spot
+    const Vec3f facing = scaled_to_one(blend);
+    up_.set(i, carry(up_[i], facing_[i], facing));
+    facing_.set(i, facing);
+  }
 }
 
 }  // namespace volery

@@ -7,6 +7,15 @@
 
 namespace volery {
 
+Roster::Roster(std::vector<std::uint32_t> ids, std::uint64_t next_id)
+    : ids_(std::move(ids)), next_id_(next_id) {
+  if (const auto twice = std::adjacent_find(ids_.begin(), ids_.end()); twice != ids_.end())
+    fail("two boids have the id {}", *twice);
+  if (!ids_.empty() && ids_.back() >= next_id_)
+    fail("the id {} has not been given out yet", ids_.back());
+  reserve(0);
+}
+
 std::size_t Roster::rank(std::uint32_t id) const {
   if (!ids_.empty() && id >= ids_.front() && id <= ids_.back()) {
     // Only gaps in the numbering make a rank uncertain, so without any there is nothing to search.
@@ -22,10 +31,11 @@ Roster::Place Roster::find(std::uint32_t id, std::span<const Population> populat
   const std::size_t wanted = rank(id);
   if (!places_known_) {
     places_.resize(ids_.size());
+    const Rows& ranks = rows(populations, false);
     for (std::uint32_t species = 0; species < populations.size(); ++species) {
       const Flock& flock = populations[species].flock;
       for (std::uint32_t slot = 0; slot < flock.size(); ++slot)
-        places_[rank(flock.ids()[slot])] = {species, slot};
+        places_[ranks.of_all(flock.ids()[slot])] = {species, slot};
     }
     places_known_ = true;
   }
@@ -43,6 +53,7 @@ void Roster::reserve(std::size_t more) {
 void Roster::add(std::uint32_t id) {
   ids_.push_back(id);
   next_id_ = std::uint64_t{id} + 1;
+  rows_.forget();
   shuffled();
 }
 
@@ -57,6 +68,7 @@ void Roster::remove(std::span<const std::uint32_t> ids) {
     }
   }
   ids_.resize(kept);
+  rows_.forget();
   shuffled();
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "steer/stage.hpp"
+#include "world/rows.hpp"
 
 namespace volery {
 
@@ -15,6 +16,11 @@ class Roster {
     std::uint32_t species, slot;
   };
 
+  Roster() = default;
+
+  /// Takes ids in ascending order, and throws if they can't be a world's.
+  Roster(std::vector<std::uint32_t> ids, std::uint64_t next_id);
+
   std::size_t size() const { return ids_.size(); }
 
   /// Throws if no such boid lives.
@@ -22,6 +28,12 @@ class Roster {
 
   /// Where a boid is stored. The first call after `shuffled` costs O(N).
   Place find(std::uint32_t id, std::span<const Population> populations) const;
+
+  /// The first call after boids come or go costs O(N).
+  const Rows& rows(std::span<const Population> populations, bool by_species) const {
+    rows_.prepare(ids_, populations, by_species);
+    return rows_;
+  }
 
   /// Says that boids have changed slots.
   void shuffled() { places_known_ = false; }
@@ -43,6 +55,7 @@ class Roster {
   std::uint64_t next_id_ = 0;
   mutable std::vector<Place> places_;  ///< By rank.
   mutable bool places_known_ = false;
+  mutable Rows rows_;
 };
 
 }  // namespace volery

@@ -1,0 +1,87 @@
+// The calls that write and read checkpoints, of worlds and of scenes alone.
+#include "io/checkpoint.hpp"
+
+#include "api/scene_access.hpp"
+#include "base/text.hpp"
+#include "io/checkpoint_file.hpp"
+#include "io/output_file.hpp"
+#include "io/scene_assets.hpp"
+#include "world/engine.hpp"
+
+namespace volery {
+namespace {
+
+/// Runs `read`, and says where any error in it arose.
+template <class Read>
+auto reading(std::string_view where, const Read& read) {
+  try {
+    return read();
+  } catch (const Error& error) {
+    fail("{}: {}", where, error.what());
+  }
+}
+
+/// With a sound checksum, a key or value that is unknown here most likely is known to a later
+/// release.
+constexpr std::string_view kUnsound = "the checkpoint is damaged, or written by a newer Volery";
+
+}  // namespace
+
+std::vector<std::byte> Scene::to_bytes() const {
+  CheckpointWriter out;
+  put_scene(out, *settings_);
+  return std::move(out).finish();
+}
+
+Scene Scene::from_bytes(std::span<const std::byte> checkpoint) {
+  CheckpointReader in(checkpoint);
+  Scene scene;
+  *scene.settings_ = reading(kUnsound, [&] { return get_scene(in, Settings()); });
+  return scene;
+}
+
+Scene SceneAccess::load_checkpoint(const std::filesystem::path& file) {
+  return reading(path_to_utf8(file), [&] { return Scene::from_bytes(read_checkpoint_file(file)); });
+}
+
+std::vector<std::byte> World::to_bytes() const {
+  CheckpointWriter out;
+  put_scene(out, *scene_.settings_);
+  put_state(out, engine_->snapshot());
+  return std::move(out).finish();
+}
+
+void World::save(const std::filesystem::path& file) const {
+  const std::vector<std::byte> bytes = to_bytes();
+  OutputFile out(file);
+  out.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  out.commit();
+}
+
+World World::from_bytes(std::span<const std::byte> checkpoint, const Options& options) {
+  World world(options);
+  world.restore(checkpoint);
+  return world;
+}
+
+World World::load(const std::filesystem::path& file, const Options& options) {
+  World world(options);
+  reading(path_to_utf8(file), [&] { world.restore(read_checkpoint_file(file)); });
+  return world;
+}
+
+void World::restore(std::span<const std::byte> checkpoint) {
+  const DefaultFloats floats;
+  CheckpointReader in(checkpoint);
+  Scene scene;
+  *scene.settings_ = reading(kUnsound, [&] { return get_scene(in, *scene_.settings_); });
+  if (in.at_end()) fail("the checkpoint holds only a scene, and no world");
+  reading(kUnsound, [&] {
+    Model model = SceneAccess::model(scene);
+    const Snapshot snapshot = get_state(in, model);
+    engine_->restore(std::move(model), snapshot, engine_->stage().solids);
+  });
+  scene_.settings_.swap(scene.settings_);
+}
+
+}  // namespace volery

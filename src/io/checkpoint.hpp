@@ -1,0 +1,22 @@
+// The two parts of a checkpoint. docs/checkpoints.md lays them out byte by byte.
+#pragma once
+
+#include "io/checkpoint_bytes.hpp"
+#include "scene/model.hpp"
+#include "scene/settings.hpp"
+#include "world/snapshot.hpp"
+
+namespace volery {
+
+/// The keys go by their paths, so a new key needs no new version.
+void put_scene(CheckpointWriter& out, const Settings& settings);
+
+/// A mesh or terrain that `known` has too is shared with it, and so is not baked again.
+Settings get_scene(CheckpointReader& in, const Settings& known);
+
+void put_state(CheckpointWriter& out, const Snapshot& snapshot);
+
+/// The snapshot has the shape that the model needs. `Engine::restore` checks its numbers.
+Snapshot get_state(CheckpointReader& in, const Model& model);
+
+}  // namespace volery

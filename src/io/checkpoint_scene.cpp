@@ -1,0 +1,170 @@
+#include "base/text.hpp"
+#include "io/checkpoint.hpp"
+#include "io/scene_assets.hpp"
+
+namespace volery {
+namespace {
+
+// These numbers are part of the format.
+enum class Kind : std::uint8_t { kTable = 0, kFlag, kWhole, kNumber, kText, kList };
+enum class AssetKind : std::uint8_t { kMesh = 0, kHeights };
+
+constexpr int kDeepestList = 8;
+
+template <class T>
+bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
+  return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0;
+}
+
+bool same(const Asset& a, const Asset& b) {
+  if (a.mesh == b.mesh && a.heights == b.heights) return true;
+  if (a.mesh && b.mesh)
+    return same_bits(a.mesh->vertices, b.mesh->vertices) &&
+           same_bits(a.mesh->triangles, b.mesh->triangles);
+  return a.heights && b.heights && a.heights->columns == b.heights->columns &&
+         same_bits(a.heights->samples, b.heights->samples);
+}
+
+std::size_t place_of(const Asset& asset, const std::vector<Asset>& assets) {
+  const auto is_same = [&](const Asset& other) { return same(asset, other); };
+  return std::find_if(assets.begin(), assets.end(), is_same) - assets.begin();
+}
+
+/// Each mesh and terrain once, however many obstacles use it.
+std::vector<Asset> assets_of(const Settings& settings) {
+  std::vector<Asset> assets;
+  for (const auto& [name, item] : settings.items(Section::kObstacles))
+    if (item.keys.contains("file") && place_of(item.asset, assets) == assets.size())
+      assets.push_back(item.asset);
+  return assets;
+}
+
+/// A checkpoint leaves folders out, so that it is the same on every machine and tells of none.
+std::string file_name(const Value& path) { return path.text().substr(path.text().rfind('/') + 1); }
+
+void put_asset(CheckpointWriter& out, const Asset& asset) {
+  if (asset.mesh) {
+    out.put<AssetKind>(AssetKind::kMesh);
+    out.put_count(asset.mesh->vertices.size());
+    out.put_count(asset.mesh->triangles.size());
+    out.put_array(asset.mesh->vertices);
+    out.put_array(asset.mesh->triangles);
+  } else {
+    out.put<AssetKind>(AssetKind::kHeights);
+    out.put_count(asset.heights->columns);
+    out.put_count(asset.heights->rows);
+    out.put_array(asset.heights->samples);
+  }
+}
+
+Asset get_asset(CheckpointReader& in) {
+  const auto kind = in.get<AssetKind>();
+  const std::uint32_t first = in.get_count();
+  const std::uint32_t second = in.get_count();
+  if (kind == AssetKind::kMesh)
+    return checked_asset(
+        Mesh{in.get_array<Vec3f>(first), in.get_array<std::array<std::uint32_t, 3>>(second)});
+  if (kind != AssetKind::kHeights) fail("a shape is of no known kind");
+  if (first < 2 || second < 2 || std::uint64_t{first} * second > kMostHeights)
+    fail("a terrain has {} × {} samples", first, second);
+  return checked_asset(Heights{first, second, in.get_array<float>(std::size_t{first} * second)});
+}
+
+void put_value(CheckpointWriter& out, const Value& value) {
+  if (value.is_flag()) {
+    out.put<Kind>(Kind::kFlag);
+    out.put<std::uint8_t>(value.flag());
+  } else if (value.is_whole()) {
+    out.put<Kind>(Kind::kWhole);
+    out.put<std::int64_t>(value.whole());
+  } else if (value.is_number()) {
+    out.put<Kind>(Kind::kNumber);
+    out.put<double>(value.number());
+  } else if (value.is_text()) {
+    out.put<Kind>(Kind::kText);
+    out.put_text(value.text());
+  } else {
+    out.put<Kind>(Kind::kList);
+    out.put_count(value.list().size());
+    for (const Value& entry : value.list()) put_value(out, entry);
+  }
+}
+
+Value get_value(CheckpointReader& in, Kind kind, int depth = 0) {
+  if (kind == Kind::kFlag) return in.get_flag();
+  if (kind == Kind::kWhole) return in.get<std::int64_t>();
+  if (kind == Kind::kNumber) return in.get<double>();
+  if (kind == Kind::kText) return in.get_text();
+  if (kind != Kind::kList || depth == kDeepestList) fail("a value is of no known kind");
+  Value::List list;
+  for (std::uint32_t left = in.get_count(); left > 0; --left)
+    list.push_back(get_value(in, in.get<Kind>(), depth + 1));
+  return list;
+}
+
+void put_item(CheckpointWriter& out, Key key, const Item& item, const std::vector<Asset>& assets) {
+  const auto put_path = [&](const std::string& within) {
+    key.within = within;
+    out.put_text(key.path());
+  };
+  put_path("");
+  out.put<Kind>(Kind::kTable);
+  for (const auto& pursuit : item.pursuits) {
+    put_path(pursuit.first);
+    out.put<Kind>(Kind::kTable);
+  }
+  for (const auto& [within, setting] : item.keys) {
+    const bool is_file = parameter_of(key.section, within).type == Type::kFile;
+    put_path(within);
+    put_value(out, is_file ? Value(file_name(setting.value)) : setting.value);
+    if (is_file) out.put_count(place_of(item.asset, assets));
+  }
+}
+
+/// The whole path under which `known` has the same file, or else its bare name.
+Value path_of(const Key& key, const Value& name, const Asset& asset, const Settings& known) {
+  if (!known.given(key)) return name;
+  const Item& item = known.item_of(key).second;
+  const Value& path = item.keys.at(key.within).value;
+  return name == Value(file_name(path)) && same(asset, item.asset) ? path : name;
+}
+
+}  // namespace
+
+void put_scene(CheckpointWriter& out, const Settings& settings) {
+  const std::vector<Asset> assets = assets_of(settings);
+  out.put_count(assets.size());
+  for (const Asset& asset : assets) put_asset(out, asset);
+  for (const Section section : kSections)
+    for (const auto& [name, item] : settings.items(section))
+      put_item(out, Key{section, name, ""}, item, assets);
+  out.put_text("");
+}
+
+Settings get_scene(CheckpointReader& in, const Settings& known) {
+  const std::vector<Asset> known_assets = assets_of(known);
+  std::vector<Asset> assets;
+  for (std::uint32_t left = in.get_count(); left > 0; --left) {
+    const Asset asset = get_asset(in);
+    const std::size_t place = place_of(asset, known_assets);
+    assets.push_back(place < known_assets.size() ? known_assets[place] : asset);
+  }
+
+  Settings settings;
+  for (std::string path = in.get_text(); !path.empty(); path = in.get_text()) {
+    const Key key = parse_key(path);
+    const auto kind = in.get<Kind>();
+    if (kind == Kind::kTable) {
+      settings.mention(key, {});
+    } else if (const Value value = get_value(in, kind); single_parameter(key).type != Type::kFile) {
+      settings.set(key, value);
+    } else {
+      const std::uint32_t place = in.get_count();
+      if (place >= assets.size()) fail("the shape of {} is missing", key.path());
+      settings.set(key, path_of(key, file_name(value), assets[place], known), {}, assets[place]);
+    }
+  }
+  return settings;
+}
+
+}  // namespace volery

@@ -1,0 +1,103 @@
+// A host's questions about who is near a point, answered by the indexes that the next step uses.
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "world/engine.hpp"
+
+namespace volery {
+namespace {
+
+using Neighbor = World::Neighbor;
+
+/// No two points of a world are this far apart.
+constexpr float kEverywhere = 4 * kFarthest;
+
+constexpr auto kCloser = [](const Neighbor& a, const Neighbor& b) {
+  return a.distance < b.distance || (a.distance == b.distance && a.id < b.id);
+};
+
+Vec3f checked_point(Vec3f point, const Bounds& bounds) {
+  if (bounds.dimensions == 2) point[2] = 0;
+  for (const float x : point.at)
+    if (!(std::abs(x) <= kFarthest))
+      fail("the point has the coordinate {} (expected within ±{})", x, kFarthest);
+  return bounds.wrapped(point);
+}
+
+/// Visits the shifts by -1, 0 and 1 turns of each wrapped axis.
+template <class Visit>
+void each_shift(const Bounds& bounds, const Visit& visit) {
+  const std::array<int, 3> turns{bounds.wraps(0), bounds.wraps(1), bounds.wraps(2)};
+  for (int x = -turns[0]; x <= turns[0]; ++x)
+    for (int y = -turns[1]; y <= turns[1]; ++y)
+      for (int z = -turns[2]; z <= turns[2]; ++z)
+        visit(Vec3d(x, y, z) * Vec3d(bounds.high - bounds.low));
+}
+
+/// Adds the boids within the radius for which `point + shift` is the point's nearest image.
+void gather_image(const Population& population, const Bounds& bounds, Vec3f point, Vec3d shift,
+                  float radius, std::vector<Neighbor>& found) {
+  const Vec3f image(Vec3d(point) + shift);
+  const float reach = radius + 1e-6F * (radius + largest(absolute(image)));  // covers rounding
+  if (population.index.bounds().distance2(image) > reach * reach) return;
+  const Flock& flock = population.flock;
+  population.index.list({image, image}, reach, [&](std::span<const Range> runs) {
+    for (const Range run : runs) {
+      for (std::uint32_t slot = run.begin; slot < run.end; ++slot) {
+        const Vec3d direct = Vec3d(flock.get(kPosition, slot)) - Vec3d(point);
+        const Vec3d offset = direct - shift;
+        const auto distance = static_cast<float>(length(offset));
+        if (distance < radius && bounds.nearest_image(direct) == offset)
+          found.push_back({flock.ids()[slot], distance});
+      }
+    }
+    return true;
+  });
+}
+
+void gather(const Stage& stage, Vec3f point, float radius, std::vector<Neighbor>& found) {
+  const Bounds& bounds = stage.model.bounds;
+  found.clear();
+  for (const Population& population : stage.populations)
+    if (population.flock.size() > 0)
+      each_shift(bounds, [&](Vec3d shift) {
+        gather_image(population, bounds, point, shift, std::min(radius, kEverywhere), found);
+      });
+}
+
+/// About the distance between neighbors in the densest flock.
+float least_spacing(const Stage& stage) {
+  float spacing = largest(stage.model.bounds.high - stage.model.bounds.low);
+  for (const Population& population : stage.populations)
+    if (population.flock.size() > 0 && population.index.spacing() > 0)
+      spacing = std::min(spacing, population.index.spacing());
+  return std::max(spacing, static_cast<float>(kSmallestValue));
+}
+
+}  // namespace
+
+void Engine::within(Vec3f point, float radius, std::vector<Neighbor>& found) {
+  point = checked_point(point, stage_.model.bounds);
+  if (!(radius >= 0)) fail("the radius must be 0 or more, not {}", radius);
+  prepare();
+  gather(stage_, point, radius, found);
+  std::sort(found.begin(), found.end(), kCloser);
+}
+
+void Engine::nearest(Vec3f point, std::size_t k, std::vector<Neighbor>& found) {
+  point = checked_point(point, stage_.model.bounds);
+  k = std::min(k, count());
+  prepare();
+  found.clear();
+  for (float radius = least_spacing(stage_); found.size() < k; radius *= 2) {
+    gather(stage_, point, radius, found);
+    if (radius >= kEverywhere) k = std::min(k, found.size());
+  }
+  const auto last = found.begin() + static_cast<std::ptrdiff_t>(k);
+  std::partial_sort(found.begin(), last, found.end(), kCloser);
+  found.resize(k);
+}
+
+}  // namespace volery
