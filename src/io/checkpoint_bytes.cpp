@@ -74,14 +74,16 @@ std::uint64_t stated_size(std::span<const std::byte> start) {
 }
 
 CheckpointWriter::CheckpointWriter() {
+  reserve(4096);  // enough for most scenes
   append(kSignature.data(), kSignature.size(), 1);
   put<std::uint32_t>(kCheckpointVersion);
   put<std::uint64_t>(0);
 }
 
 void CheckpointWriter::append(const void* data, std::size_t size, std::size_t width) {
-  const auto* first = static_cast<const std::byte*>(data);
-  bytes_.insert(bytes_.end(), first, first + size);
+  const std::size_t before = bytes_.size();
+  bytes_.resize(before + size);
+  std::copy_n(static_cast<const std::byte*>(data), size, bytes_.data() + before);
   order_bytes(std::span(bytes_).last(size), width);
 }
 
