@@ -116,17 +116,20 @@ class Reader {
   Mode mode_;
 };
 
-/// Reads the right side of `--set` into a table's one key, "value".
-toml::table parse_assigned(std::string_view text, bool wants_text) {
+/// Reads TOML or a bare word into a table's one key, "value". Messages begin with `source`.
+toml::table parse_assigned(std::string_view text, const Parameter* parameter,
+                           const std::string& source) {
+  const bool wants_text =
+      parameter && (parameter->type == Type::kFile || parameter->type == Type::kSpeciesNames);
   if (!text.empty() && std::string_view("[{\"'").find(text.front()) != std::string_view::npos) {
     const std::string line = fmt::format("value = {}", text);
-    check_toml_shape(line, "--set");
+    check_toml_shape(line, source);
     try {
       if (toml::table table = toml::parse(line); table.size() == 1) return table;
     } catch (const toml::parse_error& error) {
-      fail("--set: {} is not valid TOML: {}", excerpt(text), error.description());
+      fail("{}: {} is not valid TOML: {}", source, excerpt(text), error.description());
     }
-    fail("--set: {} is more than one value", excerpt(text));
+    fail("{}: {} is more than one value", source, excerpt(text));
   }
   const auto is_plain = [](unsigned char c) { return c > ' ' && c != '#'; };
   if (!wants_text && std::all_of(text.begin(), text.end(), is_plain)) {
@@ -162,6 +165,10 @@ void set_key(Settings& settings, const Key& key, const Value& value) {
   AssetLoader({}).set(settings, key, value, {});
 }
 
+Value parse_value(const Key& key, std::string_view text) {
+  return value_of(parse_assigned(trim(text), &single_parameter(key), key.path()).at("value"), key);
+}
+
 void override_key(Settings& settings, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos)
@@ -173,9 +180,7 @@ void override_key(Settings& settings, std::string_view assignment) {
   } catch (const Error& error) {
     fail("--set: {}", error.what());
   }
-  const bool wants_text =
-      parameter && (parameter->type == Type::kFile || parameter->type == Type::kSpeciesNames);
-  const toml::table table = parse_assigned(trim(assignment.substr(equals + 1)), wants_text);
+  const toml::table table = parse_assigned(trim(assignment.substr(equals + 1)), parameter, "--set");
   Reader(settings, "--set", {}, Reader::Mode::kOverride).read(split(path, '.'), table.at("value"));
 }
 

@@ -21,6 +21,9 @@ Settings parse_scene(std::string_view toml, std::string_view source,
 /// Sets one key, and reads the file that it names, if any, relative to the working folder.
 void set_key(Settings& settings, const Key& key, const Value& value);
 
+/// A key's value from TOML or a bare word.
+Value parse_value(const Key& key, std::string_view text);
+
 /// Does `--set PATH=VALUE`. After an `Error`, part of an inline table may have been set.
 void override_key(Settings& settings, std::string_view assignment);
 

@@ -1,0 +1,288 @@
+// Volery's C API. Each function does what its namesake in the C++ headers does.
+//
+// - A call that can fail returns a status, and `volery_message` then says why. Bad input changes
+//   nothing. No call aborts, prints or throws.
+// - Use one scene or world from one thread at a time. Separate ones share nothing.
+// - Texts and file names are UTF-8. Vectors are x, y, z, and a 2D world ignores z and reports 0.
+// - Zero a struct and set its `size` to its `sizeof`: a zero field means the default. Structs grow
+//   only at their ends, so a program goes on working with later releases.
+// - A result of unknown length goes to (`out`, `capacity`, `count`). `count` is always set to the
+//   room that it needs, with a text's final zero. A null `out` asks only that, and too little room
+//   is VOLERY_NO_ROOM. Any pointer to a count may be null.
+#ifndef VOLERY_VOLERY_H
+#define VOLERY_VOLERY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "volery/export.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct volery_scene volery_scene;
+typedef struct volery_world volery_world;
+typedef uint32_t volery_id;
+
+typedef int32_t volery_status;
+enum {
+  VOLERY_OK = 0,
+  VOLERY_BAD_INPUT = 1,  ///< A scene, value, file or id that can't be used.
+  VOLERY_NO_ROOM = 2,    ///< The result is larger than the capacity, and was not written.
+  VOLERY_OUT_OF_MEMORY = 3,
+  VOLERY_FAILURE = 4  ///< Any other failure, such as a full disk.
+};
+
+/// Why this thread's last failed call failed. It is good until the next one fails.
+VOLERY_API const char* volery_message(void);
+VOLERY_API const char* volery_version(void);
+
+/// One name per line, here and in all lists of texts.
+VOLERY_API volery_status volery_simd_targets(char* out, size_t capacity, size_t* count);
+
+// Scenes
+// -------------------------------------------------------------------------------------------
+
+VOLERY_API volery_status volery_scene_create(volery_scene** scene);
+VOLERY_API volery_status volery_scene_load(const char* file_or_name, volery_scene** scene);
+/// The files that the text names are relative to `folder`, which may be null.
+VOLERY_API volery_status volery_scene_from_text(const char* toml, const char* folder,
+                                                volery_scene** scene);
+VOLERY_API volery_status volery_scene_copy(const volery_scene* scene, volery_scene** copy);
+VOLERY_API void volery_scene_destroy(volery_scene* scene);
+VOLERY_API volery_status volery_scene_built_in_names(char* out, size_t capacity, size_t* count);
+
+/// Adds a table with all its defaults, such as "species.bird".
+VOLERY_API volery_status volery_scene_add(volery_scene* scene, const char* path);
+/// The value is TOML or a bare word, such as "2.5", "[200, 120]" or "wrap".
+VOLERY_API volery_status volery_scene_set(volery_scene* scene, const char* path, const char* value);
+/// One number, or a vector of two or three.
+VOLERY_API volery_status volery_scene_set_numbers(volery_scene* scene, const char* path,
+                                                  const double* numbers, size_t count);
+/// Takes three floats per vertex and three indices per triangle.
+VOLERY_API volery_status volery_scene_set_mesh(volery_scene* scene, const char* name,
+                                               const float* vertices, size_t vertex_count,
+                                               const uint32_t* indices, size_t triangle_count);
+VOLERY_API volery_status volery_scene_erase(volery_scene* scene, const char* path);
+
+/// The value that was set, or else the default, as TOML.
+VOLERY_API volery_status volery_scene_get(const volery_scene* scene, const char* path, char* out,
+                                          size_t capacity, size_t* count);
+VOLERY_API volery_status volery_scene_get_numbers(const volery_scene* scene, const char* path,
+                                                  double* out, size_t capacity, size_t* count);
+/// The sorted names under "species", "goals" or "obstacles".
+VOLERY_API volery_status volery_scene_names(const volery_scene* scene, const char* section,
+                                            char* out, size_t capacity, size_t* count);
+VOLERY_API volery_status volery_scene_warnings(const volery_scene* scene, char* out,
+                                               size_t capacity, size_t* count);
+VOLERY_API volery_status volery_scene_to_toml(const volery_scene* scene, const char* folder,
+                                              char* out, size_t capacity, size_t* count);
+
+// Making a world
+// -----------------------------------------------------------------------------------
+
+typedef void (*volery_task)(void* context, size_t index);
+
+/// How a world computes. None of this changes a result, and a null pointer gives the defaults.
+typedef struct volery_options {
+  size_t size;
+  size_t threads;    ///< 0 uses all cores. With `for_each`, how many tasks it can run at once.
+  const char* simd;  ///< Null, or one of `volery_simd_targets`.
+
+  /// The host's job system. It calls `task(context, i)` for each `i` below `count`, in any order
+  /// and on any threads, and returns when all are done.
+  void (*for_each)(void* jobs, size_t count, volery_task task, void* context);
+  void* jobs;
+} volery_options;
+
+/// This struct has no `size`: calls take `sizeof(volery_boid)` beside it.
+typedef struct volery_boid {
+  volery_id id;
+  uint32_t species;  ///< Its place among the sorted names.
+  float position[3];
+  float velocity[3];
+  float mass;  ///< 0 means its species' mass.
+} volery_boid;
+
+/// The world keeps a copy of the scene.
+VOLERY_API volery_status volery_world_create(const volery_scene* scene,
+                                             const volery_options* options, volery_world** world);
+/// Starts from the given boids, with their ids, in place of the scene's spawning.
+VOLERY_API volery_status volery_world_from_boids(const volery_scene* scene,
+                                                 const volery_boid* boids, size_t count,
+                                                 size_t boid_size, const volery_options* options,
+                                                 volery_world** world);
+VOLERY_API volery_status volery_world_copy(const volery_world* world, volery_world** copy);
+VOLERY_API void volery_world_destroy(volery_world* world);
+
+// Checkpoints
+// --------------------------------------------------------------------------------------
+
+VOLERY_API volery_status volery_world_save(const volery_world* world, const char* file);
+VOLERY_API volery_status volery_world_load(const char* file, const volery_options* options,
+                                           volery_world** world);
+VOLERY_API volery_status volery_world_to_bytes(const volery_world* world, void* out,
+                                               size_t capacity, size_t* count);
+VOLERY_API volery_status volery_world_from_bytes(const void* checkpoint, size_t count,
+                                                 const volery_options* options,
+                                                 volery_world** world);
+/// Becomes the world of a checkpoint, but keeps its options and reuses its meshes: a rollback.
+VOLERY_API volery_status volery_world_restore(volery_world* world, const void* checkpoint,
+                                              size_t count);
+
+// Running and changing a world
+// ---------------------------------------------------------------------
+
+VOLERY_API volery_status volery_world_step(volery_world* world, uint64_t steps);
+/// Takes the fixed steps that fit, and drops the time beyond `most_steps`. `taken` may be null.
+VOLERY_API volery_status volery_world_advance(volery_world* world, double seconds,
+                                              int32_t most_steps, int32_t* taken);
+
+/// These give 0 for a null world.
+VOLERY_API int32_t volery_world_dimensions(const volery_world* world);
+VOLERY_API size_t volery_world_count(const volery_world* world);
+VOLERY_API uint64_t volery_world_steps(const volery_world* world);
+VOLERY_API double volery_world_time(const volery_world* world);
+/// The world's own scene, for getting keys. It lives as long as the world: don't destroy it.
+VOLERY_API const volery_scene* volery_world_scene(const volery_world* world);
+
+VOLERY_API volery_status volery_world_set(volery_world* world, const char* path, const char* value);
+VOLERY_API volery_status volery_world_set_numbers(volery_world* world, const char* path,
+                                                  const double* numbers, size_t count);
+VOLERY_API volery_status volery_world_set_mesh(volery_world* world, const char* name,
+                                               const float* vertices, size_t vertex_count,
+                                               const uint32_t* indices, size_t triangle_count);
+VOLERY_API volery_status volery_world_set_scene(volery_world* world, const volery_scene* scene);
+VOLERY_API volery_status volery_world_erase(volery_world* world, const char* path);
+
+/// Ignores the boids' `id`. Their new ids are consecutive from `first`, which may be null.
+VOLERY_API volery_status volery_world_add(volery_world* world, const volery_boid* boids,
+                                          size_t count, size_t boid_size, volery_id* first);
+VOLERY_API volery_status volery_world_remove(volery_world* world, const volery_id* ids,
+                                             size_t count);
+/// Sets the position, velocity and mass of living boids: a teleport or a kick.
+VOLERY_API volery_status volery_world_update(volery_world* world, const volery_boid* boids,
+                                             size_t count, size_t boid_size);
+/// Sets the host's own acceleration, three floats per boid, which lasts until it is set again.
+VOLERY_API volery_status volery_world_set_forces(volery_world* world, const volery_id* ids,
+                                                 const float* forces, size_t count);
+
+// Reading a world
+// ----------------------------------------------------------------------------------
+
+/// A host's axes are a sum of these. 0 is the scene's own: right-handed, with +Y up.
+enum { VOLERY_Z_UP = 1, VOLERY_LEFT_HANDED = 2, VOLERY_GROUND = 4 };
+
+/// Convert a position or direction in place.
+VOLERY_API volery_status volery_to_host(uint32_t convention, int32_t dimensions, float vector[3]);
+VOLERY_API volery_status volery_to_scene(uint32_t convention, int32_t dimensions, float vector[3]);
+
+enum {
+  VOLERY_COLUMNS_4X4 = 0,  ///< 16 floats, column after column: Unity, three.js and OpenGL.
+  VOLERY_ROWS_3X4 = 1      ///< 12 floats, row after row: a Godot MultiMesh.
+};
+
+typedef struct volery_strided {
+  void* data;     ///< Null leaves it out.
+  size_t stride;  ///< Bytes from one entry to the next. 0 packs them.
+} volery_strided;
+
+typedef struct volery_buffers {
+  size_t size;
+  size_t capacity;              ///< How many entries each buffer has room for.
+  volery_strided ids, species;  ///< One uint32_t.
+  volery_strided positions;     ///< Three floats. After an advance, between the last two steps.
+  volery_strided velocities;    ///< Three floats.
+  volery_strided rotations;     ///< Four floats: x, y, z, w.
+  volery_strided matrices;
+  uint32_t layout;
+  float scale;  ///< Of the model in `matrices`. 0 means 1.
+  uint32_t convention;
+  uint32_t only_species;  ///< 0 reads all boids. Else it is 1 + the place of the species to read.
+} volery_buffers;
+
+/// Fills the buffers in id order, and sets `count` to the boids that are, or would be, written.
+VOLERY_API volery_status volery_world_read(volery_world* world, const volery_buffers* buffers,
+                                           size_t* count);
+VOLERY_API volery_status volery_world_boid(const volery_world* world, volery_id id,
+                                           volery_boid* boid, size_t boid_size);
+
+typedef struct volery_neighbor {
+  volery_id id;
+  float distance;
+} volery_neighbor;
+
+/// Both measure across wrapped edges, and list the closest first. `out` of `nearest` holds `k`.
+VOLERY_API volery_status volery_world_within(volery_world* world, const float point[3],
+                                             float radius, volery_neighbor* out, size_t capacity,
+                                             size_t* count);
+VOLERY_API volery_status volery_world_nearest(volery_world* world, const float point[3], size_t k,
+                                              volery_neighbor* out, size_t* count);
+
+typedef struct volery_share {
+  const char* name;  ///< A rule or urge, such as "cohesion", "goals.roost" or "flees.hawk".
+  float acceleration[3];
+} volery_share;
+
+/// Why one boid turns. The arrays belong to the world, until it explains again or is destroyed.
+typedef struct volery_explanation {
+  size_t size;
+  size_t flockmate_count, stranger_count, ray_count, share_count;
+  const volery_id* flockmates;  ///< The seen boids that it flocks with.
+  const volery_id* strangers;   ///< The other seen boids.
+  const float* rays;            ///< Three floats each, from the boid to where the ray ends.
+  const volery_share* shares;
+  float acceleration[3];  ///< The sum of the shares, before any limit.
+  uint32_t reserved;
+} volery_explanation;
+
+VOLERY_API volery_status volery_world_explain(volery_world* world, volery_id id,
+                                              volery_explanation* explanation);
+
+// Measures
+// -----------------------------------------------------------------------------------------
+
+/// A measure that is not defined is NaN.
+typedef struct volery_measures {
+  size_t size;
+  size_t count;
+  double polarization, milling, nearest, speed, groups;
+} volery_measures;
+
+typedef struct volery_bin {
+  double distance, correlation;
+  uint64_t pairs;
+} volery_bin;
+
+/// Tracked animals at one moment, with `dimensions` floats each per array. NaN means unknown.
+typedef struct volery_frame {
+  size_t size;
+  size_t count;
+  double interval;  ///< The time since `previous`. 0 means 1.
+  double link;      ///< Animals closer than this are in one group. 0 counts no groups.
+  const float* positions;
+  const float* velocities;  ///< If null, they are the moves since `previous`.
+  const float* previous;    ///< Null, or the positions one frame earlier.
+  const volery_options* options;
+  int32_t dimensions;
+  float wrap[3];  ///< The size of each axis that wraps, and 0 for the others.
+} volery_frame;
+
+/// A null `species` measures all boids, and a `link` of 0 is the largest vision radius.
+VOLERY_API volery_status volery_world_measure(const volery_world* world, const char* species,
+                                              double link, volery_measures* measures);
+VOLERY_API volery_status volery_frame_measure(const volery_frame* frame, volery_measures* measures);
+
+/// `out` holds `bins`, of which those with no pair are left out. `length` may be null.
+VOLERY_API volery_status volery_world_correlation(const volery_world* world, const char* species,
+                                                  int32_t bins, volery_bin* out, size_t* count,
+                                                  double* length);
+VOLERY_API volery_status volery_frame_correlation(const volery_frame* frame, int32_t bins,
+                                                  volery_bin* out, size_t* count, double* length);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,160 @@
+// The C functions that make, run and change a world.
+#include "api/c_call.hpp"
+#include "io/scene_assets.hpp"
+
+namespace c = volery::c;
+using volery::path_from_utf8;
+using volery::World;
+
+namespace {
+
+template <class Make>
+volery_status new_world(volery_world** world, const Make& make) {
+  return c::call([&] {
+    c::need(world, "the place for the world") = nullptr;
+    *world = new volery_world(make());
+  });
+}
+
+std::vector<volery::Boid> take_boids(const volery_boid* boids, size_t count, size_t boid_size) {
+  c::check_struct_size(boid_size, "volery_boid");
+  const auto bytes = c::array(reinterpret_cast<const std::byte*>(boids), count, "boids", boid_size);
+  std::vector<volery::Boid> taken;
+  taken.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    const auto boid = c::take_struct<volery_boid>(&bytes[i * boid_size], boid_size, "volery_boid");
+    taken.push_back({boid.id, boid.species, c::vector_of(boid.position, "position"),
+                     c::vector_of(boid.velocity, "velocity"), boid.mass});
+  }
+  return taken;
+}
+
+std::span<const std::byte> take_bytes(const void* checkpoint, size_t count) {
+  return c::array(static_cast<const std::byte*>(checkpoint), count, "the checkpoint");
+}
+
+}  // namespace
+
+volery_status volery_world_create(const volery_scene* scene, const volery_options* options,
+                                  volery_world** world) {
+  return new_world(world, [&] { return World(c::scene_of(scene), c::options_of(options)); });
+}
+
+volery_status volery_world_from_boids(const volery_scene* scene, const volery_boid* boids,
+                                      size_t count, size_t boid_size, const volery_options* options,
+                                      volery_world** world) {
+  return new_world(world, [&] {
+    return World(c::scene_of(scene), take_boids(boids, count, boid_size), c::options_of(options));
+  });
+}
+
+volery_status volery_world_copy(const volery_world* world, volery_world** copy) {
+  return new_world(copy, [&] { return c::world_of(world); });
+}
+
+void volery_world_destroy(volery_world* world) { delete world; }
+
+volery_status volery_world_save(const volery_world* world, const char* file) {
+  return c::call([&] { c::world_of(world).save(path_from_utf8(c::text(file, "the file"))); });
+}
+
+volery_status volery_world_load(const char* file, const volery_options* options,
+                                volery_world** world) {
+  return new_world(world, [&] {
+    return World::load(path_from_utf8(c::text(file, "the file")), c::options_of(options));
+  });
+}
+
+volery_status volery_world_to_bytes(const volery_world* world, void* out, size_t capacity,
+                                    size_t* count) {
+  return c::call([&] {
+    const std::vector<std::byte> bytes = c::world_of(world).to_bytes();
+    if (c::has_room(out, capacity, bytes.size(), count))
+      std::memcpy(out, bytes.data(), bytes.size());
+  });
+}
+
+volery_status volery_world_from_bytes(const void* checkpoint, size_t count,
+                                      const volery_options* options, volery_world** world) {
+  return new_world(world, [&] {
+    return World::from_bytes(take_bytes(checkpoint, count), c::options_of(options));
+  });
+}
+
+volery_status volery_world_restore(volery_world* world, const void* checkpoint, size_t count) {
+  return c::call([&] { c::world_of(world).restore(take_bytes(checkpoint, count)); });
+}
+
+volery_status volery_world_step(volery_world* world, uint64_t steps) {
+  return c::call([&] { c::world_of(world).step(steps); });
+}
+
+volery_status volery_world_advance(volery_world* world, double seconds, int32_t most_steps,
+                                   int32_t* taken) {
+  return c::call([&] { c::give(taken, c::world_of(world).advance(seconds, most_steps)); });
+}
+
+int32_t volery_world_dimensions(const volery_world* world) {
+  return world ? world->world.dimensions() : 0;
+}
+
+size_t volery_world_count(const volery_world* world) { return world ? world->world.count() : 0; }
+uint64_t volery_world_steps(const volery_world* world) { return world ? world->world.steps() : 0; }
+double volery_world_time(const volery_world* world) { return world ? world->world.time() : 0; }
+
+const volery_scene* volery_world_scene(const volery_world* world) {
+  return world ? reinterpret_cast<const volery_scene*>(&world->world.scene()) : nullptr;
+}
+
+volery_status volery_world_set(volery_world* world, const char* path, const char* value) {
+  return c::call(
+      [&] { c::world_of(world).set(c::text(path, "the path"), c::value_of(path, value)); });
+}
+
+volery_status volery_world_set_numbers(volery_world* world, const char* path, const double* numbers,
+                                       size_t count) {
+  return c::call(
+      [&] { c::world_of(world).set(c::text(path, "the path"), c::value_of(numbers, count)); });
+}
+
+volery_status volery_world_set_mesh(volery_world* world, const char* name, const float* vertices,
+                                    size_t vertex_count, const uint32_t* indices,
+                                    size_t triangle_count) {
+  return c::call([&] {
+    c::world_of(world).set_mesh(c::text(name, "the name"),
+                                c::array(vertices, vertex_count, "vertices", 3),
+                                c::array(indices, triangle_count, "indices", 3));
+  });
+}
+
+volery_status volery_world_set_scene(volery_world* world, const volery_scene* scene) {
+  return c::call([&] { c::world_of(world).set_scene(c::scene_of(scene)); });
+}
+
+volery_status volery_world_erase(volery_world* world, const char* path) {
+  return c::call([&] { c::world_of(world).erase(c::text(path, "the path")); });
+}
+
+volery_status volery_world_add(volery_world* world, const volery_boid* boids, size_t count,
+                               size_t boid_size, volery_id* first) {
+  return c::call(
+      [&] { c::give(first, c::world_of(world).add(take_boids(boids, count, boid_size))); });
+}
+
+volery_status volery_world_remove(volery_world* world, const volery_id* ids, size_t count) {
+  return c::call([&] { c::world_of(world).remove(c::array(ids, count, "ids")); });
+}
+
+volery_status volery_world_update(volery_world* world, const volery_boid* boids, size_t count,
+                                  size_t boid_size) {
+  return c::call([&] { c::world_of(world).update(take_boids(boids, count, boid_size)); });
+}
+
+volery_status volery_world_set_forces(volery_world* world, const volery_id* ids,
+                                      const float* forces, size_t count) {
+  static_assert(sizeof(volery::Vector) == 3 * sizeof(float));
+  return c::call([&] {
+    const auto* vectors = reinterpret_cast<const volery::Vector*>(forces);
+    c::world_of(world).set_forces(c::array(ids, count, "ids"), c::array(vectors, count, "forces"));
+  });
+}
