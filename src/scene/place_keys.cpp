@@ -37,7 +37,7 @@ Value other_end(const Lookup& capsule) {
   return capsule.value_of(capsule.vector("at") + Vec3d(0, 2 * capsule.number("radius"), 0));
 }
 
-Value size(const Lookup& obstacle) {
+Value obstacle_size(const Lookup& obstacle) {
   return obstacle.value_of(obstacle.is("shape", "terrain")
                                ? obstacle.world().vector("size") * Vec3d(1, 0.25, 1)
                                : Vec3d::all(shortest_side(obstacle) / 5));
@@ -113,7 +113,7 @@ std::vector<Parameter> obstacle_keys() {
       Row("obstacles.*.size", kVector,
           "The whole sides. A terrain's y spans its lowest to its highest sample.")
           .in(kLength, kPositive)
-          .is(size,
+          .is(obstacle_size,
               "a fifth of the box's shortest side; terrain: the floor, a quarter as high as the "
               "box")
           .usual(0.1, 100)
