@@ -30,8 +30,3 @@ std::int64_t runnable_targets() {
 }
 
 }  // namespace volery
-
-// Stands in until base/simd.cpp calls the function above.
-namespace hwy {
-std::int64_t SupportedTargets() { return volery::runnable_targets(); }  // NOLINT
-}  // namespace hwy
