@@ -17,3 +17,7 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   target_compile_options(volery_options INTERFACE -Wno-restrict)
 endif()
+# GCC takes the sources that a unity build includes for headers, whose types many files would share.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND VOLERY_UNITY_BUILD)
+  target_compile_options(volery_options INTERFACE -Wno-subobject-linkage)
+endif()
