@@ -1,0 +1,134 @@
+// How a host takes a whole flock at once, in its own arrays and its own axes.
+using System;
+
+namespace Volery
+{
+    /// <summary>A host's axes. A scene's own are right-handed with +Y up, as Godot's are.</summary>
+    [Flags]
+    public enum Convention : uint
+    {
+        None = 0,
+        ZUp = 1,
+        /// <summary>As in Unity.</summary>
+        LeftHanded = 2,
+        /// <summary>Lays a 2D world flat, where it would stand upright.</summary>
+        Ground = 4,
+    }
+
+    public static class Conventions
+    {
+        public static Vector ToHost(this Convention convention, Vector vector, int dimensions)
+        {
+            Native.Check(Native.volery_to_host(convention, dimensions, ref vector));
+            return vector;
+        }
+
+        public static Vector ToScene(this Convention convention, Vector vector, int dimensions)
+        {
+            Native.Check(Native.volery_to_scene(convention, dimensions, ref vector));
+            return vector;
+        }
+    }
+
+    public enum MatrixLayout : uint
+    {
+        /// <summary>16 floats, column after column: Unity's Matrix4x4.</summary>
+        Columns4x4,
+        /// <summary>12 floats, row after row: a Godot MultiMesh.</summary>
+        Rows3x4,
+    }
+
+    /// <summary>The host's memory for one entry per boid. Any array of plain structs is one.</summary>
+    public struct Strided
+    {
+        readonly IntPtr address;
+        readonly long bytes;
+        readonly int stride, offset, elementSize;
+
+        /// <summary>
+        /// Entries stand <c>stride</c> bytes apart, from <c>offset</c> bytes on. With no stride
+        /// they are packed, or one to an element if the elements are larger.
+        /// </summary>
+        public Strided(Array array, int stride = 0, int offset = 0) : this()
+        {
+            if (stride < 0) throw new ArgumentOutOfRangeException(nameof(stride));
+            if (offset < 0) throw new ArgumentOutOfRangeException(nameof(offset));
+            Array = array;
+            elementSize = Pinned.ElementSize(array);
+            bytes = array.LongLength * elementSize - offset;
+            this.stride = stride;
+            this.offset = offset;
+        }
+
+        /// <summary>Unmanaged memory, such as that of a NativeArray.</summary>
+        public Strided(IntPtr address, long bytes, int stride = 0) : this()
+        {
+            if (stride < 0) throw new ArgumentOutOfRangeException(nameof(stride));
+            this.address = address;
+            this.bytes = bytes;
+            this.stride = stride;
+        }
+
+        public static implicit operator Strided(Array array) =>
+            array == null ? default(Strided) : new Strided(array);
+
+        internal Array Array { get; }
+
+        /// <summary>Also lowers the capacity to the entries that fit.</summary>
+        internal NativeStrided ToNative(Pinned pinned, int entrySize, ref long capacity)
+        {
+            if (Array == null && address == IntPtr.Zero) return default(NativeStrided);
+            int step = stride > 0 ? stride : Math.Max(entrySize, elementSize);
+            capacity = Math.Min(capacity, bytes < entrySize ? 0 : (bytes - entrySize) / step + 1);
+            IntPtr data = Array == null ? address : pinned.Address + offset;
+            return new NativeStrided { Data = data, Stride = (UIntPtr)step };
+        }
+    }
+
+    /// <summary>What <c>World.Read</c> fills, in id order. Each buffer may be left out.</summary>
+    public struct Buffers
+    {
+        /// <summary>One 32-bit whole number for each boid.</summary>
+        public Strided Ids, Species;
+        /// <summary>Three floats. After <c>Advance</c>, positions lie between the last two steps.</summary>
+        public Strided Positions, Velocities;
+        /// <summary>Four floats: X, Y, Z, W.</summary>
+        public Strided Rotations;
+        public Strided Matrices;
+        public MatrixLayout Layout;
+        /// <summary>Of the model in the matrices. 0 means 1.</summary>
+        public float Scale;
+        public Convention Convention;
+        /// <summary>Leaves out the boids of all other species.</summary>
+        public uint? OnlySpecies;
+
+        internal int FillFrom(WorldHandle world)
+        {
+            using (Pinned ids = new Pinned(Ids.Array), species = new Pinned(Species.Array),
+                   positions = new Pinned(Positions.Array),
+                   velocities = new Pinned(Velocities.Array),
+                   rotations = new Pinned(Rotations.Array), matrices = new Pinned(Matrices.Array))
+            {
+                long capacity = int.MaxValue;
+                int matrixSize = Layout == MatrixLayout.Rows3x4 ? 48 : 64;
+                var native = new NativeBuffers
+                {
+                    Size = Native.SizeOf<NativeBuffers>(),
+                    Ids = Ids.ToNative(ids, 4, ref capacity),
+                    Species = Species.ToNative(species, 4, ref capacity),
+                    Positions = Positions.ToNative(positions, 12, ref capacity),
+                    Velocities = Velocities.ToNative(velocities, 12, ref capacity),
+                    Rotations = Rotations.ToNative(rotations, 16, ref capacity),
+                    Matrices = Matrices.ToNative(matrices, matrixSize, ref capacity),
+                    Capacity = (UIntPtr)capacity,
+                    Layout = Layout,
+                    Scale = Scale,
+                    Convention = Convention,
+                    OnlySpecies = checked(OnlySpecies + 1) ?? 0,
+                };
+                Native.Check(Native.volery_world_read(world, ref native, out UIntPtr count));
+                return (int)count;
+            }
+        }
+    }
+}

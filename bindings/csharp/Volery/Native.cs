@@ -1,0 +1,177 @@
+// The functions of volery.h, in its order.
+using System;
+using System.Runtime.InteropServices;
+
+namespace Volery
+{
+    static partial class Native
+    {
+        const string Library = "volery";
+        const CallingConvention Cdecl = CallingConvention.Cdecl;
+        const UnmanagedType Utf8 = UnmanagedType.LPUTF8Str;
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern IntPtr volery_message();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern IntPtr volery_version();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_simd_targets(
+            [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_create(out SceneHandle scene);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_load(
+            [MarshalAs(Utf8)] string fileOrName, out SceneHandle scene);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_from_text(
+            [MarshalAs(Utf8)] string toml, [MarshalAs(Utf8)] string folder, out SceneHandle scene);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_copy(IntPtr scene, out SceneHandle copy);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void volery_scene_destroy(IntPtr scene);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_built_in_names(
+            [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_add(
+            SceneHandle scene, [MarshalAs(Utf8)] string path);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_set(
+            SceneHandle scene, [MarshalAs(Utf8)] string path, [MarshalAs(Utf8)] string value);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_set_numbers(
+            SceneHandle scene, [MarshalAs(Utf8)] string path, double[] numbers, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_set_mesh(
+            SceneHandle scene, [MarshalAs(Utf8)] string name, IntPtr vertices, UIntPtr vertexCount,
+            int[] indices, UIntPtr triangleCount);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_erase(
+            SceneHandle scene, [MarshalAs(Utf8)] string path);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_get(
+            SceneHandle scene, [MarshalAs(Utf8)] string path, [Out] byte[] result, UIntPtr capacity,
+            out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_get_numbers(
+            SceneHandle scene, [MarshalAs(Utf8)] string path, [Out] double[] result,
+            UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_names(
+            SceneHandle scene, [MarshalAs(Utf8)] string section, [Out] byte[] result,
+            UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_warnings(
+            SceneHandle scene, [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_to_toml(
+            SceneHandle scene, [MarshalAs(Utf8)] string folder, [Out] byte[] result,
+            UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_create(
+            SceneHandle scene, ref NativeOptions options, out WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_from_boids(
+            SceneHandle scene, Boid[] boids, UIntPtr count, UIntPtr boidSize,
+            ref NativeOptions options, out WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_copy(WorldHandle world, out WorldHandle copy);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void volery_world_destroy(IntPtr world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_save(
+            WorldHandle world, [MarshalAs(Utf8)] string file);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_load(
+            [MarshalAs(Utf8)] string file, ref NativeOptions options, out WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_to_bytes(
+            WorldHandle world, [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_from_bytes(
+            byte[] checkpoint, UIntPtr count, ref NativeOptions options, out WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_restore(
+            WorldHandle world, byte[] checkpoint, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_step(WorldHandle world, ulong steps);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_advance(
+            WorldHandle world, double seconds, int mostSteps, out int taken);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern int volery_world_dimensions(WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern UIntPtr volery_world_count(WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern ulong volery_world_steps(WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern double volery_world_time(WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern IntPtr volery_world_scene(WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_set(
+            WorldHandle world, [MarshalAs(Utf8)] string path, [MarshalAs(Utf8)] string value);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_set_numbers(
+            WorldHandle world, [MarshalAs(Utf8)] string path, double[] numbers, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_set_mesh(
+            WorldHandle world, [MarshalAs(Utf8)] string name, IntPtr vertices, UIntPtr vertexCount,
+            int[] indices, UIntPtr triangleCount);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_set_scene(WorldHandle world, SceneHandle scene);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_erase(
+            WorldHandle world, [MarshalAs(Utf8)] string path);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_add(
+            WorldHandle world, Boid[] boids, UIntPtr count, UIntPtr boidSize, out uint first);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_remove(
+            WorldHandle world, uint[] ids, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_update(
+            WorldHandle world, Boid[] boids, UIntPtr count, UIntPtr boidSize);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_set_forces(
+            WorldHandle world, uint[] ids, Vector[] forces, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_to_host(
+            Convention convention, int dimensions, ref Vector vector);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_to_scene(
+            Convention convention, int dimensions, ref Vector vector);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_read(
+            WorldHandle world, ref NativeBuffers buffers, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_boid(
+            WorldHandle world, uint id, out Boid boid, UIntPtr boidSize);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_within(
+            WorldHandle world, ref Vector point, float radius, [Out] Neighbor[] result,
+            UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_nearest(
+            WorldHandle world, ref Vector point, UIntPtr k, [Out] Neighbor[] result,
+            out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_explain(
+            WorldHandle world, uint id, ref NativeExplanation explanation);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_measure(
+            WorldHandle world, [MarshalAs(Utf8)] string species, double link,
+            ref Measures measures);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_frame_measure(
+            ref NativeFrame frame, ref Measures measures);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_correlation(
+            WorldHandle world, [MarshalAs(Utf8)] string species, int bins, [Out] Bin[] result,
+            out UIntPtr count, out double length);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_frame_correlation(
+            ref NativeFrame frame, int bins, [Out] Bin[] result, out UIntPtr count,
+            out double length);
+    }
+}

@@ -1,0 +1,77 @@
+using System;
+using static Volery.Native;
+
+namespace Volery
+{
+    /// <summary>What to simulate: keys named by paths, such as "species.bird.speed.max".</summary>
+    public sealed class Scene : IDisposable
+    {
+        internal readonly SceneHandle Handle;
+
+        /// <summary>A scene with no keys. Setting a key of an item adds that item.</summary>
+        public Scene() => Check(volery_scene_create(out Handle));
+
+        internal Scene(SceneHandle handle) => Handle = handle;
+
+        /// <summary>Reads a file or, if there is none, the built-in scene of that name.</summary>
+        public static Scene Load(string fileOrName)
+        {
+            Check(volery_scene_load(fileOrName, out SceneHandle handle));
+            return new Scene(handle);
+        }
+
+        /// <summary>Reads TOML. The files that it names are relative to the folder.</summary>
+        public static Scene FromText(string toml, string folder = null)
+        {
+            Check(volery_scene_from_text(toml, folder, out SceneHandle handle));
+            return new Scene(handle);
+        }
+
+        public static string[] BuiltInNames() => Lines(volery_scene_built_in_names);
+
+        public void Dispose() => Handle.Dispose();
+
+        /// <summary>Adds a table with all its defaults, such as "species.bird".</summary>
+        public void Add(string path) => Check(volery_scene_add(Handle, path));
+
+        /// <summary>The value is TOML or a bare word, such as "true" or "wrap".</summary>
+        public void Set(string path, string value) => Check(volery_scene_set(Handle, path, value));
+
+        /// <summary>One number, or a vector of two or three.</summary>
+        public void Set(string path, params double[] numbers) =>
+            Check(volery_scene_set_numbers(Handle, path, numbers, Count(numbers)));
+
+        /// <summary>Takes vertices of three floats, such as Vector3, and three indices a triangle.</summary>
+        public void SetMesh(string name, Array vertices, int[] indices)
+        {
+            using (var pinned = new Pinned(vertices))
+                Check(volery_scene_set_mesh(Handle, name, pinned.Address,
+                    Triples(vertices, nameof(vertices)), indices, Triples(indices, nameof(indices))));
+        }
+
+        /// <summary>Returns a key to its default, or removes a whole item.</summary>
+        public void Erase(string path) => Check(volery_scene_erase(Handle, path));
+
+        /// <summary>The value that was set, or else the default, as TOML.</summary>
+        public string Get(string path) =>
+            Text((byte[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_scene_get(Handle, path, result, capacity, out count));
+
+        public double[] GetNumbers(string path) =>
+            Fetch((double[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_scene_get_numbers(Handle, path, result, capacity, out count), 3);
+
+        /// <summary>The sorted names under "species", "goals" or "obstacles".</summary>
+        public string[] Names(string section) =>
+            Lines((byte[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_scene_names(Handle, section, result, capacity, out count));
+
+        public string[] Warnings() =>
+            Lines((byte[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_scene_warnings(Handle, result, capacity, out count));
+
+        public string ToToml(string folder = null) =>
+            Text((byte[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_scene_to_toml(Handle, folder, result, capacity, out count));
+    }
+}

@@ -1,0 +1,88 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Volery
+{
+    public enum Status { Ok, BadInput, NoRoom, OutOfMemory, Failure }
+
+    /// <summary>A call failed. After bad input, nothing has changed.</summary>
+    public sealed class VoleryException : Exception
+    {
+        public VoleryException(Status status, string message) : base(message) => Status = status;
+
+        public Status Status { get; }
+    }
+
+    public static class Library
+    {
+        public static string Version => Native.TextAt(Native.volery_version());
+        public static string[] SimdTargets() => Native.Lines(Native.volery_simd_targets);
+    }
+
+    /// <summary>A 2D world ignores Z and reports 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Vector
+    {
+        public float X, Y, Z;
+
+        public Vector(float x, float y, float z = 0)
+        {
+            X = x;
+            Y = y;
+            Z = z;
+        }
+
+        public override string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z})");
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Boid
+    {
+        public uint Id;
+        /// <summary>Its place among the sorted names.</summary>
+        public uint Species;
+        public Vector Position, Velocity;
+        /// <summary>0 means its species' mass.</summary>
+        public float Mass;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Neighbor
+    {
+        public uint Id;
+        public float Distance;
+    }
+
+    /// <summary>How a world computes. None of this changes a result.</summary>
+    public struct Options
+    {
+        /// <summary>0 uses all cores.</summary>
+        public int Threads;
+        public string Simd;
+        /// <summary>A job system: the function pointer and its argument of volery_options.</summary>
+        public IntPtr ForEach, Jobs;
+    }
+
+    /// <summary>Why one boid turns, as the next step will compute it.</summary>
+    public sealed class Explanation
+    {
+        internal Explanation(NativeExplanation why)
+        {
+            Flockmates = Native.ArrayAt<uint>(why.Flockmates, why.FlockmateCount);
+            Strangers = Native.ArrayAt<uint>(why.Strangers, why.StrangerCount);
+            Rays = Native.ArrayAt<Vector>(why.Rays, why.RayCount);
+            foreach (NativeShare share in Native.ArrayAt<NativeShare>(why.Shares, why.ShareCount))
+                Shares[Native.TextAt(share.Name)] = share.Acceleration;
+            Acceleration = why.Acceleration;
+        }
+
+        public uint[] Flockmates { get; }
+        public uint[] Strangers { get; }
+        public Vector[] Rays { get; }
+        /// <summary>Each rule's or urge's acceleration, by a name such as "flees.hawk".</summary>
+        public Dictionary<string, Vector> Shares { get; } = new Dictionary<string, Vector>();
+        /// <summary>The sum of the shares, before any limit.</summary>
+        public Vector Acceleration { get; }
+    }
+}

@@ -1,0 +1,172 @@
+using System;
+using static Volery.Native;
+
+namespace Volery
+{
+    /// <summary>A running flock. Use one world from one thread at a time.</summary>
+    public sealed class World : IDisposable
+    {
+        readonly WorldHandle handle;
+
+        public World(Scene scene, Options options = default(Options))
+        {
+            var native = new NativeOptions(options);
+            Check(volery_world_create(scene.Handle, ref native, out handle));
+        }
+
+        /// <summary>Starts from these boids, with their ids, in place of the scene's spawning.</summary>
+        public World(Scene scene, Boid[] boids, Options options = default(Options))
+        {
+            var native = new NativeOptions(options);
+            Check(volery_world_from_boids(
+                scene.Handle, boids, Native.Count(boids), SizeOf<Boid>(), ref native, out handle));
+        }
+
+        /// <summary>A copy runs on by itself, to the same bits.</summary>
+        public World(World other) => Check(volery_world_copy(other.handle, out handle));
+
+        World(WorldHandle handle) => this.handle = handle;
+
+        public void Dispose() => handle.Dispose();
+
+        public void Save(string file) => Check(volery_world_save(handle, file));
+
+        public static World Load(string file, Options options = default(Options))
+        {
+            var native = new NativeOptions(options);
+            Check(volery_world_load(file, ref native, out WorldHandle loaded));
+            return new World(loaded);
+        }
+
+        public byte[] ToBytes() =>
+            Fetch((byte[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_world_to_bytes(handle, result, capacity, out count));
+
+        /// <summary>Writes a checkpoint into the host's own array, and returns its length.</summary>
+        public int ToBytes(byte[] buffer)
+        {
+            Check(volery_world_to_bytes(handle, buffer, Native.Count(buffer), out UIntPtr count));
+            return (int)count;
+        }
+
+        public static World FromBytes(byte[] checkpoint, Options options = default(Options))
+        {
+            var native = new NativeOptions(options);
+            Check(volery_world_from_bytes(
+                checkpoint, Native.Count(checkpoint), ref native, out WorldHandle loaded));
+            return new World(loaded);
+        }
+
+        /// <summary>Rolls back to a checkpoint, which may fill only the start of the array.</summary>
+        public void Restore(byte[] checkpoint, int? length = null)
+        {
+            if (length < 0 || length > checkpoint.Length)
+                throw new ArgumentOutOfRangeException(nameof(length));
+            Check(volery_world_restore(handle, checkpoint, (UIntPtr)(length ?? checkpoint.Length)));
+        }
+
+        public void Step(ulong steps = 1) => Check(volery_world_step(handle, steps));
+
+        /// <summary>Takes the fixed steps that fit, up to a limit, and returns how many.</summary>
+        public int Advance(double seconds, int mostSteps = 1000)
+        {
+            Check(volery_world_advance(handle, seconds, mostSteps, out int taken));
+            return taken;
+        }
+
+        public int Dimensions => volery_world_dimensions(handle);
+        public int Count => (int)volery_world_count(handle);
+        public ulong Steps => volery_world_steps(handle);
+        public double Time => volery_world_time(handle);
+
+        /// <summary>A copy of the world's scene, for getting keys or for <c>SetScene</c>.</summary>
+        public Scene Scene()
+        {
+            Check(volery_scene_copy(volery_world_scene(handle), out SceneHandle copy));
+            GC.KeepAlive(handle);
+            return new Scene(copy);
+        }
+
+        public void SetScene(Scene scene) => Check(volery_world_set_scene(handle, scene.Handle));
+        public void Set(string path, string value) => Check(volery_world_set(handle, path, value));
+
+        public void Set(string path, params double[] numbers) =>
+            Check(volery_world_set_numbers(handle, path, numbers, Native.Count(numbers)));
+
+        public void SetMesh(string name, Array vertices, int[] indices)
+        {
+            using (var pinned = new Pinned(vertices))
+                Check(volery_world_set_mesh(handle, name, pinned.Address,
+                    Triples(vertices, nameof(vertices)), indices, Triples(indices, nameof(indices))));
+        }
+
+        public void Erase(string path) => Check(volery_world_erase(handle, path));
+
+        /// <summary>Ignores the boids' ids, and returns the first of their consecutive new ones.</summary>
+        public uint Add(params Boid[] boids)
+        {
+            Check(volery_world_add(
+                handle, boids, Native.Count(boids), SizeOf<Boid>(), out uint first));
+            return first;
+        }
+
+        public void Remove(params uint[] ids) =>
+            Check(volery_world_remove(handle, ids, Native.Count(ids)));
+
+        /// <summary>Sets the position, velocity and mass of living boids.</summary>
+        public void Update(params Boid[] boids) =>
+            Check(volery_world_update(handle, boids, Native.Count(boids), SizeOf<Boid>()));
+
+        /// <summary>Sets the host's own accelerations, which last until they are set again.</summary>
+        public void SetForces(uint[] ids, Vector[] forces)
+        {
+            if (ids.Length != forces.Length)
+                throw new ArgumentException($"There are {ids.Length} ids but {forces.Length} forces.");
+            Check(volery_world_set_forces(handle, ids, forces, Native.Count(ids)));
+        }
+
+        /// <summary>Fills the host's arrays, and returns how many boids that was.</summary>
+        public int Read(Buffers buffers) => buffers.FillFrom(handle);
+
+        public Boid Boid(uint id)
+        {
+            Check(volery_world_boid(handle, id, out Boid boid, SizeOf<Boid>()));
+            return boid;
+        }
+
+        /// <summary>The boids closer than the radius, the closest first.</summary>
+        public Neighbor[] Within(Vector point, float radius) =>
+            Fetch((Neighbor[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_world_within(handle, ref point, radius, result, capacity, out count));
+
+        public Neighbor[] Nearest(Vector point, int k) =>
+            Fetch((Neighbor[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_world_nearest(handle, ref point, capacity, result, out count),
+                Math.Min(k, Count));
+
+        public Explanation Explain(uint id)
+        {
+            var native = new NativeExplanation { Size = SizeOf<NativeExplanation>() };
+            Check(volery_world_explain(handle, id, ref native));
+            var explanation = new Explanation(native);
+            GC.KeepAlive(handle);
+            return explanation;
+        }
+
+        /// <summary>Of one species or all. A link of 0 is the largest vision radius.</summary>
+        public Measures Measure(string species = null, double link = 0)
+        {
+            Measures measures = Measures.Empty;
+            Check(volery_world_measure(handle, species, link, ref measures));
+            return measures;
+        }
+
+        public Correlation Correlation(string species = null, int bins = 40)
+        {
+            double length = 0;
+            Bin[] found = Fetch((Bin[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_world_correlation(handle, species, bins, result, out count, out length), bins);
+            return new Correlation { Bins = found, Length = length };
+        }
+    }
+}

@@ -1,0 +1,216 @@
+// Each public method is a test. It runs from the project's root.
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using System.Threading.Tasks;
+using Volery;
+
+static class Tests
+{
+    static int Main()
+    {
+        var tests = typeof(Tests).GetMethods(BindingFlags.Public | BindingFlags.Static);
+        int failures = 0;
+        foreach (MethodInfo test in tests)
+        {
+            try { test.Invoke(null, null); }
+            catch (TargetInvocationException failure)
+            {
+                Console.Error.WriteLine($"{test.Name}: {failure.InnerException}");
+                ++failures;
+            }
+        }
+        Console.WriteLine($"{tests.Length - failures} of {tests.Length} C# tests passed");
+        return failures == 0 && tests.Length > 0 ? 0 : 1;
+    }
+
+    static void Equal<T>(T actual, T expected)
+    {
+        if (!Equals(actual, expected)) throw new Exception($"expected {expected}, got {actual}");
+    }
+
+    static void Same<T>(IEnumerable<T> actual, params T[] expected)
+    {
+        if (!actual.SequenceEqual(expected))
+            Equal(string.Join(" ", actual), string.Join(" ", expected));
+    }
+
+    static T Throws<T>(Action action) where T : Exception
+    {
+        try { action(); }
+        catch (T error) { return error; }
+        throw new Exception($"no {typeof(T).Name} was thrown");
+    }
+
+    static Boid At(uint id, uint species, float x, float y, float z) => new Boid
+    {
+        Id = id, Species = species, Position = new Vector(x, y, z), Velocity = new Vector(0, 0, 2),
+    };
+
+    static World Three() => new World(
+        Scene.FromText("world.size = [99, 99, 99]\nspecies.a.vision.radius = 5\n[species.b]"),
+        new[] { At(3, 0, 1, 2, 3), At(5, 1, 1, 2, 5), At(9, 0, 1, 5, 3) });
+
+    static Scene Crowd() => Scene.FromText("species.bird.count = 2000");
+
+    public static void EveryFunctionOfTheHeaderIsDeclaredWithAsManyParameters()
+    {
+        var header = Regex.Matches(File.ReadAllText("include/volery/volery.h"),
+            @"VOLERY_API [^(]*(volery_\w+)\(([^)]*)\)").Cast<Match>();
+        var imports = typeof(World).Assembly.GetType("Volery.Native")
+            .GetMethods(BindingFlags.NonPublic | BindingFlags.Static)
+            .Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl));
+        Func<string, int> count = list => list == "void" ? 0 : list.Split(',').Length;
+        Same(imports.Select(method => method.Name + method.GetParameters().Length),
+            header.Select(match => match.Groups[1].Value + count(match.Groups[2].Value)).ToArray());
+        Equal(Library.SimdTargets().Last(), "scalar");
+        Equal(Regex.IsMatch(Library.Version, @"^\d+\.\d+\.\d+$"), true);
+    }
+
+    public static void KeysAndNamesSurviveTheWayThereAndBack()
+    {
+        var scene = new Scene();
+        scene.Add("species.Möwe");
+        scene.Set("world.size", 30, 20.5);
+        scene.Set("world.edges", "bounce");
+        Same(scene.Names("species"), "Möwe");
+        Same(Scene.FromText(scene.ToToml()).GetNumbers("world.size"), 30, 20.5);
+        Equal(scene.Get("world.edges"), "\"bounce\"");
+        Same(scene.Warnings());
+        var world = new World(scene);
+        world.Set("species.Möwe.count", 7);
+        world.Set("world.dt", "0.5");
+        Equal(world.Advance(1.25), 2);
+        Same(new[] { world.Count, world.Dimensions, world.Steps, world.Time }, 7, 2, 2, 1);
+        world.Erase("species.Möwe");
+        Same(world.Scene().Names("species"));
+        Equal(Scene.BuiltInNames().Contains("classic"), true);
+    }
+
+    public static void BadInputIsAnExceptionThatNamesItsCause()
+    {
+        var error = Throws<VoleryException>(() => Scene.Load("classic").Set("world.sïze", 1));
+        Equal(error.Status, Status.BadInput);
+        Equal(error.Message.Contains("world.sïze"), true);
+        World world = Three();
+        Equal(Throws<VoleryException>(() => world.Read(new Buffers { Ids = new uint[2] })).Status,
+            Status.NoRoom);
+        Throws<VoleryException>(() => world.Read(new Buffers { Ids = new uint[0] }));
+        Throws<ArgumentException>(() => world.SetMesh("m", new double[9], new[] { 0, 1, 2 }));
+        world.Dispose();
+        Throws<ObjectDisposedException>(() => world.Step());
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    struct Instance
+    {
+        public Vector Position;
+        public uint Id;
+    }
+
+    public static void ReadsFillArraysOfTheHostsOwnStructs()
+    {
+        var instances = new Instance[2];
+        var matrices = new float[32];
+        var buffers = new Buffers
+        {
+            Positions = instances, Ids = new Strided(instances, offset: 12), Matrices = matrices,
+            Scale = 2, Convention = Convention.LeftHanded, OnlySpecies = 0,
+        };
+        Equal(Three().Read(buffers), 2);
+        Same(instances.Select(instance => instance.Id), 3u, 9u);
+        Equal(instances[1].Position, new Vector(1, 5, -3));
+        Same(matrices.Take(16), -2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -2, 0, 1, 2, -3, 1);
+        Equal(Convention.ZUp.ToHost(new Vector(1, 2, 3), 3), new Vector(1, -3, 2));
+        Equal(Convention.ZUp.ToScene(new Vector(1, -3, 2), 3), new Vector(1, 2, 3));
+    }
+
+    public static void BoidsAreAddedMovedPushedFoundAndRemoved()
+    {
+        World world = Three();
+        Equal(world.Add(At(0, 1, 50, 50, 50)), 10u);
+        world.Update(At(10, 1, 1, 2, 2));
+        Equal(world.Boid(10).Position, new Vector(1, 2, 2));
+        Same(world.Within(new Vector(1, 2, 3), 2.5f).Select(found => found.Id), 3u, 10u, 5u);
+        Same(world.Nearest(new Vector(1, 2, 3), 9).Select(found => found.Distance), 0, 1, 2, 3);
+        world.Remove(10);
+        Throws<VoleryException>(() => world.Boid(10));
+        world.SetForces(new[] { 3u }, new[] { new Vector(0.25f, 0.5f, 1) });
+        Explanation why = world.Explain(3);
+        Same(why.Flockmates, 9u);
+        Same(why.Strangers, 5u);
+        Equal(why.Shares.ContainsValue(new Vector(0.25f, 0.5f, 1)), true);
+    }
+
+    public static void AMeshFromMemoryIsSolid()
+    {
+        World world = Three();
+        var corners = new[]
+        {
+            new Vector(40, 40, 40), new Vector(70, 40, 40), new Vector(40, 70, 40), new Vector(40, 40, 70),
+        };
+        world.SetMesh("rock", corners, new[] { 0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3 });
+        var error = Throws<VoleryException>(() => world.Add(At(0, 0, 45, 45, 45)));
+        Equal(error.Message.EndsWith("inside obstacles.rock"), true);
+    }
+
+    public static void CheckpointsAndCopiesRunOnToTheSameBytes()
+    {
+        var world = new World(Crowd());
+        var buffer = new byte[1 << 16];
+        int length = world.ToBytes(buffer);
+        string file = Path.GetTempFileName();
+        world.Save(file);
+        World[] others = { World.Load(file), World.FromBytes(world.ToBytes()), new World(world), Three() };
+        File.Delete(file);
+        others[3].Restore(buffer, length);
+        world.Step(3);
+        foreach (World other in others)
+        {
+            other.Step(3);
+            Same(other.ToBytes(), world.ToBytes());
+        }
+    }
+
+    delegate void Work(IntPtr context, UIntPtr index);
+    delegate void ForEach(IntPtr jobs, UIntPtr count, Work task, IntPtr context);
+
+    public static void TheHostsJobSystemGivesTheBitsOfOneThread()
+    {
+        int calls = 0;
+        ForEach forEach = (jobs, count, task, context) =>
+        {
+            calls += (int)jobs;
+            Parallel.For(0, (int)count, i => task(context, (UIntPtr)i));
+        };
+        var hosted = new World(Crowd(), new Options
+        {
+            Threads = 2, ForEach = Marshal.GetFunctionPointerForDelegate(forEach), Jobs = (IntPtr)1,
+        });
+        var alone = new World(Crowd(), new Options { Threads = 1, Simd = "scalar" });
+        hosted.Step(3);
+        alone.Step(3);
+        GC.KeepAlive(forEach);
+        Same(hosted.ToBytes(), alone.ToBytes());
+        Equal(calls > 0, true);
+    }
+
+    public static void MeasuresAreThoseOfArithmetic()
+    {
+        Measures all = Three().Measure("a", 1);
+        Same(new[] { all.Count, all.Polarization, all.Nearest, all.Speed, all.Groups }, 2, 1, 3, 2, 2);
+        var frame = new Frame
+        {
+            Positions = new float[] { 0, 0, 4, 0 }, Velocities = new float[] { 0, 3, 0, -3 },
+        };
+        Measures pair = frame.Measure();
+        Same(new[] { pair.Polarization, pair.Milling, pair.Groups }, 0, 1, double.NaN);
+        Bin bin = frame.Correlation().Bins.Single();
+        Same(new[] { bin.Distance, bin.Correlation, bin.Pairs }, 4, -1, 1);
+        Equal(new World(Crowd()).Correlation().Bins.Sum(each => (long)each.Pairs), 2000L * 1999 / 2);
+    }
+}
