@@ -9,6 +9,7 @@
 #include "base/simd.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "io/checkpoint_file.hpp"
 #include "io/start_table.hpp"
 
 namespace volery::cli {
@@ -42,9 +43,13 @@ CLI::Option* add_positive(CLI::App& command, const std::string& flag, std::optio
   return command.add_option_function<std::string>(flag, read, help)->type_name("X");
 }
 
-void add_compute_flags(CLI::App& command, Options& options) {
+void add_threads_flag(CLI::App& command, Options& options) {
   add_whole(command, "--threads", options.threads, 0, kMostThreads,
             "Threads to use (default: 0, for all cores)");
+}
+
+void add_compute_flags(CLI::App& command, Options& options) {
+  add_threads_flag(command, options);
   command.add_option("--simd", options.simd, "auto (default), or a target from volery --version")
       ->type_name("NAME");
 }
@@ -54,8 +59,19 @@ std::string describe(const Options& options) {
                      counted(Runner::with_threads(options.threads).threads(), "thread"));
 }
 
+std::vector<CLI::Option*> add_measure_flags(CLI::App& command, MeasureChoices& choices) {
+  CLI::Option* link = add_positive(
+      command, "--link", choices.link,
+      "Animals closer than this are one group (default: the scene's largest vision radius)");
+  return {link, command.add_flag("--by-species", choices.by_species, "Measure each species apart"),
+          command
+              .add_flag("--correlation", choices.correlation,
+                        "Give the velocity correlation by distance instead")
+              ->excludes(link)};
+}
+
 void SceneFlags::add_to(CLI::App& command) {
-  command.add_option("SCENE", scene, "A TOML file, or a name from volery scenes")
+  command.add_option("SCENE", scene, "A TOML file, a checkpoint, or a name from volery scenes")
       ->type_name("")
       ->required(scene.empty());
   command
@@ -70,10 +86,20 @@ void SceneFlags::add_to(CLI::App& command) {
   add_compute_flags(command, options);
 }
 
-World SceneFlags::make_world() const {
-  Scene loaded = Scene::load(scene);
+Scene SceneFlags::overridden(Scene loaded) const {
   for (const std::string& assignment : overrides) SceneAccess::override_key(loaded, assignment);
   print_warnings(loaded.warnings());
+  return loaded;
+}
+
+World SceneFlags::make_world() const {
+  if (!start && is_checkpoint(scene)) {
+    World world = World::load(scene, options);
+    const Scene changed = overridden(world.scene());
+    if (!overrides.empty()) world.set_scene(changed);
+    return world;
+  }
+  const Scene loaded = overridden(Scene::load(scene));
   if (!start) return World(loaded, options);
 
   const Start table = read_start(*start, SceneAccess::model(loaded), fps);

@@ -7,9 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "io/measure_table.hpp"
 #include "volery/world.hpp"
 
 namespace volery::cli {
+
+inline constexpr std::uint64_t kMostSteps = 1'000'000'000'000'000;
 
 /// Reads a flag's whole number in decimal. CLI11 would take 010 as octal, and refuse 1e6.
 std::uint64_t whole_number(const std::string& flag, const std::string& text, std::uint64_t least,
@@ -29,11 +32,16 @@ CLI::Option* add_whole(CLI::App& command, const std::string& flag, Whole& value,
 CLI::Option* add_positive(CLI::App& command, const std::string& flag, std::optional<double>& value,
                           const std::string& help);
 
+void add_threads_flag(CLI::App& command, Options& options);
+
 /// Adds --threads and --simd.
 void add_compute_flags(CLI::App& command, Options& options);
 
 /// "avx2, 8 threads"
 std::string describe(const Options& options);
+
+/// Adds --link, --by-species and --correlation.
+std::vector<CLI::Option*> add_measure_flags(CLI::App& command, MeasureChoices& choices);
 
 /// What to simulate, and how: SCENE, --set, --start, --fps, --threads and --simd.
 struct SceneFlags {
@@ -45,7 +53,10 @@ struct SceneFlags {
 
   void add_to(CLI::App& command);
 
-  /// Prints the warnings about the scene and the start table.
+  /// Applies --set, and prints the scene's warnings.
+  Scene overridden(Scene loaded) const;
+
+  /// A checkpoint resumes, unless --start replaces its boids. Prints all warnings.
   World make_world() const;
 };
 

@@ -20,7 +20,4 @@ class FrameWriter {
   virtual void finish() = 0;
 };
 
-/// Chooses the format by the extension. A name without one, such as "-" or a pipe's, gets CSV.
-std::unique_ptr<FrameWriter> open_frame_writer(const std::filesystem::path& file);
-
 }  // namespace volery

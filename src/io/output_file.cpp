@@ -58,6 +58,22 @@ OutputFile::OutputFile(const fs::path& file) : name_(file.string()) {
   }
 }
 
+OutputFile::OutputFile(std::string name, const fs::path& folder) : name_(std::move(name)) {
+  open_temporary(folder);
+  // Where an open file can lose its name, not even a kill leaves it behind.
+  std::error_code still_named;
+  if (fs::remove(temporary_, still_named)) temporary_.clear();
+}
+
+// The name is short, since the target's may be as long as a name can be.
+void OutputFile::open_temporary(const fs::path& folder) {
+  for (int i = 0; !stream_; ++i) {
+    temporary_ = folder / fmt::format("volery-{}.part", i);
+    stream_ = open_file(temporary_, "w+bx");
+    if (!stream_ && (errno != EEXIST || i == kMostTemporaries)) fail_with(errno);
+  }
+}
+
 void OutputFile::open_beside_target() {
   std::error_code unknown;
   const fs::path folder = target_.parent_path();
@@ -70,12 +86,7 @@ void OutputFile::open_beside_target() {
     if (!probe) fail_with(errno);
     std::fclose(probe);
   }
-  // The name is short, since the target's may be as long as a name can be.
-  for (int i = 0; !stream_; ++i) {
-    temporary_ = folder / fmt::format("volery-{}.part", i);
-    stream_ = open_file(temporary_, "wbx");
-    if (!stream_ && (errno != EEXIST || i == kMostTemporaries)) fail_with(errno);
-  }
+  open_temporary(folder);
   if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), unknown);
 }
 
@@ -92,6 +103,11 @@ void OutputFile::write(std::string_view bytes) {
     fail_with(errno);
 }
 
+void OutputFile::rewrite_start(std::string_view bytes) {
+  if (std::fseek(stream_, 0, SEEK_SET) != 0) fail_with(errno);
+  write(bytes);
+}
+
 void OutputFile::commit() {
   std::FILE* stream = std::exchange(stream_, nullptr);
   if (stream != stdout && std::fclose(stream) != 0) fail_with(errno);
@@ -105,6 +121,19 @@ void OutputFile::commit() {
 void OutputFile::fail_with(int code) const {
   const std::string why = code == EPIPE ? ", whose reader has closed it" : "";
   throw std::system_error(code, std::generic_category(), "can't write " + name_ + why);
+}
+
+Spool::Spool(OutputFile& output)
+    : output_(output),
+      scratch_(output.name_,
+               output.in_place() ? fs::temp_directory_path() : output.target_.parent_path()) {}
+
+void Spool::pour() {
+  std::rewind(scratch_.stream_);
+  std::string piece(std::size_t{1} << 20, '\0');
+  while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), scratch_.stream_))
+    output_.write({piece.data(), size});
+  if (std::ferror(scratch_.stream_) != 0) scratch_.fail_with(errno);
 }
 
 }  // namespace volery

@@ -7,7 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "io/table_reader.hpp"
+#include "io/table_frames.hpp"
 #include "solid/solids.hpp"
 #include "world/spawn.hpp"
 
@@ -20,17 +20,6 @@ struct Tail {
   std::uint64_t first_free_id = 0;  ///< Above all numbers that the table uses as ids.
 };
 
-void sort_by_id(TableFrame& frame, const TableReader& table) {
-  std::stable_sort(frame.rows.begin(), frame.rows.end(),
-                   [](const TableRow& a, const TableRow& b) { return a.id < b.id; });
-  for (std::size_t i = 1; i < frame.rows.size(); ++i) {
-    const TableRow& row = frame.rows[i];
-    if (row.id != frame.rows[i - 1].id) continue;
-    table.fail_at(row.line, fmt::format("id {} is also on line {}, in the same frame",
-                                        table.id_text(row.id), frame.rows[i - 1].line));
-  }
-}
-
 Tail read_tail(TableReader& table) {
   Tail tail;
   std::map<double, TableFrame> latest;
@@ -38,14 +27,8 @@ Tail read_tail(TableReader& table) {
     if (part->rows.empty()) continue;
     for (const TableRow& row : part->rows)
       if (row.id < kFirstNamedId) tail.first_free_id = std::max(tail.first_free_id, row.id + 1);
-    if (const auto known = latest.find(part->key); known != latest.end()) {
-      std::vector<TableRow>& rows = known->second.rows;
-      rows.insert(rows.end(), part->rows.begin(), part->rows.end());
-      known->second.skipped += part->skipped;
-    } else {
-      const double key = part->key;
-      latest.emplace(key, std::move(*part));
-    }
+    TableFrame& frame = latest[part->key];
+    append(frame, std::move(*part));
     if (latest.size() > 2) latest.erase(latest.begin());
   }
   if (!latest.empty()) tail.last = std::move(latest.rbegin()->second);
@@ -137,30 +120,13 @@ class RowsToBoids {
     return point;
   }
 
-  double seconds_between(const TableRow& before, const TableRow& row) const {
-    const double frames = table_.has(Column::kStep) ? tail_.last.key - tail_.previous.key : 1;
-    if (fps_) return frames / *fps_;
-    if (!table_.has(Column::kTime)) return frames * model_.dt;
-    const double seconds = row.time - before.time;
-    if (!(seconds > 0) || std::isinf(seconds))
-      table_.fail_at(row.line, fmt::format("time must be a number of seconds, later here than on "
-                                           "line {} (or give the frame rate with --fps)",
-                                           before.line));
-    return seconds;
-  }
-
   std::optional<Vec3f> measured_velocity(const TableRow& row) const {
-    const std::vector<TableRow>& rows = tail_.previous.rows;
-    // Without ids a row is known only by its place, which means nothing if the frames differ.
-    if (!table_.has(Column::kId) &&
-        rows.size() + tail_.previous.skipped != tail_.last.rows.size() + tail_.last.skipped)
-      return {};
-    const auto before =
-        std::lower_bound(rows.begin(), rows.end(), row.id,
-                         [](const TableRow& other, std::uint64_t id) { return other.id < id; });
-    if (before == rows.end() || before->id != row.id) return {};
+    const TableRow* before = row_before(row, tail_.last, tail_.previous, table_);
+    if (!before) return {};
+    const double frames = table_.has(TableColumn::kStep) ? tail_.last.key - tail_.previous.key : 1;
     const Vec3d move = model_.bounds.nearest_image(Vec3d(row.position) - Vec3d(before->position));
-    const Vec3d velocity = move / seconds_between(*before, row);
+    const Vec3d velocity =
+        move / seconds_between(*before, row, frames, fps_, table_).value_or(frames * model_.dt);
     if (!(length(velocity) <= kFarthest))
       table_.fail_at(row.line, fmt::format("the speed since line {} is above {:g} (check the time)",
                                            before->line, kFarthest));
@@ -191,9 +157,9 @@ Start read_start(const std::filesystem::path& file, const Model& model, std::opt
   std::sort(start.boids.begin(), start.boids.end(),
             [](const Boid& a, const Boid& b) { return a.id < b.id; });
 
-  if (table.dimensions() == 2 && table.has(Column::kZ))
+  if (table.dimensions() == 2 && table.has(TableColumn::kZ))
     start.warnings.push_back(file.string() + ": ignored the column z, since the world is 2D");
-  if (maker.drawn() > 0 && (table.has(Column::kVx) || !tail.previous.rows.empty()))
+  if (maker.drawn() > 0 && (table.has(TableColumn::kVx) || !tail.previous.rows.empty()))
     start.warnings.push_back(
         fmt::format("{}: drew a velocity for {} of {} boids, for which the table gives none",
                     file.string(), maker.drawn(), start.boids.size()));

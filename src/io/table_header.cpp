@@ -11,27 +11,27 @@ namespace {
 
 struct Name {
   std::string_view text;
-  Column column;
+  TableColumn column;
 };
 
-/// Volery's own names in the order of `Column`, then their stand-ins. The earlier name wins.
-constexpr std::array<Name, kColumns + 3> kNames{{{"step", Column::kStep},
-                                                 {"time", Column::kTime},
-                                                 {"id", Column::kId},
-                                                 {"species", Column::kSpecies},
-                                                 {"x", Column::kX},
-                                                 {"y", Column::kY},
-                                                 {"z", Column::kZ},
-                                                 {"vx", Column::kVx},
-                                                 {"vy", Column::kVy},
-                                                 {"vz", Column::kVz},
-                                                 {"mass", Column::kMass},
-                                                 {"frame", Column::kStep},
-                                                 {"individual", Column::kId},
-                                                 {"track", Column::kId}}};
+/// Volery's own names in the order of `TableColumn`, then their stand-ins. The earlier name wins.
+constexpr std::array<Name, kTableColumns + 3> kNames{{{"step", TableColumn::kStep},
+                                                      {"time", TableColumn::kTime},
+                                                      {"id", TableColumn::kId},
+                                                      {"species", TableColumn::kSpecies},
+                                                      {"x", TableColumn::kX},
+                                                      {"y", TableColumn::kY},
+                                                      {"z", TableColumn::kZ},
+                                                      {"vx", TableColumn::kVx},
+                                                      {"vy", TableColumn::kVy},
+                                                      {"vz", TableColumn::kVz},
+                                                      {"mass", TableColumn::kMass},
+                                                      {"frame", TableColumn::kStep},
+                                                      {"individual", TableColumn::kId},
+                                                      {"track", TableColumn::kId}}};
 
 struct Claim {
-  Column column;
+  TableColumn column;
   std::size_t rank;  ///< The lowest wins.
 };
 
@@ -52,7 +52,7 @@ TableHeader match_columns(const std::vector<std::string>& fields, char separator
   TableHeader header;
   header.separator = separator;
   header.width = fields.size();
-  std::array<bool, kColumns> tied{};
+  std::array<bool, kTableColumns> tied{};
   for (std::size_t place = 0; place < fields.size(); ++place) {
     const std::optional<Claim> claim = claim_of(fields[place]);
     if (!claim) continue;
@@ -62,14 +62,14 @@ TableHeader match_columns(const std::vector<std::string>& fields, char separator
     header.places[column] = place;
     header.ranks[column] = claim->rank;
   }
-  for (std::size_t column = 0; column < kColumns; ++column)
-    if (tied[column]) header.repeated = static_cast<Column>(column);
+  for (std::size_t column = 0; column < kTableColumns; ++column)
+    if (tied[column]) header.repeated = static_cast<TableColumn>(column);
   return header;
 }
 
 }  // namespace
 
-std::string_view TableHeader::name(Column column) const {
+std::string_view TableHeader::name(TableColumn column) const {
   const auto own = static_cast<std::size_t>(column);
   return kNames[has(column) ? ranks[own] % kNames.size() : own].text;
 }
@@ -80,7 +80,7 @@ std::optional<TableHeader> parse_header(std::string_view line) {
   for (const char separator : {',', ';', '\t', '|', ' '}) {
     if (!split_record(line, separator, fields)) continue;
     const TableHeader header = match_columns(fields, separator);
-    if (header.has(Column::kX) && header.has(Column::kY)) return header;
+    if (header.has(TableColumn::kX) && header.has(TableColumn::kY)) return header;
   }
   return {};
 }

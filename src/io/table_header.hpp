@@ -8,30 +8,42 @@
 
 namespace volery {
 
-enum class Column : std::uint8_t { kStep, kTime, kId, kSpecies, kX, kY, kZ, kVx, kVy, kVz, kMass };
-inline constexpr std::size_t kColumns = 11;
+enum class TableColumn : std::uint8_t {
+  kStep,
+  kTime,
+  kId,
+  kSpecies,
+  kX,
+  kY,
+  kZ,
+  kVx,
+  kVy,
+  kVz,
+  kMass
+};
+inline constexpr std::size_t kTableColumns = 11;
 
-inline Column position_column(int axis) {
-  return static_cast<Column>(static_cast<int>(Column::kX) + axis);
+inline TableColumn position_column(int axis) {
+  return static_cast<TableColumn>(static_cast<int>(TableColumn::kX) + axis);
 }
-inline Column velocity_column(int axis) {
-  return static_cast<Column>(static_cast<int>(Column::kVx) + axis);
+inline TableColumn velocity_column(int axis) {
+  return static_cast<TableColumn>(static_cast<int>(TableColumn::kVx) + axis);
 }
 
 struct TableHeader {
   char separator = ',';
   std::size_t width = 0;  ///< All fields, the ignored ones too.
-  std::array<std::optional<std::size_t>, kColumns> places;
-  std::array<std::size_t, kColumns> ranks{};  ///< Which of its possible names each column has.
-  std::optional<Column> repeated;             ///< A column that two fields claim equally.
+  std::array<std::optional<std::size_t>, kTableColumns> places;
+  std::array<std::size_t, kTableColumns> ranks{};  ///< Which of its possible names each column has.
+  std::optional<TableColumn> repeated;             ///< A column that two fields claim equally.
 
-  std::optional<std::size_t> place(Column column) const {
+  std::optional<std::size_t> place(TableColumn column) const {
     return places[static_cast<std::size_t>(column)];
   }
-  bool has(Column column) const { return place(column).has_value(); }
+  bool has(TableColumn column) const { return place(column).has_value(); }
 
   /// The name that this table has for a column, or else Volery's own.
-  std::string_view name(Column column) const;
+  std::string_view name(TableColumn column) const;
 };
 
 /// The header that a line is, if it names x and y when cut at one of the usual separators.

@@ -31,7 +31,7 @@ bool is_label_row(const std::vector<std::string>& fields, const TableHeader& hea
     const std::optional<double> value = TableNumbers().read<double>(fields[i], 0);
     if (!std::isnan(value.value_or(kNan)) || fields[i].find_first_of("0123456789") == 0)
       return false;
-    for (const Column column : {Column::kStep, Column::kTime, Column::kX})
+    for (const TableColumn column : {TableColumn::kStep, TableColumn::kTime, TableColumn::kX})
       has_word = has_word || (!value && header.place(column) == i);
   }
   return has_word;
@@ -78,7 +78,7 @@ void TableReader::find_first_row() {
   if (first_text.empty()) fail("{}: the file is empty (expected a table with x and y)", name_);
   if (header_line == 0)
     fail("{}: no row names the columns x and y (the file begins \"{}\")", name_, first_text);
-  if (dimensions_ == 0) dimensions_ = has(Column::kZ) ? 3 : 2;
+  if (dimensions_ == 0) dimensions_ = has(TableColumn::kZ) ? 3 : 2;
   check_header(header_line);
 }
 
@@ -86,12 +86,13 @@ void TableReader::check_header(std::size_t line) const {
   if (header_.repeated)
     fail_at(line, fmt::format("two columns stand for {} (rename or remove one)",
                               header_.name(*header_.repeated)));
-  if (dimensions_ == 3 && !has(Column::kZ))
+  if (dimensions_ == 3 && !has(TableColumn::kZ))
     fail_at(line, "there is no column z, which a 3D world needs");
   for (int k = 1; k < dimensions_; ++k) {
-    if (has(velocity_column(k)) == has(Column::kVx)) continue;
-    fail_at(line, fmt::format("there is no column {} (give a velocity on every axis, or on none)",
-                              header_.name(has(Column::kVx) ? velocity_column(k) : Column::kVx)));
+    if (has(velocity_column(k)) == has(TableColumn::kVx)) continue;
+    fail_at(line, fmt::format(
+                      "there is no column {} (give a velocity on every axis, or on none)",
+                      header_.name(has(TableColumn::kVx) ? velocity_column(k) : TableColumn::kVx)));
   }
 }
 
@@ -138,13 +139,13 @@ void TableReader::check_decimal_marks() const {
                       doubt->mark, doubt->text));
 }
 
-std::string_view TableReader::field(Column column) const {
+std::string_view TableReader::field(TableColumn column) const {
   const std::optional<std::size_t> place = header_.place(column);
   return place ? fields_[*place] : std::string_view();
 }
 
 template <class Real>
-Real TableReader::number(Column column) {
+Real TableReader::number(TableColumn column) {
   const std::optional<Real> value = numbers_.read<Real>(field(column), line_);
   if (!value || std::isinf(*value))
     fail_at(line_, fmt::format("{} must be a finite number, not \"{}\"", header_.name(column),
@@ -152,7 +153,7 @@ Real TableReader::number(Column column) {
   return *value;
 }
 
-std::optional<Vec3f> TableReader::vector(Column (*column_of)(int)) {
+std::optional<Vec3f> TableReader::vector(TableColumn (*column_of)(int)) {
   Vec3f result;
   bool whole = true;
   for (int k = 0; k < dimensions_; ++k) {
@@ -167,7 +168,7 @@ std::optional<Vec3f> TableReader::vector(Column (*column_of)(int)) {
 }
 
 double TableReader::frame_key() {
-  const Column column = has(Column::kStep) ? Column::kStep : Column::kTime;
+  const TableColumn column = has(TableColumn::kStep) ? TableColumn::kStep : TableColumn::kTime;
   if (!has(column)) return 0;
   const auto key = number<double>(column);
   if (std::isnan(key) && vector(position_column))
@@ -176,7 +177,7 @@ double TableReader::frame_key() {
 }
 
 std::uint64_t TableReader::id() {
-  const std::string_view text = field(Column::kId);
+  const std::string_view text = field(TableColumn::kId);
   if (text.empty()) fail_at(line_, "the row has a position but no id");
   const std::optional<double> value = numbers_.read<double>(text, line_);
   if (!value || !std::isfinite(*value)) return kFirstNamedId + id_names_.place_of(text);
@@ -187,11 +188,11 @@ std::uint64_t TableReader::id() {
 }
 
 float TableReader::mass() {
-  if (!has(Column::kMass)) return 0;
-  const auto value = number<float>(Column::kMass);
+  if (!has(TableColumn::kMass)) return 0;
+  const auto value = number<float>(TableColumn::kMass);
   if (value <= 0 || value > kLargestValue)
     fail_at(line_, fmt::format("mass must be above 0 and at most {:g}, not {}", kLargestValue,
-                               excerpt(field(Column::kMass))));
+                               excerpt(field(TableColumn::kMass))));
   return std::isnan(value) ? 0 : value;
 }
 
@@ -204,14 +205,15 @@ void TableReader::add_row(TableFrame& frame, std::uint64_t place) {
   }
   TableRow& row = frame.rows.emplace_back();
   row.line = line_;
-  row.id = has(Column::kId) ? id() : place;
+  row.id = has(TableColumn::kId) ? id() : place;
   // Beside a step, a time that is no number, such as a date, harms only those who need it.
-  row.time =
-      has(Column::kTime) ? numbers_.read<double>(field(Column::kTime), line_).value_or(kNan) : kNan;
-  row.species = species_.place_of(unguarded(field(Column::kSpecies)));
+  row.time = has(TableColumn::kTime)
+                 ? numbers_.read<double>(field(TableColumn::kTime), line_).value_or(kNan)
+                 : kNan;
+  row.species = species_.place_of(unguarded(field(TableColumn::kSpecies)));
   row.mass = mass();
   row.position = *position;
-  if (has(Column::kVx)) row.velocity = vector(velocity_column);
+  if (has(TableColumn::kVx)) row.velocity = vector(velocity_column);
 }
 
 std::optional<TableFrame> TableReader::next_frame() {
@@ -226,7 +228,7 @@ std::optional<TableFrame> TableReader::next_frame() {
     }
     if (!frame) frame = TableFrame{key, {}, 0};
     if (key != frame->key) break;
-    add_row(*frame, has(Column::kId) ? 0 : rows_in_frame_[key]++);
+    add_row(*frame, has(TableColumn::kId) ? 0 : rows_in_frame_[key]++);
   }
   check_decimal_marks();
   return frame;

@@ -53,7 +53,7 @@ class TableReader {
   explicit TableReader(const std::filesystem::path& file, int dimensions = 0);
 
   int dimensions() const { return dimensions_; }
-  bool has(Column column) const { return header_.has(column); }
+  bool has(TableColumn column) const { return header_.has(column); }
 
   /// The next consecutive rows of one frame. That is a whole frame if the table is sorted by
   /// frame; in any other table a key comes more than once.
@@ -79,10 +79,10 @@ class TableReader {
   void check_width() const;
   void check_decimal_marks() const;
 
-  std::string_view field(Column column) const;
+  std::string_view field(TableColumn column) const;
   template <class Real>
-  Real number(Column column);
-  std::optional<Vec3f> vector(Column (*column_of)(int));
+  Real number(TableColumn column);
+  std::optional<Vec3f> vector(TableColumn (*column_of)(int));
   double frame_key();
   std::uint64_t id();
   float mass();

@@ -4,7 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
-#include <fstream>
+#include <iostream>
 #include <system_error>
 
 #include "base/text.hpp"
@@ -47,7 +47,7 @@ std::string from_windows_1252(std::string_view bytes) {
 
 struct LineReader::Stream {
   std::string name;
-  std::ifstream file;
+  std::ifstream file;  ///< Not open for standard input.
   Encoding encoding = Encoding::kUnknown;
   char32_t high_surrogate = 0;
   std::string text;       ///< Read, and converted from UTF-16.
@@ -75,9 +75,10 @@ struct LineReader::Stream {
   bool fill() {
     text.erase(0, std::exchange(begin, 0));
     std::string bytes(kChunkBytes, '\0');
-    file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    if (file.bad()) throw std::system_error(errno, std::generic_category(), "can't read " + name);
-    bytes.resize(static_cast<std::size_t>(file.gcount()));
+    std::istream& input = file.is_open() ? file : std::cin;
+    input.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    if (input.bad()) throw std::system_error(errno, std::generic_category(), "can't read " + name);
+    bytes.resize(static_cast<std::size_t>(input.gcount()));
     if (encoding == Encoding::kUnknown) encoding = detect_encoding(bytes);
     if (encoding == Encoding::kBytes) {
       text += bytes;
@@ -111,14 +112,18 @@ struct LineReader::Stream {
   }
 };
 
-LineReader::LineReader(const std::filesystem::path& file) : stream_(std::make_unique<Stream>()) {
-  stream_->name = file.string();
+std::ifstream open_input(const std::filesystem::path& file) {
   std::error_code unknown;
   if (std::filesystem::is_directory(file, unknown))
-    fail("can't read {}: it is a folder", stream_->name);
-  stream_->file.open(file, std::ios::binary);
-  if (!stream_->file)
-    fail("can't read {}: {}", stream_->name, std::generic_category().message(errno));
+    fail("can't read {}: it is a folder", file.string());
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) fail("can't read {}: {}", file.string(), std::generic_category().message(errno));
+  return stream;
+}
+
+LineReader::LineReader(const std::filesystem::path& file) : stream_(std::make_unique<Stream>()) {
+  stream_->name = file.string();
+  if (file != "-") stream_->file = open_input(file);
 }
 
 LineReader::~LineReader() = default;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,7 +10,10 @@
 
 namespace volery {
 
-/// Streams a file's lines as UTF-8. A file that can't be read is an `Error` that names it.
+/// Opens a file's bytes. A file that can't be read is an `Error` that names it.
+std::ifstream open_input(const std::filesystem::path& file);
+
+/// Streams the lines of a file, or of standard input ("-"), as UTF-8.
 class LineReader {
  public:
   explicit LineReader(const std::filesystem::path& file);

@@ -1,0 +1,39 @@
+#include "cli/figures.hpp"
+
+#include <glm/gtc/color_space.hpp>
+
+#include "draw/bodies.hpp"
+
+namespace volery::cli {
+namespace {
+
+/// `place`, from 0 to 1, picks its phase and its color among the species' own.
+Figure figure_of(const draw::SpeciesLook& look, const draw::BodyMesh& mesh, float place) {
+  const glm::vec3 own = look.color_by == draw::ColorBy::kSpecies
+                            ? look.colors.front()
+                            : draw::gradient(look.colors, place);
+  Figure figure{{}, mesh.corners, mesh.beats, place, mesh.walks};
+  for (const draw::BodyMesh::Vertex& vertex : mesh.vertices) {
+    const glm::vec3 color = mix(own, glm::vec3(vertex.paint), vertex.paint.a);
+    const Vec3f swing = draw::from_glm(glm::vec3(vertex.swing)) * look.size;
+    const float lag = vertex.swing.w;
+    figure.vertices.push_back({draw::from_glm(vertex.position) * look.size,
+                               draw::from_glm(clamp(convertSRGBToLinear(color), 0.0F, 1.0F)),
+                               swing * std::cos(lag), swing * -std::sin(lag)});
+  }
+  return figure;
+}
+
+}  // namespace
+
+std::vector<Figure> figures_of(const Scene& scene, bool flat) {
+  std::vector<Figure> figures;
+  for (const draw::SpeciesLook& look : draw::Look(scene).species) {
+    const draw::BodyMesh mesh = draw::body_mesh(look.body, flat);
+    for (std::uint32_t i = 0; i < kFiguresPerSpecies; ++i)
+      figures.push_back(figure_of(look, mesh, (static_cast<float>(i) + 0.5F) / kFiguresPerSpecies));
+  }
+  return figures;
+}
+
+}  // namespace volery::cli

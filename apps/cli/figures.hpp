@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "io/exports.hpp"
+
+namespace volery::cli {
+
+/// The bodies that the viewer draws, for the exports. With `flat` they are to be seen from above.
+std::vector<Figure> figures_of(const Scene& scene, bool flat);
+
+}  // namespace volery::cli

@@ -1,0 +1,106 @@
+// volery measure: prints the measures of each frame of a table or a tracker's file.
+#include <cmath>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "base/vec3.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/flags.hpp"
+#include "io/npy.hpp"
+
+namespace volery::cli {
+namespace {
+
+constexpr const char* kMeasureExamples = R"(Examples:
+  volery measure tracks.csv --fps 32 --link 200 > measures.csv
+  volery measure tracks.npy --correlation
+  volery run mine.toml --every 10 --out - | volery measure - --scene mine.toml --by-species)";
+
+struct MeasureFlags {
+  std::string file;
+  std::optional<std::string> scene;
+  std::optional<double> fps;
+  MeasureChoices choices;
+  Options options;
+};
+
+/// Notices positions, such as a map's, that 32-bit floats are too coarse for.
+class Coarseness {
+ public:
+  void look_at(const TrackedFrame& frame) {
+    Box3f box;
+    for (std::size_t i = 0; i < frame.positions.size(); i += frame.dimensions) {
+      Vec3f point;
+      std::copy_n(&frame.positions[i], frame.dimensions, point.at.begin());
+      if (std::isnan(point[0] + point[1] + point[2])) continue;
+      box.add(point);
+      farthest_ = std::max(farthest_, largest(absolute(point)));
+    }
+    widest_ = std::max(widest_, largest(box.size()));
+  }
+
+  void warn(std::string_view file) const {
+    if (widest_ == 0 || farthest_ < 10'000 * widest_) return;
+    print_warnings({fmt::format(
+        "{}: the positions reach {:g}, so they were rounded to steps of {:.2g} (subtract a point "
+        "near the animals)",
+        file, farthest_, std::nextafter(farthest_, kFarthest) - farthest_)});
+  }
+
+ private:
+  float farthest_ = 0, widest_ = 0;
+};
+
+void measure_file(const MeasureFlags& flags) {
+  Arena arena;
+  int dimensions = 0;
+  if (flags.scene) {
+    const Scene scene = Scene::load(*flags.scene);
+    arena = Arena::of(scene);
+    dimensions = static_cast<int>(scene.get("world.size").list().size());
+  }
+  const auto open = is_npy(flags.file) ? open_array_tracks : open_table_tracks;
+  const std::unique_ptr<Tracks> tracks = open(flags.file, dimensions, flags.fps);
+
+  MeasureTable table("-", flags.choices);
+  Coarseness coarseness;
+  bool any = false;
+  while (const std::optional<TrackedFrame> frame = tracks->next()) {
+    const std::vector<std::string> species = tracks->species_names();
+    if (flags.choices.by_species && species.empty() && !frame->positions.empty())
+      fail("{}: --by-species needs a table with a species column", flags.file);
+    try {
+      table.write(*frame, species, arena, flags.options);
+    } catch (const Error& error) {
+      fail("{}: frame {}: {}", flags.file, frame->step, error.what());
+    }
+    coarseness.look_at(*frame);
+    any = true;
+  }
+  if (!any) fail("{}: the file has no frame", flags.file);
+  table.finish();
+  print_warnings(tracks->warnings());
+  coarseness.warn(flags.file);
+}
+
+}  // namespace
+
+void add_measure(CLI::App& app) {
+  const auto flags = std::make_shared<MeasureFlags>();
+  CLI::App& command = *app.add_subcommand("measure", "Measure each frame of a table or of tracks");
+  command
+      .add_option("FILE", flags->file,
+                  "A CSV table (- reads one from standard input), or a .npy array")
+      ->type_name("")
+      ->required();
+  command.add_option("--scene", flags->scene, "The scene that says which axes wrap")
+      ->type_name("SCENE");
+  add_positive(command, "--fps", flags->fps, "Frames per second, in place of a time column");
+  add_measure_flags(command, flags->choices);
+  add_threads_flag(command, flags->options);
+  command.footer(kMeasureExamples);
+  command.callback([flags] { measure_file(*flags); });
+}
+
+}  // namespace volery::cli

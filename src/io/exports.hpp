@@ -1,0 +1,51 @@
+// The formats that carry a run to other programs. Each records the boids that it was opened with.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/vec3.hpp"
+#include "io/frame_writer.hpp"
+
+namespace volery {
+
+/// A body, in the scene's lengths. It faces +Z with +Y up.
+struct Figure {
+  struct Vertex {
+    Vec3f position;
+    Vec3f color;         ///< Linear RGB.
+    Vec3f sine, cosine;  ///< A beat moves it by these, times the sine and cosine of its angle.
+  };
+
+  std::vector<Vertex> vertices;
+  std::vector<std::uint16_t> corners;  ///< Three for each triangle.
+  float beats = 0;                     ///< Of wings, fins or legs, per second.
+  float phase = 0;                     ///< The part of a beat that has gone by at time 0.
+  bool upright = false;                ///< It doesn't bank.
+};
+
+/// Each species has this many figures, so that its boids don't all beat and look alike.
+inline constexpr std::uint32_t kFiguresPerSpecies = 4;
+
+struct ExportOptions {
+  Convention convention;        ///< Right-handed.
+  std::vector<Figure> figures;  ///< Species after species. USD and glTF need them.
+};
+
+/// A USD PointInstancer, as text.
+std::unique_ptr<FrameWriter> open_usd_writer(const std::filesystem::path& file, const World& world,
+                                             const ExportOptions& options);
+
+/// Binary glTF, with an animated node for each boid. It is always Y-up, and is built in memory.
+std::unique_ptr<FrameWriter> open_gltf_writer(const std::filesystem::path& file, const World& world,
+                                              const ExportOptions& options);
+
+/// Extended XYZ.
+std::unique_ptr<FrameWriter> open_xyz_writer(const std::filesystem::path& file, const World& world,
+                                             const ExportOptions& options);
+
+/// NumPy's frames × boids × axes of positions.
+std::unique_ptr<FrameWriter> open_npy_writer(const std::filesystem::path& file, const World& world,
+                                             const ExportOptions& options);
+
+}  // namespace volery

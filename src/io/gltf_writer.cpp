@@ -1,0 +1,175 @@
+// glTF's instancing can't be animated, so each boid is a node with tracks of its own.
+
+#include "base/text.hpp"
+#include "io/glb.hpp"
+#include "io/shot.hpp"
+
+namespace volery {
+namespace {
+
+constexpr std::size_t kMostNodes = 10'000;
+constexpr std::size_t kMostFrames = 100'000;    // whose times 32-bit floats tell well apart
+constexpr std::size_t kMostPoses = 30'000'000;  // 840 MB, and under glTF's 4 GiB if all wrap
+
+/// How far from one frame to the next a boid that wraps jumps. No usual frame rate lands there.
+constexpr double kJumpAt = 0.382;
+
+struct Track {
+  std::vector<float> times, positions, rotations;  ///< The times are those of the positions.
+
+  void add_position(float time, Vec3f position) {
+    times.push_back(time);
+    positions.insert(positions.end(), position.at.begin(), position.at.end());
+  }
+};
+
+/// If the way to `to` leads over a wrapped edge, adds a jump between two times that are
+/// neighboring floats. Else a player would slide the boid across the box.
+void add_jump(Track& track, float time, Vec3f to, const Bounds& bounds) {
+  const float* last = &track.positions[track.positions.size() - 3];
+  const Vec3d from(last[0], last[1], last[2]);
+  const Vec3d move = bounds.nearest_image(Vec3d(to) - from);
+  if (move == Vec3d(to) - from) return;
+  const auto when = static_cast<float>(track.times.back() + (time - track.times.back()) * kJumpAt);
+  track.add_position(when, Vec3f(from + move * kJumpAt));
+  track.add_position(std::nextafter(when, time), Vec3f(Vec3d(to) - move * (1 - kJumpAt)));
+}
+
+/// A beat is two morph targets.
+void add_mesh(Glb& glb, const Figure& figure, std::string_view species) {
+  const auto array = [&](Vec3f Figure::Vertex::*member) {
+    std::vector<float> xyz;
+    for (const Figure::Vertex& vertex : figure.vertices)
+      xyz.insert(xyz.end(), (vertex.*member).at.begin(), (vertex.*member).at.end());
+    return glb.add_vertices(xyz);
+  };
+  std::string fields = fmt::format(R"("indices":{},"material":0)", glb.add_corners(figure.corners));
+  const std::size_t position = array(&Figure::Vertex::position);
+  fields += fmt::format(R"(,"attributes":{{"POSITION":{},"COLOR_0":{}}})", position,
+                        array(&Figure::Vertex::color));
+  if (figure.beats > 0) {
+    const std::size_t sine = array(&Figure::Vertex::sine);
+    fields += fmt::format(R"(,"targets":[{{"POSITION":{}}},{{"POSITION":{}}}])", sine,
+                          array(&Figure::Vertex::cosine));
+  }
+  glb.add("meshes",
+          fmt::format(R"({{"name":{},"primitives":[{{{}}}]}})", string_literal(species), fields));
+}
+
+class Animation {
+ public:
+  void add(std::size_t node, std::string_view path, std::size_t times, std::size_t keys) {
+    channels_.push_back(fmt::format(R"({{"sampler":{},"target":{{"node":{},"path":"{}"}}}})",
+                                    samplers_.size(), node, path));
+    samplers_.push_back(fmt::format(R"({{"input":{},"output":{}}})", times, keys));
+  }
+
+  std::string json() const {
+    return fmt::format(R"({{"name":"flight","samplers":[{}],"channels":[{}]}})",
+                       fmt::join(samplers_, ","), fmt::join(channels_, ","));
+  }
+
+ private:
+  std::vector<std::string> samplers_, channels_;
+};
+
+class GltfWriter final : public FrameWriter {
+ public:
+  GltfWriter(const std::filesystem::path& file, const World& world, const ExportOptions& options)
+      : name_(file.string()), file_(file), shot_(world, options), tracks_(shot_.size()) {
+    if (shot_.size() > kMostNodes)
+      fail(
+          "can't write {}: .glb takes up to {} boids, not {} (write .usda, or use --set "
+          "species.{}.count=N)",
+          name_, kMostNodes, shot_.size(), shot_.species_names[shot_.species[kMostNodes / 2]]);
+  }
+
+  void write(World& world) override {
+    if (times_.size() == kMostFrames || (times_.size() + 1) * shot_.size() > kMostPoses)
+      fail("can't write {}: .glb takes up to {} frames of {} boids (write .usda, or raise --every)",
+           name_, times_.size(), shot_.size());
+    shot_.take(world);
+    if (times_.empty()) start_ = world.time();
+    times_.push_back(static_cast<float>(world.time() - start_));
+    for (std::size_t i = 0; i < shot_.size(); ++i) {
+      Track& track = tracks_[i];
+      if (times_.size() > 1) add_jump(track, times_.back(), shot_.positions[i], shot_.bounds);
+      track.add_position(times_.back(), shot_.positions[i]);
+      const Quaternion& rotation = shot_.rotations[i];
+      track.rotations.insert(track.rotations.end(), rotation.begin(), rotation.end());
+    }
+  }
+
+  void finish() override {
+    Glb glb;
+    glb.add("materials", R"({"name":"paint","doubleSided":true,"pbrMetallicRoughness":)"
+                         R"({"metallicFactor":0,"roughnessFactor":0.6}})");
+    for (std::size_t i = 0; i < shot_.figures.size(); ++i)
+      add_mesh(glb, shot_.figures[i], shot_.species_names[i / kFiguresPerSpecies]);
+    std::vector<std::size_t> boids(times_.empty() ? 0 : shot_.size());
+    for (std::size_t i = 0; i < boids.size(); ++i) boids[i] = glb.add("nodes", node_of(i));
+    const std::string children = fmt::format(R"(,"children":[{}])", fmt::join(boids, ","));
+    const std::size_t flock =
+        glb.add("nodes", fmt::format(R"({{"name":"flock"{}}})", boids.empty() ? "" : children));
+    glb.add("scenes", fmt::format(R"({{"nodes":[{}]}})", flock));
+    if (times_.size() > 1 && !boids.empty()) add_animation(glb);
+    glb.write(file_);
+    file_.commit();
+  }
+
+ private:
+  std::string node_of(std::size_t boid) const {
+    const Track& track = tracks_[boid];
+    const std::string& species = shot_.species_names[shot_.species[boid]];
+    return fmt::format(R"({{"name":{},"mesh":{},"translation":[{}],"rotation":[{}]}})",
+                       string_literal(fmt::format("{}_{}", species, shot_.ids[boid])),
+                       shot_.figure(boid), fmt::join(std::span(track.positions).first(3), ","),
+                       fmt::join(std::span(track.rotations).first(4), ","));
+  }
+
+  /// The accessor of each beating figure's weights.
+  std::map<std::size_t, std::size_t> add_beats(Glb& glb) const {
+    std::map<std::size_t, std::size_t> accessors;
+    for (std::size_t i = 0; i < shot_.figures.size(); ++i) {
+      if (shot_.figures[i].beats == 0) continue;
+      std::vector<float> weights;
+      for (const float time : times_) {
+        const CosSin beat = beat_at(shot_.figures[i], start_ + time);
+        weights.insert(weights.end(), {static_cast<float>(beat.sin), static_cast<float>(beat.cos)});
+      }
+      accessors[i] = glb.add_keys(weights, 1);
+    }
+    return accessors;
+  }
+
+  void add_animation(Glb& glb) {
+    Animation animation;
+    const std::size_t frames = glb.add_times(times_);
+    const std::map<std::size_t, std::size_t> beats = add_beats(glb);
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+      const Track track = std::move(tracks_[i]);  // which frees it as the file grows
+      const std::size_t times = track.times == times_ ? frames : glb.add_times(track.times);
+      animation.add(i, "translation", times, glb.add_keys(track.positions, 3));
+      animation.add(i, "rotation", frames, glb.add_keys(track.rotations, 4));
+      if (const auto beat = beats.find(shot_.figure(i)); beat != beats.end())
+        animation.add(i, "weights", frames, beat->second);
+    }
+    glb.add("animations", animation.json());
+  }
+
+  std::string name_;
+  OutputFile file_;
+  Shot shot_;
+  double start_ = 0;          ///< The world's time at the first frame.
+  std::vector<float> times_;  ///< Of the frames, from there.
+  std::vector<Track> tracks_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameWriter> open_gltf_writer(const std::filesystem::path& file, const World& world,
+                                              const ExportOptions& options) {
+  return std::make_unique<GltfWriter>(file, world, options);
+}
+
+}  // namespace volery

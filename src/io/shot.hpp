@@ -1,0 +1,48 @@
+// What the exports have in common.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/trig.hpp"
+#include "io/exports.hpp"
+#include "scene/bounds.hpp"
+
+namespace volery {
+
+/// A world's boids at one moment, in id order and in an export's axes.
+struct Shot {
+  Shot(const World& world, const ExportOptions& options);
+
+  /// Moves on to the world's present state. Other boids than the first ones are an `Error`.
+  void take(World& world);
+
+  std::size_t size() const { return ids.size(); }
+
+  /// A boid's place in `figures`.
+  std::uint32_t figure(std::size_t boid) const {
+    return species[boid] * kFiguresPerSpecies + ids[boid] % kFiguresPerSpecies;
+  }
+
+  Convention convention;
+  std::vector<Figure> figures;
+  Bounds bounds;  ///< It has three dimensions. Only wrapped edges are told from open ones.
+  std::vector<std::string> species_names;
+  std::vector<Id> ids;
+  std::vector<std::uint32_t> species;
+  std::vector<Vector> positions, velocities;
+  std::vector<Quaternion> rotations;  ///< Of q and -q, each is the one nearer to the last shot's.
+};
+
+/// The weights of a figure's `cosine` and `sine` at a time.
+CosSin beat_at(const Figure& figure, double seconds);
+
+/// A name in quotes, as JSON and USD both read it.
+std::string string_literal(std::string_view name);
+
+/// Adds the lowest `width` bytes of a number, the least first.
+void append_little_endian(std::string& bytes, std::uint32_t number, int width = 4);
+void append_floats(std::string& bytes, std::span<const float> numbers);
+
+}  // namespace volery
