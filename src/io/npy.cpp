@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::size_t kMostHeaderBytes = std::size_t{1} << 20;
-constexpr std::size_t kNone = std::string_view::npos;
 
 /// Fewer bytes at the end of the stream.
 std::string take(std::istream& stream, std::size_t count) {
@@ -33,7 +32,7 @@ std::uint64_t bits_of(std::string_view bytes, bool big_endian) {
 /// What follows a key in the text of a Python dict, or nothing.
 std::string_view value_of(std::string_view dict, std::string_view key) {
   const std::size_t colon = dict.find(':', dict.find(key));
-  return colon == kNone ? std::string_view() : trim(dict.substr(colon + 1));
+  return colon == std::string_view::npos ? std::string_view() : trim(dict.substr(colon + 1));
 }
 
 void read_type(std::string_view value, std::string_view name, NpyHeader& header) {

@@ -7,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "io/npy.hpp"
 #include "io/table_frames.hpp"
 #include "solid/solids.hpp"
 #include "world/spawn.hpp"
@@ -68,6 +69,7 @@ class RowsToBoids {
     boid.species = *species_[row.species];
     const Species& species = model_.species[boid.species];
     boid.position = position(row).at;
+    wrapped_ += boid.position != row.position.at;
     const std::optional<Vec3f> known = row.velocity ? row.velocity : measured_velocity(row);
     boid.velocity = (known ? *known : start_velocity(model_, species, boid.id)).at;
     drawn_ += !known;
@@ -77,6 +79,9 @@ class RowsToBoids {
 
   /// How many velocities had to be drawn.
   std::size_t drawn() const { return drawn_; }
+
+  /// How many positions were outside the box.
+  std::size_t wrapped() const { return wrapped_; }
 
  private:
   Id id(const TableRow& row) const {
@@ -140,12 +145,13 @@ class RowsToBoids {
   Solids solids_;
   std::vector<std::uint64_t> name_ranks_;
   std::vector<std::optional<std::uint32_t>> species_;  ///< The scene's, for each of the table's.
-  std::size_t drawn_ = 0;
+  std::size_t drawn_ = 0, wrapped_ = 0;
 };
 
 }  // namespace
 
 Start read_start(const std::filesystem::path& file, const Model& model, std::optional<double> fps) {
+  if (is_npy(file)) fail("{}: a start must be a CSV table, not a .npy array", file.string());
   TableReader table(file, model.bounds.dimensions);
   const Tail tail = read_tail(table);
   if (tail.last.rows.empty()) fail("{}: the table has no row with a position", file.string());
@@ -159,6 +165,10 @@ Start read_start(const std::filesystem::path& file, const Model& model, std::opt
 
   if (table.dimensions() == 2 && table.has(TableColumn::kZ))
     start.warnings.push_back(file.string() + ": ignored the column z, since the world is 2D");
+  if (maker.wrapped() > 0)
+    start.warnings.push_back(
+        fmt::format("{}: wrapped {} of {} boids into the box (check world.size and world.origin)",
+                    file.string(), maker.wrapped(), start.boids.size()));
   if (maker.drawn() > 0 && (table.has(TableColumn::kVx) || !tail.previous.rows.empty()))
     start.warnings.push_back(
         fmt::format("{}: drew a velocity for {} of {} boids, for which the table gives none",

@@ -10,8 +10,6 @@
 namespace volery {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 bool is_digits(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
@@ -89,7 +87,7 @@ template std::optional<double> TableNumbers::read(std::string_view, std::size_t)
 
 void TableNumbers::note_mark(std::string_view field, char mark, std::size_t line) {
   Mark& known = marks_[mark == ','];
-  if ((known.confirmed && known.first_doubt) || field.find(mark) == kNone) return;
+  if ((known.confirmed && known.first_doubt) || field.find(mark) == std::string_view::npos) return;
   if (!ungrouped(field, {&mark, 1})) {
     known.confirmed = true;
   } else if (!known.first_doubt) {

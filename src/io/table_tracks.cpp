@@ -11,13 +11,13 @@ namespace {
 
 constexpr Vec3f kGap = Vec3f::all(std::numeric_limits<float>::quiet_NaN());
 
-struct Survey {
+struct TableSurvey {
   bool in_order = true;
   std::vector<std::string> species_names;
 };
 
 /// Reads a table once through, which also finds most faults before anything is printed.
-Survey survey(const std::filesystem::path& file, int dimensions) {
+TableSurvey survey(const std::filesystem::path& file, int dimensions) {
   TableReader table(file, dimensions);
   double last = -std::numeric_limits<double>::infinity();
   while (const std::optional<TableFrame> frame = table.next_frame()) {
@@ -103,7 +103,7 @@ class TableTracks final : public Tracks {
   std::string name_;
   TableReader table_;
   std::optional<double> fps_;
-  Survey survey_;
+  TableSurvey survey_;
   std::map<double, TableFrame> held_;  ///< The frames to come of a table that is out of order.
   TableFrame previous_;
   std::uint64_t frames_ = 0;

@@ -11,7 +11,7 @@
 namespace volery {
 namespace {
 
-constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
+constexpr std::size_t kBytesPerWrite = std::size_t{1} << 16;
 
 struct SpeciesFields {
   std::string name;
@@ -44,7 +44,7 @@ class TableWriter final : public FrameWriter {
     const std::string frame = fmt::format("{},{}", world.steps(), world.time());
     for (const Boid& boid : boids) {
       add_row(frame, boid, species[boid.species]);
-      if (text_.size() >= kChunkBytes) flush();
+      if (text_.size() >= kBytesPerWrite) flush();
     }
     flush();
   }
