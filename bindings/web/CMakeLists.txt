@@ -1,0 +1,58 @@
+# The WebAssembly build, a project of its own: emcmake cmake -S bindings/web -B build/wasm
+# One compiled library goes into the module, the page and the test of the golden hash.
+cmake_minimum_required(VERSION 3.22...3.25)
+project(volery_web LANGUAGES CXX)
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(VOLERY_UNITY_BUILD ON CACHE BOOL "Compile each folder as one file")
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+
+add_compile_options(-O2 -DNDEBUG -msimd128 -fwasm-exceptions)
+include_directories(BEFORE SYSTEM native/compat)
+# Binaryen's passes, which linking runs above -O1, take long and win next to nothing here.
+add_link_options(-O1 -fwasm-exceptions -Wl,--strip-all -sWASM_BIGINT -sALLOW_MEMORY_GROWTH
+  -sASSERTIONS=0 -sTOTAL_STACK=1MB)
+add_subdirectory(${root} volery EXCLUDE_FROM_ALL)
+
+# JavaScript reaches neither the C API, the tree, tables nor exports, so they needn't be compiled.
+get_target_property(sources volery_objects SOURCES)
+set(unreached c_.* tree .*_table table_frames table_header table_reader .*_tracks csv glb npy.* shot
+  gltf_writer table_writer usd_writer xyz_writer)
+list(JOIN unreached | unreached)
+list(FILTER sources EXCLUDE REGEX "/src/(api|io)/(${unreached})\\.cpp$")
+set_target_properties(volery_objects PROPERTIES SOURCES "${sources}")
+
+add_library(glm::glm INTERFACE IMPORTED GLOBAL)
+volery_use_headers(glm::glm glm glm/glm.hpp)
+add_subdirectory(${root}/apps/draw draw EXCLUDE_FROM_ALL)
+if(VOLERY_UNITY_BUILD)
+  volery_unite_folders(${root}/apps/draw)
+endif()
+
+# src/engine.ts hands over the compiled code, so the glue needs nothing of Node or of a browser.
+add_library(bindings OBJECT native/convert.cpp native/scene.cpp)
+target_link_libraries(bindings PUBLIC volery volery_options)
+target_link_options(bindings INTERFACE --bind --no-entry -sMODULARIZE -sEXPORT_ES6
+  -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0)
+
+add_executable(module native/world.cpp)
+target_link_libraries(module PRIVATE bindings)
+
+add_executable(page EXCLUDE_FROM_ALL native/keys.cpp native/show.cpp)
+target_link_libraries(page PRIVATE bindings volery_draw)
+target_link_options(page PRIVATE -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+  -sEXPORTED_RUNTIME_METHODS=GL)
+
+set(VOLERY_GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's sources")
+if(EXISTS ${VOLERY_GOOGLETEST_SOURCE})
+  set(gtest ${VOLERY_GOOGLETEST_SOURCE}/googletest)
+  add_executable(same_bits EXCLUDE_FROM_ALL ${gtest}/src/gtest-all.cc ${gtest}/src/gtest_main.cc
+    ${root}/tests/engine/same_bits_test.cpp ${root}/tests/engine/random_scene.cpp)
+  target_include_directories(same_bits SYSTEM PRIVATE
+    ${gtest} ${gtest}/include ${VOLERY_GOOGLETEST_SOURCE}/googlemock/include)
+  target_include_directories(same_bits PRIVATE ${root}/tests)
+  target_link_libraries(same_bits PRIVATE volery volery_options)
+  target_compile_options(same_bits PRIVATE -O0 -w)
+  target_link_options(same_bits PRIVATE -sENVIRONMENT=node -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0)
+  set_target_properties(same_bits PROPERTIES UNITY_BUILD ON)
+endif()

@@ -1,0 +1,63 @@
+// Joins the TypeScript and the WebAssembly into one file.
+//
+//   node bundle.js module WASM_FOLDER OUTPUT.js
+//   node bundle.js page WASM_FOLDER OUTPUT.html
+import { createHash } from "node:crypto";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+
+import { build } from "esbuild";
+
+const [kind, wasmFolder, output] = process.argv.slice(2);
+const here = path.dirname(fileURLToPath(import.meta.url));
+
+/** @type {import("esbuild").Plugin} */
+const wasm = {
+  name: "wasm",
+  setup(bundler) {
+    const stem = path.resolve(wasmFolder, kind);
+    bundler.onResolve({ filter: /^wasm:/ }, (found) => ({ path: found.path, namespace: "wasm" }));
+    bundler.onLoad({ filter: /glue/, namespace: "wasm" }, async () => ({
+      contents: await readFile(`${stem}.js`),
+    }));
+    bundler.onLoad({ filter: /code/, namespace: "wasm" }, async () => ({
+      contents: gzipSync(await readFile(`${stem}.wasm`), { level: 9 }),
+      loader: "binary",
+    }));
+  },
+};
+
+/** @param {string} entry */
+async function bundle(entry) {
+  const { outputFiles } = await build({
+    entryPoints: [path.join(here, entry)],
+    bundle: true,
+    format: "esm",
+    target: ["es2022", "safari16.4"],
+    minify: true,
+    keepNames: kind === "module",
+    plugins: [wasm],
+    write: false,
+  });
+  return outputFiles[0].text;
+}
+
+/** The page's policy lets only its own script and style run, and lets nothing be fetched. */
+async function page() {
+  const script = await bundle("page/main.ts");
+  const style = await bundle("page/style.css");
+  /** @param {string} text */
+  const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const policy =
+    `default-src 'none'; img-src data:; style-src ${hash(style)}; ` +
+    `script-src ${hash(script)} 'wasm-unsafe-eval'`;
+  return (await readFile(path.join(here, "page/index.html"), "utf8"))
+    .replace("{{policy}}", policy)
+    .replace("<style></style>", () => `<style>${style}</style>`)
+    .replace('<script type="module"></script>', () => `<script type="module">${script}</script>`);
+}
+
+await mkdir(path.dirname(output), { recursive: true });
+await writeFile(output, kind === "page" ? await page() : await bundle("src/index.ts"));

@@ -1,0 +1,93 @@
+// What src/scene.ts calls.
+#include <fstream>
+
+#include "base/text.hpp"
+#include "convert.hpp"
+#include "io/scene_assets.hpp"
+#include "scene/built_in.hpp"
+
+namespace volery::web {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The folder of every scene, in Emscripten's file system, which is in memory.
+constexpr const char* kFolder = "/";
+
+/// Meshes and terrains, which lie in the folder while a scene is read.
+class LentFiles {
+ public:
+  ~LentFiles() {
+    std::error_code ignored;
+    for (const fs::path& file : files_) fs::remove(file, ignored);
+  }
+
+  void add(const std::string& name, const std::string& bytes) {
+    const fs::path file = (kFolder / path_from_utf8(name)).lexically_normal();
+    std::error_code ignored;
+    if (fs::exists(file, ignored)) fail("a file can't be called {}", excerpt(name));
+    fs::create_directories(file.parent_path(), ignored);
+    files_.push_back(file);
+    std::ofstream(file, std::ios::binary) << bytes;
+  }
+
+ private:
+  std::vector<fs::path> files_;
+};
+
+/// `files` holds pairs of a name and its bytes.
+Scene from_text(const std::string& toml, const val& files) {
+  LentFiles lent;
+  for (const val& file : emscripten::vecFromJSArray<val>(files))
+    lent.add(file[0].as<std::string>(), file[1].as<std::string>());
+  return Scene::from_text(toml, kFolder);
+}
+
+val scenes() {
+  return array_of(built_in_scenes(), [](const BuiltInScene& scene) {
+    val entry = val::object();
+    entry.set("name", to_js(scene.name));
+    entry.set("description", to_js(scene.description));
+    return entry;
+  });
+}
+
+Scene load(const std::string& name) { return Scene::load(std::string(built_in_scene(name).name)); }
+
+Scene copy(const Scene& scene) { return scene; }
+val get(const Scene& scene, const std::string& path) { return to_js(scene.get(path)); }
+void add(Scene& scene, const std::string& path) { scene.add(path); }
+void erase(Scene& scene, const std::string& path) { scene.erase(path); }
+val warnings(const Scene& scene) { return array_of(scene.warnings()); }
+std::string to_toml(const Scene& scene) { return scene.to_toml(kFolder); }
+
+void set(Scene& scene, const std::string& path, const val& value) {
+  scene.set(path, value_of(value, path));
+}
+
+void set_mesh(Scene& scene, const std::string& name, const val& vertices, const val& indices) {
+  scene.set_mesh(name, floats_of(vertices, "vertices"), wholes_of(indices, "indices"));
+}
+
+val names(const Scene& scene, const std::string& section) { return array_of(scene.names(section)); }
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(scene) {
+  emscripten::constant("version", std::string(version()));
+  emscripten::class_<Scene>("Scene")
+      .class_function("builtIn", kGuarded<scenes>)
+      .class_function("load", kGuarded<load>)
+      .class_function("fromText", kGuarded<from_text>)
+      .function("copy", kGuarded<copy>)
+      .function("get", kGuarded<get>)
+      .function("set", kGuarded<set>)
+      .function("setMesh", kGuarded<set_mesh>)
+      .function("add", kGuarded<add>)
+      .function("erase", kGuarded<erase>)
+      .function("names", kGuarded<names>)
+      .function("warnings", kGuarded<warnings>)
+      .function("toToml", kGuarded<to_toml>);
+}
+
+}  // namespace volery::web

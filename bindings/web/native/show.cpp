@@ -1,0 +1,169 @@
+// What page/show.ts declares: the viewer's studio, pointer and painter. Pixels are CSS pixels.
+#include <algorithm>
+#include <numeric>
+
+#include "draw/painter.hpp"
+#include "keys.hpp"
+
+namespace volery::web {
+namespace {
+
+using draw::vec2;
+
+/// Phones draw far fewer triangles than a desktop.
+constexpr std::size_t kMostTriangles = 1'000'000;
+
+/// A browser's clock is coarse, so the step time is the mean over this many frames.
+constexpr std::size_t kTimedFrames = 20;
+
+struct Show {
+  explicit Show(const Scene& scene) : studio(World(scene)), pointer(studio) {}
+
+  draw::Studio studio;
+  draw::Pointer pointer;
+  std::unique_ptr<draw::Painter> painter;
+};
+
+std::unique_ptr<Show> make(const Scene& scene) { return std::make_unique<Show>(scene); }
+
+void replace(Show& show, const Scene& scene, bool keep_view) {
+  World world(scene);
+  show.pointer.release();
+  show.studio.replace(std::move(world), keep_view);
+}
+
+Scene scene(const Show& show) { return show.studio.world().scene(); }
+void set_scene(Show& show, const Scene& scene) { show.studio.set_scene(scene); }
+void erase(Show& show, const std::string& path) { show.studio.erase(path); }
+
+void set(Show& show, const std::string& path, const val& value) {
+  show.studio.set(path, value_of(value, path));
+}
+
+void step(Show& show) { show.studio.step(); }
+
+void advance(Show& show, double seconds) {
+  show.studio.advance(seconds);
+  show.studio.look_again();
+}
+
+void configure(Show& show, const val& view) {
+  draw::Studio& studio = show.studio;
+  studio.paused = view["paused"].as<bool>();
+  studio.time_scale = view["timeScale"].as<float>();
+  studio.following = view["following"].as<bool>();
+  studio.show_index = view["showIndex"].as<bool>();
+  studio.show_turbulence = view["showTurbulence"].as<bool>();
+  show.pointer.tool = static_cast<draw::Tool>(view["tool"].as<int>());
+}
+
+void choose_species(Show& show, std::uint32_t species) {
+  if (species < show.studio.look().species.size()) show.studio.species = species;
+}
+
+/// Selects the boid of the chosen species that is nearest to the middle of the picture, or none.
+void select(Show& show, bool any) {
+  draw::Studio& studio = show.studio;
+  studio.selected.reset();
+  float least = std::numeric_limits<float>::infinity();
+  for (const Boid& boid : studio.boids()) {
+    const float gap = distance(draw::to_glm(boid.position), studio.camera.viewpoint().at);
+    if (!any || boid.species != studio.species || gap >= least) continue;
+    least = gap;
+    studio.selected = boid.id;
+  }
+}
+
+val status(const Show& show) {
+  const draw::Studio& studio = show.studio;
+  const std::vector<float>& times = studio.step_milliseconds().values;
+  const std::size_t frames = std::min(times.size(), kTimedFrames);
+  const double total = std::accumulate(times.end() - frames, times.end(), 0.0);
+  val result = val::object();
+  result.set("revision", static_cast<double>(studio.revision()));
+  result.set("count", studio.world().count());
+  result.set("steps", static_cast<double>(studio.world().steps()));
+  result.set("species", studio.species);
+  result.set("selected", studio.selected.has_value());
+  result.set("polarization", to_js(studio.world().polarization()));
+  result.set("stepMilliseconds", frames == 0 ? val::null() : val(total / frames));
+  return result;
+}
+
+val tools() {
+  return array_of(draw::kTools, [](const draw::ToolText& tool) {
+    val entry = val::object();
+    entry.set("name", std::string(tool.name));
+    entry.set("help", std::string(tool.help));
+    return entry;
+  });
+}
+
+void press(Show& show, float x, float y) { show.pointer.press({x, y}); }
+void hold(Show& show, float x, float y) { show.pointer.hold({x, y}); }
+void release(Show& show) { show.pointer.release(); }
+
+void resize(Show& show, float width, float height) { show.studio.camera.set_size({width, height}); }
+void pan(Show& show, float x, float y) { show.studio.camera.pan({x, y}); }
+void orbit(Show& show, float x, float y) { show.studio.camera.orbit({x, y}); }
+void zoom(Show& show, float factor, float x, float y) { show.studio.camera.zoom(factor, {x, y}); }
+void reset_camera(Show& show) { show.studio.camera.set_viewpoint(show.studio.look().viewpoint); }
+
+void start_painting(Show& show) { show.painter = std::make_unique<draw::Painter>(kMostTriangles); }
+void stop_painting(Show& show) { show.painter.reset(); }
+
+/// Fills a drawing buffer of that many device pixels. `size_of` gives a label's width and height.
+val paint(Show& show, int width, int height, const val& size_of) {
+  val result = val::array();
+  if (!show.painter) return result;
+  glViewport(0, 0, width, height);
+  const std::vector<draw::Label> labels = show.painter->paint(show.studio, &show.pointer);
+  std::vector<vec2> sizes;
+  for (const draw::Label& label : labels) {
+    const Vector size = vector_of(val(size_of)(label.text), "a label's size");
+    sizes.emplace_back(size[0], size[1]);
+  }
+  const std::vector<vec2> corners = place_labels(labels, sizes, show.studio.camera.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    val entry = val::object();
+    entry.set("text", labels[i].text);
+    entry.set("color", to_js(draw::from_glm(labels[i].color).at));
+    entry.set("x", corners[i].x);
+    entry.set("y", corners[i].y);
+    result.call<void>("push", entry);
+  }
+  return result;
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(show) {
+  emscripten::class_<Show>("Show")
+      .class_function("make", kGuarded<make>)
+      .class_function("keysOf", kGuarded<keys_of>)
+      .class_function("tools", kGuarded<tools>)
+      .function("replace", kGuarded<replace>)
+      .function("scene", kGuarded<scene>)
+      .function("setScene", kGuarded<set_scene>)
+      .function("set", kGuarded<set>)
+      .function("erase", kGuarded<erase>)
+      .function("step", kGuarded<step>)
+      .function("advance", kGuarded<advance>)
+      .function("configure", kGuarded<configure>)
+      .function("chooseSpecies", kGuarded<choose_species>)
+      .function("select", kGuarded<select>)
+      .function("status", kGuarded<status>)
+      .function("press", kGuarded<press>)
+      .function("hold", kGuarded<hold>)
+      .function("release", kGuarded<release>)
+      .function("resize", kGuarded<resize>)
+      .function("pan", kGuarded<pan>)
+      .function("orbit", kGuarded<orbit>)
+      .function("zoom", kGuarded<zoom>)
+      .function("resetCamera", kGuarded<reset_camera>)
+      .function("startPainting", kGuarded<start_painting>)
+      .function("stopPainting", kGuarded<stop_painting>)
+      .function("paint", kGuarded<paint>);
+}
+
+}  // namespace volery::web

@@ -1,0 +1,257 @@
+// What src/world.ts calls.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "convert.hpp"
+#include "volery/measures.hpp"
+
+namespace volery::web {
+namespace {
+
+/// A species is given by its name, or by its place among the names.
+std::uint32_t species_of(const Scene& scene, const val& species) {
+  if (!species.isString()) return whole_of(species, "species");
+  const auto name = species.as<std::string>();
+  const std::vector<std::string> names = scene.names("species");
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) fail("there is no species {}{}", excerpt(name), suggest(name, names));
+  return found - names.begin();
+}
+
+/// Takes from `given` the fields that it has.
+Boid changed(Boid boid, const val& given, const Scene& scene) {
+  if (const val id = given["id"]; !id.isUndefined()) boid.id = whole_of(id, "id");
+  if (const val kind = given["species"]; !kind.isUndefined())
+    boid.species = species_of(scene, kind);
+  if (const val at = given["position"]; !at.isUndefined())
+    boid.position = vector_of(at, "position");
+  if (const val velocity = given["velocity"]; !velocity.isUndefined())
+    boid.velocity = vector_of(velocity, "velocity");
+  if (const val mass = given["mass"]; !mass.isUndefined())
+    boid.mass = static_cast<float>(number_of(mass, "mass"));
+  return boid;
+}
+
+std::vector<Boid> new_boids(const val& list, const Scene& scene) {
+  std::vector<Boid> boids;
+  for (const val& given : items_of(list, "boids")) {
+    const Boid blank{.id = static_cast<Id>(boids.size()),
+                     .position = vector_of(object_of(given, "a boid")["position"], "position")};
+    boids.push_back(changed(blank, given, scene));
+  }
+  return boids;
+}
+
+std::span<const std::byte> bytes_of(const std::string& bytes) {
+  return std::as_bytes(std::span<const char>(bytes.data(), bytes.size()));
+}
+
+World make(const Scene& scene, const val& boids) {
+  return boids.isUndefined() ? World(scene) : World(scene, new_boids(boids, scene));
+}
+
+World from_bytes(const std::string& checkpoint) { return World::from_bytes(bytes_of(checkpoint)); }
+void restore(World& world, const std::string& checkpoint) { world.restore(bytes_of(checkpoint)); }
+
+val to_bytes(const World& world) {
+  const std::vector<std::byte> bytes = world.to_bytes();
+  const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  return val(emscripten::typed_memory_view(bytes.size(), first)).call<val>("slice");
+}
+
+void step(World& world, const val& steps) { world.step(whole_of(steps, "steps")); }
+
+int advance(World& world, const val& seconds, const val& most_steps) {
+  const std::uint32_t most = std::min(whole_of(most_steps, "mostSteps"), 1U << 30);
+  return world.advance(number_of(seconds, "seconds"), static_cast<int>(most));
+}
+
+int dimensions(const World& world) { return world.dimensions(); }
+double steps(const World& world) { return static_cast<double>(world.steps()); }
+double seconds(const World& world) { return world.time(); }
+Scene scene(const World& world) { return world.scene(); }
+
+std::size_t count(const World& world, const val& species) {
+  return species.isUndefined() ? world.count() : world.count(species_of(world.scene(), species));
+}
+
+val get(const World& world, const std::string& path) { return to_js(world.scene().get(path)); }
+void erase(World& world, const std::string& path) { world.erase(path); }
+void set_scene(World& world, const Scene& scene) { world.set_scene(scene); }
+
+void set(World& world, const std::string& path, const val& value) {
+  world.set(path, value_of(value, path));
+}
+
+void set_mesh(World& world, const std::string& name, const val& vertices, const val& indices) {
+  world.set_mesh(name, floats_of(vertices, "vertices"), wholes_of(indices, "indices"));
+}
+
+/// Room in WebAssembly's memory for one of the caller's typed arrays.
+template <class T>
+class Outlet {
+ public:
+  Outlet(const val& request, const char* name, std::size_t length) : array_(request[name]) {
+    if (array_.isUndefined()) return;
+    const char* type = std::is_same_v<T, float> ? "Float32Array" : "Uint32Array";
+    if (!array_.instanceof (val::global(type))) fail("{} must be a {}", name, type);
+    if (const auto room = array_["length"].template as<std::size_t>(); room < length)
+      fail("{} has room for {} numbers, but needs {}", name, room, length);
+    numbers_.resize(length);
+  }
+
+  Strided<T> strided() { return {numbers_.empty() ? nullptr : numbers_.data()}; }
+
+  void hand_over() const {
+    if (numbers_.empty()) return;
+    array_.call<void>("set", emscripten::typed_memory_view(numbers_.size(), numbers_.data()));
+  }
+
+ private:
+  val array_;
+  std::vector<T> numbers_;
+};
+
+std::size_t read(World& world, const val& request) {
+  const val only = object_of(request, "buffers")["onlySpecies"];
+  const std::size_t boids = count(world, only);
+  Outlet<Id> ids(request, "ids", boids);
+  Outlet<std::uint32_t> species(request, "species", boids);
+  Outlet<float> positions(request, "positions", 3 * boids);
+  Outlet<float> velocities(request, "velocities", 3 * boids);
+  Outlet<float> rotations(request, "rotations", 4 * boids);
+  Outlet<float> matrices(request, "matrices", 16 * boids);
+  Buffers buffers{boids,
+                  ids.strided(),
+                  species.strided(),
+                  positions.strided(),
+                  velocities.strided(),
+                  rotations.strided(),
+                  matrices.strided()};
+  if (const val scale = request["scale"]; !scale.isUndefined())
+    buffers.scale = static_cast<float>(number_of(scale, "scale"));
+  if (const val axes = request["convention"]; !axes.isUndefined())
+    buffers.convention = {object_of(axes, "convention")["zUp"].isTrue(),
+                          axes["leftHanded"].isTrue(), axes["ground"].isTrue()};
+  if (!only.isUndefined()) buffers.only_species = species_of(world.scene(), only);
+  world.read(buffers);
+  for (const auto* column : {&ids, &species}) column->hand_over();
+  for (const auto* column : {&positions, &velocities, &rotations, &matrices}) column->hand_over();
+  return boids;
+}
+
+val boid(const World& world, const val& id) {
+  const Boid found = world.boid(whole_of(id, "id"));
+  val result = val::object();
+  result.set("id", found.id);
+  result.set("species", found.species);
+  result.set("position", to_js(found.position));
+  result.set("velocity", to_js(found.velocity));
+  result.set("mass", found.mass);
+  return result;
+}
+
+Id add(World& world, const val& boids) { return world.add(new_boids(boids, world.scene())); }
+void remove(World& world, const val& ids) { world.remove(wholes_of(ids, "ids")); }
+
+void update(World& world, const val& list) {
+  std::vector<Boid> boids;
+  for (const val& given : items_of(list, "boids")) {
+    const Id id = whole_of(object_of(given, "a boid")["id"], "id");
+    boids.push_back(changed(world.boid(id), given, world.scene()));
+  }
+  world.update(boids);
+}
+
+void set_forces(World& world, const val& ids, const val& forces) {
+  const std::vector<float> numbers = floats_of(forces, "forces");
+  if (numbers.size() % 3 != 0) fail("forces must hold x, y and z for each id");
+  std::vector<Vector> vectors;
+  for (std::size_t i = 0; i < numbers.size(); i += 3)
+    vectors.push_back({numbers[i], numbers[i + 1], numbers[i + 2]});
+  world.set_forces(wholes_of(ids, "ids"), vectors);
+}
+
+val neighbors_of(const std::vector<World::Neighbor>& found) {
+  return array_of(found, [](const World::Neighbor& neighbor) {
+    val entry = val::object();
+    entry.set("id", neighbor.id);
+    entry.set("distance", neighbor.distance);
+    return entry;
+  });
+}
+
+val within(World& world, const val& point, const val& radius) {
+  std::vector<World::Neighbor> found;
+  world.within(vector_of(point, "point"), static_cast<float>(number_of(radius, "radius")), found);
+  return neighbors_of(found);
+}
+
+val nearest(World& world, const val& point, const val& k) {
+  std::vector<World::Neighbor> found;
+  world.nearest(vector_of(point, "point"), whole_of(k, "k"), found);
+  return neighbors_of(found);
+}
+
+val polarization(const World& world) { return to_js(world.polarization()); }
+
+val measures(const World& world, const std::string& species, const val& link) {
+  const Measures found = link.isUndefined() ? measure(world, species)
+                                            : measure(world, species, number_of(link, "link"));
+  val result = val::object();
+  result.set("count", found.count);
+  result.set("polarization", to_js(found.polarization));
+  result.set("milling", to_js(found.milling));
+  result.set("nearest", to_js(found.nearest));
+  result.set("speed", to_js(found.speed));
+  result.set("groups", to_js(found.groups));
+  return result;
+}
+
+val explain(World& world, const val& id) {
+  const Explanation found = world.explain(whole_of(id, "id"));
+  val shares = val::object();
+  for (const auto& share : found.shares) shares.set(share.name, to_js(share.acceleration));
+  val result = val::object();
+  result.set("flockmates", array_of(found.flockmates));
+  result.set("strangers", array_of(found.strangers));
+  result.set("rays", array_of(found.rays));
+  result.set("shares", shares);
+  result.set("acceleration", to_js(found.acceleration));
+  return result;
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(world) {
+  emscripten::class_<World>("World")
+      .class_function("make", kGuarded<make>)
+      .class_function("fromBytes", kGuarded<from_bytes>)
+      .function("toBytes", kGuarded<to_bytes>)
+      .function("restore", kGuarded<restore>)
+      .function("step", kGuarded<step>)
+      .function("advance", kGuarded<advance>)
+      .function("dimensions", kGuarded<dimensions>)
+      .function("count", kGuarded<count>)
+      .function("steps", kGuarded<steps>)
+      .function("time", kGuarded<seconds>)
+      .function("scene", kGuarded<scene>)
+      .function("get", kGuarded<get>)
+      .function("set", kGuarded<set>)
+      .function("setScene", kGuarded<set_scene>)
+      .function("setMesh", kGuarded<set_mesh>)
+      .function("erase", kGuarded<erase>)
+      .function("read", kGuarded<read>)
+      .function("boid", kGuarded<boid>)
+      .function("add", kGuarded<add>)
+      .function("remove", kGuarded<remove>)
+      .function("update", kGuarded<update>)
+      .function("setForces", kGuarded<set_forces>)
+      .function("within", kGuarded<within>)
+      .function("nearest", kGuarded<nearest>)
+      .function("polarization", kGuarded<polarization>)
+      .function("measure", kGuarded<measures>)
+      .function("explain", kGuarded<explain>);
+}
+
+}  // namespace volery::web

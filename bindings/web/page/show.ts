@@ -1,0 +1,107 @@
+// The class of native/show.cpp, and how to start it.
+import { type Native, nativeClass, startEngine } from "../src/engine.js";
+import type { NativeScene, NativeSceneClass } from "../src/native.js";
+import type { Section, Value, Vector } from "../src/types.js";
+
+/** A key of the scene, with its row of the parameter table. */
+export interface Key {
+  path: string;
+  section: Section | "world";
+  /** The name of the species, goal or obstacle. */
+  item: string;
+  /** The rest of the path, such as `vision.radius`. */
+  within: string;
+  kind: "flag" | "whole" | "number" | "word" | "color" | "list" | "file";
+  help: string;
+  unit: string;
+  choices: string[];
+  /** A slider's ends. They are equal where it has none. */
+  low: number;
+  high: number;
+  main: boolean;
+  applies: boolean;
+  given: boolean;
+  value: Value;
+}
+
+export interface View {
+  paused: boolean;
+  timeScale: number;
+  following: boolean;
+  showIndex: boolean;
+  showTurbulence: boolean;
+  /** A place in `tools()`. */
+  tool: number;
+}
+
+export interface Status {
+  /** Goes up whenever the scene changes. */
+  revision: number;
+  count: number;
+  steps: number;
+  species: number;
+  selected: boolean;
+  polarization: number | null;
+  stepMilliseconds: number | null;
+}
+
+export interface Label {
+  text: string;
+  color: Vector;
+  x: number;
+  y: number;
+}
+
+export interface Show extends Native {
+  replace(scene: NativeScene, keepView: boolean): void;
+  scene(): NativeScene;
+  setScene(scene: NativeScene): void;
+  set(path: string, value: Value): void;
+  erase(path: string): void;
+  step(): void;
+  advance(seconds: number): void;
+  configure(view: View): void;
+  chooseSpecies(place: number): void;
+  select(any: boolean): void;
+  status(): Status;
+  press(x: number, y: number): void;
+  hold(x: number, y: number): void;
+  release(): void;
+  resize(width: number, height: number): void;
+  pan(x: number, y: number): void;
+  orbit(x: number, y: number): void;
+  zoom(factor: number, x: number, y: number): void;
+  resetCamera(): void;
+  startPainting(): void;
+  stopPainting(): void;
+  paint(width: number, height: number, sizeOf: (text: string) => [number, number]): Label[];
+}
+
+export interface PageEngine {
+  Scene: NativeSceneClass;
+  Show: {
+    make(scene: NativeScene): Show;
+    keysOf(scene: NativeScene): Key[];
+    tools(): { name: string; help: string }[];
+  };
+  /** Emscripten's table of WebGL contexts. */
+  GL: {
+    registerContext(context: WebGL2RenderingContext, options: { majorVersion: 2 }): number;
+    makeContextCurrent(handle: number): void;
+  };
+}
+
+export async function startPageEngine(): Promise<PageEngine> {
+  const engine = await startEngine();
+  const classes = { Scene: nativeClass(engine, "Scene"), Show: nativeClass(engine, "Show") };
+  return { ...classes, GL: engine.GL } as PageEngine;
+}
+
+/** Frees the scene after its use. */
+export function borrow<T>(scene: NativeScene, use: (scene: NativeScene) => T): T {
+  try {
+    return use(scene);
+  } finally {
+    scene.delete();
+  }
+}

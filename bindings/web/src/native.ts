@@ -1,0 +1,54 @@
+// The classes of native/scene.cpp and native/world.cpp.
+import type { Native } from "./engine.js";
+import type * as t from "./types.js";
+
+export interface NativeSceneClass {
+  builtIn(): t.BuiltInScene[];
+  load(name: string): NativeScene;
+  fromText(toml: string, files: [name: string, content: string | Uint8Array][]): NativeScene;
+}
+
+/** What a scene and a world have in common. */
+export interface NativeKeys extends Native {
+  get(path: string): t.Value;
+  set(path: string, value: t.Value): void;
+  setMesh(name: string, vertices: ArrayLike<number>, indices: ArrayLike<number>): void;
+  erase(path: string): void;
+}
+
+export interface NativeScene extends NativeKeys {
+  copy(): NativeScene;
+  add(path: string): void;
+  names(section: t.Section): string[];
+  warnings(): string[];
+  toToml(): string;
+}
+
+export interface NativeWorldClass {
+  make(scene: NativeScene, boids: readonly t.NewBoid[] | undefined): NativeWorld;
+  fromBytes(checkpoint: Uint8Array): NativeWorld;
+}
+
+export interface NativeWorld extends NativeKeys {
+  toBytes(): Uint8Array;
+  restore(checkpoint: Uint8Array): void;
+  step(steps: number): void;
+  advance(seconds: number, mostSteps: number): number;
+  dimensions(): 2 | 3;
+  count(species: t.Species | undefined): number;
+  steps(): number;
+  time(): number;
+  scene(): NativeScene;
+  setScene(scene: NativeScene): void;
+  read(buffers: t.Buffers): number;
+  boid(id: number): t.Boid;
+  add(boids: readonly t.NewBoid[]): number;
+  remove(ids: ArrayLike<number>): void;
+  update(boids: readonly t.BoidUpdate[]): void;
+  setForces(ids: ArrayLike<number>, forces: ArrayLike<number>): void;
+  within(point: t.Point, radius: number): t.Neighbor[];
+  nearest(point: t.Point, k: number): t.Neighbor[];
+  polarization(): number | null;
+  measure(species: string, link: number | undefined): t.Measures;
+  explain(id: number): t.Explanation;
+}

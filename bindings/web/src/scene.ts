@@ -1,0 +1,80 @@
+import { nativeClass } from "./engine.js";
+import { engine, Keyed } from "./keyed.js";
+import type { NativeScene, NativeSceneClass } from "./native.js";
+import type { BuiltInScene, Keys, Section, Value } from "./types.js";
+
+const Native = nativeClass(engine, "Scene") as NativeSceneClass;
+
+function isTable(entry: Keys | Value): entry is Keys {
+  return Object.prototype.toString.call(entry) === "[object Object]";
+}
+
+function fill(scene: NativeScene, keys: Keys, prefix: string): void {
+  for (const [name, entry] of Object.entries(keys)) {
+    if (!isTable(entry)) scene.set(prefix + name, entry);
+    else if (Object.keys(entry).length === 0) scene.add(prefix + name);
+    else fill(scene, entry, `${prefix}${name}.`);
+  }
+}
+
+function fromKeys(keys: Keys): NativeScene {
+  if (!isTable(keys)) throw new TypeError("a scene must be a Scene, or an object of keys");
+  const scene = Native.fromText("", []);
+  try {
+    fill(scene, keys, "");
+  } catch (error) {
+    scene.delete();
+    throw error;
+  }
+  return scene;
+}
+
+/** What to simulate. The keys are checked against each other when a world is made of them. */
+export class Scene extends Keyed {
+  /** @internal */
+  declare readonly native: NativeScene;
+
+  /** From keys such as `{ species: { bird: { count: 500 } } }`, or a copy of another scene. */
+  constructor(keys?: Keys | Scene);
+  /** @internal */
+  constructor(make: () => NativeScene);
+  constructor(source: Keys | Scene | (() => NativeScene) = {}) {
+    if (source instanceof Scene) super(source.native.copy());
+    else super(typeof source === "function" ? source() : fromKeys(source));
+  }
+
+  /** One of the built-in `scenes()`. */
+  static load(name: string): Scene {
+    return new Scene(() => Native.load(name));
+  }
+
+  /** Reads TOML. `files` holds the meshes and terrains that it names, by those names. */
+  static fromText(toml: string, files: Record<string, string | Uint8Array> = {}): Scene {
+    return new Scene(() => Native.fromText(toml, Object.entries(files)));
+  }
+
+  /** Does what an empty table does in TOML, such as `species.bird` or `species.bird.flees.hawk`. */
+  add(path: string): void {
+    this.native.add(path);
+  }
+
+  /** The sorted names of the species, goals or obstacles. */
+  names(section: Section): string[] {
+    return this.native.names(section);
+  }
+
+  /** What is legal but probably not meant, such as a key with no effect. */
+  warnings(): string[] {
+    return this.native.warnings();
+  }
+
+  /** The keys that were set. */
+  toToml(): string {
+    return this.native.toToml();
+  }
+}
+
+/** The built-in scenes, sorted by name. */
+export function scenes(): BuiltInScene[] {
+  return Native.builtIn();
+}

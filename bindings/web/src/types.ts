@@ -1,0 +1,111 @@
+/** A key's value. TOML's `inf` is `Infinity`, and a whole number beyond 2^53 is a `bigint`. */
+export type Value = boolean | number | bigint | string | readonly Value[];
+
+/** Keys in tables, as in a scene file. A name may be a dotted path. */
+export interface Keys {
+  readonly [name: string]: Value | Keys;
+}
+
+export type Section = "species" | "goals" | "obstacles";
+
+/** x, y, z. A 2D world reports 0 for z. */
+export type Vector = [x: number, y: number, z: number];
+
+/** x, y and z, or just x and y. */
+export type Point = ArrayLike<number>;
+
+/** A species' name, or its place in `scene.names("species")`. */
+export type Species = string | number;
+
+export interface Boid {
+  id: number;
+  /** Its place in `scene.names("species")`. */
+  species: number;
+  position: Vector;
+  velocity: Vector;
+  /** 0 means its species' mass. */
+  mass: number;
+}
+
+export interface NewBoid {
+  position: Point;
+  velocity?: Point;
+  /** The first, unless given. */
+  species?: Species;
+  mass?: number;
+}
+
+/** What is left out stays as it is. */
+export interface BoidUpdate {
+  id: number;
+  position?: Point;
+  velocity?: Point;
+  mass?: number;
+}
+
+/** A host's axes. A scene's own are right-handed with +Y up, as in three.js. */
+export interface Convention {
+  zUp?: boolean;
+  leftHanded?: boolean;
+  /** Lays a 2D world flat, where it would stand upright. */
+  ground?: boolean;
+}
+
+/** What `World.read` fills, in id order. An array may be longer than needed. */
+export interface Buffers {
+  ids?: Uint32Array;
+  /** Places in `scene.names("species")`. */
+  species?: Uint32Array;
+  /** x, y, z. After `advance`, between the last two steps. */
+  positions?: Float32Array;
+  /** x, y, z */
+  velocities?: Float32Array;
+  /** x, y, z, w. Turns a model that faces +Z, with +Y up, to the boid's heading and bank. */
+  rotations?: Float32Array;
+  /** Scale, rotation and position as 16 numbers, column after column. */
+  matrices?: Float32Array;
+  /** Of the model in `matrices`. */
+  scale?: number;
+  convention?: Convention;
+  /** Leaves out the boids of all others. */
+  onlySpecies?: Species;
+}
+
+export interface Neighbor {
+  id: number;
+  distance: number;
+}
+
+/** A measure that is not defined for the flock is `null`. */
+export interface Measures {
+  count: number;
+  /** 1 when all head the same way, near 0 in disorder. */
+  polarization: number | null;
+  /** 1 when all circle their center the same way. */
+  milling: number | null;
+  /** The mean distance to the nearest other boid. */
+  nearest: number | null;
+  /** The mean speed. */
+  speed: number | null;
+  /** Boids closer than the link are in one group. */
+  groups: number | null;
+}
+
+/** Why one boid turns, as the next step will compute it. */
+export interface Explanation {
+  /** The seen boids that it flocks with. */
+  flockmates: number[];
+  /** The other seen boids. */
+  strangers: number[];
+  /** From the boid to where each ray of its vision ends. */
+  rays: Vector[];
+  /** The acceleration by each rule or urge, such as `cohesion` or `flees.hawk`. */
+  shares: Record<string, Vector>;
+  /** The sum of the shares, before any limit. */
+  acceleration: Vector;
+}
+
+export interface BuiltInScene {
+  name: string;
+  description: string;
+}

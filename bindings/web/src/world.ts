@@ -1,0 +1,158 @@
+import { nativeClass } from "./engine.js";
+import { engine, Keyed } from "./keyed.js";
+import type { NativeScene, NativeWorld, NativeWorldClass } from "./native.js";
+import { Scene } from "./scene.js";
+import type * as t from "./types.js";
+
+const Native = nativeClass(engine, "World") as NativeWorldClass;
+
+function withScene<T>(source: Scene | t.Keys, use: (scene: NativeScene) => T): T {
+  const scene = new Scene(source);
+  try {
+    return use(scene.native);
+  } finally {
+    scene.dispose();
+  }
+}
+
+/** A running flock. Setting a `count` adds boids, or removes the species' newest. */
+export class World extends Keyed {
+  /** @internal */
+  declare readonly native: NativeWorld;
+
+  /** Given `boids` replace the scene's spawning. Without ids, they are numbered from 0. */
+  constructor(scene: Scene | t.Keys, boids?: readonly (t.NewBoid & { id?: number })[]);
+  /** @internal */
+  constructor(make: () => NativeWorld);
+  constructor(source: Scene | t.Keys | (() => NativeWorld), boids?: readonly t.NewBoid[]) {
+    if (typeof source === "function") super(source());
+    else super(withScene(source, (scene) => Native.make(scene, boids)));
+  }
+
+  /** Resumes from a checkpoint, with the bits of an unbroken run. */
+  static fromBytes(checkpoint: Uint8Array): World {
+    return new World(() => Native.fromBytes(checkpoint));
+  }
+
+  /** A checkpoint: what a `.volery` file holds. */
+  toBytes(): Uint8Array {
+    return this.native.toBytes();
+  }
+
+  /** Becomes the world of a checkpoint: a rollback. */
+  restore(checkpoint: Uint8Array): void {
+    this.native.restore(checkpoint);
+  }
+
+  step(steps = 1): void {
+    this.native.step(steps);
+  }
+
+  /**
+   * Takes the fixed steps that fit into `seconds` plus what earlier calls left over, and returns
+   * how many. Time beyond `mostSteps` is dropped, so a slow machine gets a slow flock.
+   */
+  advance(seconds: number, mostSteps = 1000): number {
+    return this.native.advance(seconds, mostSteps);
+  }
+
+  get dimensions(): 2 | 3 {
+    return this.native.dimensions();
+  }
+
+  get steps(): number {
+    return this.native.steps();
+  }
+
+  /** Simulated seconds. */
+  get time(): number {
+    return this.native.time();
+  }
+
+  /** The number of all boids, or of one species'. */
+  count(species?: t.Species): number {
+    return this.native.count(species);
+  }
+
+  /** A copy of the scene. */
+  scene(): Scene {
+    return new Scene(() => this.native.scene());
+  }
+
+  /** Changes many keys at once. Boids live on unless their species is gone. */
+  setScene(scene: Scene | t.Keys): void {
+    withScene(scene, (native) => this.native.setScene(native));
+  }
+
+  /** Fills the caller's arrays, and returns how many boids that was. */
+  read(buffers: t.Buffers): number {
+    return this.native.read(buffers);
+  }
+
+  /** A new array of the ids, in rising order. */
+  ids(): Uint32Array {
+    const ids = new Uint32Array(this.count());
+    this.read({ ids });
+    return ids;
+  }
+
+  /** A new array of x, y and z for each boid, in id order. */
+  positions(): Float32Array {
+    const positions = new Float32Array(3 * this.count());
+    this.read({ positions });
+    return positions;
+  }
+
+  /** A new array of x, y and z for each boid, in id order. */
+  velocities(): Float32Array {
+    const velocities = new Float32Array(3 * this.count());
+    this.read({ velocities });
+    return velocities;
+  }
+
+  boid(id: number): t.Boid {
+    return this.native.boid(id);
+  }
+
+  /** Adds boids, and returns the first of their consecutive new ids. */
+  add(boids: readonly t.NewBoid[]): number {
+    return this.native.add(boids);
+  }
+
+  remove(ids: ArrayLike<number>): void {
+    this.native.remove(ids);
+  }
+
+  update(boids: readonly t.BoidUpdate[]): void {
+    this.native.update(boids);
+  }
+
+  /** Sets the host's own acceleration, as x, y and z for each id. It lasts until it is set again. */
+  setForces(ids: ArrayLike<number>, forces: ArrayLike<number>): void {
+    this.native.setForces(ids, forces);
+  }
+
+  /** The boids closer than `radius`, across wrapped edges, the closest first. */
+  within(point: t.Point, radius: number): t.Neighbor[] {
+    return this.native.within(point, radius);
+  }
+
+  /** The `k` closest boids, across wrapped edges, the closest first. */
+  nearest(point: t.Point, k = 1): t.Neighbor[] {
+    return this.native.nearest(point, k);
+  }
+
+  /** 1 when all boids head the same way, near 0 in disorder, and `null` without boids. */
+  polarization(): number | null {
+    return this.native.polarization();
+  }
+
+  /** Measures all boids, or one species. `link` defaults to the largest vision radius. */
+  measure(options: { species?: string; link?: number } = {}): t.Measures {
+    return this.native.measure(options.species ?? "", options.link);
+  }
+
+  explain(id: number): t.Explanation {
+    return this.native.explain(id);
+  }
+}
