@@ -1,9 +1,13 @@
 # The window and the pictures: their packages, and `make run`.
-SCENE ?= classic
+SCENE ?= murmuration
 ARGS ?=
 
-APP_PACKAGES += libglm-dev
+APP_PACKAGES += libglm-dev libglfw3-dev libimgui-dev libepoxy-dev libegl1 libgl1 libgl1-mesa-dri \
+  fonts-dejavu-core
+TEST_PACKAGES += ffmpeg xvfb xdotool
 
 .PHONY: run
 run: all
-	$(BUILD)/volery run $(SCENE) $(ARGS)
+	@if [ -n "$$DISPLAY" ]; then $(BUILD)/volery view $(SCENE) $(ARGS); else \
+	  echo "There is no display for the window, so this draws a picture instead." >&2; \
+	  $(BUILD)/volery render $(SCENE) --out "$(abspath $(BUILD))/picture.png" $(ARGS); fi

@@ -6,6 +6,8 @@
 namespace volery::cli {
 
 void add_run(CLI::App& app);
+void add_view(CLI::App& app, char** command_line);
+void add_render(CLI::App& app, char** command_line);
 void add_measure(CLI::App& app);
 void add_scenes(CLI::App& app);
 void add_bench(CLI::App& app);

@@ -15,7 +15,8 @@ constexpr int kFailure = 1;
 constexpr int kBadInput = 2;
 
 constexpr const char* kExamples = R"(Examples:
-  volery run classic                            Simulate a built-in scene
+  volery view                                   Watch a murmuration, and tune it
+  volery render school --out school.mp4         Film a built-in scene
   volery scenes classic > mine.toml             Copy it, to edit
   volery run mine.toml --every 10 --out f.csv   Record every tenth step
   volery run --help                             See a command's flags)";
@@ -49,6 +50,8 @@ void run_program(int argc, char** argv) {
   app.set_version_flag("--version", version_text, "Print the version and the SIMD targets");
   app.require_subcommand(0, 1);
   add_run(app);
+  add_view(app, argv);
+  add_render(app, argv);
   add_measure(app);
   add_scenes(app);
   add_bench(app);

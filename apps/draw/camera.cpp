@@ -40,8 +40,11 @@ void Camera::pan(vec2 pixels) {
 
 void Camera::orbit(vec2 pixels) {
   if (flat_) return pan(pixels);
-  const vec2 degrees = pixels * 180.0F / size_.y;
-  viewpoint_.yaw = std::remainder(viewpoint_.yaw - degrees.x, 360.0F);
+  turn(pixels * vec2(-180, 180) / size_.y);
+}
+
+void Camera::turn(vec2 degrees) {
+  viewpoint_.yaw = std::remainder(viewpoint_.yaw + degrees.x, 360.0F);
   viewpoint_.pitch = within_range("camera.pitch", viewpoint_.pitch + degrees.y);
   update();
 }

@@ -19,6 +19,8 @@ class Camera {
   void pan(vec2 pixels);
   /// Turns around the point that is looked at. In 2D it pans.
   void orbit(vec2 pixels);
+  /// Adds to the yaw and the pitch.
+  void turn(vec2 degrees);
   /// In 2D, what is under `pixel` stays there.
   void zoom(float factor, vec2 pixel);
 

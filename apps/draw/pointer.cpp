@@ -76,10 +76,8 @@ void Pointer::hold(vec2 pixel) {
 }
 
 void Pointer::release() {
-  if (std::exchange(using_, std::nullopt) == Tool::kSelect && !dragged_) {
-    studio_.selected = boid_at(pressed_at_);
-    if (studio_.selected) studio_.species = studio_.world().boid(*studio_.selected).species;
-  }
+  if (std::exchange(using_, std::nullopt) == Tool::kSelect && !dragged_)
+    studio_.select(boid_at(pressed_at_));
   if (!pushed_.empty()) push_boids(0);
 }
 

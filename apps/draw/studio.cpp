@@ -21,6 +21,12 @@ double seconds_of(const Task& task) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+std::uint32_t most_numerous(const Model& model) {
+  const auto fewer = [](const Species& a, const Species& b) { return a.count < b.count; };
+  return std::max_element(model.species.begin(), model.species.end(), fewer) -
+         model.species.begin();
+}
+
 }  // namespace
 
 void Plot::add(double value) {
@@ -30,6 +36,7 @@ void Plot::add(double value) {
 
 Studio::Studio(World world) : world_(std::move(world)), look_(world_.scene()) {
   camera.set_viewpoint(look_.viewpoint);
+  species = most_numerous(model());
   scene_changed();
 }
 
@@ -41,7 +48,9 @@ void Studio::replace(World world, bool keep_view) {
   clock_ = step_seconds_ = 0;
   selected.reset();
   scene_changed();
-  if (!keep_view) camera.set_viewpoint(look_.viewpoint);
+  if (keep_view) return;
+  camera.set_viewpoint(look_.viewpoint);
+  species = most_numerous(model());
 }
 
 void Studio::set(std::string_view path, const Value& value) {
@@ -99,9 +108,14 @@ void Studio::step() {
   clock_ += model().dt;
 }
 
-void Studio::skip(double seconds) {
+void Studio::pass(double seconds) {
   world_.advance(seconds, std::numeric_limits<int>::max());
   clock_ += seconds;
+}
+
+void Studio::select(std::optional<Id> id) {
+  if (id) species = world_.boid(*id).species;
+  selected = id;
 }
 
 void Studio::measure(double seconds_per_step) {
@@ -134,7 +148,9 @@ std::optional<std::size_t> Studio::find(Id id) const {
   return found - boids_.begin();
 }
 
-double rounded(double number) { return std::strtod(fmt::format("{:g}", number).c_str(), nullptr); }
+double rounded(double number, int digits) {
+  return std::strtod(fmt::format("{:.{}g}", number, digits).c_str(), nullptr);
+}
 
 Value value_of(vec3 point, int dimensions) {
   Value::List numbers;

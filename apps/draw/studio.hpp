@@ -41,7 +41,10 @@ class Studio {
   void step();
 
   /// Lets exactly this much simulated time pass, however long that takes.
-  void skip(double seconds);
+  void pass(double seconds);
+
+  /// Selects a boid, or none, and takes its species in hand. An unknown id is an `Error`.
+  void select(std::optional<Id> id);
 
   /// Brings `boids`, `poses`, the trails and a following camera up to date.
   void look_again();
@@ -93,8 +96,8 @@ class Studio {
   Plot polarization_, step_milliseconds_;
 };
 
-/// The number with six digits, as a person would write it into a scene.
-double rounded(double number);
+/// The number with few digits, as a person would write it into a scene.
+double rounded(double number, int digits = 6);
 
 /// A point as the value of a key.
 Value value_of(vec3 point, int dimensions);

@@ -1,0 +1,152 @@
+#include "view/controls.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cfloat>
+
+#include "base/text.hpp"
+#include "draw/studio.hpp"
+
+namespace volery::view {
+namespace {
+
+constexpr float kCaptionWidth = 9.6F;  // in font sizes
+
+/// Buttons that lengthen a list by a copy of `next`, and shorten it. True if one was pressed.
+bool resize_buttons(Value::List& list, const Value& next, std::size_t least, std::size_t most) {
+  const std::size_t before = list.size();
+  const ImVec2 square(ImGui::GetFrameHeight(), 0);
+  if (before < most) {
+    if (ImGui::Button("+", square)) list.push_back(next);
+    if (before > least) ImGui::SameLine(0, 2);
+  }
+  if (before > least && ImGui::Button("-", square)) list.pop_back();
+  return list.size() != before;
+}
+
+bool color_button(Value& color) {
+  draw::vec3 rgb = draw::colors_of(color).front();
+  if (!ImGui::ColorEdit3("##color", &rgb.x, ImGuiColorEditFlags_NoInputs)) return false;
+  const draw::Bytes bytes = draw::to_bytes(draw::vec4(rgb, 1));
+  color = fmt::format("#{:02x}{:02x}{:02x}", bytes.r, bytes.g, bytes.b);
+  return true;
+}
+
+}  // namespace
+
+void caption(std::string_view text) {
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextUnformatted(text.data(), text.data() + text.size());
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), kCaptionWidth * ImGui::GetFontSize()));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void tip(const std::string& text) {
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());
+  ImGui::TextUnformatted(text.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+  ImGui::PopStyleVar();
+}
+
+std::optional<Value> flag_control(const Value& value) {
+  bool flag = value.flag();
+  if (!ImGui::Checkbox("##flag", &flag)) return {};
+  return flag;
+}
+
+std::optional<Value> word_control(const Value& value, const std::vector<std::string>& choices) {
+  std::string shown;
+  for (const Value& word : value.is_list() ? value.list() : Value::List(1, value))
+    shown += (shown.empty() ? "" : ", ") + word.text();
+  if (!ImGui::BeginCombo("##word", shown.c_str())) return {};
+  std::optional<Value> chosen;
+  for (const std::string& choice : choices)
+    if (ImGui::Selectable(choice.c_str(), choice == shown)) chosen = choice;
+  ImGui::EndCombo();
+  return chosen;
+}
+
+std::optional<Value> vector_control(const Value& value, double pace) {
+  Vec3d numbers = vector_of(value);
+  Value::List list = value.list();
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {1, ImGui::GetStyle().FramePadding.y});
+  const bool moved = ImGui::DragScalarN("##vector", ImGuiDataType_Double, numbers.at.data(),
+                                        list.size(), static_cast<float>(pace), nullptr, nullptr,
+                                        "%.4g", ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopStyleVar();
+  if (!moved) return {};
+  for (std::size_t k = 0; k < list.size(); ++k)
+    if (numbers[k] != list[k].number()) list[k] = draw::rounded(numbers[k]);
+  return list;
+}
+
+std::optional<Value> points_control(const Value& value, double pace, const Value& first) {
+  Value::List points = value.list();
+  bool changed = false;
+  ImGui::BeginGroup();
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (const std::optional<Value> moved = vector_control(points[i], pace)) {
+      points[i] = *moved;
+      changed = true;
+    }
+    ImGui::PopID();
+  }
+  changed |= resize_buttons(points, Value(points.empty() ? first : points.back()), 0, SIZE_MAX);
+  ImGui::EndGroup();
+  return changed ? std::optional<Value>(points) : std::nullopt;
+}
+
+std::optional<Value> names_control(const Value& value, const Lookup& item) {
+  std::optional<Value> changed;
+  ImGui::BeginGroup();
+  for (const Lookup& species : item.all(Section::kSpecies)) {
+    if (item.section() == Section::kSpecies && species.name() == item.name()) continue;
+    Value::List names = value.list();
+    bool listed = std::erase(names, Value(species.name())) > 0;
+    if (!ImGui::Checkbox(species.name().c_str(), &listed)) continue;
+    if (listed) names.emplace_back(species.name());
+    changed = names;
+  }
+  ImGui::EndGroup();
+  return changed;
+}
+
+std::optional<Value> file_control(const Value& value) {
+  std::string path = value.text();
+  if (!ImGui::InputText("##file", &path, ImGuiInputTextFlags_EnterReturnsTrue)) return {};
+  return path;
+}
+
+std::optional<Value> colors_control(const Value& value, const Parameter& parameter) {
+  if (!parameter.choices.empty()) {
+    bool colored = value.text() != parameter.choices.front();
+    if (ImGui::Checkbox("##colored", &colored))
+      return colored ? "#1c2230" : parameter.choices.front();
+    if (!colored) return {};
+    ImGui::SameLine();
+  }
+  Value::List colors = value.is_list() ? value.list() : Value::List(1, value);
+  bool changed = false;
+  ImGui::BeginGroup();
+  for (std::size_t i = 0; i < colors.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    changed |= color_button(colors[i]);
+    ImGui::PopID();
+    if (parameter.type == Type::kColors && i % 4 != 3) ImGui::SameLine(0, 2);
+  }
+  if (parameter.type == Type::kColors)
+    changed |= resize_buttons(colors, Value(colors.back()), 1, kMostColors);
+  ImGui::EndGroup();
+  if (!changed) return {};
+  return colors.size() == 1 ? colors.front() : Value(colors);
+}
+
+}  // namespace volery::view

@@ -1,0 +1,30 @@
+// Small ImGui widgets. Each control shows a key's value, and returns the new one if it was changed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/lookup.hpp"
+
+namespace volery::view {
+
+/// Starts a row with its name. The next widget fills the rest of it.
+void caption(std::string_view text);
+
+/// Shows a tooltip.
+void tip(const std::string& text);
+
+std::optional<Value> flag_control(const Value& value);
+std::optional<Value> word_control(const Value& value, const std::vector<std::string>& choices);
+
+/// `pace` is the change per pixel dragged.
+std::optional<Value> vector_control(const Value& value, double pace);
+std::optional<Value> points_control(const Value& value, double pace, const Value& first);
+
+std::optional<Value> names_control(const Value& value, const Lookup& item);
+std::optional<Value> file_control(const Value& value);
+std::optional<Value> colors_control(const Value& value, const Parameter& parameter);
+
+}  // namespace volery::view

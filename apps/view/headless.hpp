@@ -1,0 +1,18 @@
+#pragma once
+
+#include "draw/gl.hpp"
+
+namespace volery::view {
+
+/// An OpenGL 3.3 context that needs no display, current for as long as this lives.
+class Headless : draw::Pinned {
+ public:
+  /// If there can be none, the exception says what to install.
+  Headless();
+  ~Headless();
+
+ private:
+  void* display_ = nullptr;
+};
+
+}  // namespace volery::view

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace volery::view {
+
+/// Another program, fed through a pipe. No shell sees its arguments, and Ctrl-C doesn't reach it.
+class Process {
+ public:
+  /// Its standard output goes to the descriptor `output`. Throws `std::system_error`.
+  Process(std::vector<std::string> arguments, int output);
+
+  /// Without `finish`, ends the program.
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// False if the program has stopped reading.
+  bool feed(std::string_view bytes) const;
+
+  /// Ends its input and waits. True if it succeeded.
+  bool finish();
+
+ private:
+  pid_t id_ = 0;
+  int input_ = -1;
+};
+
+}  // namespace volery::view

@@ -1,0 +1,150 @@
+#include "view/window.hpp"
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+#include "base/text.hpp"
+#include "view/lettering.hpp"
+
+namespace volery::view {
+namespace {
+
+[[noreturn]] void give_up(std::string_view what, std::string_view remedy) {
+  const char* why = nullptr;
+  glfwGetError(&why);
+  const std::string message = fmt::format("{} ({}). {}", what, why ? why : "no reason", remedy);
+  glfwTerminate();
+  throw std::runtime_error(message);
+}
+
+void set_colors(ImGuiStyle& style) {
+  const auto paint = [&](ImU32 rgba, std::initializer_list<ImGuiCol> parts) {
+    const auto channel = [&](int shift) { return static_cast<int>(rgba >> shift & 255); };
+    for (const ImGuiCol part : parts)
+      style.Colors[part] = ImColor(channel(24), channel(16), channel(8), channel(0));
+  };
+  paint(0xE4E8F2FF, {ImGuiCol_Text});
+  paint(0x8790A6FF, {ImGuiCol_TextDisabled});
+  paint(0x12151EEE, {ImGuiCol_WindowBg});
+  paint(0x1A1E2BFF, {ImGuiCol_PopupBg});
+  paint(0x00000000, {ImGuiCol_ScrollbarBg});
+  paint(0x222838FF, {ImGuiCol_FrameBg, ImGuiCol_Separator});
+  paint(0x2A3247FF, {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_ScrollbarGrab, ImGuiCol_Border});
+  paint(0x36415EFF, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                     ImGuiCol_HeaderHovered});
+  paint(0x3D6AA8FF, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab});
+  paint(0x5B93DEFF, {ImGuiCol_SliderGrabActive});
+  paint(0x7FD4FFFF, {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
+}
+
+void set_style(float scale) {
+  ImGuiStyle& style = ImGui::GetStyle();
+  set_colors(style);
+  style.WindowPadding = {12, 10};
+  style.FramePadding = {8, 4};
+  style.ItemSpacing = {6, 5};
+  style.WindowRounding = style.PopupRounding = 7;
+  style.FrameRounding = style.GrabRounding = 4;
+  style.WindowBorderSize = 0;
+  style.ScrollbarSize = 10;
+  style.IndentSpacing = 8;
+  style.ScaleAllSizes(scale);
+  add_font(*ImGui::GetIO().Fonts, std::round(15 * scale));
+}
+
+Window& owner_of(GLFWwindow* window) {
+  return *static_cast<Window*>(glfwGetWindowUserPointer(window));
+}
+
+}  // namespace
+
+Window::Window(glm::ivec2 size) {
+  if (!glfwInit())
+    give_up("there is no display for a window",
+            "Run this on a desktop or through ssh -X, or draw to a file with volery render");
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  window_ = glfwCreateWindow(size.x, size.y, "Volery", nullptr, nullptr);
+  if (!window_)
+    give_up("the window needs OpenGL 3.3",
+            "No graphics card is needed. On Debian or Ubuntu: apt install libgl1 libgl1-mesa-dri");
+  glfwMakeContextCurrent(window_);
+  glfwSwapInterval(1);
+  listen();
+
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  float scale = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  set_style(scale);
+  ImGui_ImplGlfw_InitForOpenGL(window_, true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Window::~Window() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+  glfwTerminate();
+}
+
+void Window::listen() {
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*code*/, int action, int mods) {
+    if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_RIGHT))
+      owner_of(window).keystrokes_.push_back({key, (mods & GLFW_MOD_CONTROL) != 0});
+  });
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** files) {
+    if (count > 0) owner_of(window).dropped_file_ = files[0];
+  });
+}
+
+bool Window::begin_frame() {
+  keystrokes_.clear();
+  dropped_file_.reset();
+  glfwPollEvents();
+  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED)) glfwWaitEventsTimeout(0.25);
+  if (glfwWindowShouldClose(window_)) return false;
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+  return true;
+}
+
+void Window::end_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(window_);
+}
+
+bool Window::draws_in_software() const {
+  const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  return name.starts_with("llvmpipe") || name.starts_with("softpipe");
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::toggle_full_screen() {
+  if (glfwGetWindowMonitor(window_))
+    return glfwSetWindowMonitor(window_, nullptr, windowed_.x, windowed_.y, windowed_.z,
+                                windowed_.w, GLFW_DONT_CARE);
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr;
+  if (!mode) return;
+  glfwGetWindowPos(window_, &windowed_.x, &windowed_.y);
+  glfwGetWindowSize(window_, &windowed_.z, &windowed_.w);
+  glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+
+}  // namespace volery::view
