@@ -1,0 +1,35 @@
+# The native half of the Python package. pip builds it through pyproject.toml, with the library.
+# Given volery_DIR, a build folder, it links the library that is compiled there instead.
+cmake_minimum_required(VERSION 3.22...3.25)
+project(volery_python LANGUAGES CXX)
+
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+if(volery_DIR)
+  find_package(volery CONFIG REQUIRED)
+else()
+  add_subdirectory(${root} library EXCLUDE_FROM_ALL)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+nanobind_add_module(_native NB_DOMAIN volery NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+set_target_properties(_native PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS ON)
+target_include_directories(_native PRIVATE ${root}/src)
+target_link_libraries(_native PRIVATE volery::static Threads::Threads)
+if(NOT MSVC)
+  target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${VOLERY_WERROR}>:-Werror>)
+endif()
+# The wheel brings its own C++ library, which must not meet another package's.
+if(SKBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(_native PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+endif()
+
+install(TARGETS _native LIBRARY DESTINATION volery)
+if(NOT SKBUILD)
+  install(DIRECTORY volery DESTINATION . PATTERN __pycache__ EXCLUDE)
+endif()

@@ -1,0 +1,82 @@
+#include <nanobind/stl/unique_ptr.h>
+
+#include "io/tracks.hpp"
+#include "module.hpp"
+#include "thread_pool.hpp"
+
+namespace volery::python {
+namespace {
+
+using Points = Given<const float>;
+
+constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+
+Frame frame_of(const Points& positions, const std::optional<Points>& velocities) {
+  Frame frame{static_cast<int>(positions.shape(1)), span_of(positions)};
+  if (velocities) frame.velocities = span_of(*velocities);
+  return frame;
+}
+
+std::vector<double> measure_frame(const Arena& arena, const Points& positions,
+                                  const std::optional<Points>& velocities,
+                                  const std::optional<Points>& previous, double interval) {
+  Frame frame = frame_of(positions, velocities);
+  if (previous) frame.previous = span_of(*previous);
+  frame.interval = interval;
+  std::vector<double> row;
+  append_measures(without_gil([&] { return measure(frame, arena, pooled(0)); }), row);
+  return row;
+}
+
+/// A row with the step and the time before the measures, or none at the file's end.
+std::optional<std::vector<double>> measure_next(Tracks& tracks, const Arena& arena) {
+  const nb::gil_scoped_release release;
+  const std::optional<TrackedFrame> next = tracks.next();
+  if (!next) return std::nullopt;
+  const Frame frame{next->dimensions, next->positions, next->velocities, next->previous,
+                    next->interval};
+  std::vector<double> row{next->step, next->time.value_or(kUndefined)};
+  append_measures(measure(frame, arena, pooled(0)), row);
+  return row;
+}
+
+nb::tuple correlate_frame(const Arena& arena, const Points& positions,
+                          const std::optional<Points>& velocities, int bins) {
+  const Frame frame = frame_of(positions, velocities);
+  return to_numpy_bins(without_gil([&] { return correlation(frame, arena, bins); }));
+}
+
+}  // namespace
+
+void append_measures(const Measures& measures, std::vector<double>& row) {
+  row.insert(row.end(),
+             {static_cast<double>(measures.count), measures.polarization.value_or(kUndefined),
+              measures.milling.value_or(kUndefined), measures.nearest.value_or(kUndefined),
+              measures.speed.value_or(kUndefined),
+              measures.groups ? static_cast<double>(*measures.groups) : kUndefined});
+}
+
+nb::tuple to_numpy_bins(const Correlation& correlation) {
+  std::vector<double> rows;
+  for (const Correlation::Bin& bin : correlation.bins)
+    rows.insert(rows.end(), {bin.distance, bin.correlation, static_cast<double>(bin.pairs)});
+  return nb::make_tuple(to_numpy<double>(std::move(rows), 3),
+                        correlation.length.value_or(kUndefined));
+}
+
+void bind_measures(nb::module_& module) {
+  nb::class_<Arena>(module, "Arena")
+      .def(nb::init<>())
+      .def_static("of", &Arena::of)
+      .def_rw("link", &Arena::link)
+      .def("measure", &measure_frame)
+      .def("correlation", &correlate_frame);
+  const nb::call_guard<nb::gil_scoped_release> release;
+  nb::class_<Tracks>(module, "Tracks")
+      .def_static("of_table", &open_table_tracks, release)
+      .def_static("of_array", &open_array_tracks, release)
+      .def("measure_next", &measure_next)
+      .def("warnings", &Tracks::warnings);
+}
+
+}  // namespace volery::python

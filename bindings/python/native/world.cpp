@@ -1,0 +1,226 @@
+#include <nanobind/stl/array.h>
+
+#include <mutex>
+
+#include "api/scene_access.hpp"
+#include "io/start_table.hpp"
+#include "module.hpp"
+#include "thread_pool.hpp"
+
+namespace volery::python {
+namespace {
+
+using Path = std::filesystem::path;
+using Words = Given<const std::uint32_t>;
+
+/// Python's threads may share a world, so its calls take turns.
+class SharedWorld {
+ public:
+  explicit SharedWorld(World world) : world_(std::move(world)) {}
+
+  /// The lock is never awaited with the GIL held, which would stop all other threads.
+  template <class Work>
+  auto use(const Work& work) {
+    const nb::gil_scoped_release release;
+    const std::lock_guard lock(mutex_);
+    return work(world_);
+  }
+
+ private:
+  std::mutex mutex_;
+  World world_;
+};
+
+/// A method of `World` as one of `SharedWorld`. What it returns is copied under the lock.
+template <class Result, class... Arguments>
+auto shared(Result (World::*method)(Arguments...)) {
+  return [method](SharedWorld& self, Arguments... arguments) {
+    return self.use([&](World& world) { return (world.*method)(arguments...); });
+  };
+}
+
+template <class Result, class... Arguments>
+auto shared(Result (World::*method)(Arguments...) const) {
+  return [method](SharedWorld& self, Arguments... arguments) {
+    return self.use([&](World& world) { return (world.*method)(arguments...); });
+  };
+}
+
+/// What to measure in each frame.
+struct Gauge {
+  std::vector<std::string> species;  ///< Each gets a row. "" stands for all boids.
+  std::optional<double> link;
+  bool only_polarization = false;  ///< Spares the search for neighbors.
+
+  void read(const World& world, std::vector<double>& rows) const {
+    for (const std::string& name : species) {
+      rows.insert(rows.end(), {static_cast<double>(world.steps()), world.time()});
+      append_measures(only_polarization && name.empty()
+                          ? Measures{world.count(), world.polarization(), {}, {}, {}, {}}
+                          : measure(world, name, link),
+                      rows);
+    }
+  }
+};
+
+/// Steps for one slice, and reads the gauge after `to_frame` steps and each `every` from there.
+nb::tuple step_briefly(SharedWorld& self, std::uint64_t steps, const Gauge* gauge,
+                       std::uint64_t to_frame, std::uint64_t every) {
+  std::uint64_t taken = 0;
+  std::vector<double> rows;
+  self.use([&](World& world) {
+    const Slice slice;
+    do {
+      world.step();
+      if (++taken != to_frame || !gauge) continue;
+      gauge->read(world, rows);
+      to_frame += every;
+    } while (taken < steps && !slice.is_over());
+  });
+  return nb::make_tuple(taken, rows.empty() ? nb::none() : to_numpy<double>(std::move(rows)));
+}
+
+// Boids cross as NumPy records of this layout.
+static_assert(sizeof(Boid) == 36 && offsetof(Boid, position) == 8 && offsetof(Boid, mass) == 32);
+
+std::span<const Boid> boids_in(const Words& words) {
+  return {reinterpret_cast<const Boid*>(words.data()), words.nbytes() / sizeof(Boid)};
+}
+
+std::vector<Id> ids_of(World& world) {
+  std::vector<Id> ids(world.count());
+  world.read({.capacity = ids.size(), .ids = {ids.data()}});
+  return ids;
+}
+
+nb::object read_vectors(SharedWorld& self, Strided<float> Buffers::*field) {
+  std::size_t axes = 0;
+  std::vector<float> values;
+  self.use([&](World& world) {
+    axes = world.dimensions();
+    Buffers buffers{.capacity = world.count()};
+    values.resize(3 * buffers.capacity);
+    (buffers.*field).data = values.data();
+    world.read(buffers);
+    for (std::size_t i = 0; axes == 2 && i < buffers.capacity; ++i) {
+      values[2 * i] = values[3 * i];
+      values[2 * i + 1] = values[3 * i + 1];
+    }
+    values.resize(axes * buffers.capacity);
+  });
+  return to_numpy<float>(std::move(values), axes);
+}
+
+void set_forces(SharedWorld& self, const Given<const float>& values) {
+  self.use([&](World& world) {
+    const std::size_t axes = world.dimensions();
+    std::vector<Vector> forces(values.size() / axes);
+    for (std::size_t i = 0; i < forces.size(); ++i)
+      for (std::size_t k = 0; k < axes; ++k) forces[i][k] = values.data()[i * axes + k];
+    world.set_forces(ids_of(world), forces);
+  });
+}
+
+template <class Reach>
+auto neighbors_by(void (World::*query)(Vector, Reach, std::vector<World::Neighbor>&)) {
+  return [query](SharedWorld& self, Vector point, Reach reach) {
+    std::vector<World::Neighbor> found;
+    self.use([&](World& world) { (world.*query)(point, reach, found); });
+    return to_numpy_pair(found);
+  };
+}
+
+template <class Make>
+SharedWorld* share(const Make& make) {
+  return new SharedWorld(without_gil(make));
+}
+
+void bind_making(nb::class_<SharedWorld>& type) {
+  using Simd = const std::string&;
+  type.def_static("spawn",
+                  [](const Scene& scene, int threads, Simd simd) {
+                    return share([&] { return World(scene, pooled(threads, simd)); });
+                  })
+      .def_static("start_from",
+                  [](const Scene& scene, const Path& table, std::optional<double> fps, int threads,
+                     Simd simd) {
+                    Start start;
+                    SharedWorld* world = share([&] {
+                      start = read_start(table, SceneAccess::model(scene), fps);
+                      return World(scene, start.boids, pooled(threads, simd));
+                    });
+                    return nb::make_tuple(nb::cast(world, nb::rv_policy::take_ownership),
+                                          start.warnings);
+                  })
+      .def_static("load",
+                  [](const Path& file, int threads, Simd simd) {
+                    return share([&] { return World::load(file, pooled(threads, simd)); });
+                  })
+      .def_static("from_bytes",
+                  [](const nb::bytes& bytes, int threads) {
+                    const std::span<const std::byte> checkpoint = span_of(bytes);
+                    return share([&] { return World::from_bytes(checkpoint, pooled(threads)); });
+                  })
+      .def("save", shared(&World::save))
+      .def("to_bytes",
+           [](SharedWorld& self) { return to_python_bytes(shared(&World::to_bytes)(self)); });
+}
+
+void bind_reading(nb::class_<SharedWorld>& type) {
+  type.def("dimensions", shared(&World::dimensions))
+      .def("count", shared(nb::overload_cast<>(&World::count, nb::const_)))
+      .def("steps", shared(&World::steps))
+      .def("time", shared(&World::time))
+      .def("scene", shared(&World::scene))
+      .def("ids", [](SharedWorld& self) { return to_numpy<Id>(self.use(ids_of)); })
+      .def("boids",
+           [](SharedWorld& self) { return to_numpy<std::uint32_t>(shared(&World::boids)(self)); })
+      .def("positions", [](SharedWorld& self) { return read_vectors(self, &Buffers::positions); })
+      .def("velocities", [](SharedWorld& self) { return read_vectors(self, &Buffers::velocities); })
+      .def("within", neighbors_by(&World::within))
+      .def("nearest", neighbors_by(&World::nearest))
+      .def("measure",
+           [](SharedWorld& self, const Gauge& gauge) {
+             std::vector<double> rows;
+             self.use([&](World& world) { gauge.read(world, rows); });
+             return to_numpy<double>(std::move(rows));
+           })
+      .def("correlation", [](SharedWorld& self, std::string_view species, int bins) {
+        return to_numpy_bins(
+            self.use([&](World& world) { return correlation(world, species, bins); }));
+      });
+}
+
+void bind_changing(nb::class_<SharedWorld>& type) {
+  using namespace nb::literals;
+  type.def("step_briefly", &step_briefly, "steps"_a, "gauge"_a = nb::none(), "to_frame"_a = 0,
+           "every"_a = 0)
+      .def("set", shared(&World::set))
+      .def("set_scene", shared(&World::set_scene))
+      .def("set_forces", &set_forces)
+      .def("set_mesh",
+           [](SharedWorld& self, std::string_view name, const Given<const float>& vertices,
+              const Words& indices) {
+             shared (&World::set_mesh)(self, name, span_of(vertices), span_of(indices));
+           })
+      .def("add", [](SharedWorld& self,
+                     const Words& boids) { return shared(&World::add)(self, boids_in(boids)); })
+      .def("update", [](SharedWorld& self,
+                        const Words& boids) { shared (&World::update)(self, boids_in(boids)); })
+      .def("remove", [](SharedWorld& self, const Words& ids) {
+        shared (&World::remove)(self, span_of(ids));
+      });
+}
+
+}  // namespace
+
+void bind_world(nb::module_& module) {
+  nb::class_<Gauge>(module, "Gauge")
+      .def(nb::init<std::vector<std::string>, std::optional<double>, bool>());
+  nb::class_<SharedWorld> type(module, "World");
+  bind_making(type);
+  bind_reading(type);
+  bind_changing(type);
+}
+
+}  // namespace volery::python

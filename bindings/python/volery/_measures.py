@@ -1,0 +1,152 @@
+"""How ordered a flock is, whether simulated or tracked."""
+
+from __future__ import annotations
+
+import math
+import os
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Columns, Floats, floats, numbers, whole
+from ._extras import data_frame, require
+from ._native import Error
+from ._scene import FilePath, Scene, SceneLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MEASURES = ("polarization", "milling", "nearest", "speed", "groups")
+
+# What the native module gives for each frame.
+_ROW = ("step", "time", "count", *MEASURES)
+_WHOLE = ("step", "count", "groups")
+
+
+def columns_of_rows(rows: NDArray[np.float64]) -> Columns:
+    columns: Columns = dict(zip(_ROW, rows.reshape(-1, len(_ROW)).T, strict=True))
+    for name in _WHOLE:
+        if (columns[name] % 1 == 0).all():
+            columns[name] = columns[name].astype(np.int64)
+    return columns
+
+
+def measures_of_row(row: NDArray[np.float64]) -> dict[str, float]:
+    columns = columns_of_rows(row)
+    return {name: columns[name].item() for name in ("count", *MEASURES)}
+
+
+@dataclass(frozen=True, eq=False)
+class Correlation:
+    """The velocity correlation C(r) of Cavagna et al. (2010), in bins of distance.
+
+    Attributes:
+        distance: The mean distance of each bin's pairs.
+        correlation: C(r), scaled so that C(0) is 1.
+        pairs: How many pairs each bin holds.
+        length: The distance at which C(r) first falls to 0, or NaN if it doesn't.
+    """
+
+    distance: NDArray[np.float64]
+    correlation: NDArray[np.float64]
+    pairs: NDArray[np.int64]
+    length: float
+
+    @classmethod
+    def _of(cls, bins: NDArray[np.float64], length: float) -> Correlation:
+        return cls(bins[:, 0], bins[:, 1], bins[:, 2].astype(np.int64), length)
+
+
+def _tracks(
+    positions: ArrayLike, velocities: ArrayLike | None, axes: tuple[str, ...]
+) -> tuple[Floats, Floats | None]:
+    array: NDArray[Any] = numbers("positions", positions)
+    if array.ndim != len(axes) or array.shape[-1] not in (2, 3):
+        raise Error(f"positions must have the shape ({', '.join(axes)}), not {array.shape}")
+    # No measure depends on the origin, and map coordinates would lose their detail in 32 bits.
+    known = array[np.isfinite(array).all(axis=-1)]
+    if array.dtype != np.float32 and len(known):
+        array = array - np.median(known, axis=0)
+    moves = None if velocities is None else floats("velocities", velocities)
+    if moves is not None and moves.shape != array.shape:
+        raise Error(f"velocities must have the positions' shape {array.shape}, not {moves.shape}")
+    return floats("positions", array), moves
+
+
+def _arena(scene: SceneLike | None, link: float | None) -> _native.Arena:
+    arena = _native.Arena() if scene is None else _native.Arena.of(Scene(scene)._native)
+    if link is not None:
+        arena.link = link
+    return arena
+
+
+def measure(
+    tracks: ArrayLike | FilePath,
+    velocities: ArrayLike | None = None,
+    *,
+    fps: float | None = None,
+    link: float | None = None,
+    scene: SceneLike | None = None,
+) -> pd.DataFrame:
+    """Measures tracked animals, and gives a row for each frame.
+
+    Args:
+        tracks: Positions of the shape (frames, animals, 2 or 3), with NaN where an animal was
+            lost. Or a file: a .npy of that shape, a boid table or a tracker's CSV.
+        velocities: For an array, of its shape. Default: each move since the previous frame.
+        fps: Frames per second. Without it or a file's times, speeds are per frame.
+        link: The distance that joins a group. Default: the scene's largest vision radius.
+        scene: Says which axes wrap. Default: none do.
+    """
+    require("pandas", "a table")
+    if fps is not None and not 0 < fps < math.inf:
+        raise Error(f"fps must be a number above 0, not {fps}")
+    arena = _arena(scene, link)
+    if not isinstance(tracks, str | os.PathLike):
+        rows = _measure_array(tracks, velocities, fps, arena)
+    elif velocities is None:
+        rows = _measure_file(Path(tracks), fps, arena)
+    else:
+        raise Error("velocities go with an array of positions, not with a file")
+    return data_frame(columns_of_rows(np.array(rows, np.float64)))
+
+
+def _measure_array(
+    positions: ArrayLike, velocities: ArrayLike | None, fps: float | None, arena: _native.Arena
+) -> list[list[float]]:
+    points, moves = _tracks(positions, velocities, ("frames", "animals", "2 or 3"))
+    rows = []
+    for step, frame in enumerate(points):
+        previous = points[step - 1] if step else None
+        own_moves = None if moves is None else moves[step]
+        try:
+            measures = arena.measure(frame, own_moves, previous, 1 / (fps or 1))
+        except Error as error:
+            raise Error(f"frame {step}: {error}") from None
+        rows.append([step, step / fps if fps else math.nan, *measures])
+    return rows
+
+
+def _measure_file(file: Path, fps: float | None, arena: _native.Arena) -> list[list[float]]:
+    is_array = file.suffix.lower() == ".npy"
+    tracks = (_native.Tracks.of_array if is_array else _native.Tracks.of_table)(file, 0, fps)
+    rows = []
+    while row := tracks.measure_next(arena):
+        rows.append(row)
+    for note in tracks.warnings():
+        warnings.warn(note, stacklevel=3)
+    return rows
+
+
+def correlation(
+    positions: ArrayLike, velocities: ArrayLike, *, bins: int = 40, scene: SceneLike | None = None
+) -> Correlation:
+    """The velocity correlation of one frame, from two arrays of the shape (animals, 2 or 3)."""
+    points, moves = _tracks(positions, velocities, ("animals", "2 or 3"))
+    bins = whole("bins", bins, 1, 2**31 - 1)
+    return Correlation._of(*_arena(scene, None).correlation(points, moves, bins))

@@ -1,0 +1,157 @@
+"""What a run recorded."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Columns, Floats, Ids
+from ._extras import data_frame, require
+from ._native import Error
+from ._scene import Scene
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.animation import FuncAnimation
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from ._world import World
+
+
+class Trajectories:
+    """Frames with a column for every boid that lived in any of them, and NaN where it didn't."""
+
+    def __init__(self, world: World, frames: int) -> None:
+        self.ids, self.species = world.ids, world.species
+        self._frames = 0
+        # Reserved whole, so that a run too long for the memory fails before its first step.
+        try:
+            self._state = np.empty((2, frames, world.count, world.dimensions), np.float32)
+        except (MemoryError, ValueError):
+            raise MemoryError(
+                f"{frames:,} frames of {world.count:,} boids don't fit the memory; "
+                "raise every, or pass trajectories=False"
+            ) from None
+
+    def add(self, world: World) -> None:
+        ids, frame = world.ids, self._frames
+        if np.array_equal(ids, self.ids):
+            self._state[0, frame, : len(ids)] = world.positions
+            self._state[1, frame, : len(ids)] = world.velocities
+        else:
+            self._admit(world, np.isin(ids, self.ids, invert=True))
+            self._state[:, frame] = np.nan
+            columns = np.searchsorted(self.ids, ids)
+            self._state[:, frame, columns] = world.positions, world.velocities
+        self._frames += 1
+
+    def _admit(self, world: World, is_new: NDArray[np.bool_]) -> None:
+        """New ids are above all earlier ones, so their columns go last."""
+        self.ids = np.concatenate([self.ids, world.ids[is_new]])
+        self.species = np.concatenate([self.species, world.species[is_new]])
+        room = self._state.shape[2]
+        if len(self.ids) > room:
+            more = max(len(self.ids) - room, room // 4)
+            margins = [(0, 0), (0, 0), (0, more), (0, 0)]
+            self._state = np.pad(self._state, margins, constant_values=np.nan)
+
+    @property
+    def state(self) -> Floats:
+        """Positions and velocities."""
+        return self._state[:, :, : len(self.ids)]
+
+
+class Run:
+    """What `World.run` recorded.
+
+    Attributes:
+        scene: The scene at the run's end.
+        columns: The table of measures as a dict of arrays, which needs no pandas.
+    """
+
+    __module__ = "volery"
+
+    def __init__(self, scene: Scene, columns: Columns, trajectories: Trajectories | None) -> None:
+        self.scene = scene
+        self.columns = columns
+        self._trajectories = trajectories
+
+    def __repr__(self) -> str:
+        return f"<volery.Run of {len(self.steps):,} frames, to step {self.steps[-1]}>"
+
+    @cached_property
+    def measures(self) -> pd.DataFrame:
+        """A row for each frame, or for each frame and species."""
+        return data_frame(self.columns)
+
+    @property
+    def steps(self) -> NDArray[np.int64]:
+        """The step of each frame."""
+        return np.unique(self.columns["step"])
+
+    @property
+    def _kept(self) -> Trajectories:
+        if self._trajectories is None:
+            raise Error("this run kept no trajectories, as it was given trajectories=False")
+        return self._trajectories
+
+    @property
+    def ids(self) -> Ids:
+        """The id of each boid that lived in any frame."""
+        return self._kept.ids
+
+    @property
+    def species(self) -> NDArray[np.str_]:
+        """The name of each of those boids' species."""
+        return self._kept.species
+
+    @property
+    def positions(self) -> Floats:
+        """The shape is (frames, boids, dimensions), with NaN where a boid wasn't alive."""
+        return self._kept.state[0, ...]
+
+    @property
+    def velocities(self) -> Floats:
+        """The shape is that of `positions`."""
+        return self._kept.state[1, ...]
+
+    def boid_table(self) -> pd.DataFrame:
+        """The trajectories as a row for each frame and boid, as `volery run --out` writes them."""
+        frame, boid = np.nonzero(~np.isnan(self.positions[..., 0]))
+        steps, first_rows = np.unique(self.columns["step"], return_index=True)
+        columns = {"step": steps[frame], "time": self.columns["time"][first_rows][frame]}
+        columns |= {"id": self.ids[boid], "species": self.species[boid]}
+        for prefix, vectors in [("", self.positions), ("v", self.velocities)]:
+            for axis, values in zip("xyz", vectors[frame, boid].T, strict=False):
+                columns[prefix + axis] = values
+        return data_frame(columns)
+
+    def plot(self, *names: str) -> Figure:
+        """Plots the named measures and reporters over time, or else all of them."""
+        require("matplotlib", "a plot")
+        from ._charts import plot_measures
+
+        return plot_measures(self.columns, names)
+
+    def draw(self, frame: int = -1, ax: Axes | None = None) -> Axes:
+        """Draws the boids of one frame as arrows, by default the last."""
+        require("matplotlib", "a drawing")
+        from ._pictures import Picture
+
+        picture = Picture(self, ax)
+        picture.show(frame)
+        return picture.ax
+
+    def animate(self, fps: float = 25, most_frames: int = 150) -> FuncAnimation:
+        """An animation that plays in a notebook, and that `.save("flock.gif")` writes.
+
+        A run of more than `most_frames` frames is thinned evenly.
+        """
+        require("matplotlib", "an animation")
+        from ._pictures import animate
+
+        return animate(self, fps, most_frames)

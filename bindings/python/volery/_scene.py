@@ -1,0 +1,148 @@
+"""Scenes, from names, files and dicts."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from . import _native
+from ._native import Error
+
+FilePath: TypeAlias = "str | os.PathLike[str]"
+Keys: TypeAlias = Mapping[str, Any]
+SceneLike: TypeAlias = "Scene | FilePath | Keys"
+
+_NAMED_SECTIONS = ("species", "goals", "obstacles")
+
+
+def plain_value(path: str, value: Any) -> Any:
+    """A flag, number, text or list, without NumPy's types."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, list | tuple):
+        return [plain_value(path, entry) for entry in value]
+    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise Error(f"{path} can't be {value}, which doesn't fit a signed 64-bit number")
+    if not isinstance(value, int | float | str):
+        raise TypeError(f"{path} must be a flag, number, text or list, not {value!r}")
+    return value
+
+
+def _flatten(keys: Keys, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each path with its value. A table comes before its keys, with `{}` for a value."""
+    if not isinstance(keys, Mapping):
+        raise TypeError(f"keys must be a dict of paths and values, not {keys!r}")
+    for name, value in keys.items():
+        if not isinstance(name, str):
+            raise TypeError(f"a key's path must be a text, not {name!r}")
+        if isinstance(value, Mapping):
+            yield prefix + name, {}
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, None if value is None else plain_value(prefix + name, value)
+
+
+def check_item(scene: _native.Scene, path: str) -> None:
+    """Refuses a key of an item that the scene lacks, or a misspelled species would become one."""
+    section, name, *within = [*path.split("."), ""]
+    if section.lower() not in _NAMED_SECTIONS or within in ([], [""]):
+        return
+    names = scene.names(section)
+    if name not in names:
+        nearest = "".join(
+            f" (did you mean {n}?)" for n in difflib.get_close_matches(name, names, 1)
+        )
+        raise Error(
+            f"the scene has no {section}.{name}{nearest}; "
+            f'to add it, set "{section}.{name}" to a dict of its keys'
+        )
+
+
+def _apply(scene: _native.Scene, keys: Keys, *, adds_items: bool) -> None:
+    for path, value in _flatten(keys):
+        if not adds_items:
+            check_item(scene, path)
+        if value is None:
+            scene.erase(path)
+        elif value == {}:
+            scene.add(path)
+        elif path == "format":
+            _native.Scene.from_text(f"format = {value!r}", "")
+        else:
+            scene.set(path, _native.Value(value))
+
+
+class Scene:
+    """What to simulate: keys named by dotted paths, such as `species.fish.cohesion.weight`.
+
+    A scene never changes. It holds the contents of the meshes and terrains that it names, so a
+    pickled one needs no files.
+
+    Args:
+        source: A built-in scene's name, a TOML file, a checkpoint, another scene, or a dict of
+            keys. A dict may be nested as the TOML is, or use dotted paths, or both.
+        changes: Keys that override the source's. None returns a key to its default, or removes
+            an item. Only a dict of its keys adds a species, goal or obstacle.
+    """
+
+    __module__ = "volery"
+
+    def __init__(self, source: SceneLike, changes: Keys | None = None) -> None:
+        if isinstance(source, Scene):
+            self._native: _native.Scene = _native.Scene(source._native)
+        elif isinstance(source, Mapping):
+            self._native = _native.Scene()
+            _apply(self._native, source, adds_items=True)
+        elif isinstance(source, str | os.PathLike):
+            self._native = _native.Scene.load(os.fspath(source))
+        else:
+            raise TypeError(f"a scene must be a name, a path or a dict, not {source!r}")
+        if changes is not None:
+            _apply(self._native, changes, adds_items=False)
+
+    @classmethod
+    def _of(cls, native: _native.Scene) -> Scene:
+        scene = cls.__new__(cls)
+        scene._native = native
+        return scene
+
+    @classmethod
+    def from_text(cls, toml: str, folder: FilePath = "") -> Scene:
+        """Reads TOML. The files that it names are relative to `folder`."""
+        return cls._of(_native.Scene.from_text(toml, folder))
+
+    def get(self, path: str) -> Any:
+        """The value that a key was given, or else its default."""
+        return self._native.get(path)
+
+    def names(self, section: str = "species") -> list[str]:
+        """The sorted names under "species", "goals" or "obstacles"."""
+        return self._native.names(section)
+
+    def warnings(self) -> list[str]:
+        """What is legal but probably not meant, such as a key with no effect."""
+        return self._native.warnings()
+
+    def to_toml(self, folder: FilePath = "") -> str:
+        """The keys that were given, as TOML for a file in `folder`."""
+        return self._native.to_toml(folder)
+
+    def __getstate__(self) -> bytes:
+        return self._native.to_bytes()
+
+    def __setstate__(self, state: bytes) -> None:
+        self._native = _native.Scene.from_bytes(state)
+
+    def __repr__(self) -> str:
+        return f"<volery.Scene of {', '.join(self.names()) or 'no species'}>"
+
+
+def scenes() -> dict[str, str]:
+    """The built-in scenes' names, each with a line that describes it."""
+    return _native.scenes()

@@ -1,0 +1,270 @@
+"""A running flock."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Floats, Ids, indices, per_boid, read_only, rows, whole
+from ._extras import progress_bar
+from ._measures import MEASURES, Correlation, measures_of_row
+from ._native import Error
+from ._recording import Force, Plan, Reporters, record
+from ._run import Run, Trajectories
+from ._scene import FilePath, Keys, Scene, SceneLike, check_item, plain_value
+
+# The layout of the C++ struct Boid.
+_BOID = np.dtype(
+    [("id", "u4"), ("species", "u4"), ("position", "f4", 3), ("velocity", "f4", 3), ("mass", "f4")]
+)
+
+
+def _warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
+
+
+class World:
+    """A running flock.
+
+    Its arrays have one row per boid, in the order of `ids`. They are read-only copies, which
+    later steps leave alone. To change the world, assign a whole array: `world.positions = new`.
+    A call that raises `Error` changes nothing.
+
+    Args:
+        scene: A built-in scene's name, a TOML file, a dict of keys or a `Scene`.
+        changes: Keys that override the scene's, as for `Scene`.
+        start: A boid table (CSV), whose last frame replaces the scene's spawning.
+        fps: That table's frames per second.
+        threads: 0 uses all cores. It never changes a result, and nor does `simd`.
+        simd: "auto", or one of `simd_targets()`.
+    """
+
+    __module__ = "volery"
+
+    def __init__(
+        self,
+        scene: SceneLike,
+        changes: Keys | None = None,
+        *,
+        start: FilePath | None = None,
+        fps: float | None = None,
+        threads: int = 0,
+        simd: str = "auto",
+    ) -> None:
+        keys = Scene(scene, changes)._native
+        self._threads = whole("threads", threads, most=2**31 - 1)
+        if start is None:
+            self._native = _native.World.spawn(keys, self._threads, simd)
+        else:
+            self._native, notes = _native.World.start_from(keys, start, fps, self._threads, simd)
+            _warn(notes)
+        _warn(keys.warnings())
+
+    @classmethod
+    def _of(cls, native: _native.World, threads: int) -> World:
+        world = cls.__new__(cls)
+        world._native, world._threads = native, threads
+        return world
+
+    @classmethod
+    def load(cls, file: FilePath, *, threads: int = 0, simd: str = "auto") -> World:
+        """Resumes from a checkpoint, to the bits of an unbroken run."""
+        threads = whole("threads", threads, most=2**31 - 1)
+        return cls._of(_native.World.load(file, threads, simd), threads)
+
+    def save(self, file: FilePath) -> None:
+        """Writes a checkpoint (.volery). The file is replaced at once or not at all."""
+        self._native.save(file)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_native": self._native.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._native = _native.World.from_bytes(state["_native"], self._threads)
+
+    def __repr__(self) -> str:
+        return f"<volery.World of {self.count:,} boids in {self.dimensions}D at step {self.steps}>"
+
+    def step(self, steps: int = 1) -> None:
+        """Takes steps. Other threads run meanwhile, and Ctrl-C stops it between two steps."""
+        left = whole("steps", steps)
+        while left:
+            left -= self._native.step_briefly(left)[0]
+
+    def run(
+        self,
+        steps: int,
+        *,
+        every: int = 1,
+        trajectories: bool = True,
+        measures: Iterable[str] = MEASURES,
+        reporters: Reporters | None = None,
+        by_species: bool = False,
+        link: float | None = None,
+        force: Force | None = None,
+        progress: bool | None = None,
+    ) -> Run:
+        """Takes steps, and records a frame now and after each `every` of them.
+
+        Args:
+            steps: How many steps to take.
+            every: The steps from one frame to the next.
+            trajectories: Whether to keep each frame's positions and velocities.
+            measures: Which of `MEASURES` to take. "polarization" alone is much the cheapest.
+            reporters: Further columns, each a function from the world to a number.
+            by_species: Whether each species gets a row of its own in each frame.
+            link: The distance that joins a group. Default: the largest vision radius.
+            force: Called with the world before each step, and returns each boid's extra
+                acceleration. It replaces those of `set_forces`, and ends with the run.
+            progress: Whether to show a bar. Default: on a terminal or in a notebook.
+        """
+        plan = Plan.checked(steps, every, measures, reporters, by_species, link, force)
+        kept = Trajectories(self, plan.frames) if trajectories else None
+        with progress_bar(plan.steps, "step", progress) as advance:
+            columns = record(self, plan, advance, kept.add if kept else None)
+        return Run(self.scene, columns, kept)
+
+    @property
+    def dimensions(self) -> int:
+        """2 or 3."""
+        return self._native.dimensions()
+
+    @property
+    def count(self) -> int:
+        """How many boids there are."""
+        return self._native.count()
+
+    @property
+    def steps(self) -> int:
+        """How many steps have been taken."""
+        return self._native.steps()
+
+    @property
+    def time(self) -> float:
+        """The simulated seconds."""
+        return self._native.time()
+
+    @property
+    def scene(self) -> Scene:
+        """The scene as it now stands."""
+        return Scene._of(self._native.scene())
+
+    def set(self, path: str, value: Any) -> None:
+        """Changes a key, or with a dict several at once. Only a dict adds a new item.
+
+        A new `count` adds boids, or removes the species' newest.
+        """
+        if value is None or isinstance(value, Mapping):
+            self._native.set_scene(Scene(self.scene, {path: value})._native)
+        else:
+            check_item(self._native.scene(), path)
+            self._native.set(path, _native.Value(plain_value(path, value)))
+
+    def erase(self, path: str) -> None:
+        """Removes a goal, obstacle or species, or returns a key to its default."""
+        self.set(path, None)
+
+    def set_mesh(self, name: str, vertices: ArrayLike, triangles: ArrayLike) -> None:
+        """Makes `obstacles.NAME` a mesh of (n, 3) vertices and (m, 3) indices of them."""
+        self._native.set_mesh(name, rows("vertices", vertices, 3), indices("triangles", triangles))
+
+    @property
+    def ids(self) -> Ids:
+        """Each boid's id, rising. An id is never used again."""
+        return read_only(self._native.ids())
+
+    @property
+    def species(self) -> NDArray[np.str_]:
+        """The name of each boid's species, so that `world.species == "hawk"` picks rows."""
+        return read_only(np.array(self.scene.names(), np.str_)[self._boids()["species"]])
+
+    @property
+    def positions(self) -> Floats:
+        """The shape is (count, dimensions)."""
+        return read_only(self._native.positions())
+
+    @positions.setter
+    def positions(self, values: ArrayLike) -> None:
+        self._update("position", per_boid("positions", values, (self.count, self.dimensions)))
+
+    @property
+    def velocities(self) -> Floats:
+        """The shape is (count, dimensions)."""
+        return read_only(self._native.velocities())
+
+    @velocities.setter
+    def velocities(self, values: ArrayLike) -> None:
+        self._update("velocity", per_boid("velocities", values, (self.count, self.dimensions)))
+
+    @property
+    def masses(self) -> Floats:
+        """How much each boid counts in its flockmates' cohesion."""
+        scene, boids = self.scene, self._boids()
+        usual = np.array([scene.get(f"species.{name}.mass") for name in scene.names()], np.float32)
+        return read_only(np.where(boids["mass"] == 0, usual[boids["species"]], boids["mass"]))
+
+    @masses.setter
+    def masses(self, values: ArrayLike) -> None:
+        self._update("mass", per_boid("masses", values, (self.count,)))
+
+    def _boids(self) -> NDArray[np.void]:
+        return self._native.boids().view(_BOID)
+
+    def _update(self, field: str, values: Floats) -> None:
+        boids = self._boids()
+        column = boids[field]
+        column[(..., slice(self.dimensions)) if column.ndim == 2 else ...] = values
+        self._native.update(boids.view(np.uint32))
+
+    def add(
+        self, positions: ArrayLike, velocities: ArrayLike = 0, species: str | None = None
+    ) -> Ids:
+        """Adds boids, and returns their ids. `species` may be left out if there is only one."""
+        names, axes = self.scene.names(), self.dimensions
+        if species not in names and (species is not None or len(names) != 1):
+            raise Error(f"species must be one of {names}, not {species!r}")
+        points = rows("positions", positions, axes)
+        boids = np.zeros(len(points), _BOID)
+        boids["species"] = 0 if species is None else names.index(species)
+        boids["position"][:, :axes] = points
+        boids["velocity"][:, :axes] = per_boid("velocities", velocities, points.shape)
+        first = self._native.add(boids.view(np.uint32))
+        return np.arange(first, first + len(boids), dtype=np.uint32)
+
+    def remove(self, ids: ArrayLike) -> None:
+        """Removes boids by their ids."""
+        self._native.remove(indices("ids", ids))
+
+    def set_forces(self, forces: ArrayLike) -> None:
+        """Gives each boid an extra acceleration, which lasts until it is set again."""
+        self._native.set_forces(per_boid("forces", forces, (self.count, self.dimensions)))
+
+    def within(self, point: ArrayLike, radius: float) -> tuple[Ids, Floats]:
+        """The ids and distances of the boids closer than `radius`, across wrapped edges too."""
+        return self._native.within(self._point(point), radius)
+
+    def nearest(self, point: ArrayLike, k: int = 1) -> tuple[Ids, Floats]:
+        """The ids and distances of the `k` closest boids, the closest first."""
+        return self._native.nearest(self._point(point), whole("k", k))
+
+    def _point(self, point: ArrayLike) -> list[float]:
+        points = rows("point", point, self.dimensions)
+        if len(points) != 1:
+            raise Error(f"point must be one point, not {len(points)}")
+        return [*points[0].tolist(), 0.0][:3]
+
+    def measure(self, species: str | None = None, link: float | None = None) -> dict[str, float]:
+        """The count and the `MEASURES` of one species or of all boids. NaN is not defined."""
+        return measures_of_row(self._native.measure(_native.Gauge([species or ""], link, False)))
+
+    def correlation(self, species: str | None = None, bins: int = 40) -> Correlation:
+        """How alike two boids' departures from the mean velocity are, by their distance."""
+        bins = whole("bins", bins, 1, 2**31 - 1)
+        return Correlation._of(*self._native.correlation(species or "", bins))

@@ -1,0 +1,41 @@
+# The Python package. `make python` puts it into the environment $(BUILD)/venv, linked against the
+# library in $(BUILD). Users install with pip, which test-python-install tries.
+.PHONY: python python-configured test-python test-python-install lint-python
+test: test-python
+test-full: test-python-install
+lint: lint-python
+
+PYTHON_BUILD = $(BUILD)/python
+PYTHON_SITE = $(VENV_BIN)/python -c 'import sysconfig; print(sysconfig.get_path("platlib"))'
+PYTHON_EXTRAS = pandas==3.1.2 matplotlib==3.11.2 tqdm==4.70.2 distributed==2026.11.0
+PYTEST = pytest==9.2.0
+MYPY = mypy==2.5.0 pandas-stubs==3.1.2.261202 types-tqdm==4.70.0.20261217
+
+python-configured: $(VENV)
+	@$(INSTALL) $(APP_PACKAGES) python3-dev
+	@$(PIP_INSTALL) --no-compile nanobind==3.1.0 numpy==2.4.6
+	@test -f $(BUILD)/volery-config.cmake || $(CONFIGURE)
+	cmake --build $(BUILD) --parallel $(JOBS) --target volery
+	cmake -S bindings/python -B $(PYTHON_BUILD) --log-level=WARNING --no-warn-unused-cli \
+	  -DCMAKE_BUILD_TYPE=Release $(CMAKE_FLAGS) \
+	  -Dvolery_DIR=$(abspath $(BUILD)) -DPython_EXECUTABLE=$(VENV_BIN)/python
+
+python: python-configured
+	cmake --build $(PYTHON_BUILD) --parallel $(JOBS)
+	site=$$($(PYTHON_SITE)) && rm -rf "$$site/volery" && \
+	  cmake --install $(PYTHON_BUILD) --prefix "$$site" >/dev/null
+
+test-python: python
+	@$(PIP_INSTALL) --no-compile $(PYTHON_EXTRAS) $(PYTEST)
+	$(VENV_BIN)/python -m pytest -q -o cache_dir=$(abspath $(PYTHON_BUILD))/pytest -m 'not install'
+
+test-python-install: $(VENV)
+	@$(INSTALL) $(BUILD_PACKAGES) git python3-dev
+	@$(PIP_INSTALL) $(PYTEST)
+	$(VENV_BIN)/python -m pytest -q -p no:cacheprovider bindings/python/tests/test_install.py
+
+lint-python: python-configured
+	@$(INSTALL) clang-tidy-16
+	@$(PIP_INSTALL) --no-compile $(PYTHON_EXTRAS) $(MYPY)
+	$(VENV_BIN)/mypy --cache-dir $(PYTHON_BUILD)/mypy bindings/python/volery examples/python
+	python3 tools/tidy.py $(PYTHON_BUILD) bindings/python/native
