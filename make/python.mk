@@ -6,6 +6,7 @@ test-full: test-python-install
 lint: lint-python
 
 PYTHON_BUILD = $(BUILD)/python
+PYTHON_INSTALL_TEST = bindings/python/tests/test_install.py
 PYTHON_SITE = $(VENV_BIN)/python -c 'import sysconfig; print(sysconfig.get_path("platlib"))'
 PYTHON_EXTRAS = pandas==3.1.2 matplotlib==3.11.2 tqdm==4.70.2 distributed==2026.11.0
 PYTEST = pytest==9.2.0
@@ -27,12 +28,13 @@ python: python-configured
 
 test-python: python
 	@$(PIP_INSTALL) --no-compile $(PYTHON_EXTRAS) $(PYTEST)
-	$(VENV_BIN)/python -m pytest -q -o cache_dir=$(abspath $(PYTHON_BUILD))/pytest -m 'not install'
+	$(VENV_BIN)/python -m pytest -q -o cache_dir=$(abspath $(PYTHON_BUILD))/pytest \
+	  --ignore $(PYTHON_INSTALL_TEST)
 
 test-python-install: $(VENV)
 	@$(INSTALL) $(BUILD_PACKAGES) git python3-dev
 	@$(PIP_INSTALL) $(PYTEST)
-	$(VENV_BIN)/python -m pytest -q -p no:cacheprovider bindings/python/tests/test_install.py
+	$(VENV_BIN)/python -m pytest -q -p no:cacheprovider $(PYTHON_INSTALL_TEST)
 
 lint-python: python-configured
 	@$(INSTALL) clang-tidy-16

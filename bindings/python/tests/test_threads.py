@@ -64,11 +64,13 @@ def test_python_runs_on_during_a_step(flock):
 )
 def test_ctrl_c_stops_endless_work(flock, work):
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    ctrl_c = threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT])
     try:
         with pytest.raises(KeyboardInterrupt):
-            threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+            ctrl_c.start()
             work(flock)
     finally:
+        ctrl_c.cancel()
         signal.signal(signal.SIGINT, usual)
     assert not [thread for thread in threading.enumerate() if "volery" in thread.name]
 

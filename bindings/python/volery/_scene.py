@@ -71,7 +71,8 @@ def _apply(scene: _native.Scene, keys: Keys, *, adds_items: bool) -> None:
         if value is None:
             scene.erase(path)
         elif value == {}:
-            scene.add(path)
+            if path.lower() not in _NAMED_SECTIONS:
+                scene.add(path)
         elif path == "format":
             _native.Scene.from_text(f"format = {value!r}", "")
         else:

@@ -1,0 +1,25 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[3]
+
+
+def code_in(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_first_example_pulls_the_flock_to_its_point(capsys):
+    runpy.run_path(str(ROOT / "examples/python/first.py"))
+    first, second = capsys.readouterr().out.splitlines()
+    assert first.startswith("(61, 10000, 2) 0.")
+    assert [float(x) for x in second.strip("[]").split()] == pytest.approx([100, 60], abs=15)
+
+
+@pytest.mark.parametrize(
+    ("page", "example"), [("docs/python.md", "first.py"), ("docs/research.md", "vicsek.py")]
+)
+def test_the_manual_shows_the_examples_as_they_are(page, example):
+    assert (ROOT / "examples/python" / example).read_text("utf-8") in code_in(page)
