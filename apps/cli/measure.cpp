@@ -78,7 +78,7 @@ void measure_file(const MeasureFlags& flags) {
     coarseness.look_at(*frame);
     any = true;
   }
-  if (!any) fail("{}: the file has no frame", flags.file);
+  if (!any) fail("{}: the file has no rows to measure", flags.file);
   table.finish();
   print_warnings(tracks->warnings());
   coarseness.warn(flags.file);

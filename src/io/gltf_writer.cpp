@@ -9,10 +9,7 @@ namespace {
 
 constexpr std::size_t kMostNodes = 10'000;
 constexpr std::size_t kMostFrames = 100'000;    // whose times 32-bit floats tell well apart
-constexpr std::size_t kMostPoses = 30'000'000;  // 840 MB, and under glTF's 4 GiB if all wrap
-
-/// How far from one frame to the next a boid that wraps jumps. No usual frame rate lands there.
-constexpr double kJumpAt = 0.382;
+constexpr std::size_t kMostPoses = 30'000'000;  // 840 MB, and under glTF's 4 GiB even if all wrap
 
 struct Track {
   std::vector<float> times, positions, rotations;  ///< The times are those of the positions.
@@ -23,16 +20,32 @@ struct Track {
   }
 };
 
-/// If the way to `to` leads over a wrapped edge, adds a jump between two times that are
-/// neighboring floats. Else a player would slide the boid across the box.
-void add_jump(Track& track, float time, Vec3f to, const Bounds& bounds) {
+/// The keys of a jump between two frames. The middle two are neighboring floats, so a player has no
+/// moment at which to show a boid sliding across the box. Blender merges those two, so the outer
+/// two keep its slide clear of all frames at 24, 25, 30, 50 and 60 a second.
+std::vector<float> jump_times(float start, float end) {
+  constexpr double kTicks = 600;  // per second: a multiple of those rates
+  constexpr float kMargin = 0.0006F;
+  const auto at = static_cast<float>((std::floor((start + end) / 2 * kTicks) + 0.5) / kTicks);
+  const float after = std::nextafter(at, end);
+  if (start < at - kMargin && after < at + kMargin && at + kMargin < end)
+    return {at - kMargin, at, after, at + kMargin};
+  const float early = start + (end - start) * 0.382F;  // which no simple fraction hits
+  return {early, std::nextafter(early, end)};
+}
+
+/// Adds a jump if the way to `to` leads over a wrapped edge.
+void add_jump(Track& track, float end, Vec3f to, const Bounds& bounds) {
   const float* last = &track.positions[track.positions.size() - 3];
   const Vec3d from(last[0], last[1], last[2]);
   const Vec3d move = bounds.nearest_image(Vec3d(to) - from);
   if (move == Vec3d(to) - from) return;
-  const auto when = static_cast<float>(track.times.back() + (time - track.times.back()) * kJumpAt);
-  track.add_position(when, Vec3f(from + move * kJumpAt));
-  track.add_position(std::nextafter(when, time), Vec3f(Vec3d(to) - move * (1 - kJumpAt)));
+  const float start = track.times.back();
+  const std::vector<float> times = jump_times(start, end);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    const Vec3d side = i < times.size() / 2 ? from : Vec3d(to) - move;
+    track.add_position(times[i], Vec3f(side + move * ((times[i] - start) / (end - start))));
+  }
 }
 
 /// A beat is two morph targets.

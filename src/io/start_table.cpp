@@ -108,8 +108,13 @@ class RowsToBoids {
       table_.fail_at(row.line, fmt::format("the row needs a species, since the scene has several "
                                            "(expected {})",
                                            list_choices(names)));
-    table_.fail_at(row.line, fmt::format("the scene has no species \"{}\"{}", excerpt(name),
-                                         suggest(name, names)));
+    const bool accents_apart = name.find_first_of("\xcc\xcd") != std::string::npos;  // in UTF-8
+    table_.fail_at(
+        row.line,
+        fmt::format("the scene has no species \"{}\"{}{}", excerpt(name), suggest(name, names),
+                    accents_apart ? "; the table stores accents apart from their letters, so spell "
+                                    "the name alike in both"
+                                  : ""));
   }
 
   Vec3f position(const TableRow& row) const {

@@ -109,6 +109,7 @@ TEST(StartTable, TheLastFrameIsTheHighestInAnyOrderOfRows) {
 TEST(StartTable, AWrappedAxisWrapsPositionsAndMoves) {
   EXPECT_THAT(rows_of(start_of("frame,x,y\n0,3999,5\n1,1,5\n")), ElementsAre("0 0 1 5 4 0 0"));
   EXPECT_THAT(rows_of(start_of("x,y,vx,vy\n-10,5,0,0\n")), ElementsAre("0 0 3990 5 0 0 0"));
+  EXPECT_THAT(start_of("x,y\n-10,5\n10,5\n").warnings, ElementsAre(HasSubstr("wrapped 1 of 2")));
 }
 
 TEST(StartTable, RowsWithoutAPositionAreCountedAndSkipped) {
