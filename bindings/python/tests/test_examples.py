@@ -11,11 +11,11 @@ def code_in(page):
     return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
-def test_the_first_example_pulls_the_flock_to_its_point(capsys):
+def test_the_first_example_turns_the_flock_to_its_current(capsys):
     runpy.run_path(str(ROOT / "examples/python/first.py"))
     first, second = capsys.readouterr().out.splitlines()
-    assert first.startswith("(61, 10000, 2) 0.")
-    assert [float(x) for x in second.strip("[]").split()] == pytest.approx([100, 60], abs=15)
+    assert first.startswith("(61, 5000, 2) 0.")
+    assert [float(x) for x in second.strip("[]").split()] == pytest.approx([10, 0], abs=3)
 
 
 @pytest.mark.parametrize(

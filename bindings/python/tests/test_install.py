@@ -26,7 +26,7 @@ class Environment:
         return subprocess.run(command, check=True, **options).stdout
 
     def runs_the_first_example(self):
-        return self.python(ROOT / "examples/python/first.py").startswith("(61, 10000, 2) 0.")
+        return self.python(ROOT / "examples/python/first.py").startswith("(61, 5000, 2) 0.")
 
 
 @pytest.fixture

@@ -33,9 +33,8 @@ def test_a_sweeps_band_is_one_standard_error_and_skips_failed_runs():
 
 def test_a_plot_has_each_species_measures_under_its_plain_name(flock):
     run = volery.World(flock, {"species._$\\hawk$": {"count": 3}}).run(5, by_species=True)
-    figure = run.plot("speed")
-    figure.canvas.draw()
-    (ax,) = figure.axes
+    (ax,) = run.plot("speed")
+    ax.figure.canvas.draw()
     assert np.array_equal(ax.lines[1].get_ydata(), run.measures.query("species == 'bird'").speed)
     assert len(ax.get_legend().texts) == 2
 

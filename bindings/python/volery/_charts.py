@@ -14,7 +14,6 @@ from ._native import Error
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
     from matplotlib.lines import Line2D
 
 
@@ -35,7 +34,7 @@ def _check_columns(names: Sequence[str], present: Sequence[str]) -> None:
             raise Error(f"there is no column {name!r}, only {', '.join(map(str, present))}")
 
 
-def plot_measures(columns: Columns, names: Sequence[str]) -> Figure:
+def plot_measures(columns: Columns, names: Sequence[str]) -> list[Axes]:
     import matplotlib.pyplot as plt
 
     present = [name for name in columns if name not in ("step", "time", "species")]
@@ -44,7 +43,7 @@ def plot_measures(columns: Columns, names: Sequence[str]) -> Figure:
     species = columns.get("species", np.full(len(columns["time"]), ""))
     kinds = np.unique(species)
     size = (7, 1 + 1.4 * len(names))
-    figure, axes = plt.subplots(
+    _, axes = plt.subplots(
         len(names), sharex=True, squeeze=False, figsize=size, layout="constrained"
     )
     for ax, name in zip(axes[:, 0], names, strict=True):
@@ -54,7 +53,7 @@ def plot_measures(columns: Columns, names: Sequence[str]) -> Figure:
     axes[-1, 0].set_xlabel("time")
     if "species" in columns:
         axes[0, 0].legend(axes[0, 0].lines, [_literal(kind) for kind in kinds], frameon=False)
-    return figure
+    return list(axes[:, 0])
 
 
 def plot_sweep(

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.animation import FuncAnimation
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
     from ._world import World
 
@@ -130,8 +129,8 @@ class Run:
                 columns[prefix + axis] = values
         return data_frame(columns)
 
-    def plot(self, *names: str) -> Figure:
-        """Plots the named measures and reporters over time, or else all of them."""
+    def plot(self, *names: str) -> list[Axes]:
+        """Plots the named measures and reporters over time, or else all, each on its own axes."""
         require("matplotlib", "a plot")
         from ._charts import plot_measures
 
