@@ -3,7 +3,6 @@
 cmake_minimum_required(VERSION 3.22...3.25)
 project(volery_web LANGUAGES CXX)
 
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(VOLERY_UNITY_BUILD ON CACHE BOOL "Compile each folder as one file")
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 
@@ -42,6 +41,15 @@ add_executable(page EXCLUDE_FROM_ALL native/keys.cpp native/show.cpp)
 target_link_libraries(page PRIVATE bindings volery_draw)
 target_link_options(page PRIVATE -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
   -sEXPORTED_RUNTIME_METHODS=GL)
+set_target_properties(bindings page PROPERTIES UNITY_BUILD ${VOLERY_UNITY_BUILD})
+
+# clang-tidy reads all of native/ as one file, and has to be told what em++ tells Clang.
+file(GLOB native native/*.cpp)
+add_library(tidy OBJECT EXCLUDE_FROM_ALL ${native})
+target_link_libraries(tidy PRIVATE volery_draw)
+target_compile_options(tidy PRIVATE --target=wasm32-unknown-emscripten
+  --sysroot=${EMSCRIPTEN_SYSROOT} -iwithsysroot/include/compat)
+set_target_properties(tidy PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS ON)
 
 set(VOLERY_GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's sources")
 if(EXISTS ${VOLERY_GOOGLETEST_SOURCE})

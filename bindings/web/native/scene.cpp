@@ -6,7 +6,7 @@
 #include "io/scene_assets.hpp"
 #include "scene/built_in.hpp"
 
-namespace volery::web {
+namespace volery::web::for_scene {
 namespace {
 
 namespace fs = std::filesystem;
@@ -90,4 +90,4 @@ EMSCRIPTEN_BINDINGS(scene) {
       .function("toToml", kGuarded<to_toml>);
 }
 
-}  // namespace volery::web
+}  // namespace volery::web::for_scene

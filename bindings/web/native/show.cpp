@@ -5,7 +5,7 @@
 #include "draw/painter.hpp"
 #include "keys.hpp"
 
-namespace volery::web {
+namespace volery::web::for_show {
 namespace {
 
 using draw::vec2;
@@ -22,6 +22,7 @@ struct Show {
   draw::Studio studio;
   draw::Pointer pointer;
   std::unique_ptr<draw::Painter> painter;
+  draw::Viewpoint framed;  ///< What `resize` last made of the scene's own.
 };
 
 std::unique_ptr<Show> make(const Scene& scene) { return std::make_unique<Show>(scene); }
@@ -64,14 +65,15 @@ void choose_species(Show& show, std::uint32_t species) {
 /// Selects the boid of the chosen species that is nearest to the middle of the picture, or none.
 void select(Show& show, bool any) {
   draw::Studio& studio = show.studio;
-  studio.selected.reset();
+  std::optional<Id> nearest;
   float least = std::numeric_limits<float>::infinity();
   for (const Boid& boid : studio.boids()) {
     const float gap = distance(draw::to_glm(boid.position), studio.camera.viewpoint().at);
     if (!any || boid.species != studio.species || gap >= least) continue;
     least = gap;
-    studio.selected = boid.id;
+    nearest = boid.id;
   }
+  studio.select(nearest);
 }
 
 val status(const Show& show) {
@@ -103,7 +105,21 @@ void press(Show& show, float x, float y) { show.pointer.press({x, y}); }
 void hold(Show& show, float x, float y) { show.pointer.hold({x, y}); }
 void release(Show& show) { show.pointer.release(); }
 
-void resize(Show& show, float width, float height) { show.studio.camera.set_size({width, height}); }
+/// Until the camera is moved, a 2D torus fills the picture, whatever their shapes.
+void resize(Show& show, float width, float height) {
+  draw::Camera& camera = show.studio.camera;
+  camera.set_size({width, height});
+  const Bounds& bounds = show.studio.model().bounds;
+  draw::Viewpoint view = show.studio.look().viewpoint;
+  if (camera.viewpoint() != view && camera.viewpoint() != show.framed) return;
+  if (camera.flat() && bounds.wraps(0) && bounds.wraps(1)) {
+    const float ratio = (bounds.size(0) / bounds.size(1)) / (camera.size().x / camera.size().y);
+    view.zoom = std::max({view.zoom, ratio, 1 / ratio});
+  }
+  camera.set_viewpoint(view);
+  show.framed = view;
+}
+
 void pan(Show& show, float x, float y) { show.studio.camera.pan({x, y}); }
 void orbit(Show& show, float x, float y) { show.studio.camera.orbit({x, y}); }
 void zoom(Show& show, float factor, float x, float y) { show.studio.camera.zoom(factor, {x, y}); }
@@ -166,4 +182,4 @@ EMSCRIPTEN_BINDINGS(show) {
       .function("paint", kGuarded<paint>);
 }
 
-}  // namespace volery::web
+}  // namespace volery::web::for_show

@@ -5,7 +5,7 @@
 #include "convert.hpp"
 #include "volery/measures.hpp"
 
-namespace volery::web {
+namespace volery::web::for_world {
 namespace {
 
 /// A species is given by its name, or by its place among the names.
@@ -254,4 +254,4 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("explain", kGuarded<explain>);
 }
 
-}  // namespace volery::web
+}  // namespace volery::web::for_world

@@ -26,3 +26,6 @@ export function onClick(id: string, act: () => void): void {
 export function withCommas(count: number): string {
   return count.toLocaleString("en-US");
 }
+
+/** Who asks for less motion gets a paused flock. */
+export const STILL = matchMedia("(prefers-reduced-motion: reduce)");

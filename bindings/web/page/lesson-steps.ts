@@ -14,7 +14,7 @@ separation = { weight = 0, radius = 2.5 }
 alignment.weight = 0
 cohesion.weight = 0
 speed = { min = 5, max = 9 }
-look = { size = 1.5, trail = 0.5, color = ["#7fd4ff", "#c9a7ff", "#ffd98a", "#7fd4ff"], color_by = "heading" }
+look = { size = 1.5, trail = 0.5, color_by = "heading" }
 `;
 
 /** As dense as the small flock, and large enough for the search to show in the step time. */

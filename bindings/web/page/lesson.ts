@@ -1,5 +1,5 @@
 // The guided lesson. Each step sets all that it needs, so the steps work in any order.
-import { find, make, withCommas } from "./dom.js";
+import { find, make, STILL, withCommas } from "./dom.js";
 import type { Flock } from "./flock.js";
 import {
   ANGLE,
@@ -30,6 +30,7 @@ export class Lesson {
   ) {
     onPress("lesson-start", () => {
       this.#before = flock.link();
+      flock.view.paused = STILL.matches;
       this.#go(0);
       find("button", "lesson-next").focus({ preventScroll: true });
     });
@@ -108,7 +109,7 @@ export class Lesson {
     if (step.index || step.rules === 0) flock.restart();
 
     const following = step.vision === true;
-    Object.assign(flock.view, { paused: false, following, showIndex: step.index !== undefined });
+    Object.assign(flock.view, { following, showIndex: step.index !== undefined });
     flock.show.resetCamera();
     flock.show.select(following);
     if (following) flock.show.zoom(2, ...this.#middle());

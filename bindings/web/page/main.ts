@@ -1,4 +1,4 @@
-import { find } from "./dom.js";
+import { find, STILL } from "./dom.js";
 import { Flock } from "./flock.js";
 import { Gestures } from "./gestures.js";
 import { Lesson } from "./lesson.js";
@@ -13,6 +13,11 @@ import { Toolbar } from "./toolbar.js";
 const SLOW_FRAME = 45; // 30 frames a second, as in a phone's power saving, is not slow
 const GOOD_FRAME = 25;
 const READ_EVERY = 400; // Safari refuses more than 100 changes of the address in 30 s
+
+const STIRRING =
+  "click change keydown pointerdown pointermove pointerup wheel resize webglcontextrestored".split(
+    " ",
+  );
 
 /** Lightens the load if the first seconds of a scene are slow: fewer pixels, then fewer boids. */
 function makeGovernor(flock: Flock, picture: Picture): (milliseconds: number) => void {
@@ -42,7 +47,12 @@ function run(engine: PageEngine): void {
   const toolbar = new Toolbar(engine, flock);
   const shelf = new Shelf(engine, flock, lesson);
   const govern = makeGovernor(flock, picture);
-  flock.view.paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  flock.view.paused = STILL.matches;
+
+  // A paused picture is painted only when something may have changed it.
+  let stirred = true;
+  let painted = -1;
+  for (const type of STIRRING) addEventListener(type, () => (stirred = true), { capture: true });
 
   let last: number | undefined;
   let lastRead = -Infinity;
@@ -55,9 +65,9 @@ function run(engine: PageEngine): void {
     show.configure(flock.view);
     gestures.hold();
     show.advance(milliseconds / 1000);
-    picture.paint();
-
     const status = show.status();
+    if (stirred || !flock.view.paused || status.revision !== painted) picture.paint();
+    [stirred, painted] = [false, status.revision];
     toolbar.update(status);
     if (shown !== (shown = `${status.revision} ${status.species}`)) panel.update();
     if (now - lastRead < READ_EVERY) return;

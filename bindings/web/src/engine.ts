@@ -25,7 +25,7 @@ export async function startEngine(): Promise<Engine> {
   });
 }
 
-/** Makes the functions of `owner` throw the errors that `kGuarded` in native/convert.hpp returns. */
+/** Makes `owner`'s functions throw the errors that `kGuarded` in native/convert.hpp returns. */
 function throwReturnedErrors(owner: object): void {
   for (const [name, member] of Object.entries(owner)) {
     if (typeof member !== "function") continue;

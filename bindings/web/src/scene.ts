@@ -32,7 +32,9 @@ function fromKeys(keys: Keys): NativeScene {
 /** What to simulate. The keys are checked against each other when a world is made of them. */
 export class Scene extends Keyed {
   /** @internal */
-  declare readonly native: NativeScene;
+  override get native(): NativeScene {
+    return super.native as NativeScene;
+  }
 
   /** From keys such as `{ species: { bird: { count: 500 } } }`, or a copy of another scene. */
   constructor(keys?: Keys | Scene);

@@ -18,7 +18,9 @@ function withScene<T>(source: Scene | t.Keys, use: (scene: NativeScene) => T): T
 /** A running flock. Setting a `count` adds boids, or removes the species' newest. */
 export class World extends Keyed {
   /** @internal */
-  declare readonly native: NativeWorld;
+  override get native(): NativeWorld {
+    return super.native as NativeWorld;
+  }
 
   /** Given `boids` replace the scene's spawning. Without ids, they are numbered from 0. */
   constructor(scene: Scene | t.Keys, boids?: readonly (t.NewBoid & { id?: number })[]);
@@ -127,7 +129,7 @@ export class World extends Keyed {
     this.native.update(boids);
   }
 
-  /** Sets the host's own acceleration, as x, y and z for each id. It lasts until it is set again. */
+  /** Sets the host's own acceleration, as x, y and z for each id. It lasts until set again. */
   setForces(ids: ArrayLike<number>, forces: ArrayLike<number>): void {
     this.native.setForces(ids, forces);
   }

@@ -1,0 +1,84 @@
+// How many boids this device can run, and a scene with that many.
+import type { NativeScene } from "../src/native.js";
+import { borrow, type PageEngine } from "./show.js";
+
+/** No flock is lowered below this. */
+export const FEWEST = 500;
+/** More would take the tab's memory and minutes of its time. */
+export const MOST = 500_000;
+/** What a step may take of a frame, in milliseconds. */
+const STEP_BUDGET = 14;
+
+export function countsOf(scene: NativeScene): [path: string, count: number][] {
+  const paths = scene.names("species").map((name) => `species.${name}.count`);
+  return paths.map((path) => [path, Number(scene.get(path))]);
+}
+
+export function totalOf(scene: NativeScene): number {
+  return countsOf(scene).reduce((total, [, count]) => total + count, 0);
+}
+
+function withDigits(number: number, digits: number): number {
+  return Number(number.toPrecision(digits));
+}
+
+export class Capacity {
+  /** `usualTotal` is the count that the scene's box was made for. */
+  constructor(
+    private readonly engine: PageEngine,
+    private readonly usualTotal: number,
+  ) {}
+
+  /** A copy with about `total` boids. A few predators stay as few as they are. */
+  thinned(scene: NativeScene, total: number): NativeScene {
+    const copy = scene.copy();
+    const share = total / totalOf(scene);
+    if (!(share < 1)) return copy;
+    for (const [path, count] of countsOf(scene))
+      copy.set(path, Math.max(Math.min(count, 10), Math.floor(withDigits(count * share, 2))));
+    this.#shrink(copy, total / Math.min(totalOf(scene), this.usualTotal));
+    return copy;
+  }
+
+  /** Times ever larger flocks, so that a huge one is never made on a device that it would stall. */
+  affordable(scene: NativeScene): number {
+    const wanted = Math.min(totalOf(scene), MOST);
+    for (let total = 2 * FEWEST; total < wanted; total *= 2) {
+      const room = STEP_BUDGET / this.#stepMilliseconds(scene, total);
+      // Twice the boids take up to four times as long.
+      if (room < 2) return Math.min(Math.max(total * Math.sqrt(room), FEWEST), wanted);
+    }
+    return wanted;
+  }
+
+  /** Fewer boids flock as before if they are as dense, so a torus with no places in it shrinks. */
+  #shrink(scene: NativeScene, share: number): void {
+    const keys = this.engine.Show.keysOf(scene);
+    const hasPlaces = keys.some(
+      (key) => key.within === "at" || (key.given && key.within.endsWith(".at")),
+    );
+    if (share >= 1 || hasPlaces || scene.get("world.edges") !== "wrap") return;
+    const size = scene.get("world.size") as number[];
+    const radii = keys.filter(
+      (key) => /^(?!spawn).*\.radius$|^zones/.test(key.within) && key.applies,
+    );
+    const reach = Math.max(0, ...radii.map((key) => Number(key.value)).filter(Number.isFinite));
+    const scale = Math.max(share ** (1 / size.length), (4 * reach) / Math.min(...size));
+    if (scale < 1)
+      scene.set(
+        "world.size",
+        size.map((side) => withDigits(side * scale, 3)),
+      );
+  }
+
+  #stepMilliseconds(scene: NativeScene, total: number): number {
+    const trial = borrow(this.thinned(scene, total), (fewer) => this.engine.Show.make(fewer));
+    const times = [0, 1, 2].map(() => {
+      const start = performance.now();
+      trial.step();
+      return performance.now() - start;
+    });
+    trial.delete();
+    return Math.min(...times);
+  }
+}
