@@ -39,6 +39,8 @@ def test_arrays_outlive_their_world_unchanged(flock):
 def test_a_write_that_would_be_lost_fails(flock):
     with pytest.raises(ValueError, match="read-only"):
         volery.World(flock).positions[0] = 0
+    with pytest.raises(AttributeError, match="position"):
+        volery.World(flock).position = 0
 
 
 def test_rows_follow_ids_as_boids_come_and_go(flock):
@@ -124,6 +126,8 @@ def test_a_boid_table_starts_a_world(flock, tmp_path):
     with pytest.warns(UserWarning, match="1 row"):
         world = volery.World(flock, start=table, fps=4)
     assert (world.ids.tolist(), world.velocities.tolist()) == ([7], [[4, 0]])
+    with pytest.raises(volery.Error, match="fps must be a number above 0"):
+        volery.World(flock, start=table, fps=-4)
 
 
 def test_pickles_copies_and_checkpoints_run_on_to_the_same_bits(rocky, tmp_path):
@@ -133,6 +137,8 @@ def test_pickles_copies_and_checkpoints_run_on_to_the_same_bits(rocky, tmp_path)
     rocky["obstacles.rock"]["file"].unlink()
     others = [pickle.loads(pickle.dumps(world)), copy.copy(world), copy.deepcopy(world)]
     others.append(volery.World.load(tmp_path / "world.volery"))
+    with pytest.raises(volery.Error, match=r"World\.load"):
+        volery.World(tmp_path / "world.volery")
     world.step(10)
     for other in others:
         other.step(10)

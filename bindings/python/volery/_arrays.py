@@ -1,5 +1,6 @@
 """Turns what users pass into the exact arrays and numbers that the native module takes."""
 
+import math
 import operator
 from typing import Any, SupportsIndex, TypeVar
 
@@ -24,6 +25,11 @@ def whole(name: str, value: SupportsIndex, least: int = 0, most: int = 2**63 - 1
     if not least <= number <= most:
         raise Error(f"{name} must be from {least} to {most:,}, not {number}")
     return number
+
+
+def check_fps(fps: float | None) -> None:
+    if fps is not None and not 0 < fps < math.inf:
+        raise Error(f"fps must be a number above 0, not {fps}")
 
 
 def numbers(name: str, values: ArrayLike) -> NDArray[Any]:

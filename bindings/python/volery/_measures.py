@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Columns, Floats, floats, numbers, whole
+from ._arrays import Columns, Floats, check_fps, floats, numbers, whole
 from ._extras import data_frame, require
 from ._native import Error
 from ._scene import FilePath, Scene, SceneLike
@@ -104,8 +104,7 @@ def measure(
         scene: Says which axes wrap. Default: none do.
     """
     require("pandas", "a table")
-    if fps is not None and not 0 < fps < math.inf:
-        raise Error(f"fps must be a number above 0, not {fps}")
+    check_fps(fps)
     arena = _arena(scene, link)
     if not isinstance(tracks, str | os.PathLike):
         rows = _measure_array(tracks, velocities, fps, arena)

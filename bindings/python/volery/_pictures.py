@@ -13,8 +13,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import hsv_to_rgb, to_rgb
 from numpy.typing import NDArray
 
-from ._arrays import Floats, whole
-from ._native import Error
+from ._arrays import Floats, check_fps, whole
 
 if TYPE_CHECKING:
     from ._run import Run
@@ -98,8 +97,7 @@ class Animation(FuncAnimation):
 
 
 def animate(run: Run, fps: float, most_frames: int) -> Animation:
-    if not 0 < fps < math.inf:
-        raise Error(f"fps must be a number above 0, not {fps}")
+    check_fps(fps)
     frames = len(run.positions)
     stride = math.ceil(frames / whole("most_frames", most_frames, 1))
     return Animation(Picture(run, None), range(0, frames, stride), fps)

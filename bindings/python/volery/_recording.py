@@ -53,8 +53,8 @@ class Plan:
         for name, reporter in (reporters or {}).items():
             if not callable(reporter):
                 raise TypeError(f"the reporter {name!r} must be a function, not {reporter!r}")
-            if name in _OWN_COLUMNS:
-                raise Error(f"a reporter can't be called {name!r}, which is a built-in column")
+            if name in _OWN_COLUMNS or "." in name:
+                raise Error(f"a reporter can't be called {name!r}, like a path or built-in column")
         if force is not None and not callable(force):
             raise TypeError("force must be a function of the world; set_forces takes an array")
         steps, every = whole("steps", steps), whole("every", every, 1)

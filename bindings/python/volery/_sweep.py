@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-import numbers
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -75,7 +74,7 @@ def sweep(
     base, points = Scene(scene), _grid(values)
     seed_list = _seeds(seeds, base)
 
-    outcomes: list[Job | Result | Exception] = []
+    outcomes: list[Job | Error] = []
     for variant in _variants(base, points):
         if isinstance(variant, Error):
             outcomes += [variant] * len(seed_list)
@@ -98,11 +97,10 @@ def _grid(values: Values) -> list[Point]:
     if not isinstance(values, Mapping):
         raise TypeError(f"values must be a dict of paths and lists, not {values!r}")
     axes = [_axis(paths, entries) for paths, entries in values.items()]
-    swept = [path.lower() for axis in axes for path in axis[0]]
-    if "world.seed" in swept:
+    swept = [path for axis in axes for path in axis[0]]
+    if "world.seed" in map(str.lower, swept):
         raise Error("world.seed can't be among the values; pass seeds instead")
-    exact = [path for axis in axes for path in axis[0]]
-    if twice := [path for path in exact if exact.count(path) > 1]:
+    if twice := [path for path in swept if swept.count(path) > 1]:
         raise Error(f"{twice[0]} is swept twice")
     return [
         {path: value for part in parts for path, value in part.items()}
@@ -130,8 +128,8 @@ def _axis(paths: str | tuple[str, ...], entries: Iterable[Any]) -> list[Point]:
 def _seeds(seeds: int | Iterable[int] | None, scene: Scene) -> list[int]:
     if seeds is None:
         return [scene.get("world.seed")]
-    if isinstance(seeds, numbers.Number) or not isinstance(seeds, Iterable):
-        return list(range(whole("seeds", seeds, 1)))  # type: ignore[arg-type]
+    if not isinstance(seeds, Iterable):
+        return list(range(whole("seeds", seeds, 1)))
     listed = [whole("a seed", seed, -(2**63)) for seed in seeds]
     if not listed or len(set(listed)) < len(listed):
         raise Error("seeds must hold at least one seed, and none twice")
@@ -157,7 +155,7 @@ def _variants(base: Scene, points: list[Point]) -> list[Scene | Error]:
 
 
 def _finish(
-    outcomes: list[Job | Result | Exception],
+    outcomes: list[Job | Error],
     store: Store | None,
     client: Client | None,
     threads: int,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Floats, Ids, indices, per_boid, read_only, rows, whole
+from ._arrays import Floats, Ids, check_fps, indices, per_boid, read_only, rows, whole
 from ._extras import progress_bar
 from ._measures import MEASURES, Correlation, measures_of_row
 from ._native import Error
@@ -46,6 +47,8 @@ class World:
     """
 
     __module__ = "volery"
+    # Assigning to a misspelled array must fail, not add an attribute.
+    __slots__ = ("__weakref__", "_native", "_threads")
 
     def __init__(
         self,
@@ -57,6 +60,11 @@ class World:
         threads: int = 0,
         simd: str = "auto",
     ) -> None:
+        if isinstance(scene, str | os.PathLike) and os.fspath(scene).endswith(".volery"):
+            raise Error("World.load(file) resumes a checkpoint; World(Scene(file)) starts it anew")
+        if fps is not None and start is None:
+            raise Error("fps is that of a start table, and there is none")
+        check_fps(fps)
         keys = Scene(scene, changes)._native
         self._threads = whole("threads", threads, most=2**31 - 1)
         if start is None:
@@ -82,12 +90,14 @@ class World:
         """Writes a checkpoint (.volery). The file is replaced at once or not at all."""
         self._native.save(file)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_native": self._native.to_bytes()}
+    def __getstate__(self) -> tuple[bytes, int, dict[str, Any]]:
+        return self._native.to_bytes(), self._threads, getattr(self, "__dict__", {})
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._native = _native.World.from_bytes(state["_native"], self._threads)
+    def __setstate__(self, state: tuple[bytes, int, dict[str, Any]]) -> None:
+        checkpoint, self._threads, of_subclass = state
+        self._native = _native.World.from_bytes(checkpoint, self._threads)
+        for name, value in of_subclass.items():
+            setattr(self, name, value)
 
     def __repr__(self) -> str:
         return f"<volery.World of {self.count:,} boids in {self.dimensions}D at step {self.steps}>"
