@@ -10,49 +10,120 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::UnorderedElementsAre;
 
+struct Product {
+  std::string flag, file;
+};
+
+const std::vector<Product> kProducts{
+    {"--out", "f.csv"}, {"--out", "f.usda"},     {"--out", "f.glb"},    {"--out", "f.xyz"},
+    {"--out", "f.npy"}, {"--measures", "m.csv"}, {"--save", "f.volery"}};
+
 class Output : public Program {
  protected:
-  /// Signals a long run once its temporary file holds a frame.
-  Outcome interrupt_run(int signal) {
-    const pid_t child = launch("exec volery run flock.toml --steps 1e9 --every 2 --out f.csv");
-    for (int tries = 0; tries < 6000 && folder.read("volery-0.part").empty(); ++tries)
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  /// Signals a long run once it has printed the measures of some steps.
+  Outcome interrupt_run(const Product& product, int signal) {
+    const bool measures = product.flag == "--measures";
+    const pid_t child =
+        launch(fmt::format("exec volery run flock.toml --steps 1e9 --every 20 {} {} {} - >log",
+                           product.flag, product.file, measures ? "--out" : "--measures"));
+    for (int tries = 0; tries < 30'000 && folder.read("log").find("\n40,") == std::string::npos;
+         ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
     kill(child, signal);
-    return await(child);
+    Outcome outcome = await(child);
+    std::filesystem::remove(folder / "log");
+    return outcome;
+  }
+
+  static std::string run_to(const Product& product, std::string_view folder_name = "") {
+    return fmt::format("volery run flock.toml --steps 60 --every 1 {} {}{}", product.flag,
+                       folder_name, product.file);
   }
 };
 
-TEST_F(Output, AnInterruptedRunLeavesWholeFrames) {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    const Outcome outcome = interrupt_run(signal);
+TEST_F(Output, AnInterruptedRunLeavesWhatAShorterOneWould) {
+  int signal = SIGINT;
+  for (const Product& product : kProducts) {
+    signal = signal == SIGINT ? SIGTERM : SIGINT;
+    const Outcome outcome = interrupt_run(product, signal);
     EXPECT_EQ(outcome.status, -signal);
-    EXPECT_THAT(outcome.err, HasSubstr("Interrupted at step"));
-    EXPECT_THAT(files(), UnorderedElementsAre("flock.toml", "f.csv"));
-    const std::vector<std::string> steps = column_of(folder.read("f.csv"), 0);
-    ASSERT_FALSE(steps.empty());
-    EXPECT_TRUE(folder.read("f.csv") ==
-                output("volery run flock.toml --every 2 --out - --steps " + steps.back()));
+    ASSERT_THAT(outcome.err, testing::StartsWith("Interrupted at step "));
+    EXPECT_THAT(files(), UnorderedElementsAre("flock.toml", product.file));
+    const std::string left = folder.read(product.file);
+    output(fmt::format("volery run flock.toml --every 20 --steps {} {} {}",
+                       split(outcome.err, ' ')[3], product.flag, product.file));
+    EXPECT_TRUE(left == folder.read(product.file)) << product.file;
+    std::filesystem::remove(folder / product.file);
   }
 }
 
 TEST_F(Output, AKilledRunLeavesAnExistingFileAsItWas) {
-  folder.write("f.csv", "precious");
-  EXPECT_EQ(interrupt_run(SIGKILL).status, -SIGKILL);
-  EXPECT_EQ(folder.read("f.csv"), "precious");
+  for (const Product& product : kProducts) {
+    folder.write(product.file, "precious");
+    EXPECT_EQ(interrupt_run(product, SIGKILL).status, -SIGKILL);
+    EXPECT_EQ(folder.read(product.file), "precious");
+  }
 }
 
 TEST_F(Output, AFailedWriteLeavesAnExistingFileAsItWas) {
-  folder.write("f.csv", "precious");
-  const Outcome outcome = shell("ulimit -f 100; volery run flock.toml --every 1 --out f.csv");
-  EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("can't write f.csv: File too large"));
-  EXPECT_EQ(folder.read("f.csv"), "precious");
-  EXPECT_THAT(files(), UnorderedElementsAre("flock.toml", "f.csv"));
+  for (const Product& product : kProducts) {
+    folder.write(product.file, "precious");
+    const Outcome outcome = shell("ulimit -f 2; " + run_to(product));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("can't write " + product.file + ": File too large"));
+    EXPECT_EQ(folder.read(product.file), "precious");
+    EXPECT_THAT(files(), UnorderedElementsAre("flock.toml", product.file));
+    std::filesystem::remove(folder / product.file);
+  }
+}
+
+TEST_F(Output, OneFailedFileKeepsTheOthersAsTheyWere) {
+  folder.write("m.csv", "precious");
+  EXPECT_EQ(
+      shell("ulimit -f 2; volery run flock.toml --steps 1 --measures m.csv --save f.volery").status,
+      1);
+  EXPECT_EQ(folder.read("m.csv"), "precious");
+}
+
+TEST_F(Output, AMissingFolderIsBadInput) {
+  for (const Product& product : kProducts) {
+    const Outcome outcome = shell(run_to(product, "gone/"));
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("there is no folder gone"));
+  }
+}
+
+TEST_F(Output, NamesThatWouldLoseDataAreRefused) {
+  for (const auto& [flags, cause] : {std::pair{"--out f.csv --measures ./f.csv", "can't both"},
+                                     {"--out - --measures -", "can't both"},
+                                     {"--save flock.toml", "expected .volery"}}) {
+    const Outcome outcome = shell(std::string("volery run flock.toml ") + flags);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  EXPECT_THAT(files(), ElementsAre("flock.toml"));
+}
+
+TEST_F(Output, EachFormatSaysThatItsPipeWasClosed) {
+  for (const Product& product : kProducts) {
+    // Each is more than a pipe holds, so the write fails however late the reader leaves.
+    const Outcome outcome = shell(fmt::format(
+        "mkfifo {0}; true < {0} & {1} --set species.bird.count={2} --steps {3}; s=$?; wait; exit "
+        "$s",
+        product.file, "volery run flock.toml --every 1 " + product.flag + " " + product.file,
+        product.flag == "--measures" ? 3 : 5000, product.flag == "--measures" ? 5000 : 1));
+    const bool seeks = product.file == "f.npy";
+    EXPECT_EQ(outcome.status, seeks ? 2 : 1) << product.file;
+    EXPECT_THAT(outcome.err, HasSubstr(seeks ? "needs a regular file" : "reader has closed it"));
+  }
 }
 
 TEST_F(Output, AFullDiskIsAFailureThatSaysSo) {
   if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "needs /dev/full";
   for (const char* command : {"volery run flock.toml --steps 0 --out - > /dev/full",
+                              "volery run flock.toml --steps 0 --measures /dev/full",
+                              "volery run flock.toml --steps 0 --save /dev/full",
+                              "volery run flock.toml --out - | volery measure - > /dev/full",
                               "volery scenes classic > /dev/full"}) {
     const Outcome outcome = shell(command);
     EXPECT_EQ(outcome.status, 1);

@@ -42,7 +42,7 @@ TEST_F(Usage, BadInputExitsWithTwoAndSaysWhy) {
       {"run flock.toml --set species.brid.count=1", "did you mean bird?"},
       {"run flock.toml --start none.csv", "can't read none.csv"},
       {"run flock.toml --start bad.csv", "bad.csv:3: y must be a finite number"},
-      {"run flock.toml --out f.xyz", "(expected .csv"},
+      {"run flock.toml --out f.fbx", "(expected .csv"},
       {"run flock.toml --out none/f.csv", "there is no folder none"},
       {"scenes clasic", "did you mean classic?"},
       {"bench uniform", "unknown workload uniform"},
