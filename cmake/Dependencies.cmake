@@ -68,3 +68,8 @@ target_compile_definitions(volery_dependencies INTERFACE HWY_IS_DEBUG_BUILD=0
 if(NOT VOLERY_SIMD_DISPATCH OR (WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"))
   target_compile_definitions(volery_dependencies INTERFACE HWY_COMPILE_ONLY_STATIC)
 endif()
+# NEON is always there on 64-bit Arm. Dispatch would give the kernels target attributes, with which
+# GCC can't compile a struct of vectors, and this is Highway's only switch for it.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)")
+  target_compile_definitions(volery_dependencies INTERFACE TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
