@@ -19,7 +19,7 @@ option(VOLERY_BUILD_APP "Build the volery program" ${PROJECT_IS_TOP_LEVEL})
 option(VOLERY_BUILD_TESTS "Build the tests" OFF)
 option(VOLERY_INSTALL "Add the rules that install and package Volery" ${PROJECT_IS_TOP_LEVEL})
 option(VOLERY_SIMD_DISPATCH "On x86, compile kernels for each SIMD width and pick at run time" ON)
-option(VOLERY_UNITY_BUILD "Compile each folder as one file: quick once, slow to edit" OFF)
+option(VOLERY_UNITY_BUILD "Compile each folder as one file: quick once, slow to edit" ON)
 option(VOLERY_WITH_TBB "Use oneTBB for the built-in thread pool" ${TBB_FOUND})
 option(VOLERY_WERROR "Treat compiler warnings as errors" OFF)
 
