@@ -25,6 +25,7 @@ def sources_in(unit: Path, build: Path) -> list[Path]:
 def tidy(unit: Path, sources: list[Path], build: Path) -> bool:
     """Prints what clang-tidy finds in one translation unit, and returns whether it is clean."""
     command = ["clang-tidy-16", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"-p={build}"]
+    command += ["--extra-arg=-Wno-unknown-warning-option"]  # the build's flags are GCC's
     # A kernel is the same text for each SIMD target, so one target is enough.
     command += ["--extra-arg=-DHWY_COMPILE_ONLY_STATIC", str(unit)]
     start = time.monotonic()
