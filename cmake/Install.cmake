@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack write. All of it can be moved: no file names the prefix.
+# What `cmake --install` writes. All of it can be moved: no file names the prefix.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -10,9 +10,11 @@ install(TARGETS ${libraries} EXPORT volery INCLUDES DESTINATION ${CMAKE_INSTALL_
 install(DIRECTORY include/volery TYPE INCLUDE)
 install(FILES LICENSE README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
-if(TARGET volery_cli)
-  install(TARGETS volery_cli)
-endif()
+foreach(program volery_cli volery_view)
+  if(TARGET ${program})
+    install(TARGETS ${program})
+  endif()
+endforeach()
 
 # find_package(volery), from the prefix or from the build folder.
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/volery)
@@ -35,3 +37,7 @@ endif()
 list(JOIN static_libraries " " static_libraries)
 configure_file(cmake/volery.pc.in volery.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/volery.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
