@@ -93,8 +93,8 @@ function inputsFor(key: Key, change: Change): Inputs {
 }
 
 /** "Vision radius" for `vision.radius`, and "Cohesion" for `cohesion.weight`. */
-export function titleOf(within: string): string {
-  const words = within.replace(/\.weight$/, "").replace(/[._]/g, " ");
+function titleOf(within: string): string {
+  const words = within.replace(/^look\.|\.weight$/, "").replace(/[._]/g, " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

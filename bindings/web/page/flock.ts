@@ -138,8 +138,8 @@ export class Flock {
       this.mayLower = false;
     };
     say(
-      `Lowered from ${withCommas(total)} boids to ${withCommas(this.show.status().count)}, ` +
-        "to run smoothly on this device.",
+      `Lowered from ${withCommas(total)} boids to ${withCommas(this.show.status().count)} ` +
+        "to suit this device.",
       total <= MOST ? { label: "Run all", act: runAll } : undefined,
     );
   }

@@ -3,27 +3,35 @@ import type { Value } from "../src/types.js";
 
 export const SCENE = `
 [world]
-size = [72, 56]
 edges = "wrap"
 look.guides = false
 
 [species.boid]
-count = 220
-vision = { radius = 6, angle = 360 }
-separation = { weight = 0, radius = 2.5 }
+vision = { radius = 8, angle = 360 }
+separation.weight = 0
 alignment.weight = 0
 cohesion.weight = 0
-speed = { min = 5, max = 9 }
-look = { size = 1.5, trail = 0.5, color_by = "heading" }
+speed = { min = 4, max = 7 }
+look.color_by = "heading"
 `;
 
-/** As dense as the small flock, and large enough for the search to show in the step time. */
-export const LARGE: [string, Value][] = [
-  ["world.size", [288, 224]],
-  ["species.boid.count", 3500],
-  ["species.boid.look.size", 2.4],
-  ["species.boid.look.trail", 0],
-];
+/** The area of the world for each boid. */
+const ROOM = 18;
+
+/**
+ * The world gets the picture's shape, so that all of it is in view. A large flock is as dense as a
+ * small one, and has enough boids for the search to show in the step time.
+ */
+export function keysFor(large: boolean, aspect: number): [string, Value][] {
+  const count = large ? 3000 : 220;
+  const height = Math.round(Math.sqrt((count * ROOM) / aspect));
+  return [
+    ["world.size", [Math.round(height * aspect), height]],
+    ["species.boid.count", count],
+    ["species.boid.look.size", large ? 2.2 : 1.5],
+    ["species.boid.look.trail", large ? 0 : 0.5],
+  ];
+}
 
 export const [COUNT, SEPARATION, ALIGNMENT, COHESION, RADIUS, ANGLE] = [
   "count",
@@ -34,7 +42,7 @@ export const [COUNT, SEPARATION, ALIGNMENT, COHESION, RADIUS, ANGLE] = [
   "vision.angle",
 ].map((within) => `species.boid.${within}`);
 export const RULES = [SEPARATION, ALIGNMENT, COHESION];
-export const WEIGHTS = [12, 2, 1.2];
+export const WEIGHTS = [22, 2.5, 2];
 export const INDEXES = ["brute", "grid", "tree"] as const;
 
 export interface Step {
@@ -60,7 +68,7 @@ export const STEPS: Step[] = [
   {
     title: "Separation",
     text:
-      "Steer away from anyone too close. The boids now swerve and spread out evenly, like people " +
+      "Steer away from anyone too close. The boids now swerve around each other, like people " +
       "crossing a square. Drag the slider to 0, and they fly through each other again.",
     rules: 1,
     keys: RULES.slice(0, 1),
@@ -76,7 +84,7 @@ export const STEPS: Step[] = [
   {
     title: "Cohesion",
     text:
-      "Steer toward the middle of your neighbors. The even stream gathers into flocks. That is " +
+      "Steer toward the middle of your neighbors. The even stream gathers into a flock. That is " +
       "all three rules. Try much cohesion with no alignment, and you get a swarm of midges.",
     rules: 3,
     keys: RULES,
@@ -85,7 +93,7 @@ export const STEPS: Step[] = [
     title: "Vision",
     text:
       "A boid knows only those that it sees: the ringed ones, inside its cone. The arrows show " +
-      "what each rule asks of it. Shorten or narrow its view, and the flocks fall apart.",
+      "what each rule asks of it. Shorten its view, and the flock falls apart.",
     rules: 3,
     keys: [RADIUS, ANGLE],
     vision: true,

@@ -4,7 +4,7 @@ import type { Flock } from "./flock.js";
 import {
   ANGLE,
   INDEXES,
-  LARGE,
+  keysFor,
   RADIUS,
   RULES,
   SCENE,
@@ -47,7 +47,7 @@ export class Lesson {
   close(): void {
     if (!this.running) return;
     this.#place = undefined;
-    Object.assign(this.flock.view, { following: false, showIndex: false });
+    Object.assign(this.flock.view, { timeScale: 1, showIndex: false });
     document.body.classList.remove("learning");
     this.panel.feature([]);
   }
@@ -85,7 +85,7 @@ export class Lesson {
     this.#stage(step, this.#place === undefined ? undefined : STEPS[this.#place]);
     this.#place = place;
     document.body.classList.add("learning");
-    find("p", "lesson-place").textContent = `Lesson · ${place + 1} of ${STEPS.length}`;
+    find("p", "lesson-place").textContent = `${place + 1} of ${STEPS.length}`;
     find("h2", "lesson-title").textContent = step.title;
     find("p", "lesson-text").textContent = step.text;
     find("table", "lesson-times").hidden = !step.index;
@@ -98,25 +98,22 @@ export class Lesson {
     const { flock } = this;
     if (!last || !last.index !== !step.index) {
       const source = { toml: SCENE, title: "lesson", files: [] };
-      flock.open({ source, changes: step.index ? LARGE : [] });
+      const { clientWidth, clientHeight } = find("canvas", "picture");
+      flock.open({
+        source,
+        changes: keysFor(step.index !== undefined, clientWidth / clientHeight),
+      });
       flock.mayLower = false; // brute force is meant to be slow
     }
     RULES.forEach((path, i) => flock.set(path, i < step.rules ? WEIGHTS[i] : 0));
-    flock.set(RADIUS, 6);
+    flock.set(RADIUS, 8);
     flock.set(ANGLE, step.vision || step.index ? 270 : 360);
     flock.set("world.index", step.index ?? "auto");
     // Each index is timed on the same start, and without rules a flock would stay aligned.
     if (step.index || step.rules === 0) flock.restart();
 
-    const following = step.vision === true;
-    Object.assign(flock.view, { following, showIndex: step.index !== undefined });
-    flock.show.resetCamera();
-    flock.show.select(following);
-    if (following) flock.show.zoom(2, ...this.#middle());
-  }
-
-  #middle(): [number, number] {
-    const { clientWidth, clientHeight } = find("canvas", "picture");
-    return [clientWidth / 2, clientHeight / 2];
+    const { vision = false, index } = step;
+    Object.assign(flock.view, { timeScale: vision ? 0.4 : 1, showIndex: index !== undefined });
+    flock.show.select(vision);
   }
 }

@@ -46,6 +46,11 @@ export function attempt(act: () => void, lead = ""): boolean {
   }
 }
 
+/** Takes away a complaint that a later success has settled. */
+export function forgive(): void {
+  if (box.className === "error") dismiss();
+}
+
 export function onPress(id: string, act: () => void): void {
   onClick(id, () => attempt(act));
 }

@@ -3,7 +3,7 @@ import { type Control, makeControl } from "./control.js";
 import { find, make } from "./dom.js";
 import type { Flock } from "./flock.js";
 import type { Source } from "./link.js";
-import { attempt } from "./notice.js";
+import { attempt, forgive } from "./notice.js";
 import type { Key } from "./show.js";
 
 const RULES = ["separation.weight", "alignment.weight", "cohesion.weight"];
@@ -125,7 +125,7 @@ export class Panel {
   }
 
   #set(...change: Parameters<Flock["set"]>): void {
-    attempt(() => this.flock.set(...change));
+    if (attempt(() => this.flock.set(...change))) forgive();
     this.update();
   }
 }

@@ -19,20 +19,25 @@ function icon(name: string): SVGElement {
   return svg;
 }
 
+/** A new element starts its fading anew. */
+function advise(help: string): void {
+  find("p", "hint").replaceWith(make("p", { id: "hint" }, help));
+}
+
 export class Toolbar {
   constructor(
     engine: PageEngine,
     private readonly flock: Flock,
   ) {
     const { view, show } = flock;
-    const hint = find("p", "hint");
     const tools = engine.Show.tools().map(({ name, help }, place) => {
       const radio = make("input", { type: "radio", name: "tool", checked: place === view.tool });
       radio.onchange = () => {
         view.tool = place;
-        hint.textContent = help;
+        show.configure(view);
+        advise(help);
       };
-      if (radio.checked) hint.textContent = help;
+      if (radio.checked) advise(help);
       return make("label", { title: help }, radio, icon(name), make("span", {}, name));
     });
     find("div", "tools").replaceChildren(...tools);
@@ -60,6 +65,8 @@ export class Toolbar {
     view.following &&= selected;
     find("input", "why").checked = selected;
     for (const [name, id] of SWITCHES) find("input", id).checked = view[name];
+    const pace = find("select", "time-scale");
+    if (Number(pace.value) !== view.timeScale) pace.value = String(view.timeScale);
     const pause = find("button", "pause");
     const label = view.paused ? "Play" : "Pause";
     if (pause.title !== label) pause.title = pause.ariaLabel = label;

@@ -24,7 +24,7 @@ export async function open(test, hash, { prepare, ...options } = {}) {
 /** Fails the test if the page logs an error. */
 export async function blankPage(test, options) {
   const page = await browser.newPage({ ...DESK, reducedMotion: "reduce", ...options });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   const faults = watchForFaults(page);
   test.after(async () => {
     await page.close();
