@@ -29,7 +29,6 @@ js: $(NODE_TOOLS) wasm-configure
 	$(WASM_BUILD) module
 	node $(WEB)/bundle.js module $(WASM) $(WEB)/dist/volery.js
 	$(NODE_BIN)/tsc --project $(WEB)/src --noCheck
-	@cp LICENSE $(WEB)/dist/
 
 web: $(NODE_TOOLS) wasm-configure
 	$(WASM_BUILD) page

@@ -3,7 +3,6 @@
 cmake_minimum_required(VERSION 3.22...3.25)
 project(volery_web LANGUAGES CXX)
 
-set(VOLERY_UNITY_BUILD ON CACHE BOOL "Compile each folder as one file")
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 
 add_compile_options(-O2 -DNDEBUG -msimd128 -fwasm-exceptions)

@@ -3,6 +3,7 @@
 //   node bundle.js module WASM_FOLDER OUTPUT.js
 //   node bundle.js page WASM_FOLDER OUTPUT.html
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -59,5 +60,21 @@ async function page() {
     .replace('<script type="module"></script>', () => `<script type="module">${script}</script>`);
 }
 
+/** Volery's license, and those of the libraries that are compiled in, where Debian has them. */
+async function licenses() {
+  const libraries = ["fast-float", "fmt", "glm", "hwy", "stb", "tomlplusplus"];
+  const files = ["emscripten", ...libraries.map((name) => `lib${name}-dev`)]
+    .map((name) => `/usr/share/doc/${name}/copyright`)
+    .filter((file) => existsSync(file));
+  const texts = [path.join(here, "../../LICENSE"), ...files].map((file) => readFile(file, "utf8"));
+  return (await Promise.all(texts)).join("\n\n");
+}
+
 await mkdir(path.dirname(output), { recursive: true });
-await writeFile(output, kind === "page" ? await page() : await bundle("src/index.ts"));
+if (kind === "page") {
+  const comment = (await licenses()).replaceAll(/-(?=-)/g, "- ");
+  await writeFile(output, `${await page()}<!--\n${comment}-->\n`);
+} else {
+  await writeFile(output, await bundle("src/index.ts"));
+  await writeFile(path.join(path.dirname(output), "LICENSES"), await licenses());
+}
