@@ -1,0 +1,121 @@
+"""The parts that time the engine alone, through `volery bench`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bench import parse
+from bench.records import NEIGHBORS, SIMD_NAMES, Record
+from bench.rig import STEPS, Job, Rig
+
+UNIFORM = ("uniform-2d", "uniform-3d")
+DENSITIES = (9, NEIGHBORS, 90)
+SMALL_FLOCKS = (200, 1_000, 5_000)
+YARDSTICK_FLOCK = 1_000
+YARDSTICK_SIDES = ("bare", "textbook")
+PHASED = (*UNIFORM, "collapsed", "world")
+
+
+def simd_targets(rig: Rig) -> dict[str, str]:
+    """The machine's targets, the quickest first, with their names in print."""
+    targets = parse.volery_targets(rig.run(rig.build / "volery", "--version"))
+    return {target: SIMD_NAMES.get(target, target) for target in targets}
+
+
+def wide_targets(rig: Rig) -> dict[str, str]:
+    """The quickest target, and AVX2 as well."""
+    targets = simd_targets(rig).items()
+    return {simd: name for i, (simd, name) in enumerate(targets) if i == 0 or simd == "avx2"}
+
+
+def time_workloads(
+    rig: Rig,
+    side: str,
+    simd: str,
+    names: Sequence[str],
+    boids: int,
+    *,
+    neighbors: int = NEIGHBORS,
+    threads: int = 1,
+    turns: int = 1,
+) -> list[Record]:
+    """No names stand for all workloads. The records count the boids seen, not all neighbors."""
+    size = ["--boids", boids, "--neighbors", neighbors, "--turns", turns]
+    text = rig.run(
+        rig.build / "volery", "bench", *names, *size, "--simd", simd, "--threads", threads
+    )
+    mebibytes = parse.volery_mebibytes(text) if len(names) == 1 else 0
+    return [
+        Record(side, name, boids, row["ns/boid/step"], row["seen"], neighbors, threads, mebibytes)
+        for name, row in parse.volery_tables(text)[0].items()
+    ]
+
+
+def time_yardstick(rig: Rig, boids: int, neighbors: int) -> list[Record]:
+    records = []
+    for dimensions, name in enumerate(UNIFORM, 2):
+        [said] = parse.json_lines(rig.run(rig.yardstick, dimensions, boids, neighbors, STEPS))
+        for side in YARDSTICK_SIDES:
+            records.append(
+                Record(side, name, boids, said[side]["ns"], said[side]["seen"], neighbors)
+            )
+    return records
+
+
+def jobs_per_target(
+    rig: Rig, names: Sequence[str], boids: int, rounds: int | None = None, **options: int
+) -> list[Job]:
+    """`rounds` counts the starts of the program, and the option `turns` the turns in each."""
+    about = [" ".join(names) or "all workloads", f"{boids:,} boids"]
+    about += [f"{name} {value}" for name, value in options.items()]
+    return [
+        Job(
+            ", ".join([side, *about]),
+            partial(time_workloads, rig, side, simd, names, boids, **options),
+            rounds,
+        )
+        for simd, side in wide_targets(rig).items()
+    ]
+
+
+def workloads(rig: Rig) -> list[Job]:
+    """One start of the program takes all turns, since flocks take long to form."""
+    return jobs_per_target(rig, (), rig.boids, rounds=1, turns=rig.turns)
+
+
+def density(rig: Rig) -> list[Job]:
+    jobs = []
+    sizes = [(rig.boids, neighbors, rig.turns) for neighbors in DENSITIES]
+    for boids, neighbors, rounds in [*sizes, (YARDSTICK_FLOCK, NEIGHBORS, 5 * rig.turns)]:
+        jobs += jobs_per_target(rig, UNIFORM, boids, rounds, neighbors=neighbors)
+        if rig.yardstick:
+            name = f"yardstick, {boids:,} boids, neighbors {neighbors}"
+            jobs.append(Job(name, partial(time_yardstick, rig, boids, neighbors), rounds))
+    return jobs
+
+
+def scaling(rig: Rig) -> list[Job]:
+    jobs = []
+    for boids in (*SMALL_FLOCKS, rig.boids, 10 * rig.boids):
+        turns = max(1, min(50, rig.boids // boids))  # a small flock's turn is over in a moment
+        for threads in (1, 2):
+            jobs += jobs_per_target(rig, UNIFORM, boids, threads=threads, turns=turns)
+    # Each runs alone, so that the peak memory is its own. One turn is long enough to be steady.
+    for name in UNIFORM:
+        jobs += jobs_per_target(rig, [name], 100 * rig.boids, rounds=1)
+    return jobs
+
+
+def phases(rig: Rig) -> list[Job]:
+    """The records' sides are the phases."""
+
+    def measure(names: Sequence[str], boids: int, threads: int) -> list[Record]:
+        size = ["--boids", boids, "--threads", threads, "--turns", rig.turns]
+        text = rig.run(rig.build / "volery", "bench", *names, *size, "--phases")
+        return [
+            Record(phase, name, boids, ns, threads=threads)
+            for name, row in parse.volery_tables(text)[-1].items()
+            for phase, ns in row.items()
+        ]
+
+    runs = [(PHASED, rig.boids, 1), (UNIFORM, 10 * rig.boids, 2)]
+    return [Job(f"phases, {run[1]:,} boids", partial(measure, *run), 1) for run in runs]

@@ -1,0 +1,221 @@
+"""The generated blocks of the page."""
+
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from bench.engine import UNIFORM, YARDSTICK_SIDES
+from bench.goals import Goal, in_dimensions, measured_goals, ours_and_theirs
+from bench.page import ABSENT, number, table, times
+from bench.peers import NEAREST
+from bench.records import NATIVE, VOLERY, Part, Record, Results, ratio
+
+NOT_MEASURED = "Not measured."
+BUSY = 0.15
+"""If other programs keep more cores busy than this, a run is labeled as disturbed."""
+NOISE = 1.05
+"""A second thread counts as a loss if it takes this much longer than one."""
+
+
+def without_yardstick(part: Part) -> Part:
+    """The manual has only what a reader can measure again."""
+    return replace(part, records=[r for r in part.records if r.side not in YARDSTICK_SIDES])
+
+
+def ns(record: Record | None) -> str:
+    return number(record.ns if record else None)
+
+
+def paragraph(text: str) -> str:
+    return textwrap.fill(text, 100, break_on_hyphens=False)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def hardware(results: Results) -> str:
+    """One line, unless the parts come from runs that differ."""
+    runs: dict[str, list[str]] = {}
+    for name, part in results.items():
+        about = f"on {part.date}, the best of {counted(part.turns, 'turn')}: {part.machine}."
+        runs.setdefault(about, []).append(f"`{name}`")
+    lines = [
+        f"Measured {about}" if len(runs) == 1 else f"{', '.join(names)} measured {about}"
+        for about, names in runs.items()
+    ]
+    if versions := {k: v for part in results.values() for k, v in part.versions.items()}:
+        lines.append(f"With {', '.join(f'{k} {v}' for k, v in versions.items())}.")
+    if busy := {k: part.busy_cores for k, part in results.items() if disturbed(part)}:
+        lines.append(
+            f"**The machine was not quiet, so these figures are rough.** Other programs kept up to "
+            f"{max(filter(None, busy.values())):.1f} cores busy during "
+            + ("the run." if len(busy) == len(results) else f"`{'`, `'.join(busy)}`.")
+        )
+    return "\n\n".join(map(paragraph, lines))
+
+
+def disturbed(part: Part) -> bool:
+    return (part.busy_cores or 0) > BUSY
+
+
+def by_speed(part: Part) -> list[str]:
+    """Volery first, and then the peers, the quickest in the last case first."""
+    ours, theirs = ours_and_theirs(part)
+    return ours + sorted(theirs, key=lambda side: part.where(side=side)[-1].ns)
+
+
+def race(part: Part) -> str:
+    sides = by_speed(part)
+    cases = [case for case in UNIFORM if case in part.cases()]
+    base = next((side for side in ours_and_theirs(part)[0] if side != NATIVE), "")
+    header = [counted(part.boids, "boid")]
+    for case in cases:
+        header += [f"{in_dimensions(case)}, ns", "vs. Volery", "Neighbors"]
+    rows = [[side] for side in sides]
+    for row in rows:
+        for case in cases:
+            record = part.find(row[0], case)
+            lag = "" if row[0] == base else times(ratio(record, part.find(base, case)))
+            row += [ns(record), lag, number(record.found if record else None)]
+    return table(header, rows)
+
+
+def tree_case(case: str) -> str:
+    job = {"build": "build, per point", "within": "radius query", "nearest": f"{NEAREST} nearest"}
+    return f"{in_dimensions(case)} {job[case[:-3]]}"
+
+
+def tree(part: Part) -> str:
+    rows = []
+    for case in part.cases():
+        ours, theirs = part.find(VOLERY, case), part.find("nanoflann", case)
+        found = number(ours.found) if ours and ours.found else ""
+        rows.append([tree_case(case), ns(ours), ns(theirs), times(ratio(theirs, ours)), found])
+    header = [counted(part.boids, "point"), "Volery, ns", "nanoflann, ns", "vs. Volery", "Found"]
+    return table(header, rows)
+
+
+def workloads(part: Part) -> str:
+    sides = part.sides()
+    rows = [
+        [
+            f"`{case}`",
+            *(ns(part.find(side, case)) for side in sides),
+            number(part.where(case=case)[0].found),
+        ]
+        for case in part.cases()
+    ]
+    return table([counted(part.boids, "boid"), *(f"{side}, ns" for side in sides), "Seen"], rows)
+
+
+def by_size(part: Part, label: Callable[[Record], str]) -> str:
+    """A row for each size and density, and a column for each dimension and side."""
+    columns = [(side, case) for case in UNIFORM for side in part.sides()]
+    rows: dict[str, list[str]] = {}
+    for record in sorted(part.records, key=lambda r: (r.boids, r.neighbors, r.threads)):
+        row = rows.setdefault(label(record), [ABSENT] * len(columns))
+        row[columns.index((record.side, record.case))] = ns(record)
+    header = ["ns", *(f"{in_dimensions(case)}, {side}" for side, case in columns)]
+    return table(header, [[name, *cells] for name, cells in rows.items()])
+
+
+def density(part: Part) -> str:
+    return by_size(part, lambda r: f"{r.boids:,} boids, {r.neighbors} neighbors")
+
+
+def size_and_threads(record: Record) -> str:
+    return f"{record.boids:,} boids, {counted(record.threads, 'thread')}"
+
+
+def scaling(part: Part) -> str:
+    return by_size(part, size_and_threads)
+
+
+def phases(part: Part) -> str:
+    rows: dict[str, dict[str, Record]] = {}
+    for record in part.records:
+        rows.setdefault(f"`{record.case}`, {size_and_threads(record)}", {})[record.side] = record
+    return table(
+        ["ns", *(f"`{phase}`" for phase in part.sides())],
+        [[name, *(ns(row.get(phase)) for phase in part.sides())] for name, row in rows.items()],
+    )
+
+
+def goal_table(shown: list[Goal]) -> str:
+    sides = list(dict.fromkeys(goal.side for goal in shown))
+    rows = []
+    for what in dict.fromkeys(goal.what for goal in shown):
+        row = [goal for goal in shown if goal.what == what]
+        cells = {g.side: f"**{number(g.value)}**" if g.missed else number(g.value) for g in row}
+        bounds = ", ".join(dict.fromkeys(goal.bound for goal in row))
+        rows.append([what, *(cells.get(side, ABSENT) for side in sides), bounds])
+    return table(["", *(side or "Measured" for side in sides), "Goal"], rows)
+
+
+def goals(results: Results) -> str:
+    """One table for the figures of each SIMD target, and one for the rest."""
+    measured = measured_goals(results)
+    groups = [[g for g in measured if g.side], [g for g in measured if not g.side]]
+    return "\n\n".join(goal_table(group) for group in groups if group) or NOT_MEASURED
+
+
+def lost_races(name: str, part: Part) -> Iterator[str]:
+    ours, theirs = ours_and_theirs(part)
+    for rival in (record for record in part.records if record.side in theirs):
+        case = f"`{rival.case}`" if name != "tree" else f"the tree's {tree_case(rival.case)}"
+        for side in ours:
+            lag = ratio(part.find(side, rival.case), rival)
+            if lag and lag > 1:
+                loser, winner = bracketed(side), bracketed(rival.side)
+                yield f"On {case}, {loser} takes {times(lag)} the time of {winner}."
+
+
+def bracketed(side: str) -> str:
+    return f"{side.replace(', ', ' (')})" if ", " in side else side
+
+
+def lost_threads(part: Part) -> Iterator[str]:
+    for two in part.where(threads=2):
+        lag = ratio(two, part.find(two.side, two.case, boids=two.boids))
+        if lag and lag > NOISE:
+            case = f"`{two.case}` with {two.boids:,} boids and {two.side}"
+            yield f"On {case}, two threads take {times(lag)} the time of one."
+
+
+def losses(results: Results) -> str:
+    races = [name for name in ("peers", "node", "python", "tree") if name in results]
+    lost = [line for name in races for line in lost_races(name, results[name])]
+    if "scaling" in results:
+        lost += lost_threads(results["scaling"])
+    elif not races:
+        return NOT_MEASURED
+    bullets = "\n".join(f"- {line}" for line in lost)
+    return bullets or "In this run no peer was quicker, and no second thread slower."
+
+
+WRITERS: dict[str, Callable[[Part], str]] = {
+    "peers": race,
+    "node": race,
+    "python": race,
+    "tree": tree,
+    "workloads": workloads,
+    "density": density,
+    "scaling": scaling,
+    "phases": phases,
+}
+
+
+def part_block(name: str, part: Part | None) -> str:
+    pieces = [WRITERS[name](part)] if part and part.records else []
+    pieces += [f"Skipped {k}: it needs {v}." for k, v in part.skipped.items()] if part else []
+    return "\n\n".join(pieces) or NOT_MEASURED
+
+
+def all_blocks(results: Results) -> dict[str, str]:
+    return {
+        "hardware": hardware(results) or NOT_MEASURED,
+        **{name: part_block(name, results.get(name)) for name in WRITERS},
+        "goals": goals(results),
+        "losses": losses(results),
+    }
