@@ -10,7 +10,7 @@
 namespace volery::cli {
 namespace {
 
-constexpr const char* kExamples = R"(Examples:
+constexpr const char* kScenesExamples = R"(Examples:
   volery scenes
   volery scenes classic > mine.toml)";
 
@@ -30,7 +30,7 @@ void add_scenes(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("scenes", "List the built-in scenes, or print one to start from");
   command.add_option("NAME", *name, "The scene to print, as TOML")->type_name("");
-  command.footer(kExamples);
+  command.footer(kScenesExamples);
   command.callback(
       [name] { print_data(name->empty() ? scene_list() : built_in_scene(*name).text); });
 }

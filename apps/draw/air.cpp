@@ -68,8 +68,8 @@ vec3 over_land(vec3 color, vec3 ray) {
   float hills = 0.012 + 0.07 * (mottle(vec2(bearing * 2.0, 0.3)) - 0.4);
   float woods = -0.012 + 0.03 * (mottle(vec2(bearing * 5.0, 0.7)) - 0.5) +
                 0.024 * (mottle(vec2(bearing * 23.0, 0.1)) - 0.5);
-  color = mix(color, mix(u_land.rgb, u_sky[0], 0.42), smoothstep(blur, -blur, ray.y - hills));
-  vec3 near = mix(u_land.rgb, u_sky[0], 0.14 * exp(min(ray.y, 0.0) * 18.0));
+  color = mix(color, mix(u_land.rgb, sky_at(0.55), 0.45), smoothstep(blur, -blur, ray.y - hills));
+  vec3 near = mix(u_land.rgb, sky_at(0.55), 0.14 * exp(min(ray.y, 0.0) * 18.0));
   return mix(color, near, smoothstep(blur, -blur, ray.y - woods));
 }
 

@@ -89,6 +89,7 @@ class Canvas : Pinned {
   ~Canvas();
 
   glm::ivec2 size() const { return size_; }
+  bool smooth() const { return smooth_; }
   void bind() const;
 
   /// Copies the picture to the screen, with its lower left corner there.

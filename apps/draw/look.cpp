@@ -69,12 +69,19 @@ Look::Look(const Scene& scene) {
   clouds = number(world, "look.clouds");
   guides = world.get("look.guides").flag();
   viewpoint = {to_glm(world.vector("camera.at")), number(world, "camera.zoom")};
+  follows_flock = world.get("camera.follow").flag();
   if (world.dimensions() == 2) return;
   if (const std::vector<vec3> colors = colors_of(world.get("look.land")); !colors.empty())
     land = colors.front();
   haze = number(world, "look.haze");
   viewpoint.yaw = number(world, "camera.yaw");
   viewpoint.pitch = number(world, "camera.pitch");
+}
+
+float Look::longest_trail() const {
+  float longest = 0;
+  for (const SpeciesLook& look : species) longest = std::max(longest, look.trail);
+  return longest;
 }
 
 bool Look::dark() const { return dot(gradient(sky, 0.5F), vec3(0.3F, 0.6F, 0.1F)) < 0.6F; }

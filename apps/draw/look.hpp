@@ -56,6 +56,8 @@ struct Look {
   /// Whether lines and words need to be light, to stand out against the sky.
   bool dark() const;
 
+  float longest_trail() const;
+
   std::vector<SpeciesLook> species;  ///< As in `Model::species`.
   std::vector<SolidLook> solids;     ///< As in `Model::obstacles`.
   std::vector<vec3> sky;
@@ -63,6 +65,7 @@ struct Look {
   float clouds = 0, haze = 0;
   bool guides = true;
   Viewpoint viewpoint;
+  bool follows_flock = false;
 };
 
 }  // namespace volery::draw

@@ -21,6 +21,12 @@ double seconds_of(const Task& task) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+vec3 center_of(const std::vector<Pose>& poses) {
+  Vec3d sum;
+  for (const Pose& pose : poses) sum += Vec3d(Vec3f(pose.position));
+  return to_glm(sum / static_cast<double>(poses.size()));
+}
+
 std::uint32_t most_numerous(const Model& model) {
   const auto fewer = [](const Species& a, const Species& b) { return a.count < b.count; };
   return std::max_element(model.species.begin(), model.species.end(), fewer) -
@@ -109,8 +115,18 @@ void Studio::step() {
 }
 
 void Studio::pass(double seconds) {
-  world_.advance(seconds, std::numeric_limits<int>::max());
-  clock_ += seconds;
+  const double interval = std::max(look_.longest_trail() / Trails::kSamples, model().dt);
+  const double marked = std::min(seconds, static_cast<double>(look_.longest_trail()));
+  const auto take = [&](double part) {
+    world_.advance(part, std::numeric_limits<int>::max());
+    clock_ += part;
+  };
+  const auto marks = static_cast<int>(marked / interval);
+  take(std::max(seconds - marks * interval, 0.0));
+  for (int i = 0; i < marks; ++i) {
+    look_again();
+    take(interval);
+  }
 }
 
 void Studio::select(std::optional<Id> id) {
@@ -132,11 +148,11 @@ void Studio::look_again() {
   if (!place) {
     selected.reset();
     following = false;
-  } else if (following) {
-    Viewpoint view = camera.viewpoint();
-    view.at = to_glm(poses_[*place].position);
-    camera.set_viewpoint(view);
   }
+  Viewpoint view = camera.viewpoint();
+  if (look_.follows_flock && !poses_.empty()) view.at = center_of(poses_);
+  if (following) view.at = to_glm(poses_[*place].position);
+  camera.set_viewpoint(view);
 }
 
 const Model& Studio::model() const { return WorldAccess::engine(world_).stage().model; }

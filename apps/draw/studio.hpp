@@ -40,7 +40,7 @@ class Studio {
   void advance(double seconds);
   void step();
 
-  /// Lets exactly this much simulated time pass, however long that takes.
+  /// Lets exactly this much simulated time pass, however long that takes, and lays the trails.
   void pass(double seconds);
 
   /// Selects a boid, or none, and takes its species in hand. An unknown id is an `Error`.

@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace volery::draw {
-namespace {
-
-constexpr double kSamplesPerTrail = 12;
-
-}  // namespace
 
 void Trails::record(double clock, const Look& look, const std::vector<Boid>& boids,
                     const std::vector<Pose>& poses) {
@@ -16,7 +11,7 @@ void Trails::record(double clock, const Look& look, const std::vector<Boid>& boi
     std::deque<Sample>& samples = samples_[species];
     const double span = look.species[species].trail;
     if (span == 0) samples.clear();
-    if (span == 0 || (!samples.empty() && clock - samples.front().clock < span / kSamplesPerTrail))
+    if (span == 0 || (!samples.empty() && clock - samples.front().clock < 0.99 * span / kSamples))
       continue;
     // One sample past the trail's end is kept, so that the end moves smoothly.
     while (samples.size() > 1 && clock - samples[samples.size() - 2].clock > span)

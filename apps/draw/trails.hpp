@@ -11,6 +11,7 @@ namespace volery::draw {
 class Trails {
  public:
   static constexpr std::size_t kMostTrails = 5000;
+  static constexpr double kSamples = 12;  ///< Along one trail.
 
   /// Takes a sample if one is due. `boids` and `poses` are in id order, here and below.
   void record(double clock, const Look& look, const std::vector<Boid>& boids,

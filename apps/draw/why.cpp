@@ -32,6 +32,21 @@ void sketch_vision(Sketch& sketch, const Studio& studio, const Boid& boid, const
   if (!sketch.camera().flat()) sketch.arc(rim_center, rim, cross(facing, rim), kTurn, pen);
 }
 
+/// The radii within the vision's at which a rule starts or stops.
+void sketch_zones(Sketch& sketch, const Species& species, vec3 at) {
+  const auto draw = [&](double radius, std::string_view rule) {
+    const vec3 color = color_of_share(rule);
+    sketch.disk(at, static_cast<float>(radius), vec4(color, 0.1F));
+    sketch.ring(at, static_cast<float>(radius), {vec4(color, 0.7F), boldness(sketch.camera())});
+  };
+  if (species.steering == Steering::kCouzin) {
+    draw(species.zones.orientation, "alignment");
+    draw(species.zones.repulsion, "separation");
+  } else if (species.steering != Steering::kVicsek) {
+    draw(species.separation.radius, "separation");
+  }
+}
+
 void sketch_seen(Sketch& sketch, const Studio& studio, vec3 at, const std::vector<Id>& ids,
                  vec4 color) {
   const Camera& camera = sketch.camera();
@@ -74,7 +89,7 @@ vec3 color_of_share(std::string_view name) {
   if (kind == "separation") return {1, 0.42F, 0.36F};
   if (kind == "alignment") return {0.36F, 0.68F, 1};
   if (kind == "cohesion") return {0.42F, 0.88F, 0.52F};
-  if (kind == "turbulence" || kind == "wander") return {0.78F, 0.6F, 1};
+  if (kind == "turbulence" || kind == "wander" || kind == "noise") return {0.78F, 0.6F, 1};
   if (kind == "goals" || kind == "chases") return {1, 0.84F, 0.3F};
   if (kind == "flees") return {1, 0.5F, 0.8F};
   if (kind == "walls" || kind == "avoid" || kind == "obstacles") return {1, 0.64F, 0.25F};
@@ -89,9 +104,7 @@ void sketch_why(Sketch& sketch, Studio& studio, Id id) {
   const float width = boldness(sketch.camera());
 
   sketch_vision(sketch, studio, boid, studio.poses()[place]);
-  const auto room = static_cast<float>(studio.model().species[boid.species].separation.radius);
-  sketch.disk(at, room, vec4(color_of_share("separation"), 0.1F));
-  sketch.ring(at, room, {vec4(color_of_share("separation"), 0.7F), width});
+  sketch_zones(sketch, studio.model().species[boid.species], at);
   for (const Vector& ray : why.rays)
     sketch.line(at, at + to_glm(ray), {vec4(1, 0.9F, 0.5F, 0.6F), width});
   sketch_seen(sketch, studio, at, why.flockmates, ink(studio.look(), 0.8F));

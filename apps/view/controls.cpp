@@ -36,15 +36,18 @@ bool color_button(Value& color) {
 
 }  // namespace
 
-void caption(std::string_view text) {
+void caption(std::string_view name, const std::string& help) {
   ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted(text.data(), text.data() + text.size());
+  ImGui::TextUnformatted(name.data(), name.data() + name.size());
+  hover_tip(help);
   ImGui::SameLine();
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), kCaptionWidth * ImGui::GetFontSize()));
+  const float column = ImGui::GetWindowContentRegionMin().x + kCaptionWidth * ImGui::GetFontSize();
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), column));
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
-void tip(const std::string& text) {
+void hover_tip(const std::string& text) {
+  if (!ImGui::IsItemHovered()) return;
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());

@@ -10,11 +10,11 @@
 
 namespace volery::view {
 
-/// Starts a row with its name. The next widget fills the rest of it.
-void caption(std::string_view text);
+/// Starts a row with its name and its help. The next widget fills the rest of it.
+void caption(std::string_view name, const std::string& help);
 
-/// Shows a tooltip.
-void tip(const std::string& text);
+/// Shows a tooltip while the pointer is on the last widget.
+void hover_tip(const std::string& text);
 
 std::optional<Value> flag_control(const Value& value);
 std::optional<Value> word_control(const Value& value, const std::vector<std::string>& choices);

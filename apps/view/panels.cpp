@@ -38,10 +38,6 @@ Point at a key's name for its help. Ctrl+click a slider to type a number, and ri
 
 float em(float count) { return count * ImGui::GetFontSize(); }
 
-void hover_tip(const std::string& text) {
-  if (ImGui::IsItemHovered()) tip(text);
-}
-
 void faint_text(const std::string& text) { ImGui::TextDisabled("%s", text.c_str()); }
 
 /// A button that stays lit while it is the chosen one.
@@ -88,7 +84,7 @@ void show_clock(Document& document) {
   ImGui::SameLine();
   if (ImGui::Button("Reset", {third, 0})) document.restart();
   hover_tip("Starts over, with the keys as they are now.");
-  caption("time scale");
+  caption("time scale", "Simulated seconds per real second. A right click returns it to 1.");
   ImGui::SliderFloat("##scale", &studio.time_scale, 0.01F, 100, "%.2f ×",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) studio.time_scale = 1;
@@ -111,8 +107,8 @@ void show_overlay_switches(draw::Studio& studio) {
   hover_tip("The field that turns whole flocks. It needs a turbulence.weight.");
   const std::vector<Species>& all = studio.model().species;
   if (all.size() == 1) return;
-  caption("species in hand");
-  hover_tip("The one that the Add tool adds, and whose index and turbulence are shown.");
+  caption("species in hand",
+          "The one that the Add tool adds, and whose index and turbulence are shown.");
   if (!ImGui::BeginCombo("##species", all[studio.species].name.c_str())) return;
   for (std::uint32_t i = 0; i < all.size(); ++i)
     if (ImGui::Selectable(all[i].name.c_str(), i == studio.species)) studio.species = i;
@@ -194,7 +190,7 @@ void show_plots(Document& document, Area picture) {
   show_index_choice(document);
   faint_text(fmt::format("{}, {:.1f} s", cli::counted(studio.world().count(), "boid"),
                          studio.world().time()));
-  std::string speed = fmt::format("{:.0f} frames/s", ImGui::GetIO().Framerate);
+  std::string speed = fmt::format("{:.0f} fps", ImGui::GetIO().Framerate);
   if (!studio.paused && studio.pace() < 0.9)
     speed += fmt::format(", {:.0f}% speed", 100 * studio.pace());
   faint_text(speed);

@@ -38,8 +38,7 @@ class Photographer {
 
 /// Takes the steps before the first frame. The last of them leave trails.
 void lead_in(draw::Studio& studio, std::uint64_t steps) {
-  float trail = 0;
-  for (const draw::SpeciesLook& look : studio.look().species) trail = std::max(trail, look.trail);
+  const float trail = studio.look().longest_trail();
   cli::ProgressBar bar("step", steps);
   for (std::uint64_t done = 0; done < steps && !cli::interrupted(); ++done) {
     bar.show(done);

@@ -34,8 +34,7 @@ class Viewer {
     while (!cli::interrupted() && window_.begin_frame()) {
       const ImGuiIO& io = ImGui::GetIO();
       if (window_.dropped_file()) document_.open(*window_.dropped_file());
-      for (const Keystroke stroke : window_.keystrokes())
-        if (stroke.control || !io.WantTextInput) obey(stroke);
+      if (window_.keystroke()) obey(*window_.keystroke());
       document_.watch();
 
       const vec2 corner(panels_shown_ ? kPanelWidth * ImGui::GetFontSize() : 0, 0);
@@ -111,8 +110,9 @@ class Viewer {
   void paint(Area picture) {
     const vec2 density = to_vec2(ImGui::GetIO().DisplayFramebufferScale);
     const glm::ivec2 size(max(picture.size * density, vec2(1)));
-    if (!canvas_ || canvas_->size() != size)
-      canvas_.emplace(size, window_.draws_in_software() ? 0 : 4);
+    const bool smooth = studio_.paused || !window_.draws_in_software();
+    if (!canvas_ || canvas_->size() != size || canvas_->smooth() != smooth)
+      canvas_.emplace(size, smooth ? 4 : 0);
     canvas_->bind();
     const std::vector<draw::Label> labels = painter_.paint(studio_, &pointer_);
     canvas_->show_at(picture.corner * density);

@@ -98,8 +98,7 @@ void Sliders::show_row(const Lookup& item, const Key& key, std::string_view labe
   const float alpha = item.applies(key.within) ? 1 : 0.45F;
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, alpha);
   ImGui::BeginGroup();
-  caption(label);
-  if (ImGui::IsItemHovered()) tip(help_of(item, key));
+  caption(label, help_of(item, key));
   if (std::optional<Value> value = control(item, *key.parameter, item.get(key.within)))
     edit_ = {key.path(), std::move(value)};
   ImGui::EndGroup();
@@ -121,7 +120,7 @@ void Sliders::show_menu(const Lookup& item, const Key& key) {
 
 std::optional<Value> Sliders::control(const Lookup& item, const Parameter& parameter,
                                       const Value& value) {
-  // A place moves by about a pixel of the picture for each pixel that it is dragged.
+  // A drag of 500 pixels covers the usual range or, for a place, the world.
   const double span = parameter.usual.high - parameter.usual.low;
   const double pace = (span > 0 ? span : shortest_side(item)) / 500;
   switch (parameter.type) {

@@ -4,8 +4,11 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 
+#include <algorithm>
+#include <chrono>
 #include <stdexcept>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "base/text.hpp"
@@ -13,6 +16,8 @@
 
 namespace volery::view {
 namespace {
+
+constexpr double kShortestFrame = 1.0 / 250;  // seconds, for displays that set no pace
 
 [[noreturn]] void give_up(std::string_view what, std::string_view remedy) {
   const char* why = nullptr;
@@ -98,22 +103,54 @@ Window::~Window() {
 void Window::listen() {
   glfwSetWindowUserPointer(window_, this);
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*code*/, int action, int mods) {
-    if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_RIGHT))
-      owner_of(window).keystrokes_.push_back({key, (mods & GLFW_MOD_CONTROL) != 0});
+    std::deque<Event>& events = owner_of(window).events_;
+    if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_RIGHT && events.empty()))
+      if (!ImGui::GetIO().WantTextInput || (mods & GLFW_MOD_CONTROL) != 0)
+        events.push_back({Keystroke{key, (mods & GLFW_MOD_CONTROL) != 0}});
+  });
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+    owner_of(window).cursor_ = {x, y};
+  });
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*mods*/) {
+    Window& owner = owner_of(window);
+    if (button >= static_cast<int>(owner.buttons_.size())) return;
+    // A release comes twice: the first frame drags to where it happens.
+    if (action == GLFW_RELEASE) owner.events_.push_back({{}, button, true, owner.cursor_});
+    owner.events_.push_back({{}, button, action == GLFW_PRESS, owner.cursor_});
   });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** files) {
     if (count > 0) owner_of(window).dropped_file_ = files[0];
   });
 }
 
+/// ImGui sees only the state at each frame. When frames are slow it would merge clicks and put them
+/// where the pointer has got to since, so it gets them one per frame, each in its place.
+void Window::replay_event() {
+  ImGuiIO& io = ImGui::GetIO();
+  keystroke_.reset();
+  if (!events_.empty()) {
+    const Event event = events_.front();
+    events_.pop_front();
+    keystroke_ = event.keystroke;
+    if (!keystroke_) {
+      buttons_[event.button] = event.down;
+      io.MousePos = {event.pixel.x, event.pixel.y};
+    }
+  }
+  std::copy(buttons_.begin(), buttons_.end(), io.MouseDown);
+}
+
 bool Window::begin_frame() {
-  keystrokes_.clear();
+  std::this_thread::sleep_for(
+      std::chrono::duration<double>(frame_began_ + kShortestFrame - glfwGetTime()));
+  frame_began_ = glfwGetTime();
   dropped_file_.reset();
   glfwPollEvents();
   if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED)) glfwWaitEventsTimeout(0.25);
   if (glfwWindowShouldClose(window_)) return false;
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
+  replay_event();
   ImGui::NewFrame();
   return true;
 }

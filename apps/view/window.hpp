@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
+#include <deque>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "draw/gl.hpp"
 
@@ -27,8 +28,8 @@ class Window : draw::Pinned {
   bool begin_frame();
   void end_frame();
 
-  /// What has come since the last frame. Unlike ImGui's state, these miss no quick press.
-  const std::vector<Keystroke>& keystrokes() const { return keystrokes_; }
+  // What this frame has to deal with.
+  const std::optional<Keystroke>& keystroke() const { return keystroke_; }
   const std::optional<std::string>& dropped_file() const { return dropped_file_; }
 
   /// Whether the processor does the drawing, for want of a graphics card.
@@ -39,10 +40,23 @@ class Window : draw::Pinned {
   void close();
 
  private:
+  /// A mouse button going down or up, or else a keystroke.
+  struct Event {
+    std::optional<Keystroke> keystroke;
+    int button = 0;
+    bool down = false;
+    draw::vec2 pixel{};
+  };
+
   void listen();
+  void replay_event();
 
   GLFWwindow* window_ = nullptr;
-  std::vector<Keystroke> keystrokes_;
+  std::deque<Event> events_;
+  draw::vec2 cursor_{};
+  std::array<bool, 3> buttons_{};
+  double frame_began_ = 0;
+  std::optional<Keystroke> keystroke_;
   std::optional<std::string> dropped_file_;
   std::string title_;
   glm::ivec4 windowed_{};  ///< The place and size to return to from the full screen.

@@ -55,11 +55,13 @@ std::vector<Parameter> look_keys() {
       Row("world.camera.at", kVector, "The point in the middle of the picture.")
           .in(kLength, kAnySign)
           .is(box_center, "the box's center"),
+      Row("world.camera.follow", kFlag, "Keeps the center of all boids in the middle instead.")
+          .is(false),
       Row("world.camera.zoom", kNumber, "At 1 the box just fits into the picture.")
           .in("", {0.001, 10'000})
           .is(1.0)
           .usual(0.25, 10),
-      Row("world.camera.yaw", kNumber, "How far round to the right the camera stands, from +z.")
+      Row("world.camera.yaw", kNumber, "How far around to the right the camera stands, from +z.")
           .in("degrees", {-360, 360})
           .is(25.0)
           .usual(-180, 180)

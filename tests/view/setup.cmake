@@ -1,0 +1,1 @@
+add_dependencies(test_view volery_cli)
