@@ -7,6 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("VOLERY_BUILD", ROOT / "build"))
 EXAMPLES = {"C": ROOT / "examples/c/first_flock.c", "CXX": ROOT / "examples/cpp/first_flock.cpp"}
+COMPILERS_LIBRARIES = {"libc", "libm", "libgcc_s", "libstdc++"}
 
 
 def run(*command, cwd=None, **variables):
@@ -25,8 +26,8 @@ def find(folder, name):
 
 
 def needed(binary):
-    """The shared libraries that a binary names, such as `libc`."""
-    return set(re.findall(r"\(NEEDED\).*\[(.+?)\.so", run("readelf", "-d", binary, LC_ALL="C")))
+    """The shared libraries that a binary names, such as `libc`, without the loader."""
+    return set(re.findall(r"\(NEEDED\).*\[(lib.+?)\.so", run("readelf", "-d", binary, LC_ALL="C")))
 
 
 def build_project(name, source, folder, *options):

@@ -3,7 +3,16 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import BUILD, EXAMPLES, ROOT, build_project, expected_output, needed, run
+from support import (
+    BUILD,
+    COMPILERS_LIBRARIES,
+    EXAMPLES,
+    ROOT,
+    build_project,
+    expected_output,
+    needed,
+    run,
+)
 
 # Each library's headers, and the folder of its makers' archive that holds them.
 LIBRARIES = {
@@ -70,7 +79,7 @@ def test_the_game_builds_the_library_alone(built):
 
 
 def test_the_game_ships_no_library_of_ours(built):
-    assert needed(built / "game") <= {"libc", "libm", "libgcc_s", "libstdc++"}
+    assert needed(built / "game") <= COMPILERS_LIBRARIES
 
 
 def test_the_games_own_installation_gets_nothing_of_ours(built, tmp_path):

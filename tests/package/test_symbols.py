@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support import find, needed, run
+from support import COMPILERS_LIBRARIES, find, needed, run
 
 
 def symbols(library, *options):
@@ -48,8 +48,7 @@ def test_every_public_function_is_exported(exported, public):
 
 
 def test_the_shared_library_needs_only_the_compilers_libraries_and_tbb(prefix):
-    libraries = {name for name in needed(find(prefix, "libvolery.so")) if not name.startswith("ld")}
-    assert libraries <= {"libc", "libm", "libgcc_s", "libstdc++", "libtbb"}
+    assert needed(find(prefix, "libvolery.so")) - {"libtbb"} <= COMPILERS_LIBRARIES
 
 
 def test_the_static_library_defines_no_name_that_a_host_may_have_too(prefix):
