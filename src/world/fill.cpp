@@ -1,5 +1,7 @@
 // Bulk reads. Boids are taken in the order of their slots and written to their rows, since one
 // scattered write costs less than a scattered read from each column.
+#include <hwy/cache_control.h>
+
 #include <cmath>
 #include <cstring>
 
@@ -16,32 +18,34 @@ class Target {
   template <class T>
   Target(Strided<T> buffer, std::size_t width, std::string_view name)
       : data_(reinterpret_cast<std::byte*>(buffer.data)),
-        stride_(buffer.stride == 0 ? width * sizeof(T) : buffer.stride) {
-    if (data_ && stride_ < width * sizeof(T))
-      fail("the stride of {} is {} bytes, but an entry takes {}", name, stride_, width * sizeof(T));
+        size_(width * sizeof(T)),
+        stride_(buffer.stride == 0 ? size_ : buffer.stride) {
+    if (data_ && stride_ < size_)
+      fail("the stride of {} is {} bytes, but an entry takes {}", name, stride_, size_);
   }
 
   explicit operator bool() const { return data_ != nullptr; }
 
-  template <class Entry>
-  void put(std::size_t row, const Entry& entry) const {
-    std::memcpy(data_ + row * stride_, &entry, sizeof entry);
+  // GCC drops a call that only prefetches, unless it is inlined first.
+  HWY_INLINE void prefetch(std::size_t row) const {
+    if (!data_) return;
+    hwy::Prefetch(data_ + row * stride_);
+    hwy::Prefetch(data_ + row * stride_ + size_ - 1);
   }
+
+  /// Each number is stored by itself: an entry gathered in memory first would stall its copy.
+  template <class... Numbers>
+  void put(std::size_t row, Numbers... numbers) const {
+    std::byte* at = data_ + row * stride_;
+    ((std::memcpy(at, &numbers, sizeof numbers), at += sizeof numbers), ...);
+  }
+  void put(std::size_t row, Vec3f v) const { put(row, v[0], v[1], v[2]); }
+  void put(std::size_t row, Quaternion q) const { put(row, q[0], q[1], q[2], q[3]); }
 
  private:
   std::byte* data_;
-  std::size_t stride_;
+  std::size_t size_, stride_;
 };
-
-std::array<float, 16> columns_4x4(const Basis& b, Vec3f at) {
-  return {b[0][0], b[0][1], b[0][2], 0, b[1][0], b[1][1], b[1][2], 0,
-          b[2][0], b[2][1], b[2][2], 0, at[0],   at[1],   at[2],   1};
-}
-
-std::array<float, 12> rows_3x4(const Basis& b, Vec3f at) {
-  return {b[0][0], b[1][0], b[2][0], at[0],   b[0][1], b[1][1],
-          b[2][1], at[1],   b[0][2], b[1][2], b[2][2], at[2]};
-}
 
 class Filler {
  public:
@@ -64,8 +68,8 @@ class Filler {
 
   void fill(std::uint32_t species, Range slots, const Rows& rows) const {
     const Flock& flock = stage_.populations[species].flock;
-    for (std::uint32_t first = slots.begin; first < slots.end; first += Bearings::kMost) {
-      const Range batch{first, std::min(first + Bearings::kMost, slots.end)};
+    for (std::uint32_t first = slots.begin; first < slots.end; first += kOrientedAtOnce) {
+      const Range batch{first, std::min(first + kOrientedAtOnce, slots.end)};
       BatchRows row;
       for (std::uint32_t i = 0; i < batch.size(); ++i) {
         const Id id = flock.ids()[first + i];
@@ -75,6 +79,7 @@ class Filler {
       }
       if (velocities_) put_vectors(velocities_, flock, kVelocity, batch, row);
       if (needs_orientations()) {
+        for (std::uint32_t i = 0; i < std::min(kAhead, batch.size()); ++i) prefetch(row[i]);
         put_bearings(Bearings(flock, batch, part_, stage_.model.bounds), batch.size(), row);
       } else if (positions_) {
         put_vectors(positions_, flock, kPosition, batch, row);
@@ -83,7 +88,16 @@ class Filler {
   }
 
  private:
-  using BatchRows = std::array<std::uint32_t, Bearings::kMost>;
+  using BatchRows = std::array<std::uint32_t, kOrientedAtOnce>;
+
+  /// Rows are asked for this many boids before their turn, as the cache is unlikely to have them.
+  static constexpr std::uint32_t kAhead = 16;
+
+  HWY_INLINE void prefetch(std::size_t row) const {
+    positions_.prefetch(row);
+    rotations_.prefetch(row);
+    matrices_.prefetch(row);
+  }
 
   void put_vectors(Target target, const Flock& flock, Column column, Range batch,
                    const BatchRows& row) const {
@@ -99,18 +113,22 @@ class Filler {
   void put_bearings(const Bearings& bearings, std::uint32_t count, const BatchRows& row) const {
     const Convention host = buffers_.convention;
     const int dimensions = stage_.model.bounds.dimensions;
+    const float scale = buffers_.scale;
     for (std::uint32_t i = 0; i < count; ++i) {
+      if (i + kAhead < count) prefetch(row[i + kAhead]);
       const Bearing bearing = bearings[i];
-      const Vec3f position = in_host(host, dimensions, bearing.position);
-      Basis basis = basis_in_host(host, dimensions, bearing);
-      if (positions_) positions_.put(row[i], position);
+      const Vec3f at = in_host(host, dimensions, bearing.position);
+      const Basis basis = basis_in_host(host, dimensions, bearing);
+      if (positions_) positions_.put(row[i], at);
       if (rotations_) rotations_.put(row[i], rotation_of(basis));
       if (!matrices_) continue;
-      for (Vec3f& axis : basis) axis = axis * buffers_.scale;
+      const Vec3f x = basis[0] * scale, y = basis[1] * scale, z = basis[2] * scale;
       if (buffers_.layout == MatrixLayout::kRows3x4) {
-        matrices_.put(row[i], rows_3x4(basis, position));
+        matrices_.put(row[i], x[0], y[0], z[0], at[0], x[1], y[1], z[1], at[1], x[2], y[2], z[2],
+                      at[2]);
       } else {
-        matrices_.put(row[i], columns_4x4(basis, position));
+        matrices_.put(row[i], x[0], x[1], x[2], 0.0F, y[0], y[1], y[2], 0.0F, z[0], z[1], z[2],
+                      0.0F, at[0], at[1], at[2], 1.0F);
       }
     }
   }

@@ -1,7 +1,9 @@
+// The loops over a batch have no branches, so that compilers run them on vectors.
 #include "world/orientation.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace volery {
 namespace {
@@ -12,30 +14,79 @@ constexpr float kSteepestBank = 1.7F;  // its tangent: about 60 degrees
 
 Vec3f sky(int dimensions) { return dimensions == 2 ? Vec3f{0, 0, 1} : Vec3f{0, 1, 0}; }
 
-Vec3f square_to(Vec3f axis, Vec3f v) { return v - axis * dot(axis, v); }
-
-/// As `unit`, but with no branch, so that a loop of them runs on vectors.
-Vec3f scaled_to_one(Vec3f v) { return v * (1 / std::sqrt(dot(v, v) + 1e-30F)); }
-
-/// 0 for a velocity too small to have a direction.
-Vec3f direction_of(Vec3f velocity) {
-  return dot(velocity, velocity) > 1e-30F ? unit(velocity) : Vec3f{};
+/// Compilers turn `?:` on floats into a branch.
+inline float pick(bool first, float a, float b) {
+  std::array<std::uint32_t, 2> bits{};
+  std::memcpy(&bits[0], &a, sizeof a);
+  std::memcpy(&bits[1], &b, sizeof b);
+  const std::uint32_t mask = 0 - static_cast<std::uint32_t>(first);
+  const std::uint32_t picked = (bits[0] & mask) | (bits[1] & ~mask);
+  std::memcpy(&a, &picked, sizeof a);
+  return a;
 }
+
+inline Vec3f pick(bool first, Vec3f a, Vec3f b) {
+  return {pick(first, a[0], b[0]), pick(first, a[1], b[1]), pick(first, a[2], b[2])};
+}
+
+inline Vec3f square_to(Vec3f axis, Vec3f v) { return v - axis * dot(axis, v); }
+
+inline bool has_direction(Vec3f v) { return dot(v, v) > 1e-24F; }
+
+/// Near 0 for a vector that has no direction.
+inline Vec3f direction_of(Vec3f v) { return v * (1 / std::sqrt(dot(v, v) + 1e-32F)); }
 
 /// Takes `up` along the shortest turn between two facings, which adds no roll.
-Vec3f carry(Vec3f up, Vec3f from, Vec3f to) {
+inline Vec3f carry(Vec3f up, Vec3f from, Vec3f to) {
   const float agreement = 1 + dot(from, to);
-  if (agreement > 0.01F) up -= (from + to) * (dot(up, to) / agreement);
-  return unit(square_to(to, up));
+  const bool reversed = agreement <= 0.01F;
+  const float share = pick(reversed, 0, dot(up, to)) / pick(reversed, 1, agreement);
+  return direction_of(square_to(to, up - (from + to) * share));
 }
 
-/// Rolls toward level. The pull fades in vertical flight, where level has no meaning.
-Vec3f level_out(Vec3f up, Vec3f facing, float dt) {
-  const Vec3f level = square_to(facing, sky(3));
+/// Rolls a share of the way to level. The pull fades in vertical flight, where level has no
+/// meaning.
+inline Vec3f level_out(Vec3f up, Vec3f facing, float share) {
+  const Vec3f level = square_to(facing, {0, 1, 0});
   const Vec3f left = cross(up, facing);
-  float lean = dot(level, left);
-  if (dot(level, up) < 0) lean = lean < 0 ? -length(level) : length(level);  // upside down
-  return unit(up + left * (lean * length(level) * dt / (dt + kLevelingTime)));
+  const float flatness = length(level);
+  const float lean = dot(level, left);
+  const bool upside_down = dot(level, up) < 0;
+  const float pull = pick(upside_down, pick(lean < 0, -flatness, flatness), lean);
+  return direction_of(up + left * (pull * flatness * share));
+}
+
+/// The parts of one step that are the same for a whole species.
+struct Following {
+  float leveling, banking;  ///< The shares of the way to go in one step.
+  float hard_turn;          ///< A sideways change of velocity that asks for half the steepest bank.
+};
+
+void follow_batch(Flock& flock, Range slots, Following rates) {
+  const BatchVectors before(flock, kFacing, slots);
+  const BatchVectors velocity(flock, kVelocity, slots);
+  const BatchVectors old_velocity = BatchVectors::spares(flock, kVelocity, slots);
+  BatchVectors facing = before;
+  BatchVectors up(flock, kUp, slots);
+  const std::size_t count = slots.size();
+  for (std::size_t i = 0; i < count; ++i)
+    facing.set(i, pick(has_direction(velocity[i]), direction_of(velocity[i]), before[i]));
+  if (flock.keeps(kPosition + 2)) {
+    for (std::size_t i = 0; i < count; ++i) up.set(i, carry(up[i], before[i], facing[i]));
+    for (std::size_t i = 0; i < count; ++i) up.set(i, level_out(up[i], facing[i], rates.leveling));
+  }
+  float* bank = flock[kBank] + slots.begin;
+  for (std::size_t i = 0; i < count; ++i) {
+    const float turn = dot(velocity[i] - old_velocity[i], cross(up[i], facing[i]));
+    const float wanted = kSteepestBank * turn / (std::abs(turn) + rates.hard_turn);
+    const float next = bank[i] + (wanted - bank[i]) * rates.banking;
+    bank[i] =
+        pick(std::abs(next) < 1e-9F, 0, next);  // before it decays into slow subnormal numbers
+  }
+  BatchVectors::spares(flock, kPosition, slots).store(flock, kLastPosition, slots);
+  before.store(flock, kLastFacing, slots);
+  facing.store(flock, kFacing, slots);
+  up.store(flock, kUp, slots);
 }
 
 }  // namespace
@@ -43,8 +94,8 @@ Vec3f level_out(Vec3f up, Vec3f facing, float dt) {
 void keep_orientations(Flock& flock) { flock.keep(kBank, kColumns - kBank); }
 
 void reset_orientation(Flock& flock, std::uint32_t slot, int dimensions) {
-  Vec3f facing = direction_of(flock.get(kVelocity, slot));
-  if (facing == Vec3f{}) facing = {1, 0, 0};
+  const Vec3f velocity = flock.get(kVelocity, slot);
+  const Vec3f facing = has_direction(velocity) ? unit(velocity) : Vec3f{1, 0, 0};
   Vec3f up = square_to(facing, sky(dimensions));
   if (dot(up, up) < 1e-8F) up = square_to(facing, {1, 0, 0});
   flock[kBank][slot] = 0;
@@ -57,70 +108,74 @@ void reset_orientation(Flock& flock, std::uint32_t slot, int dimensions) {
 void follow_step(Flock& flock, Range slots, const Species& species, const Model& model) {
   const auto dt = static_cast<float>(model.dt);
   // Scenes have no gravity, so a turn is judged against gaining top speed in one second.
-  const float hard_turn = std::max(static_cast<float>(species.speed.max), 1e-12F);
-  for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
-    const Vec3f before = flock.get(kFacing, slot);
-    flock.set(kLastFacing, slot, before);
-    flock.set(kLastPosition, slot, flock.get_spare(kPosition, slot));
-    const Vec3f velocity = flock.get(kVelocity, slot);
-    const Vec3f facing = direction_of(velocity);
-    if (facing == Vec3f{}) continue;
+  const float top_speed = std::max(static_cast<float>(species.speed.max), 1e-12F);
+  const Following rates{dt / (dt + kLevelingTime), dt / (dt + kBankingTime), 2 * top_speed * dt};
+  for (std::uint32_t first = slots.begin; first < slots.end; first += kOrientedAtOnce)
+    follow_batch(flock, {first, std::min(first + kOrientedAtOnce, slots.end)}, rates);
+}
 
-    Vec3f up = flock.get(kUp, slot);
-    if (model.bounds.dimensions == 3) up = level_out(carry(up, before, facing), facing, dt);
-    const float turn = dot(velocity - flock.get_spare(kVelocity, slot), cross(up, facing));
-    const float wanted = kSteepestBank * turn / (std::abs(turn) + 2 * hard_turn * dt);
-    float& bank = flock[kBank][slot];
-    bank += (wanted - bank) * dt / (dt + kBankingTime);
-    if (std::abs(bank) < 1e-9F) bank = 0;  // before it decays into slow subnormal numbers
-    flock.set(kFacing, slot, facing);
-    flock.set(kUp, slot, up);
+BatchVectors::BatchVectors(const Flock& flock, Column first, Range slots) {
+  for (int k = 0; k < 3; ++k) load(k, flock[first + k], slots);
+}
+
+BatchVectors BatchVectors::spares(Flock& flock, Column first, Range slots) {
+  BatchVectors batch;
+  for (int k = 0; k < 3; ++k)
+    batch.load(k, flock.keeps(first + k) ? flock.spare(first + k) : nullptr, slots);
+  return batch;
+}
+
+void BatchVectors::load(int axis, const float* column, Range slots) {
+  if (column) {
+    std::copy_n(column + slots.begin, slots.size(), axes_[axis].begin());
+  } else {
+    axes_[axis].fill(0);
   }
+}
+
+void BatchVectors::store(Flock& flock, Column first, Range slots) const {
+  for (int k = 0; k < 3; ++k)
+    std::copy_n(axes_[k].begin(), slots.size(), flock[first + k] + slots.begin);
 }
 
 Bearings::Bearings(const Flock& flock, Range slots, float part, const Bounds& bounds)
     : position_(flock, kPosition, slots), facing_(flock, kFacing, slots), up_(flock, kUp, slots) {
-  const std::uint32_t count = slots.size();
+  const std::size_t count = slots.size();
   if (part < 1) {
-    go_back(Vectors(flock, kLastPosition, slots), 1 - part, count, bounds);
-    turn_back(Vectors(flock, kLastFacing, slots), 1 - part, count);
+    go_back(flock, slots, 1 - part, bounds);
+    turn_back(flock, slots, 1 - part);
   }
   const float* bank = flock[kBank] + slots.begin;
-  for (std::uint32_t i = 0; i < count; ++i)
-    up_.set(i, scaled_to_one(up_[i] + cross(up_[i], facing_[i]) * bank[i]));
+  for (std::size_t i = 0; i < count; ++i)
+    up_.set(i, direction_of(up_[i] + cross(up_[i], facing_[i]) * bank[i]));
 }
 
-Bearings::Vectors::Vectors(const Flock& flock, Column first, Range slots) {
+void Bearings::go_back(const Flock& flock, Range slots, float share, const Bounds& bounds) {
+  const BatchVectors last(flock, kLastPosition, slots);
+  const BatchVectors now = position_;
+  const std::size_t count = slots.size();
+  for (std::size_t i = 0; i < count; ++i) position_.set(i, now[i] - (now[i] - last[i]) * share);
+  // The few boids that crossed a wrapped edge go back the short way.
   for (int k = 0; k < 3; ++k) {
-    if (flock.keeps(first + k)) {
-      std::copy_n(flock[first + k] + slots.begin, slots.size(), axes[k].begin());
-    } else {
-      axes[k].fill(0);
+    if (!bounds.wraps(k)) continue;
+    const float half = bounds.size(k) / 2;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (std::abs(now[i][k] - last[i][k]) < half) continue;
+      const Vec3f travel(bounds.nearest_image(Vec3d(now[i] - last[i])));
+      position_.set(i, bounds.wrapped(now[i] - travel * share));
     }
   }
 }
 
-void Bearings::go_back(const Vectors& last, float share, std::uint32_t count,
-                       const Bounds& bounds) {
-  for (std::uint32_t i = 0; i < count; ++i) {
-    Vec3f travel = position_[i] - last[i];
-    // Few boids cross an edge, and the others need no division.
-    bool crossed = false;
-    for (int k = 0; k < 3; ++k)
-      crossed |= bounds.wraps(k) && 2 * std::abs(travel[k]) >= bounds.size(k);
-    if (crossed) travel = Vec3f(bounds.nearest_image(Vec3d(travel)));
-    position_.set(i, bounds.wrapped(position_[i] - travel * share));
+void Bearings::turn_back(const Flock& flock, Range slots, float share) {
+  const BatchVectors last(flock, kLastFacing, slots);
+  const BatchVectors now = facing_;
+  const std::size_t count = slots.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec3f blend = now[i] * (1 - share) + last[i] * share;  // 0 halfway through a reversal
+    facing_.set(i, pick(dot(blend, blend) > 1e-6F, direction_of(blend), now[i]));
   }
-}
-
-void Bearings::turn_back(const Vectors& last, float share, std::uint32_t count) {
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const Vec3f blend = facing_[i] * (1 - share) + last[i] * share;
-    if (dot(blend, blend) <= 1e-6F) continue;  // halfway through turning on the spot
-    const Vec3f facing = scaled_to_one(blend);
-    up_.set(i, carry(up_[i], facing_[i], facing));
-    facing_.set(i, facing);
-  }
+  for (std::size_t i = 0; i < count; ++i) up_.set(i, carry(up_[i], now[i], facing_[i]));
 }
 
 }  // namespace volery

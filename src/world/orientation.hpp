@@ -23,31 +23,39 @@ struct Bearing {
   Vec3f position, facing, up;
 };
 
+inline constexpr std::uint32_t kOrientedAtOnce = 128;
+
+/// A copy of one vector of a few consecutive boids. Parts that the flock doesn't keep are 0.
+class BatchVectors {
+ public:
+  BatchVectors(const Flock& flock, Column first, Range slots);
+  static BatchVectors spares(Flock& flock, Column first, Range slots);
+  void store(Flock& flock, Column first, Range slots) const;
+
+  Vec3f operator[](std::size_t i) const { return {axes_[0][i], axes_[1][i], axes_[2][i]}; }
+  void set(std::size_t i, Vec3f v) {
+    for (int k = 0; k < 3; ++k) axes_[k][i] = v[k];
+  }
+
+ private:
+  BatchVectors() = default;
+  void load(int axis, const float* column, Range slots);
+
+  std::array<std::array<float, kOrientedAtOnce>, 3> axes_;
+};
+
 /// The bearings of a few consecutive boids, at `part` of the way through the last step.
 class Bearings {
  public:
-  static constexpr std::uint32_t kMost = 128;
-
   Bearings(const Flock& flock, Range slots, float part, const Bounds& bounds);
 
-  Bearing operator[](std::uint32_t i) const { return {position_[i], facing_[i], up_[i]}; }
+  Bearing operator[](std::size_t i) const { return {position_[i], facing_[i], up_[i]}; }
 
  private:
-  struct Vectors {
-    Vectors(const Flock& flock, Column first, Range slots);
+  void go_back(const Flock& flock, Range slots, float share, const Bounds& bounds);
+  void turn_back(const Flock& flock, Range slots, float share);
 
-    Vec3f operator[](std::uint32_t i) const { return {axes[0][i], axes[1][i], axes[2][i]}; }
-    void set(std::uint32_t i, Vec3f v) {
-      for (int k = 0; k < 3; ++k) axes[k][i] = v[k];
-    }
-
-    std::array<std::array<float, kMost>, 3> axes;
-  };
-
-  void go_back(const Vectors& last, float share, std::uint32_t count, const Bounds& bounds);
-  void turn_back(const Vectors& last, float share, std::uint32_t count);
-
-  Vectors position_, facing_, up_;
+  BatchVectors position_, facing_, up_;
 };
 
 /// Where a rotation takes the x, y and z axes.
@@ -62,13 +70,13 @@ inline Quaternion rotation_of(const Basis& basis) {
       {x[2] + z[0], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]},
       {y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]},
   }};
-  std::size_t best = 3;
-  for (std::size_t i = 0; i < 3; ++i)
-    if (scaled[i][i] > scaled[best][best]) best = i;
-  Quaternion q = scaled[best];
+  // Which is largest can't be predicted, so it is found without a branch.
+  const std::size_t low = scaled[1][1] > scaled[0][0];
+  const std::size_t high = 2 + static_cast<std::size_t>(scaled[3][3] >= scaled[2][2]);
+  const std::size_t best = low + (high - low) * (scaled[high][high] >= scaled[low][low]);
+  const Quaternion& q = scaled[best];
   const float scale = 0.5F / std::sqrt(q[best]);
-  for (float& part : q) part *= scale;
-  return q;
+  return {q[0] * scale, q[1] * scale, q[2] * scale, q[3] * scale};
 }
 
 }  // namespace volery
