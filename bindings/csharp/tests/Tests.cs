@@ -86,8 +86,13 @@ static class Tests
         world.Set("world.dt", "0.5");
         Equal(world.Advance(1.25), 2);
         Same(new[] { world.Count, world.Dimensions, world.Steps, world.Time }, 7, 2, 2, 1);
-        world.Erase("species.Möwe");
-        Same(world.Scene().Names("species"));
+        scene.Erase("world.edges");
+        scene.Add("goals.one");
+        scene.Add("goals.two");
+        world.SetScene(scene);
+        world.Erase("goals.one");
+        Same(world.Scene().Names("goals"), "two");
+        Equal(world.Scene().Get("world.edges") == "\"bounce\"", false);
         Equal(Scene.BuiltInNames().Contains("classic"), true);
     }
 

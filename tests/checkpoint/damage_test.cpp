@@ -1,0 +1,116 @@
+#include <cmath>
+#include <cstring>
+
+#include "checkpoint/version1.hpp"
+#include "engine/support.hpp"
+#include "io/checkpoint_bytes.hpp"
+#include "io/checkpoint_file.hpp"
+#include "support/allocations.hpp"
+#include "support/errors.hpp"
+#include "support/temp_folder.hpp"
+
+namespace volery {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+using testing::HasSubstr;
+
+std::string refusal_of(const Bytes& bytes) {
+  return error_of([&] { World::from_bytes(bytes, on("auto")); });
+}
+
+void overwrite(Bytes& bytes, std::size_t at, std::uint32_t word) {
+  for (std::size_t i = 0; i < 4; ++i) bytes[at + i] = static_cast<std::byte>(word >> 8 * i);
+}
+
+/// Makes the size and the checksum fit whatever is between them.
+Bytes resealed(Bytes bytes) {
+  overwrite(bytes, 12, static_cast<std::uint32_t>(bytes.size()));
+  overwrite(bytes, bytes.size() - 4, crc32_of(std::span(bytes).first(bytes.size() - 4)));
+  return bytes;
+}
+
+TEST(Damage, EveryChangedByteAndEveryCutIsRefused) {
+  const Bytes whole = read_checkpoint_file(version1_file());
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    Bytes changed = whole;
+    changed[at] ^= static_cast<std::byte>(1 << at % 8);
+    ASSERT_THAT(refusal_of(changed), HasSubstr("checkpoint")) << at;
+    const Bytes cut(whole.data(), whole.data() + at);
+    ASSERT_THAT(refusal_of(cut), HasSubstr(at < 8 ? "checkpoint" : "cut short")) << at;
+    if (at >= 24) {
+      ASSERT_THAT(refusal_of(resealed(cut)), HasSubstr("checkpoint")) << at;
+    }
+  }
+}
+
+TEST(Damage, WithASoundChecksumItIsRefusedOrRunsInLittleMemory) {
+  const Bytes whole = read_checkpoint_file(version1_file());
+  World world = World::from_bytes(whole, on("auto"));
+  const std::array<std::uint32_t, 3> words{0, 0x7f000000, 0xffffffff};  // as floats: huge and NaN
+  int refused = 0;
+  for (std::size_t at = kCheckpointHeadBytes; at + 8 <= whole.size(); ++at) {
+    for (const std::uint32_t word : words) {
+      SCOPED_TRACE(testing::Message() << "byte " << at << ", word " << word);
+      Bytes changed = whole;
+      overwrite(changed, at, word);
+      const std::size_t before = allocated_bytes;
+      if (error_of([&] { world.restore(resealed(changed)); }) != "no error") {
+        ++refused;
+        ASSERT_TRUE(world.to_bytes() == whole);
+        ASSERT_LT(allocated_bytes - before, 32 << 20);
+        continue;
+      }
+      world.step();
+      for (const Pose& pose : world.poses())
+        ASSERT_TRUE(std::isfinite(pose.position[0] + pose.position[1] + pose.rotation[3]));
+      ASSERT_LT(allocated_bytes - before, 32 << 20);
+      world.restore(whole);
+    }
+  }
+  EXPECT_GT(refused, whole.size());
+}
+
+TEST(Damage, ImpossibleBoidsAreNamed) {
+  const Bytes whole =
+      World(Scene::from_text("world.size = [9, 9]\nspecies.a.count = 2")).to_bytes();
+  // The end holds two ids, two numbers for each of x, y, vx and vy, and the checksum.
+  const auto with = [&](std::size_t words_from_end, std::uint32_t word) {
+    Bytes changed = whole;
+    overwrite(changed, whole.size() - 4 * words_from_end, word);
+    return refusal_of(resealed(changed));
+  };
+  EXPECT_THAT(with(11, 1), HasSubstr("two boids have the id 1"));
+  EXPECT_THAT(with(11, 5), HasSubstr("out of order"));
+  EXPECT_THAT(with(10, 2), HasSubstr("the id 2 has not been given out"));
+  EXPECT_THAT(with(8, std::bit_cast<std::uint32_t>(9.5F)),
+              HasSubstr("boid 1 has 9.5 in its position"));
+  EXPECT_THAT(with(3, 0x7f800000), HasSubstr("boid 0 has inf in its velocity"));
+}
+
+TEST(Damage, AFilesRefusalNamesItAndTheCause) {
+  const TempFolder folder;
+  const auto refusal = [&](const Bytes& bytes) {
+    folder.write("a.volery", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    return error_of([&] { World::load(folder / "a.volery"); });
+  };
+  const Bytes whole = read_checkpoint_file(version1_file());
+  const auto with = [&](std::size_t at, std::uint32_t word) {
+    Bytes changed = whole;
+    changed.resize(std::max(at + 4, whole.size()));
+    overwrite(changed, at, word);
+    return changed;
+  };
+  const std::size_t before = allocated_bytes;
+  EXPECT_THAT(refusal(with(16, 0xffffffff)), HasSubstr("a.volery: the checkpoint is cut short"));
+  EXPECT_LT(allocated_bytes - before, 1 << 20);
+  EXPECT_THAT(refusal(with(8, 2)), HasSubstr("written by a newer Volery (version 2"));
+  EXPECT_THAT(refusal(with(whole.size(), 0)), HasSubstr("goes on past"));
+  EXPECT_THAT(refusal(with(0, 0)), HasSubstr("not a Volery checkpoint"));
+  EXPECT_THAT(refusal({}), HasSubstr("is empty"));
+  EXPECT_THAT(error_of([&] { World::load(folder / "b.volery"); }), HasSubstr("b.volery: No such"));
+  EXPECT_THAT(error_of([&] { World::load(folder.path()); }), HasSubstr("is a folder"));
+}
+
+}  // namespace
+}  // namespace volery

@@ -1,0 +1,155 @@
+#include "checkpoint/version1.hpp"
+#include "engine/random_scene.hpp"
+#include "engine/support.hpp"
+#include "io/checkpoint_file.hpp"
+#include "support/errors.hpp"
+#include "support/temp_folder.hpp"
+
+namespace volery {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Leaves a trace in all that a world holds besides its boids' motion.
+void meddle(World& world, std::uint64_t seed) {
+  if (seed % 2 == 0) world.poses();
+  world.step(3);
+  world.set("world.dt", world.scene().get("world.dt").number() * 0.7);
+  world.step(2);
+  const std::vector<Boid> boids = world.boids();
+  if (boids.size() < 3) return;
+  Boid heavy = boids[1];
+  heavy.mass = 2.5;
+  world.update({&heavy, 1});
+  world.remove(std::array{boids.front().id, boids.back().id});
+  if (seed % 3 == 0) world.set_forces(std::array{heavy.id}, std::vector(1, Vector{1, -2, 3}));
+  if (seed % 4 < 2) world.advance(1.6 * world.scene().get("world.dt").number());
+}
+
+TEST(Checkpoint, AResumedRunHasTheBitsOfAnUnbrokenOne) {
+  World rolled_back(Scene::from_text("[species.other]"), on("auto"));
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    SCOPED_TRACE(seed);
+    const RandomScene made = random_scene(seed, 200, true);
+    World unbroken(made.scene, made.boids, on("auto"));
+    meddle(unbroken, seed);
+    World resumed = World::from_bytes(unbroken.to_bytes(), on("scalar", 2));
+    World copy = unbroken;
+    rolled_back.restore(unbroken.to_bytes());
+
+    const auto run_on = [&](World& world) {
+      world.advance(4.7 * world.scene().get("world.dt").number());
+      const std::string count = "species." + world.scene().names("species")[0] + ".count";
+      world.set(count, world.count(0) + 2);
+      std::vector<float> matrices(16 * world.count());
+      world.read({.capacity = world.count(), .matrices = {matrices.data()}});
+      return std::tuple(hash_of(world), world.steps(), world.time(), matrices, world.to_bytes());
+    };
+    const auto expected = run_on(unbroken);
+    for (World* world : {&resumed, &copy, &rolled_back}) ASSERT_TRUE(run_on(*world) == expected);
+  }
+}
+
+TEST(Checkpoint, QueriesLeaveItsBytesAlone) {
+  World world(Scene::from_text("species.a = { count = 300, vision.nearest = 5 }"), on("auto"));
+  world.step(2);
+  const auto before = world.to_bytes();
+  std::vector<World::Neighbor> found;
+  world.nearest({}, 3, found);
+  world.explain(0);
+  EXPECT_TRUE(world.to_bytes() == before);
+}
+
+class SavedRocks : public testing::Test {
+ protected:
+  Scene scene_in(const std::string& subfolder) const {
+    folder.write(subfolder + "/rock.obj",
+                 "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 9\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    return Scene::from_text(R"(
+      world.size = [30, 30, 30]
+      species.a.count = 200
+      obstacles.one = { file = "rock.obj", at = [5, 5, 5] }
+      obstacles.two = { file = "rock.obj", at = [15, 15, 15] }
+    )",
+                            folder / subfolder);
+  }
+
+  TempFolder folder;
+};
+
+TEST_F(SavedRocks, AFileNeedsNoneOfTheScenesOwn) {
+  World world(scene_in("art"), on("auto"));
+  world.save(folder / "flock.bin");
+  std::filesystem::remove_all(folder / "art");
+  World resumed = World::load(folder / "flock.bin");
+  for (World* each : {&world, &resumed}) {
+    each->set("obstacles.two.scale", 1.5);
+    each->step(30);
+  }
+  EXPECT_EQ(hash_of(resumed), hash_of(world));
+  EXPECT_EQ(Scene::load((folder / "flock.bin").string()).get("obstacles.one.file"), "rock.obj");
+}
+
+TEST_F(SavedRocks, EqualScenesGiveEqualBytesFromAnyFolder) {
+  Scene scene = scene_in("here");
+  scene.set("obstacles.two.file", (folder / "here/rock.obj").string());  // read a second time
+  EXPECT_TRUE(scene.to_bytes() == scene_in("there").to_bytes());
+  EXPECT_TRUE(Scene::from_bytes(scene.to_bytes()).to_bytes() == scene.to_bytes());
+  EXPECT_THAT(error_of([&] { World::from_bytes(scene.to_bytes()); }), HasSubstr("only a scene"));
+}
+
+TEST_F(SavedRocks, ARollbackKeepsThePathsOfItsFiles) {
+  World world(scene_in("art"), on("auto"));
+  const std::string toml = world.scene().to_toml(folder.path());
+  world.restore(world.to_bytes());
+  EXPECT_EQ(world.scene().to_toml(folder.path()), toml);
+  EXPECT_THAT(toml, HasSubstr("art/rock.obj"));
+}
+
+TEST(Version1, HasItsScene) {
+  const Scene scene = World::load(version1_file()).scene();
+  EXPECT_EQ(scene.get("world.size"), (Value{64, 32, 64}));
+  EXPECT_EQ(scene.get("world.edges"), Value(Value::List{"wrap", "bounce", "wrap"}));
+  EXPECT_EQ(scene.get("world.seed"), 7);
+  EXPECT_THAT(scene.names("species"), ElementsAre("hawk", "möwe"));
+  EXPECT_EQ(scene.get("species.möwe.vision.radius"), 4.5);
+  EXPECT_THAT(scene.to_toml(), HasSubstr("flees.hawk = {"));
+  EXPECT_EQ(scene.get("goals.roost.path").to_toml(), "[[1, 20, 1], [50, 20, 50]]");
+  EXPECT_EQ(scene.get("obstacles.rock.inside"), false);
+}
+
+TEST(Version1, HasItsBoidsAndItsClock) {
+  World world = World::load(version1_file());
+  using testing::FieldsAre;
+  EXPECT_THAT(world.boids(),
+              ElementsAre(FieldsAre(2, 1, Vector{20, 20.5, 30}, Vector{0, 0, 4}, 0),
+                          FieldsAre(4, 0, Vector{10, 25, 10}, Vector{8, 0, 0}, 0),
+                          FieldsAre(9, 1, Vector{21, 20.5, 30}, Vector{0, 0, 2}, 3)));
+  EXPECT_THAT(world.explain(9).shares,
+              testing::Contains(FieldsAre(testing::_, Vector{0.5, 0, -1})));
+  EXPECT_EQ(world.steps(), 12);
+  EXPECT_EQ(world.time(), 2);  // 1 s at step 8, then four steps of 0.25 s
+  EXPECT_THAT(world.poses()[1].position, is_near(9, 25, 10));  // half a step back
+  EXPECT_EQ(world.advance(0.125), 1);
+  EXPECT_EQ(world.add(std::array{Boid{.position = {5, 20, 5}}}), 11);
+}
+
+TEST(Version1, HasItsMeshAndItsTerrain) {
+  World world = World::load(version1_file());
+  const auto add = [&](Vector at) {
+    return error_of([&] { world.add(std::array{Boid{.position = at}}); });
+  };
+  EXPECT_THAT(add({42, 18, 42}), HasSubstr("inside obstacles.rock"));
+  EXPECT_EQ(add({43, 19, 43}), "no error");
+  EXPECT_THAT(add({48, 5.9F, 5}), HasSubstr("inside obstacles.hill"));  // a ramp, 6 high there
+  EXPECT_EQ(add({48, 6.1F, 5}), "no error");
+}
+
+// This one test ends with version 1 as the version that is written.
+TEST(Version1, IsWhatThisReleaseWrites) {
+  EXPECT_TRUE(World::load(version1_file()).to_bytes() == read_checkpoint_file(version1_file()));
+}
+
+}  // namespace
+}  // namespace volery

@@ -1,0 +1,1 @@
+target_sources(test_checkpoint PRIVATE engine/random_scene.cpp)
