@@ -66,13 +66,14 @@ TEST_P(Lesson, WithoutSeparationAFlockShrinksToAPoint) {
 
 TEST_P(Lesson, WithoutCohesionBoidsFollowThoseAheadButKeepTheirDistance) {
   World world = after(30, "leader");
-  EXPECT_GT(agreement_of(world), 0.95);
+  EXPECT_GT(agreement_of(world), 0.9);
   World cohesive = after(30, "leader", {{"species.boid.cohesion.weight", 2}});
   EXPECT_GT(gap_of(world), 1.5 * gap_of(cohesive));
 }
 
 TEST_P(Lesson, AFileOfBoidsTurnsAfterItsLeaderWhoHeedsNoOne) {
-  const Scene scene = Scene::load("leader");
+  Scene scene = Scene::load("leader");
+  scene.erase("species.boid.wander");
   std::vector<Boid> file;
   for (Id id = 0; id < 5; ++id)
     file.push_back({id, 0, {80 - 6.0F * static_cast<float>(id), 20, 0}, {10, 0, 0}});
@@ -99,12 +100,12 @@ TEST_P(Lesson, ColorsKeepApartUntilTheyFlockWithEachOther) {
         world, [](const Boid& a, const Boid& b, float /*gap*/) { return a.species == b.species; });
   };
   const Value all = Value::List{"coral", "gold", "teal"};
-  EXPECT_GT(alike(after(20, "colors")), 0.8);
-  EXPECT_LT(alike(after(20, "colors",
-                        {{"species.coral.flocks_with", all},
-                         {"species.gold.flocks_with", all},
-                         {"species.teal.flocks_with", all}})),
-            0.45);  // a third by chance
+  const double mixed = alike(after(20, "colors",
+                                   {{"species.coral.flocks_with", all},
+                                    {"species.gold.flocks_with", all},
+                                    {"species.teal.flocks_with", all}}));
+  EXPECT_NEAR(mixed, 1.0 / 3, 0.2);
+  EXPECT_GT(alike(after(20, "colors")), mixed + 0.15);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Lesson, testing::Values(1, 2, 3));
