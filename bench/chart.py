@@ -38,18 +38,23 @@ def draw_bar(axes: Axes, part: Part, side: str, case: str, y: float, least_ns: f
     left = column_left(case)
     record = part.find(side, case)
     if not record:
+        if part.where(case=case):
+            write(axes, left, y, f"has no {in_dimensions(case)}", 8.5, PEER_KEPT)
         return
     first = by_speed(part)[0]
     ours = side.startswith(VOLERY)
     color = (OURS if side == first else OURS_TOO) if ours else PEER_KEPT if KEPT in side else PEER
     length = LONGEST * least_ns / record.ns
-    axes.barh(y, max(length, 0.008), ROW * 0.66, left=left, color=color, linewidth=0)
+    axes.barh(y, max(length, 0.012), ROW * 0.66, left=left, color=color, linewidth=0)
     speed = number(1000 / record.ns)
     write(axes, left + length + 0.08, y, speed, 9.5, bold=ours)
     lag = ratio(record, part.find(first, case))
     if lag and not ours and first.startswith(VOLERY):
         verdict = f"{number(lag)}× slower" if lag >= 1 else f"{number(1 / lag)}× quicker"
-        write(axes, left + length + 0.2 + 0.085 * len(speed), y, verdict, 8.5, FAINT)
+        after = length + 0.2 + 0.085 * len(speed)
+        inside = after > COLUMN - 1
+        color = (INK if color == PEER_KEPT else PAPER) if inside else FAINT
+        write(axes, left + (length - 0.95 if inside else after), y, verdict, 8.5, color)
 
 
 def draw_group(axes: Axes, title: str, part: Part, top: float, least_ns: float) -> float:
@@ -77,7 +82,7 @@ def draw(results: Results) -> Figure:
     axes.set_axis_off()
 
     write(axes, MARGIN, 0.5, "Millions of boids moved per second", 17, bold=True)
-    method = f"One thread, {NEIGHBORS} neighbors each, the search included. Longer is quicker."
+    method = f"One thread and {NEIGHBORS} neighbors, found anew at every step unless lists are kept"
     write(axes, MARGIN, 0.85, method, 10.5, FAINT)
     for case in UNIFORM:
         write(axes, column_left(case), TOP - 0.04, in_dimensions(case), 12, bold=True)
