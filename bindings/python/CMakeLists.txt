@@ -17,9 +17,12 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
+# Most of a small file's time goes on the headers, so nanobind and the module are one file each.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(_native NB_DOMAIN volery NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
-set_target_properties(_native PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS ON)
+set_target_properties(_native PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 target_include_directories(_native PRIVATE ${root}/src)
 target_link_libraries(_native PRIVATE volery::static Threads::Threads)
 if(NOT MSVC)

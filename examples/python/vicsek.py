@@ -8,12 +8,15 @@ import volery
 particle = {"steering": "vicsek", "vision.radius": 1, "speed.max": 0.03, "spawn.heading": [1, 0]}
 scene = {"world.dt": 1, "species.particle": particle}
 count, noise = "species.particle.count", "species.particle.noise.amount"
-values = {
-    (count, "world.size"): [(n, [(n / 4) ** 0.5] * 2) for n in (40, 100, 400, 4000)],
-    noise: np.linspace(0, 6, 16),
-}
+sizes = [(n, [(n / 4) ** 0.5] * 2) for n in (40, 100, 400, 4000)]
 table = volery.sweep(
-    scene, values, seeds=6, steps=3000, warmup=1000, every=10, measures=["polarization"]
+    scene,
+    {(count, "world.size"): sizes, noise: np.linspace(0, 6, 16)},
+    seeds=6,
+    steps=3000,
+    warmup=1000,
+    every=10,
+    measures=["polarization"],
 )
 
 ax = volery.plot_sweep(table, noise, band="std")
