@@ -71,3 +71,11 @@ if(VOLERY_WITH_TBB)
     target_link_libraries(${library} PRIVATE TBB::tbb)
   endforeach()
 endif()
+
+# GCC would copy the kernels' vectors in 16-byte pieces and join their scalars into vectors. Either
+# way a load would span several recent stores, and stall.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12
+   AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_property(SOURCE steer/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS
+    -mmove-max=512 -mstore-max=512 -fno-tree-slp-vectorize)
+endif()

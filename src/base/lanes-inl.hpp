@@ -19,6 +19,14 @@
 #include "base/simd.hpp"
 #include "base/vec3.hpp"
 
+#ifndef VOLERY_INLINE_LAMBDA
+#if HWY_COMPILER_MSVC
+#define VOLERY_INLINE_LAMBDA
+#else
+#define VOLERY_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+#endif
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
@@ -57,6 +65,12 @@ HWY_INLINE std::uint32_t bits_of(Mask mask) {
   return kLanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
 }
 
+HWY_INLINE Mask lanes_of(std::uint32_t bits) {
+  const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits),
+                                          static_cast<std::uint8_t>(bits >> 8)};
+  return LoadMaskBits(kFloats, bytes.data());
+}
+
 HWY_INLINE Floats select(Mask mask, Floats yes, Floats no) { return IfThenElse(mask, yes, no); }
 HWY_INLINE Words select(Mask mask, Words yes, Words no) {
   return IfThenElse(RebindMask(kWords, mask), yes, no);
@@ -66,12 +80,24 @@ HWY_INLINE Floats clamp(Floats x, Floats low, Floats high) {
   return select(x < low, low, select(x > high, high, x));
 }
 
-/// The two forms agree on any sum that began as +0, since such a sum is never -0.
+/// Adds a finite `x` in some lanes. A product with 0 or 1 is exact, fused or not, so the forms
+/// agree on any sum that began as +0, since such a sum is never -0.
 HWY_INLINE void add_if(Mask mask, Floats& sum, Floats x) {
 #if HWY_TARGET <= HWY_AVX3
   sum = select(mask, sum + x, sum);
+#elif HWY_TARGET == HWY_AVX2
+  sum = MulAdd(only(mask, all(1.F)), x, sum);
 #else
   sum = sum + only(mask, x);
+#endif
+}
+
+/// Adds 1 in some lanes.
+HWY_INLINE void count_if(Mask mask, Floats& count) {
+#if HWY_TARGET <= HWY_AVX3
+  add_if(mask, count, all(1.F));
+#else
+  count = count + only(mask, all(1.F));
 #endif
 }
 

@@ -12,6 +12,11 @@
 #include <optional>
 #endif
 
+#if defined(__x86_64__) || defined(_M_X64)
+#include <xmmintrin.h>
+#define VOLERY_HAS_MXCSR
+#endif
+
 namespace volery {
 namespace {
 
@@ -42,6 +47,18 @@ class TbbJobs final : public Jobs {
 #endif
 
 }  // namespace
+
+#ifdef VOLERY_HAS_MXCSR
+// MinGW's `fesetenv` leaves this register alone.
+DefaultFloats::DefaultFloats() : control_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
+DefaultFloats::~DefaultFloats() { _mm_setcsr(control_); }
+#else
+DefaultFloats::DefaultFloats() {
+  std::fegetenv(&environment_);
+  std::fesetenv(FE_DFL_ENV);
+}
+DefaultFloats::~DefaultFloats() { std::fesetenv(&environment_); }
+#endif
 
 Runner Runner::with_threads(int threads) {
   if (threads < 0 || threads > kMostThreads)

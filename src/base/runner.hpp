@@ -27,16 +27,14 @@ inline Range part_of(Range whole, std::size_t index, std::size_t parts) {
 /// Sets IEEE defaults while it lives: a host's thread may round differently or flush to zero.
 class DefaultFloats {
  public:
-  DefaultFloats() {
-    std::fegetenv(&host_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloats() { std::fesetenv(&host_); }
+  DefaultFloats();
+  ~DefaultFloats();
   DefaultFloats(const DefaultFloats&) = delete;
   DefaultFloats& operator=(const DefaultFloats&) = delete;
 
  private:
-  std::fenv_t host_{};
+  [[maybe_unused]] std::fenv_t environment_{};  // each platform uses one of these
+  [[maybe_unused]] unsigned control_ = 0;
 };
 
 /// Spreads work over a job system, or runs it in place where there is none or too little work.

@@ -11,12 +11,11 @@ struct Solids::Parts {
 
 Solids::Solids() : parts_(std::make_unique<Parts>()) {}
 Solids::Solids(const Model& model, const Solids& before)
-    : parts_(std::make_unique<Parts>(Parts{SolidSet(model, before.parts_->set)})) {}
+    : parts_(std::make_unique<Parts>(Parts{SolidSet(model, before.parts_->set)})),
+      empty_(parts_->set.empty()) {}
 Solids::Solids(Solids&& other) noexcept = default;
 Solids& Solids::operator=(Solids&& other) noexcept = default;
 Solids::~Solids() = default;
-
-bool Solids::empty() const { return parts_->set.empty(); }
 
 std::optional<std::size_t> Solids::holding(Vec3f point) const {
   const SolidSet::Member* holder = parts_->set.holder(Vec3d(point));

@@ -31,7 +31,7 @@ class Solids {
   Solids& operator=(Solids&& other) noexcept;
   ~Solids();
 
-  bool empty() const;
+  bool empty() const { return empty_; }
 
   /// The place in `Model::obstacles` of a solid that holds the point.
   std::optional<std::size_t> holding(Vec3f point) const;
@@ -52,6 +52,7 @@ class Solids {
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
+  bool empty_ = true;
 };
 
 }  // namespace volery

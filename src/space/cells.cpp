@@ -18,22 +18,27 @@ double cube_side(const Box3f& bounds, double pieces) {
   return side;
 }
 
-/// The rows are best when a vector's worth of boids fills a cube. Heights that divide the radius,
+/// The rows are best when about eight boids fill a cube. Heights that divide the radius,
 /// or exceed it, keep the number of rows in a search low.
 double row_height(double spacing, int dimensions, double radius) {
-  const double ideal = spacing * (dimensions == 2 ? 4 : 2.5);
-  for (const double radii : {2.0, 1.45})
-    if (ideal > 1.3 * radii * radius) return radii * radius;
+  const double ideal = spacing * (dimensions == 2 ? 3 : 2);
+  for (const double radii : {2.0, 1.7, 1.45, 1.2})
+    if (ideal > radii * radius) return radii * radius;
   double height = radius;
-  while (height > 1.6 * ideal && height > radius / 1024) height /= 2;
+  while (height > 2.1 * ideal && height > radius / 1024) height /= 2;
   return height;
 }
 
-Cells::Axis cover(float low, float high, double width) {
+/// Whole cells fill a wrapped axis: a thin last row would make long groups, which are slow.
+Cells::Axis cover(const Box3f& bounds, const Bounds& world, int k, double width) {
   Cells::Axis axis;
+  if (world.wraps(k) && width < world.size(k)) {
+    axis.origin = world.low[k];
+    width = world.size(k) / std::floor(world.size(k) / width);
+  }
   axis.per_length = static_cast<float>(1 / std::max(width, 1e-18));
-  axis.first = axis.coordinate(low);
-  axis.last = axis.coordinate(high);
+  axis.first = axis.coordinate(bounds.low[k]);
+  axis.last = axis.coordinate(bounds.high[k]);
   axis.count = axis.last - axis.first + 1;
   return axis;
 }
@@ -51,16 +56,16 @@ void fold_longest(Cells& cells) {
 
 double mean_spacing(const Box3f& bounds, std::uint32_t boids) { return cube_side(bounds, boids); }
 
-Cells Cells::fit(const Box3f& bounds, int dimensions, std::uint32_t boids, float radius) {
+Cells Cells::fit(const Box3f& bounds, const Bounds& world, std::uint32_t boids, float radius) {
   Cells cells;
   const auto too_many = [&] {
     const auto& [x, y, z] = cells.axes;
     return static_cast<double>(x.count) * y.count * z.count > static_cast<double>(most(boids));
   };
-  const double height = row_height(mean_spacing(bounds, boids), dimensions, radius);
-  for (int k = 1; k < dimensions; ++k) cells.axes[k] = cover(bounds.low[k], bounds.high[k], height);
+  const double height = row_height(mean_spacing(bounds, boids), world.dimensions, radius);
+  for (int k = 1; k < world.dimensions; ++k) cells.axes[k] = cover(bounds, world, k, height);
   for (const double cuts : {8, 4, 2, 1}) {
-    cells.axes[0] = cover(bounds.low[0], bounds.high[0], height / cuts);
+    cells.axes[0] = cover(bounds, world, 0, height / cuts);
     if (!too_many()) break;
   }
   while (too_many()) fold_longest(cells);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 
-#include "base/vec3.hpp"
+#include "base/runner.hpp"
+#include "scene/bounds.hpp"
 
 namespace volery {
 
@@ -15,16 +17,37 @@ namespace volery {
 /// distant cells share a number. That is the hash which bounds the grid's memory.
 struct Cells {
   struct Axis {
-    float per_length = 0;
+    float origin = 0, per_length = 0;
     std::int32_t first = 0, last = 0;  ///< The coordinates that hold boids.
     std::int32_t count = 1;
     std::int32_t mask = -1;  ///< `count - 1` if folded.
 
     /// Never decreases as `x` grows, which is all that an exact search needs.
     std::int32_t coordinate(float x) const {
-      const float scaled = std::clamp(x * per_length, -kFarthestCell, kFarthestCell);
-      const auto whole = static_cast<std::int32_t>(scaled);
-      return whole - static_cast<std::int32_t>(static_cast<float>(whole) > scaled);
+      return static_cast<std::int32_t>(
+          std::floor(std::clamp((x - origin) * per_length, -kFarthestCell, kFarthestCell)));
+    }
+
+    /// The cells from `low` to `high`, or the nearest one, counted from the first and not folded.
+    Range span(float low, float high) const {
+      const auto place = [&](float x) {
+        const float held = std::min(std::max((x - origin) * per_length, static_cast<float>(first)),
+                                    static_cast<float>(last));
+        return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::floor(held)) - first);
+      };
+      return {place(low), place(high) + 1};
+    }
+
+    /// Where some cells lie within a line, which may run backward.
+    Range facing(std::uint32_t line, Range cells) const {
+      const std::uint32_t back = (count - cells.end - cells.begin) & (0 - line % 2);
+      return {cells.begin + back, cells.end + back};
+    }
+
+    /// The same, counting on from all earlier lines.
+    Range on_line(std::uint32_t line, Range cells) const {
+      const Range within = facing(line, cells);
+      return {line * count + within.begin, line * count + within.end};
     }
   };
   static constexpr float kFarthestCell = 0x1p29F;
@@ -32,7 +55,7 @@ struct Cells {
   std::array<Axis, 3> axes;
 
   /// Cells for `boids` within `bounds` that are searched to about `radius`.
-  static Cells fit(const Box3f& bounds, int dimensions, std::uint32_t boids, float radius);
+  static Cells fit(const Box3f& bounds, const Bounds& world, std::uint32_t boids, float radius);
 
   /// The most cells that `fit` gives.
   static std::size_t most(std::uint32_t boids) { return std::size_t{boids} * 2 + 4096; }

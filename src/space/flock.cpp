@@ -8,9 +8,19 @@ namespace {
 /// A vector may be loaded from one past the last boid.
 constexpr std::size_t kPadding = kMostLanes + 1;
 
-template <class T>
-void gather_array(const T* from, T* to, const std::uint32_t* order, Range part) {
-  for (std::size_t i = part.begin; i < part.end; ++i) to[i] = from[order[i]];
+/// Several arrays in one pass, which reads `order` once for all of them.
+template <std::size_t Count, class Array>
+void gather_arrays(const Array* live, Array* spare, const std::uint32_t* order, Range part) {
+  std::array<const typename Array::value_type*, Count> from;
+  std::array<typename Array::value_type*, Count> to;
+  for (std::size_t k = 0; k < Count; ++k) {
+    from[k] = live[k].data();
+    to[k] = spare[k].data();
+  }
+  for (std::size_t i = part.begin; i < part.end; ++i) {
+    const std::size_t slot = order[i];
+    for (std::size_t k = 0; k < Count; ++k) to[k][i] = from[k][slot];
+  }
 }
 
 }  // namespace
@@ -60,8 +70,13 @@ void Flock::gather(const std::uint32_t* order, Range part) {
   constexpr std::uint32_t kPiece = 2048;  // keeps `order` in the first-level cache
   for (std::uint32_t begin = part.begin; begin < part.end; begin += kPiece) {
     const Range piece{begin, std::min(begin + kPiece, part.end)};
-    each_array(
-        [&](auto& live, auto& spare) { gather_array(live.data(), spare.data(), order, piece); });
+    gather_arrays<1>(&ids_, &spare_ids_, order, piece);
+    for (int column = 0, count = 0; column < kColumns; column += std::max(count, 1)) {
+      for (count = 0; count < 3 && column + count < kColumns && keeps(column + count);) ++count;
+      if (count == 1) gather_arrays<1>(&live_[column], &spare_[column], order, piece);
+      if (count == 2) gather_arrays<2>(&live_[column], &spare_[column], order, piece);
+      if (count == 3) gather_arrays<3>(&live_[column], &spare_[column], order, piece);
+    }
   }
 }
 

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
+#include "base/aligned.hpp"
 #include "base/runner.hpp"
 #include "base/simd.hpp"
 #include "base/vec3.hpp"
@@ -49,10 +49,8 @@ class Flock {
   const std::uint32_t* ids() const { return ids_.data(); }
 
   /// Null if the column isn't kept.
-  float* operator[](int column) { return keeps(column) ? live_[column].data() : nullptr; }
-  const float* operator[](int column) const {
-    return keeps(column) ? live_[column].data() : nullptr;
-  }
+  float* operator[](int column) { return live_[column].data(); }
+  const float* operator[](int column) const { return live_[column].data(); }
 
   /// A vector by its first column. Parts that aren't kept read as 0 and ignore writes.
   Vec3f get(Column first, std::uint32_t slot) const { return read(live_, first, slot); }
@@ -78,7 +76,7 @@ class Flock {
   void remove(std::uint32_t slot);
 
  private:
-  using Columns = std::array<std::vector<float>, kColumns>;
+  using Columns = std::array<AlignedVector<float>, kColumns>;
 
   static Vec3f read(const Columns& columns, Column first, std::uint32_t slot) {
     Vec3f value;
@@ -91,7 +89,7 @@ class Flock {
   void each_array(const Action& action);
 
   std::uint32_t size_ = 0;
-  std::vector<std::uint32_t> ids_, spare_ids_;
+  AlignedVector<std::uint32_t> ids_, spare_ids_;
   Columns live_, spare_;
 };
 

@@ -18,37 +18,32 @@ Range tile_slots(std::size_t tile, std::uint32_t boids) {
 /// The cells of one axis that a search touches: one span, or two where it passes a fold.
 class Spans {
  public:
-  Spans(const Cells::Axis& axis, float low, float high) : cells_(axis.count) {
-    const std::int32_t from = std::max(axis.coordinate(low), axis.first) - axis.first;
-    const std::int32_t to = std::min(axis.coordinate(high), axis.last) - axis.first;
-    const auto begin = static_cast<std::uint32_t>(from & axis.mask);
-    const auto end = static_cast<std::uint32_t>(to & axis.mask) + 1;
-    if (to < from) return;
-    if (to - from >= axis.count - 1) {
-      spans_[count_++] = {0, cells_};
+  Spans(const Cells::Axis& axis, float low, float high) : axis_(axis) {
+    const auto cells = static_cast<std::uint32_t>(axis.count);
+    const Range unfolded = axis.span(low, high);
+    const std::uint32_t begin = unfolded.begin & axis.mask;
+    const std::uint32_t end = ((unfolded.end - 1) & axis.mask) + 1;
+    if (unfolded.size() >= cells) {
+      spans_[count_++] = {0, cells};
     } else if (begin < end) {
       spans_[count_++] = {begin, end};
     } else {
       spans_[count_++] = {0, end};
-      spans_[count_++] = {begin, cells_};
+      spans_[count_++] = {begin, cells};
     }
   }
 
-  /// Visits the spans' cell numbers on one line, in ascending order.
+  /// Visits the spans' cell numbers on some lines, in ascending order, while `visit` returns true.
   template <class Visit>
-  void on_line(std::uint32_t line, const Visit& visit) const {
-    const std::uint32_t first = line * cells_;
-    const std::uint32_t after = first + cells_;
-    for (int i = 0; i < count_; ++i) {
-      const Range forward = spans_[i];
-      const Range backward = spans_[count_ - 1 - i];
-      visit(line % 2 ? Range{after - backward.end, after - backward.begin}
-                     : Range{first + forward.begin, first + forward.end});
-    }
+  bool on_lines(Range lines, const Visit& visit) const {
+    for (std::uint32_t line = lines.begin; line < lines.end; ++line)
+      for (int i = 0; i < count_; ++i)
+        if (!visit(axis_.on_line(line, spans_[line % 2 ? count_ - 1 - i : i]))) return false;
+    return true;
   }
 
  private:
-  std::uint32_t cells_;
+  const Cells::Axis& axis_;
   std::array<Range, 2> spans_;
   int count_ = 0;
 };
@@ -144,20 +139,16 @@ void Grid::order_by_id(const Flock& flock, Range slots) {
   }
 }
 
-void Grid::list(const Box3f& box, RunWriter& runs) const {
+void Grid::list(const Box3f& box, RunReader reader) const {
   const Spans x(cells_.axes[0], box.low[0], box.high[0]);
   const Spans y(cells_.axes[1], box.low[1], box.high[1]);
   const Spans z(cells_.axes[2], box.low[2], box.high[2]);
-  const auto list_cells = [&](Range cells) {
-    runs.add({starts_[cells.begin], starts_[cells.end]});
-  };
-  const auto list_rows = [&](Range rows) {
-    for (std::uint32_t row = rows.begin; row < rows.end && runs.wanted(); ++row)
-      x.on_line(row, list_cells);
-  };
-  z.on_line(0, [&](Range layers) {
-    for (std::uint32_t layer = layers.begin; layer < layers.end && runs.wanted(); ++layer)
-      y.on_line(layer, list_rows);
+  z.on_lines({0, 1}, [&](Range layers) {
+    return y.on_lines(layers, [&](Range rows) {
+      return x.on_lines(rows, [&](Range cells) {
+        return reader({starts_[cells.begin], starts_[cells.end]});
+      });
+    });
   });
 }
 

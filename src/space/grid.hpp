@@ -2,10 +2,12 @@
 
 #include <vector>
 
-#include "space/runs.hpp"
 #include "space/scan.hpp"
 
 namespace volery {
+
+/// Takes a run of slots, and returns whether it wants more.
+using RunReader = FunctionRef<bool(Range)>;
 
 /// Sorts a flock by cell, and by id within a cell. With a single cell it is brute force.
 class Grid {
@@ -13,9 +15,12 @@ class Grid {
   void sort(Flock& flock, const Cells& cells, const Scans& scans, const Runner& runner);
 
   /// Lists, in ascending order, runs of slots that hold all boids in the box.
-  void list(const Box3f& box, RunWriter& runs) const;
+  void list(const Box3f& box, RunReader reader) const;
 
   const Cells& cells() const { return cells_; }
+
+  /// Each cell's first slot, and then the flock's size.
+  const std::uint32_t* starts() const { return starts_.data(); }
 
  private:
   template <class Visit>
@@ -24,11 +29,11 @@ class Grid {
   void order_by_id(const Flock& flock, Range slots);
 
   Cells cells_;
-  std::vector<std::uint32_t> starts_;  ///< Each cell's first slot, and then the flock's size.
-  std::vector<std::uint32_t> keys_;    ///< The cell of each old slot.
-  std::vector<std::uint32_t> order_;   ///< The old slot of each new one.
-  std::vector<Range> tiles_;           ///< The cells that each tile of old slots spans.
-  std::vector<std::uint32_t> cuts_;    ///< Where the tasks' bands of cells meet.
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> keys_;   ///< The cell of each old slot.
+  std::vector<std::uint32_t> order_;  ///< The old slot of each new one.
+  std::vector<Range> tiles_;          ///< The cells that each tile of old slots spans.
+  std::vector<std::uint32_t> cuts_;   ///< Where the tasks' bands of cells meet.
 };
 
 }  // namespace volery

@@ -6,27 +6,44 @@ namespace {
 constexpr std::uint32_t kFewBoids = 32;  // not worth an index
 
 template <int D>
-void sort_by_tree(Orthtree<D>& tree, Flock& flock, const Runner& runner) {
+void copy_nodes(const Orthtree<D>& tree, NodeColumns& columns, const Runner& runner) {
+  constexpr std::uint32_t kWholeNode = 48;
+  columns.links.resize(tree.room());
+  for (int k = 0; k < D; ++k) {
+    columns.low[k].resize(tree.room() + kMostLanes);
+    columns.high[k].resize(tree.room() + kMostLanes);
+  }
+  runner.for_ranges(static_cast<std::uint32_t>(tree.nodes().size()), 8192, [&](Range part) {
+    for (std::uint32_t i = part.begin; i < part.end; ++i) {
+      const auto& node = tree.nodes()[i];
+      columns.links[i] = {node.run, node.run.size() > kWholeNode ? node.children : Range{}};
+      for (int k = 0; k < D; ++k) {
+        columns.low[k][i] = node.low[k];
+        columns.high[k][i] = node.high[k];
+      }
+    }
+  });
+}
+
+template <int D>
+void sort_by_tree(Orthtree<D>& tree, NodeColumns& columns, Flock& flock, const Runner& runner) {
   typename Orthtree<D>::Points points{{}, 1, flock.ids(), flock.size()};
   for (int k = 0; k < D; ++k) points.axes[k] = flock[kPosition + k];
   tree.build(points, runner);
+  copy_nodes(tree, columns, runner);
   runner.for_ranges(flock.size(), 4096,
                     [&](Range part) { flock.gather(tree.order().data(), part); });
   flock.swap_all();
 }
 
 template <class Node>
-void list_nodes(const Node* nodes, Range siblings, const Box3f& box, float radius2,
-                RunWriter& runs) {
-  constexpr std::uint32_t kWholeNode = 64;  // quicker to cull on vectors than to open
-  for (const Node* node = nodes + siblings.begin; node < nodes + siblings.end; ++node) {
-    if (node->distance2(box.low.at.data(), box.high.at.data()) > radius2) continue;
-    if (node->run.size() <= kWholeNode || node->children.size() == 0) {
-      runs.join(node->run);
-    } else if (runs.wanted()) {
-      list_nodes(nodes, node->children, box, radius2, runs);
-    }
-  }
+bool list_nodes(const Node* nodes, Range siblings, const Box3f& box, float radius2,
+                RunReader reader) {
+  return std::all_of(nodes + siblings.begin, nodes + siblings.end, [&](const Node& node) {
+    if (node.distance2(box.low.at.data(), box.high.at.data()) > radius2) return true;
+    return node.children.size() == 0 ? reader(node.run)
+                                     : list_nodes(nodes, node.children, box, radius2, reader);
+  });
 }
 
 template <int D>
@@ -61,7 +78,7 @@ void Index::sort(Flock& flock, const SearchPlan& plan, const Scans& scans, const
   }
   measure(flock, scans, runner);
   const float radius = plan.nearest ? std::min(plan.radius, 2 * spacing_) : plan.radius;
-  const Cells cells = Cells::fit(bounds_, dimensions_, flock.size(), radius);
+  const Cells cells = Cells::fit(bounds_, plan.world, flock.size(), radius);
 
   kind_ = plan.kind;
   if (kind_ == IndexKind::kAuto) {
@@ -69,25 +86,25 @@ void Index::sort(Flock& flock, const SearchPlan& plan, const Scans& scans, const
     const IndexKind best = plan.nearest || cells.folded() ? IndexKind::kTree : IndexKind::kGrid;
     kind_ = flock.size() <= kFewBoids ? IndexKind::kBrute : best;
   }
+  const std::uint32_t slab = flock.size() / cells.axes[dimensions_ - 1].count;
+  slots_ahead_ = 256 + (kind_ == IndexKind::kGrid ? 2 * slab : 0);
   if (kind_ != IndexKind::kTree) {
     grid_.sort(flock, kind_ == IndexKind::kGrid ? cells : Cells{}, scans, runner);
   } else if (dimensions_ == 2) {
-    sort_by_tree(quadtree_, flock, runner);
+    sort_by_tree(quadtree_, nodes_, flock, runner);
   } else {
-    sort_by_tree(octree_, flock, runner);
+    sort_by_tree(octree_, nodes_, flock, runner);
   }
 }
 
 void Index::list(const Box3f& box, float radius, RunReader reader) const {
-  RunWriter runs(reader);
   if (kind_ != IndexKind::kTree) {
-    grid_.list(box.grown(radius), runs);
+    grid_.list(box.grown(radius), reader);
   } else if (dimensions_ == 2) {
-    list_nodes(quadtree_.nodes().data(), {0, 1}, box, radius * radius, runs);
+    list_nodes(quadtree_.nodes().data(), {0, 1}, box, radius * radius, reader);
   } else {
-    list_nodes(octree_.nodes().data(), {0, 1}, box, radius * radius, runs);
+    list_nodes(octree_.nodes().data(), {0, 1}, box, radius * radius, reader);
   }
-  runs.flush();
 }
 
 std::vector<Box3f> Index::node_boxes() const {

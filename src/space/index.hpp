@@ -10,9 +10,20 @@ namespace volery {
 
 /// How a flock is going to be searched. This shapes the cost and the order, never the answers.
 struct SearchPlan {
+  Bounds world;
   IndexKind kind = IndexKind::kAuto;
   float radius = 0;      ///< Of the usual search.
   bool nearest = false;  ///< Searches are for the nearest few, so they shrink where it is crowded.
+};
+
+/// A tree's nodes with one array per bound, so that siblings can be tested side by side.
+struct NodeColumns {
+  struct Links {
+    Range run;
+    Range children;  ///< None if the node is so small that culling its boids beats opening it.
+  };
+  std::array<std::vector<float>, 3> low, high;
+  std::vector<Links> links;
 };
 
 /// Says who may be near a box. The kinds differ only in how they sort and list one flock.
@@ -29,10 +40,15 @@ class Index {
   /// About the distance between neighbors, were the boids spread evenly.
   float spacing() const { return spacing_; }
 
+  /// About how many slots past a boid's own its search reaches.
+  std::uint32_t slots_ahead() const { return slots_ahead_; }
+
   /// What `auto` came to.
   IndexKind kind() const { return kind_; }
 
+  const Grid& grid() const { return grid_; }
   const Cells& cells() const { return grid_.cells(); }
+  const NodeColumns& nodes() const { return nodes_; }
 
   /// The boxes of the tree's nodes, the root first.
   std::vector<Box3f> node_boxes() const;
@@ -44,10 +60,12 @@ class Index {
   IndexKind kind_ = IndexKind::kBrute;
   Box3f bounds_;
   float spacing_ = 0;
+  std::uint32_t slots_ahead_ = 0;
   std::vector<Box3f> part_bounds_;
   Grid grid_;
   Orthtree<2> quadtree_;
   Orthtree<3> octree_;
+  NodeColumns nodes_;
 };
 
 }  // namespace volery

@@ -61,6 +61,9 @@ class Orthtree {
   /// The root comes first.
   std::span<const Node> nodes() const { return {nodes_.data(), used_}; }
 
+  /// How many nodes it can hold before it has to allocate.
+  std::size_t room() const { return nodes_.size(); }
+
  private:
   static constexpr std::uint32_t kLeaf = 32;
   static constexpr std::uint32_t kCorners = 1U << D;

@@ -29,7 +29,8 @@ Box3f bounds(const Flock& flock, Range part) {
 /// The vector form of `Axis::coordinate`, counted from the first cell and folded.
 HWY_INLINE Ints place(const Cells::Axis& axis, const float* x) {
   const Floats far = all(Cells::kFarthestCell);
-  const Floats scaled = Min(Max(load(x) * all(axis.per_length), Neg(far)), far);
+  const Floats scaled =
+      Min(Max((load(x) - all(axis.origin)) * all(axis.per_length), Neg(far)), far);
   return And(ConvertTo(kInts, Floor(scaled)) - Set(kInts, axis.first), Set(kInts, axis.mask));
 }
 

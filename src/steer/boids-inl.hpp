@@ -32,6 +32,7 @@ struct Boids {
   Floats speed;
   Vectors<D> heading;  ///< 0 at rest.
   Floats least_speed, most_speed;
+  Box3f box;  ///< Round the used lanes.
 
   HWY_INLINE Boids(const Stage& world, std::size_t kind, Range part)
       : stage(world),
@@ -45,7 +46,8 @@ struct Boids {
         speed(length(velocity)),
         heading(velocity * inverse(speed)),
         least_speed(all(species.speed.min)),
-        most_speed(all(species.speed.max)) {
+        most_speed(all(species.speed.max)),
+        box(box_of(used)) {
     if (species.speed.spread > 0) {
       const Floats drawn = signed_fraction(draw_word(own.traits.spread_key, id));
       const Floats factor = all(1.F) + all(species.speed.spread) * drawn;
@@ -55,6 +57,15 @@ struct Boids {
   }
 
   HWY_INLINE Mask resting() const { return speed == zero(); }
+
+  HWY_INLINE Box3f box_of(Mask lanes) const {
+    Box3f result{Vec3f{}, Vec3f{}};
+    for (int k = 0; k < D; ++k) {
+      result.low[k] = least(select(lanes, position[k], all(kNowhere)));
+      result.high[k] = greatest(select(lanes, position[k], all(-kNowhere)));
+    }
+    return result;
+  }
 
   /// The same boids, for the solids' scalar code.
   Group group() const {

@@ -8,7 +8,7 @@
 #endif
 
 #include "steer/rays-inl.hpp"
-#include "steer/search-inl.hpp"
+#include "steer/shortlist-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
@@ -19,16 +19,16 @@ struct Sight {
   Floats radius2;
   Floats cone;    ///< As `Traits::cone`.
   Words last_id;  ///< Of boids at the last distance within the radius, higher ids aren't seen.
-  const Rays<D>* rays;  ///< Or null.
+  const Rays<D>* rays;           ///< Or null.
+  const Shortlist<D>* narrowed;  ///< Null unless `radius2` has been cut to the nearest few.
 
   HWY_INLINE static Sight of(const Boids<D>& boids, float radius2) {
     const Floats cone = select(boids.resting(), all(Traits::kAllRound), all(boids.own.traits.cone));
-    return {all(radius2), cone, words(UINT32_MAX), nullptr};
+    return {all(radius2), cone, words(UINT32_MAX), nullptr, nullptr};
   }
   HWY_INLINE static Sight all_round(float radius2) {
-    return {all(radius2), all(Traits::kAllRound), words(UINT32_MAX), nullptr};
+    return {all(radius2), all(Traits::kAllRound), words(UINT32_MAX), nullptr, nullptr};
   }
-  HWY_INLINE Sight up_to(Floats most2) const { return {Min(radius2, most2), cone, last_id, rays}; }
 };
 
 /// One candidate, as each lane finds it.
@@ -87,7 +87,7 @@ class FullEye {
         sight_(sight),
         origin_(batch.origin),
         image_(boids, batch),
-        far_round_(batch.radius2 > NearestImage<D>::needless_below(boids.stage.model.bounds)),
+        far_round_(batch.radius2 > boids.own.traits.one_image2),
         positions_(axes_of(boids.stage.populations[kind].flock, kPosition)),
         ids_(boids.stage.populations[kind].flock.ids()),
         body_(static_cast<float>(boids.stage.model.species[kind].body.radius)) {}

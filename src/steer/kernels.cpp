@@ -4,6 +4,8 @@
 #define HWY_TARGET_INCLUDE "steer/kernels.cpp"
 #include <hwy/foreach_target.h>
 // The header above must come first.
+#include <hwy/cache_control.h>
+
 #include "steer/research-inl.hpp"
 #include "steer/sense-inl.hpp"
 #include "steer/urges-inl.hpp"
@@ -18,13 +20,14 @@ struct Wish {
 };
 
 template <int D>
-HWY_NOINLINE Wish<D> steer(const Boids<D>& boids, Explanation* account) {
+HWY_INLINE Wish<D> steer(const Boids<D>& boids, Explanation* account) {
   Acceleration<D> total{zeros<D>(), account};
   Floats reach2 = zero();
   if (boids.species.steering == Steering::kCouzin) {
     add_couzin(boids, total);
   } else {
-    const Seen<D> seen = sense(boids, account);
+    Seen<D> seen;
+    sense(boids, account, seen);
     reach2 = seen.reach2;
     if (boids.species.steering == Steering::kVicsek) {
       add_vicsek(boids, seen.sums, total);
@@ -36,10 +39,23 @@ HWY_NOINLINE Wish<D> steer(const Boids<D>& boids, Explanation* account) {
   return {total.sum, reach2};
 }
 
+/// Searches read the rows ahead in short pieces, which the processor can't foresee.
+template <int D>
+HWY_INLINE void fetch_early(const Flock& flock, std::uint32_t slot) {
+  if (slot >= flock.size()) return;
+  hwy::Prefetch(flock.ids() + slot);
+  for (int k = 0; k < D; ++k) {
+    hwy::Prefetch(flock[kPosition + k] + slot);
+    hwy::Prefetch(flock[kVelocity + k] + slot);
+  }
+}
+
 template <int D>
 void step_in(Stage& stage, std::size_t species, Range slots) {
   Flock& flock = stage.populations[species].flock;
+  const std::uint32_t ahead = stage.populations[species].index.slots_ahead();
   for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
+    if (first % kMostLanes == 0) fetch_early<D>(flock, first + ahead);
     const Boids<D> boids(stage, species, {first, std::min(first + kLanes, slots.end)});
     const Wish<D> wish = steer(boids, nullptr);
     move(boids, wish.acceleration, flock);

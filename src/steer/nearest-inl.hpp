@@ -12,6 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
+// Factors on a squared radius. They change the cost alone.
+inline constexpr float kPastLastReach2 = 1.3F;  ///< The first search, over last step's answer.
+inline constexpr float kSpareReach2 =
+    1.4F;                               ///< How much of its neighbors' wider search a lane uses.
+inline constexpr float kWidening2 = 3;  ///< A search that found too few, to the next.
+
 /// Keeps the k least values of each lane, by passing each new one down a chain of min and max.
 /// A chain with little room lives in registers, and pads its front with zeros.
 template <class Values, int Room>
@@ -53,7 +59,7 @@ HWY_INLINE float farthest2(const Boids<D>& boids, const Among& among) {
 template <int D>
 HWY_INLINE Floats first_reach2(const Boids<D>& boids) {
   const Flock& flock = boids.own.flock;
-  Floats reach2 = load(flock[kReach] + boids.slots.begin) * all(1.3F);
+  Floats reach2 = load(flock[kReach] + boids.slots.begin) * all(kPastLastReach2);
   const Mask unknown = And(boids.used, reach2 == zero());
   if (any(unknown)) {
     const std::uint32_t begin = boids.slots.begin;
@@ -66,55 +72,78 @@ HWY_INLINE Floats first_reach2(const Boids<D>& boids) {
   return Max(reach2, all(kLeastSquare));
 }
 
+/// Offers the chain the batch's seen candidates within `bound2`, which go on the shortlist. Few of
+/// a batch are that close to any lane, so a cheaper loop picks them out first.
+template <class Eye, class Chain, int D>
+HWY_INLINE void offer_batch(const Boids<D>& boids, const Sight<D>& sight, std::size_t kind,
+                            const Batch<D>& batch, Floats bound2, Chain& least2,
+                            Shortlist<D>& shortlist) {
+  const ConstAxes positions = axes_of(boids.stage.populations[kind].flock, kPosition);
+  const Vectors<D> origin = batch.origin;
+  std::uint32_t* close = shortlist.room();
+  std::size_t count = 0;
+  for (const std::uint32_t slot : batch.slots) {
+    const Vectors<D> d = all<D>(positions, slot) - origin;
+    close[count] = slot;
+    count += static_cast<std::size_t>(any(dot(d, d) < bound2));
+  }
+
+  const Eye eye(boids, sight, kind, batch);
+  Chain chain = least2;
+  for (const std::uint32_t slot : std::span(close, count)) {
+    const Glimpse<D> glimpse = eye.look(slot);
+    chain.offer(select(glimpse.seen, glimpse.d2, all(kEverywhere2)));
+  }
+  least2 = chain;
+  shortlist.add(kind, batch, count);
+}
+
 /// The squared distance of each lane's k-th nearest flockmate, or `kEverywhere2` if it sees fewer.
 /// The search widens until its answer lies within what it has covered. Returns false if the eye
 /// can't see that far.
 template <class Eye, int Room, int D>
-HWY_NOINLINE bool find_kth(const Boids<D>& boids, const Sight<D>& sight, Floats& kth2) {
+HWY_NOINLINE bool find_kth(const Boids<D>& boids, const Sight<D>& sight, Floats most2, Floats& kth2,
+                           Shortlist<D>& shortlist) {
   const std::vector<bool>& mates = boids.species.flocks_with;
-  const Floats most2 = Min(sight.radius2, all(farthest2(boids, [&](auto i) { return mates[i]; })));
-  const Floats safe2 = all(NearestImage<D>::needless_below(boids.stage.model.bounds));
+  const Floats safe2 = all(boids.own.traits.one_image2);
   Floats reach2 = first_reach2(boids);
   kth2 = all(kEverywhere2);
   for (Mask open = boids.used; any(open);) {
     reach2 = Min(reach2, most2);
     if (!Eye::kFull && any(And(open, reach2 > safe2))) return false;
     Least<Floats, Room> least2(boids.species.vision.nearest, zero(), all(kEverywhere2));
-    Floats covered2 = all(kEverywhere2);
+    Floats covered2 = reach2 * all(kSpareReach2);
     for (std::size_t kind = 0; kind < mates.size(); ++kind) {
       if (!mates[kind]) continue;
       Floats searched2 = reach2;
       search(boids, boids.stage.populations[kind], open, reach2,
              [&](const Batch<D>& batch) HWY_ATTR {
-               const Eye eye(boids, sight, kind, batch);
-               auto chain = least2;
-               for (const std::uint32_t slot : batch.slots) {
-                 const Glimpse<D> glimpse = eye.look(slot);
-                 chain.offer(select(glimpse.seen, glimpse.d2, all(kEverywhere2)));
-               }
-               least2 = chain;
-               searched2 = select(batch.lanes, all(batch.radius2), searched2);
+               const Floats bound2 = Min(covered2, all(batch.radius2));
+               offer_batch<Eye>(boids, sight, kind, batch, bound2, least2, shortlist);
+               searched2 = select(batch.lanes, bound2, searched2);
              });
       covered2 = Min(covered2, searched2);
     }
     const Mask done = And(open, Or(least2.kth() < covered2, covered2 >= most2));
+    shortlist.settle(done);
     kth2 = select(done, least2.kth(), kth2);
     open = AndNot(done, open);
-    reach2 = Min(just_above(least2.kth()), covered2 * all(4.F));
+    reach2 = Min(just_above(least2.kth()), covered2 * all(kWidening2));
   }
   return true;
 }
 
 /// Narrows the sight to the k nearest flockmates and any that tie with the last of them.
 template <class Eye, int D>
-HWY_INLINE bool narrow_to_nearest(const Boids<D>& boids, Sight<D>& sight) {
+HWY_INLINE bool narrow_to_nearest(const Boids<D>& boids, Sight<D>& sight, Shortlist<D>& shortlist) {
+  const std::vector<bool>& mates = boids.species.flocks_with;
+  const Floats most2 = Min(sight.radius2, all(farthest2(boids, [&](auto i) { return mates[i]; })));
   Floats kth2;
   const bool found = boids.species.vision.nearest <= 8
-                         ? find_kth<Eye, 8>(boids, sight, kth2)
-                         : find_kth<Eye, kMostNearest>(boids, sight, kth2);
-  const std::vector<bool>& mates = boids.species.flocks_with;
-  sight =
-      sight.up_to(Min(just_above(kth2), all(farthest2(boids, [&](auto i) { return mates[i]; }))));
+                         ? find_kth<Eye, 8>(boids, sight, most2, kth2, shortlist)
+                         : find_kth<Eye, kMostNearest>(boids, sight, most2, kth2, shortlist);
+  sight.radius2 = Min(just_above(kth2), most2);
+  sight.narrowed = &shortlist;
   return found;
 }
 

@@ -51,8 +51,8 @@ class Simplex {
     for (int k = 0; k < kAxes; ++k) {
       for (int other = 0; other < k; ++other) {
         const Mask sooner = offset[k] > offset[other];
-        add_if(sooner, turn[other], all(1.F));
-        add_if(Not(sooner), turn[k], all(1.F));
+        count_if(sooner, turn[other]);
+        count_if(Not(sooner), turn[k]);
       }
     }
     for (int k = 0; k < kAxes; ++k) offset[k] = offset[k] - sum * all(kUnskew);

@@ -17,8 +17,8 @@ HWY_NOINLINE Vectors<D> flee(const Boids<D>& boids, const Pursuit& pursuit) {
   Vectors<D> away = zeros<D>();
   each_seen(boids, Sight<D>::all_round(squared(pursuit.radius)), pursuit.other, boids.used,
             [&](std::uint32_t, const Glimpse<D>& threat) HWY_ATTR {
-              add_if(And(threat.seen, threat.d2 > all(kLeastSquare)), away,
-                     threat.d * (all(-1.F) / threat.d2));
+              const Mask apart = And(threat.seen, threat.d2 > all(kLeastSquare));
+              away = away + threat.d * only(apart, all(-1.F) / threat.d2);
             });
   return unit(bounded(away, kStrongest)) * all(pursuit.weight);
 }

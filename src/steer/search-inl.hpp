@@ -10,38 +10,39 @@
 
 #include <cfloat>
 
+#include "space/runs-inl.hpp"
 #include "steer/boids-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Where lanes that aren't searching are put: far from any boid, yet with a finite square.
-inline constexpr float kNowhere = 1e18F;
-
-/// Exceeds the square of any distance between boids.
-inline constexpr float kEverywhere2 = 1e33F;
-
-inline float squared(double length) {
-  return static_cast<float>(std::min<double>(length * length, kEverywhere2));
-}
-
 /// Some candidates from one image of one flock.
 template <int D>
 struct Batch {
-  Vectors<D> origin;  ///< A candidate's position less this is its offset `d`.
-  Mask lanes;         ///< The lanes that the batch is for.
-  float radius2;      ///< The batches for these lanes hold all that is closer than this.
-  Vec3f shift;        ///< What this image adds to the candidates' positions.
+  Vectors<D>
+      origin;     ///< A candidate's position less this is its offset `d`. Other lanes are nowhere.
+  Mask lanes;     ///< The lanes that the batch is for.
+  float radius2;  ///< The batches for these lanes hold all that is closer than this.
+  Vec3f shift;    ///< What this image adds to the candidates' positions.
   std::span<const std::uint32_t> slots;
+
+  HWY_INLINE Batch(const Boids<D>& boids, Mask searching, float reach2, Vec3f image)
+      : origin(select(searching, boids.position - all<D>(image), all<D>(Vec3f::all(kNowhere)))),
+        lanes(searching),
+        radius2(reach2),
+        shift(image) {}
 };
 
 template <int D>
 using BatchReader = FunctionRef<void(const Batch<D>&)>;
 
-/// Writes the slots from `first` on that the mask keeps, and returns how many.
-HWY_INLINE std::size_t write_slots(std::uint32_t first, Mask keep, std::uint32_t* to) {
+/// The most slots in one batch.
+inline constexpr std::uint32_t kMostSlots = 1024;
+
+/// Writes the slots that the mask keeps, which are those from `first` on, and returns how many.
+HWY_INLINE std::size_t write_slots(Words first, Mask keep, std::uint32_t* to) {
 #if HWY_TARGET <= HWY_AVX3
-  StoreU(Compress(Iota(kWords, 0) + words(first), RebindMask(kWords, keep)), kWords, to);
+  StoreU(Compress(Iota(kWords, 0) + first, RebindMask(kWords, keep)), kWords, to);
 #else
   // Highway's `Compress` copies its table at every call on some compilers.
   alignas(64) static constexpr auto kKeptLanes = [] {
@@ -51,132 +52,168 @@ HWY_INLINE std::size_t write_slots(std::uint32_t first, Mask keep, std::uint32_t
         if (bits >> lane & 1) table[bits][count++] = lane;
     return table;
   }();
-  StoreU(LoadU(kWords, kKeptLanes[bits_of(keep)].data()) + words(first), kWords, to);
+  StoreU(LoadU(kWords, kKeptLanes[bits_of(keep)].data()) + first, kWords, to);
 #endif
   return CountTrue(kFloats, keep);
 }
 
+/// Runs of slots, cut into vectors. One flat loop over these spares the cull a mispredicted branch
+/// at the end of every run.
+struct Pieces {
+  static constexpr std::size_t kMost = kMostSlots / kLanes;
+  std::array<std::uint32_t, kMost> first, end;  ///< `end` is that of the piece's whole run.
+
+  /// Cuts up to `kLanes` pieces off a run, stores them from `at` on, and returns how many.
+  HWY_INLINE std::uint32_t cut(Range run, std::size_t at) {
+    StoreU(words(run.begin) + Iota(kWords, 0) * words(kLanes), kWords, &first[at]);
+    StoreU(words(run.end), kWords, &end[at]);
+    return std::min((run.size() + kLanes - 1) / kLanes, kLanes);
+  }
+};
+
 template <int D>
 class Search {
  public:
-  static constexpr std::size_t kBatch = 512;
-  static constexpr std::size_t kMostSlots = kBatch + kLanes;
-
   HWY_INLINE Search(const Boids<D>& boids, const Population& among, BatchReader<D> reader)
       : boids_(boids), among_(among), reader_(reader) {}
 
   /// Reads everything that is closer to each lane than the root of its `radius2`, and some more.
   HWY_NOINLINE void run(Mask lanes, Floats radius2) const {
-    Area area{hull(lanes), greatest(only(lanes, radius2)), 0};
-    area.radius = std::sqrt(area.radius2) * (1 + 4 * FLT_EPSILON);
-
-    const Mask part = part_to_search_apart(lanes, radius2, area);
-    if (any(part) && crowded(area, 64 + 12 * CountTrue(kFloats, lanes))) {
-      run(part, radius2);
-      run(AndNot(part, lanes), radius2);
-      return;
+    const Box3f box = boids_.box_of(lanes);
+    const float widest2 = greatest(only(lanes, radius2));
+    const float radius = reach_of(widest2);
+    const Mask part = spread_out(box, radius, CountTrue(kFloats, lanes))
+                          ? And(lanes, far_half(box))
+                          : And(lanes, radius2 < all(widest2 * 0.2F));
+    if (any(part) && crowded(box, radius, few_for(CountTrue(kFloats, lanes)))) {
+      for (const Mask half : {part, AndNot(part, lanes)}) run(half, radius2);
+    } else {
+      read_images(lanes, box, widest2, radius);
     }
-    each_image(area, [&](const Box3f& box, Vec3f shift) HWY_ATTR {
-      const Vectors<D> origin = boids_.position - all<D>(shift);
-      read({select(lanes, origin, all<D>(Vec3f::all(kNowhere))), lanes, area.radius2, shift, {}},
-           box, area.radius);
-    });
+  }
+
+  /// The same for all the boids and one radius, which is the usual case.
+  HWY_INLINE void run(float radius2) const {
+    const float radius = reach_of(radius2);
+    if (spread_out(boids_.box, radius, boids_.slots.size()) && !thinly_filled(boids_.box, radius))
+      return run(boids_.used, all(radius2));
+    read_images(boids_.used, boids_.box, radius2, radius);
   }
 
  private:
-  struct Area {
-    Box3f box;
-    float radius2, radius;
-  };
+  HWY_INLINE static float reach_of(float radius2) {
+    return std::sqrt(radius2) * (1 + 4 * FLT_EPSILON);
+  }
 
-  HWY_INLINE Box3f hull(Mask lanes) const {
-    Box3f box{Vec3f{}, Vec3f{}};
+  HWY_NOINLINE void read_images(Mask lanes, const Box3f& box, float radius2, float radius) const {
+    each_image(box, radius, [&](const Box3f& image, Vec3f shift) VOLERY_INLINE_LAMBDA {
+      Batch<D> batch(boids_, lanes, radius2, shift);
+      read(batch, image, radius);
+    });
+  }
+
+  /// Whether a search for each of the boids alone would cover less than one for their box.
+  HWY_INLINE static bool spread_out(const Box3f& box, float radius, std::size_t boids) {
+    float together = 1;
+    auto alone = static_cast<float>(boids);
     for (int k = 0; k < D; ++k) {
-      box.low[k] = least(select(lanes, boids_.position[k], all(kNowhere)));
-      box.high[k] = greatest(select(lanes, boids_.position[k], all(-kNowhere)));
+      together *= 2 * radius + (box.high[k] - box.low[k]);
+      alone *= 2 * radius;
     }
-    return box;
+    return together > alone;
   }
 
-  /// Some of the lanes, if they are far from the others or search much less far.
-  HWY_INLINE Mask part_to_search_apart(Mask lanes, Floats radius2, const Area& area) const {
-    const Vec3f size = area.box.size();
-    const float per_width = 0.5F / area.radius;
-    float searches = 1;  // how many single searches would cover as much
-    for (int k = 0; k < D; ++k) searches *= 1 + std::min(size[k] * per_width, 1e9F);
-    if (searches <= static_cast<float>(CountTrue(kFloats, lanes)))
-      return And(lanes, radius2 < all(area.radius2 / 5));
+  /// So many candidates cost less than searching for these boids apart.
+  static constexpr std::size_t few_for(std::size_t boids) { return 64 + 12 * boids; }
 
-    const int k = largest_axis(size);
-    const float middle = area.box.center()[k];
-    return And(lanes,
-               boids_.position[k] > all(middle < area.box.high[k] ? middle : area.box.low[k]));
+  /// Whether an even flock has few candidates there. Where it is wrong it costs little, since the
+  /// boxes of a sorted flock's groups seldom overlap.
+  HWY_INLINE bool thinly_filled(const Box3f& box, float radius) const {
+    float held = 1;
+    auto few = static_cast<float>(few_for(kLanes));
+    for (int k = 0; k < D; ++k) {
+      held *= 2 * radius + (box.high[k] - box.low[k]);
+      few *= among_.index.spacing();
+    }
+    return held < few && boids_.own.index.kind() == IndexKind::kGrid &&
+           !boids_.own.index.cells().folded();
   }
 
-  /// Whether the area holds more than `few` candidates, counting each run as two.
-  bool crowded(const Area& area, std::size_t few) const {
+  HWY_INLINE Mask far_half(const Box3f& box) const {
+    const int k = largest_axis(box.size());
+    const float middle = box.center()[k];
+    return boids_.position[k] > all(middle < box.high[k] ? middle : box.low[k]);
+  }
+
+  /// Whether a search would meet more than `few` candidates, counting each run as two.
+  HWY_NOINLINE bool crowded(const Box3f& box, float radius, std::size_t few) const {
+    if (among_.flock.size() <= few) return false;
     std::size_t cost = 0;
-    each_image(area, [&](const Box3f& box, Vec3f) {
-      among_.index.list(box, area.radius, [&](std::span<const Range> runs) {
-        for (const Range run : runs) cost += run.size() + 2;
+    each_image(box, radius, [&](const Box3f& image, Vec3f) VOLERY_INLINE_LAMBDA {
+      each_run<D>(among_.index, image, radius, [&](Range run) {
+        cost += run.size() + 2;
         return cost <= few;
       });
     });
     return cost > few;
   }
 
-  /// Visits each image of the flock that the area reaches, with the box as that image has it.
+  /// Visits each image of the flock that a search reaches, with the box as that image has it.
   template <class Visit>
-  HWY_INLINE void each_image(const Area& area, const Visit& visit) const {
-    const Bounds& world = boids_.stage.model.bounds;
+  HWY_INLINE void each_image(const Box3f& box, float radius, const Visit& visit) const {
+    const Vec3f period = boids_.own.traits.period;
     const Box3f& flock = among_.index.bounds();
-    std::array<std::array<float, 3>, 3> shifts{};
-    std::array<int, 3> counts{0, 0, D == 2};
+    std::array<int, 3> first{}, last{};
     for (int k = 0; k < D; ++k) {
-      const int turns = world.wraps(k);
-      for (int turn = -turns; turn <= turns; ++turn) {
-        const float shift = static_cast<float>(turn) * world.size(k);
-        shifts[k][counts[k]] = shift;
-        counts[k] += static_cast<int>(area.box.low[k] - shift - area.radius <= flock.high[k]) &
-                     static_cast<int>(area.box.high[k] - shift + area.radius >= flock.low[k]);
-      }
+      first[k] = 1 - int{box.low[k] - radius <= flock.high[k]} -
+                 int{box.low[k] + period[k] - radius <= flock.high[k]};
+      last[k] = int{box.high[k] + radius >= flock.low[k]} +
+                int{box.high[k] - period[k] + radius >= flock.low[k]} - 1;
     }
-    for (int z = 0; z < counts[2]; ++z)
-      for (int y = 0; y < counts[1]; ++y)
-        for (int x = 0; x < counts[0]; ++x) {
-          const Vec3f shift{shifts[0][x], shifts[1][y], shifts[2][z]};
-          visit(Box3f{area.box.low - shift, area.box.high - shift}, shift);
+    for (int z = first[2]; z <= last[2]; ++z)
+      for (int y = first[1]; y <= last[1]; ++y)
+        for (int x = first[0]; x <= last[0]; ++x) {
+          const Vec3f shift = Vec3f(Vec3<int>{x, y, z}) * period;
+          visit(Box3f{box.low - shift, box.high - shift}, shift);
         }
   }
 
-  /// Culls the index's runs against the lanes' box. Rounding is monotonic, so a gap to the box
-  /// never exceeds the distance to a lane, and the cull is exact.
-  HWY_INLINE void read(Batch<D> batch, const Box3f& box, float radius) const {
-    std::array<std::uint32_t, kMostSlots> slots;
-    std::size_t filled = 0;
-    const auto pass_on = [&](std::size_t count) HWY_ATTR {
-      batch.slots = {slots.data(), count};
-      reader_(batch);
-    };
-    among_.index.list(box, radius, [&](std::span<const Range> runs) HWY_ATTR {
-      const ConstAxes positions = axes_of(among_.flock, kPosition);
-      const Vectors<D> low = all<D>(box.low);
-      const Vectors<D> high = all<D>(box.high);
-      const Floats radius2 = all(batch.radius2);
-      std::size_t count = filled;
-      for (const Range run : runs) {
-        for (std::uint32_t first = run.begin; first < run.end; first += kLanes) {
-          Vectors<D> gap = load<D>(positions, first);
-          for (int k = 0; k < D; ++k) gap[k] = gap[k] - Min(Max(gap[k], low[k]), high[k]);
-          const Mask keep = And(first_lanes(run.end - first), dot(gap, gap) < radius2);
-          count += write_slots(first, keep, &slots[count]);
-          if (HWY_UNLIKELY(count > kBatch)) pass_on(std::exchange(count, 0));
-        }
-      }
-      filled = count;
+  HWY_INLINE void read(Batch<D>& batch, const Box3f& box, float radius) const {
+    Pieces pieces;
+    std::size_t count = 0;
+    each_run<D>(among_.index, box, radius, [&](Range run) VOLERY_INLINE_LAMBDA {
+      do {
+        if (HWY_UNLIKELY(count + kLanes > Pieces::kMost))
+          cull(pieces, std::exchange(count, 0), box, batch);
+        count += pieces.cut(run, count);
+        run.begin += kLanes * kLanes;
+      } while (HWY_UNLIKELY(run.begin < run.end));
       return true;
     });
-    if (filled > 0) pass_on(filled);
+    cull(pieces, count, box, batch);
+  }
+
+  /// Passes on the candidates within reach of the lanes' box. Rounding is monotonic, so a gap to
+  /// the box never exceeds the distance to a lane, and the cull is exact.
+  HWY_NOINLINE void cull(const Pieces& pieces, std::size_t count, const Box3f& box,
+                         Batch<D>& batch) const {
+    const ConstAxes positions = axes_of(among_.flock, kPosition);
+    const Vectors<D> low = all<D>(box.low);
+    const Vectors<D> high = all<D>(box.high);
+    const Floats radius2 = all(batch.radius2);
+    std::array<std::uint32_t, kMostSlots> slots;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      Vectors<D> gap = load<D>(positions, pieces.first[i]);
+      for (int k = 0; k < D; ++k) gap[k] = gap[k] - Min(Max(gap[k], low[k]), high[k]);
+      const Words first = words(pieces.first[i]);
+      const auto in_run =
+          BitCast(kInts, Iota(kWords, 0) + first) < BitCast(kInts, words(pieces.end[i]));
+      kept += write_slots(first, And(RebindMask(kFloats, in_run), dot(gap, gap) < radius2),
+                          &slots[kept]);
+    }
+    batch.slots = {slots.data(), kept};
+    if (kept > 0) reader_(batch);
   }
 
   const Boids<D>& boids_;
@@ -212,17 +249,6 @@ class NearestImage {
     for (int k = 1; k < D; ++k)
       inside = And(inside, And(position[k] >= from_[k], position[k] < to_[k]));
     return inside;
-  }
-
-  /// The largest squared radius that can do without this test.
-  static float needless_below(const Bounds& world) {
-    float radius2 = kEverywhere2;
-    for (int k = 0; k < D; ++k) {
-      if (!world.wraps(k)) continue;
-      const float rounding = 4 * FLT_EPSILON * (std::abs(world.low[k]) + std::abs(world.high[k]));
-      radius2 = std::min(radius2, squared(std::max(0.49F * world.size(k) - rounding, 0.F)));
-    }
-    return radius2;
   }
 
  private:

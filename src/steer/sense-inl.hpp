@@ -70,11 +70,20 @@ HWY_INLINE Mask too_many(const Boids<D>& boids, const Sums<D>& sums) {
 }
 
 template <class Eye, int D>
-HWY_INLINE bool sense_quickly(const Boids<D>& boids, const Sight<D>& sight, Seen<D>& seen) {
+HWY_NOINLINE bool sense_nearest(const Boids<D>& boids, const Sight<D>& sight, Seen<D>& seen) {
   Sight<D> mates = sight;
-  if (boids.species.vision.nearest > 0 && !narrow_to_nearest<Eye>(boids, mates)) return false;
+  Shortlist<D> shortlist;
+  if (!narrow_to_nearest<Eye>(boids, mates, shortlist)) return false;
   seen.reach2 = mates.radius2;
   return add_all_species<Eye>(boids, mates, sight, seen.sums) && !any(too_many(boids, seen.sums));
+}
+
+template <class Eye, int D>
+HWY_INLINE bool sense_quickly(const Boids<D>& boids, Seen<D>& seen) {
+  const Sight<D> sight = Sight<D>::of(boids, boids.own.traits.vision2);
+  if (boids.species.vision.nearest > 0) return sense_nearest<Eye>(boids, sight, seen);
+  seen.reach2 = sight.radius2;
+  return add_all_species<Eye>(boids, sight, sight, seen.sums);
 }
 
 template <int D>
@@ -106,15 +115,17 @@ HWY_NOINLINE void list_seen(const Boids<D>& boids, const Sight<D>& mates, const 
 }
 
 template <int D>
-HWY_NOINLINE Seen<D> sense_fully(const Boids<D>& boids, Sight<D> sight, Explanation* account) {
+HWY_NOINLINE void sense_fully(const Boids<D>& boids, Explanation* account, Seen<D>& seen) {
+  Sight<D> sight = Sight<D>::of(boids, boids.own.traits.vision2);
   Rays<D> rays(boids);
   if (rays.count() > 0) {
     trace_rays(boids, sight, rays);
     sight.rays = &rays;
   }
   Sight<D> mates = sight;
-  if (boids.species.vision.nearest > 0) narrow_to_nearest<FullEye<D>>(boids, mates);
-  Seen<D> seen{Sums<D>::none(), mates.radius2};
+  Shortlist<D> shortlist;
+  if (boids.species.vision.nearest > 0) narrow_to_nearest<FullEye<D>>(boids, mates, shortlist);
+  seen = {Sums<D>::none(), mates.radius2};
   add_all_species<FullEye<D>>(boids, mates, sight, seen.sums);
   if (const Mask tied = too_many(boids, seen.sums); any(tied)) {
     break_ties(boids, tied, mates);
@@ -122,20 +133,18 @@ HWY_NOINLINE Seen<D> sense_fully(const Boids<D>& boids, Sight<D> sight, Explanat
     add_all_species<FullEye<D>>(boids, mates, sight, seen.sums);
   }
   if (account) list_seen(boids, mates, sight, *account);
-  return seen;
 }
 
 template <int D>
-HWY_INLINE Seen<D> sense(const Boids<D>& boids, Explanation* account) {
-  const Sight<D> sight = Sight<D>::of(boids, squared(boids.species.vision.radius));
+HWY_INLINE void sense(const Boids<D>& boids, Explanation* account, Seen<D>& seen) {
   if (boids.species.vision.rays == 0 && !account) {
-    Seen<D> seen{Sums<D>::none(), zero()};
+    seen.sums = Sums<D>::none();
     const bool served = boids.own.traits.cone == Traits::kAllRound
-                            ? sense_quickly<QuickEye<D, false>>(boids, sight, seen)
-                            : sense_quickly<QuickEye<D, true>>(boids, sight, seen);
-    if (served) return seen;
+                            ? sense_quickly<QuickEye<D, false>>(boids, seen)
+                            : sense_quickly<QuickEye<D, true>>(boids, seen);
+    if (served) return;
   }
-  return sense_fully(boids, sight, account);
+  sense_fully(boids, account, seen);
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -31,14 +31,13 @@ class Tally {
         kind_(kind),
         among_(boids.stage.populations[kind]),
         sums_(sums),
-        near2_(boids.species.separation.weight == 0 ? 0
-                                                    : squared(boids.species.separation.radius)) {}
+        near2_(boids.own.traits.separation2) {}
 
   /// Each of these returns false if the eye can't serve.
   HWY_INLINE bool add_flockmates() {
     if (!Eye::kFull && among_.flock.keeps(kMass)) return false;
-    const bool served = look(sight_.radius2, [&](const Batch<D>& batch) HWY_ATTR {
-      std::array<std::uint32_t, Search<D>::kMostSlots> near;
+    const bool served = look(boids_.own.traits.vision2, [&](const Batch<D>& batch) HWY_ATTR {
+      std::array<std::uint32_t, kMostSlots> near;
       const Eye eye(boids_, sight_, kind_, batch);
       add_near(eye, {near.data(), add_all(eye, batch.slots, near.data())});
     });
@@ -51,19 +50,25 @@ class Tally {
 
   HWY_INLINE bool add_strangers() {
     if (near2_ == 0) return true;
-    return look(Min(sight_.radius2, all(near2_)), [&](const Batch<D>& batch) HWY_ATTR {
+    return look(std::min(boids_.own.traits.vision2, near2_), [&](const Batch<D>& batch) HWY_ATTR {
       add_near(Eye(boids_, sight_, kind_, batch), batch.slots);
     });
   }
 
  private:
   template <class Reader>
-  HWY_INLINE bool look(Floats radius2, const Reader& reader) {
-    if constexpr (!Eye::kFull) {
-      const float safe2 = NearestImage<D>::needless_below(boids_.stage.model.bounds);
-      if (any(And(boids_.used, radius2 > all(safe2)))) return false;
+  HWY_INLINE bool look(float radius2, const Reader& reader) {
+    const float one_image2 = Eye::kFull ? kEverywhere2 : boids_.own.traits.one_image2;
+    if (!sight_.narrowed) {
+      if (radius2 > one_image2) return false;
+      Search<D>(boids_, among_, reader).run(radius2);
+    } else if (any(And(boids_.used, sight_.radius2 > all(one_image2)))) {
+      return false;
+    } else if (sight_.narrowed->whole()) {
+      sight_.narrowed->read(boids_, kind_, reader);
+    } else {
+      search(boids_, among_, boids_.used, sight_.radius2, reader);
     }
-    search(boids_, among_, boids_.used, radius2, reader);
     return Eye::kFull || !any(at_zero_ > all(&among_ == &boids_.own ? 1.F : 0.F));
   }
 
@@ -86,12 +91,12 @@ class Tally {
       Glimpse<D> glimpse = eye.look(slot);
       if constexpr (Eye::kFull) {
         const Floats weight = all(relative_mass(slot));
-        glimpse.d = glimpse.d * weight;
+        glimpse.d = only(glimpse.seen, glimpse.d) * weight;
         add_if(glimpse.seen, mass, weight);
       }
       add_if(glimpse.seen, offset, glimpse.d);
       add_if(glimpse.seen, velocity, all<D>(matched, slot));
-      add_if(glimpse.seen, count, all(1.F));
+      count_if(glimpse.seen, count);
       near[listed] = slot;
       listed += static_cast<std::size_t>(any(glimpse.d2 < near2));
     }
@@ -105,8 +110,7 @@ class Tally {
   /// Sums for separation. Also counts the boids at d = 0, which the quick eye misses.
   HWY_INLINE void add_near(const Eye& eye, std::span<const std::uint32_t> slots) {
     const Falloff falloff = boids_.species.separation.falloff;
-    const float epsilon =
-        std::max(static_cast<float>(boids_.species.separation.radius / 100), 1e-12F);
+    const float epsilon = boids_.own.traits.epsilon;
     const Floats near2 = all(near2_);
     Vectors<D> push = sums_.push;
     Floats at_zero = at_zero_;
@@ -117,10 +121,10 @@ class Tally {
         if (any(And(twin, glimpse.seen)))
           glimpse.d = select(twin, parting(slot) * all(epsilon), glimpse.d);
       } else {
-        add_if(twin, at_zero, all(1.F));
+        count_if(twin, at_zero);
       }
       const Floats scale = push_scale(falloff, Max(glimpse.d2, all(epsilon * epsilon)));
-      add_if(And(glimpse.seen, glimpse.d2 < near2), push, glimpse.d * scale);
+      push = push + glimpse.d * only(And(glimpse.seen, glimpse.d2 < near2), scale);
     }
     sums_.push = push;
     at_zero_ = at_zero;

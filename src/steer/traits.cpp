@@ -1,3 +1,4 @@
+#include <cfloat>
 #include <cmath>
 
 #include "base/random.hpp"
@@ -28,11 +29,21 @@ std::vector<Vec3f> spread_rays(int count, double angle, int dimensions) {
 }  // namespace
 
 Traits::Traits(const Species& species, const Model& model)
-    : sees_whole_flock(species.vision.radius == kUnlimited && species.vision.nearest == 0),
+    : vision2(squared(species.vision.radius)),
+      separation2(species.separation.weight == 0 ? 0 : squared(species.separation.radius)),
+      epsilon(std::max(static_cast<float>(species.separation.radius / 100), 1e-12F)),
+      sees_whole_flock(species.vision.radius == kUnlimited && species.vision.nearest == 0),
       rays(spread_rays(species.vision.rays, species.vision.angle, model.bounds.dimensions)),
       rays_at_rest(spread_rays(species.vision.rays, 360, model.bounds.dimensions)),
       spread_key(random_key(model.seed, Purpose::kSpread)),
       twins_key(random_key(model.seed, Purpose::kTwins)) {
+  const Bounds& world = model.bounds;
+  for (int k = 0; k < 3; ++k) {
+    feels_walls = feels_walls || world.edges[k] == Edge::kSteer;
+    period[k] = world.wraps(k) ? world.size(k) : kNowhere;
+    const float rounding = 4 * FLT_EPSILON * (std::abs(world.low[k]) + std::abs(world.high[k]));
+    one_image2 = std::min(one_image2, squared(std::max(0.49F * period[k] - rounding, 0.F)));
+  }
   if (species.vision.angle < 360) {
     // A boid on the cone's very edge is seen, however the arithmetic rounds.
     const double cos = cos_sin(species.vision.angle / 2).cos - 4e-7;

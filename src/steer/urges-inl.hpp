@@ -67,9 +67,8 @@ HWY_INLINE void add_urges(const Boids<D>& boids, Acceleration<D>& total) {
   const Stage& stage = boids.stage;
   const Model& model = stage.model;
   const Species& species = boids.species;
-  const auto& edges = model.bounds.edges;
 
-  if (std::count(edges.begin(), edges.end(), Edge::kSteer) > 0) total.add(walls(boids), "walls");
+  if (boids.own.traits.feels_walls) total.add(walls(boids), "walls");
   if (species.cruise.weight != 0) total.add(cruise(boids), "cruise");
   if (species.level.weight != 0) total.add(level(boids), "level");
   if (species.turbulence.weight != 0)

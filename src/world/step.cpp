@@ -36,7 +36,7 @@ SearchPlan plan_search(const Stage& stage, std::size_t index) {
   const Species& species = stage.model.species[index];
   const bool whole = stage.populations[index].traits.sees_whole_flock;
   const double radius = whole ? species.separation.radius : species.vision.radius;
-  return {stage.model.index, static_cast<float>(radius),
+  return {stage.model.bounds, stage.model.index, static_cast<float>(radius),
           followed_by(stage, index, [](auto& other, auto&) { return other.vision.nearest > 0; })};
 }
 

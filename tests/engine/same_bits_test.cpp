@@ -157,7 +157,7 @@ TEST(SameBits, TheGoldenHashHoldsOnEveryTarget) {
         run(large_scene(2, "auto"), on(target, 2)) + run(large_scene(3, "auto"), on(target, 2));
     for (std::uint64_t seed = 5000; seed < 5040; ++seed)
       hash = hash * 31 + run(random_scene(seed, 300, true), on(target), 10);
-    EXPECT_EQ(hash, 2907265086905397146U) << target;
+    EXPECT_EQ(hash, 7809705547771874182U) << target;
   }
 }
 

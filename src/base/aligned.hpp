@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <vector>
+
+namespace volery {
+
+/// Starts an array on a cache line, so that no vector of a group's boids straddles two.
+template <class T>
+struct OnCacheLine {
+  using value_type = T;
+  static constexpr std::align_val_t kLine{64};
+
+  OnCacheLine() = default;
+  template <class U>
+  explicit OnCacheLine(const OnCacheLine<U>& /*other*/) {}
+
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(::operator new(count * sizeof(T), kLine));
+  }
+  void deallocate(T* array, std::size_t /*count*/) { ::operator delete(array, kLine); }
+  bool operator==(const OnCacheLine&) const = default;
+};
+
+template <class T>
+using AlignedVector = std::vector<T, OnCacheLine<T>>;
+
+}  // namespace volery
