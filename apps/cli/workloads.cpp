@@ -91,6 +91,14 @@ Workload turbulence(const WorkloadSize& size) {
   return workload;
 }
 
+Workload murmuration(const WorkloadSize& size) {
+  Workload workload;
+  workload.scene = Scene::load("murmuration");
+  workload.scene.set("species.starling.count", size.boids);
+  workload.settling_steps = 900;
+  return workload;
+}
+
 /// Open space around the origin, with no boids yet.
 Workload open_space(double side, std::uint32_t count) {
   Workload workload;
@@ -232,6 +240,7 @@ const std::vector<WorkloadKind>& workload_kinds() {
       {"uniform-3d", "The same in 3D", uniform<3>},
       {"formed-2d", "uniform-2d after 1,500 steps, when flocks have formed", formed<2>},
       {"formed-3d", "The same in 3D", formed<3>},
+      {"murmuration", "The built-in scene after 900 steps", murmuration},
       {"sparse", "100 flocks in open space 10,000 radii wide", sparse},
       {"collapsed", "All within one radius, each following its 7 nearest", collapsed},
       {"core", "The same, with 90% in a core a twentieth as wide", core},
