@@ -29,8 +29,9 @@ bool shows(const Camera& camera, vec3 low, vec3 high) {
 void sketch_flat_grid(Sketch& sketch, const Cells& cells, Pen pen) {
   const Camera& camera = sketch.camera();
   const vec2 per_length(cells.axes[0].per_length, cells.axes[1].per_length);
-  const vec2 seen_low(camera.point_at({0, camera.size().y}, {}));
-  const vec2 seen_high(camera.point_at({camera.size().x, 0}, {}));
+  const vec2 origin(cells.axes[0].origin, cells.axes[1].origin);
+  const vec2 seen_low = vec2(camera.point_at({0, camera.size().y}, {})) - origin;
+  const vec2 seen_high = vec2(camera.point_at({camera.size().x, 0}, {})) - origin;
   const vec2 first =
       max(vec2(cells.axes[0].first, cells.axes[1].first), floor(seen_low * per_length));
   const vec2 last =
@@ -42,7 +43,7 @@ void sketch_flat_grid(Sketch& sketch, const Cells& cells, Pen pen) {
       vec2 from = first;
       vec2 to = last;
       from[k] = to[k] = first[k] + static_cast<float>(line);
-      sketch.line(vec3(from / per_length, 0), vec3(to / per_length, 0), pen);
+      sketch.line(vec3(origin + from / per_length, 0), vec3(origin + to / per_length, 0), pen);
     }
   }
 }
@@ -51,12 +52,13 @@ void sketch_flat_grid(Sketch& sketch, const Cells& cells, Pen pen) {
 void sketch_filled_cells(Sketch& sketch, const Studio& studio, const Cells& cells, Pen pen) {
   const vec3 per_length(cells.axes[0].per_length, cells.axes[1].per_length,
                         cells.axes[2].per_length);
+  const vec3 origin(cells.axes[0].origin, cells.axes[1].origin, cells.axes[2].origin);
   std::set<std::array<int, 3>> drawn;
   for (const Boid& boid : studio.boids()) {
     if (boid.species != studio.species) continue;
     std::array<int, 3> cell{};
     for (int k = 0; k < 3; ++k) cell[k] = cells.axes[k].coordinate(boid.position[k]);
-    const vec3 low = to_glm(cell) / per_length;
+    const vec3 low = origin + to_glm(cell) / per_length;
     const vec3 high = low + 1.0F / per_length;
     if (shows(sketch.camera(), low, high) && drawn.insert(cell).second) sketch.box(low, high, pen);
     if (drawn.size() == kMostBoxes) return;

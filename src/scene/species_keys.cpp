@@ -37,9 +37,10 @@ Value cohesion_weight(const Lookup& species) { return by_steering(species, 1, 0.
 
 Value alignment_weight(const Lookup& species) { return by_steering(species, 2, 1, 2); }
 
-/// Under every falloff, a boid at the rim pushes as hard, in proportion to the radius.
+/// A boid at the rim pushes as hard under every falloff, in proportion to the radius. But a push
+/// that fades as boids close in has to be far stronger, or they pile up.
 Value separation_weight(const Lookup& species) {
-  double weight = 1.5;
+  double weight = species.is("separation.falloff", "proportional") ? 12 : 1.5;
   for (int n = species.choice<int>("separation.falloff"); n > 0; --n)
     weight *= species.number("separation.radius");
   return by_steering(species, weight, 1, 1.5);
@@ -170,8 +171,8 @@ std::vector<Parameter> rule_keys() {
           .only(kWithRules),
       Row("species.*.separation.weight", kNumber, "The push away from boids that are too close.")
           .is(separation_weight,
-              "force: 1.5 × separation.radius to the falloff's power; unit: speed.max; reynolds: "
-              "1.5")
+              "force: 1.5 × separation.radius to the falloff's power, or 12 if proportional; unit: "
+              "speed.max; reynolds: 1.5")
           .usual(0, 30)
           .main()
           .only(kWithRules),

@@ -6,31 +6,11 @@ namespace {
 constexpr std::uint32_t kFewBoids = 32;  // not worth an index
 
 template <int D>
-void copy_nodes(const Orthtree<D>& tree, NodeColumns& columns, const Runner& runner) {
-  constexpr std::uint32_t kWholeNode = 48;
-  columns.links.resize(tree.room());
-  for (int k = 0; k < D; ++k) {
-    columns.low[k].resize(tree.room() + kMostLanes);
-    columns.high[k].resize(tree.room() + kMostLanes);
-  }
-  runner.for_ranges(static_cast<std::uint32_t>(tree.nodes().size()), 8192, [&](Range part) {
-    for (std::uint32_t i = part.begin; i < part.end; ++i) {
-      const auto& node = tree.nodes()[i];
-      columns.links[i] = {node.run, node.run.size() > kWholeNode ? node.children : Range{}};
-      for (int k = 0; k < D; ++k) {
-        columns.low[k][i] = node.low[k];
-        columns.high[k][i] = node.high[k];
-      }
-    }
-  });
-}
-
-template <int D>
-void sort_by_tree(Orthtree<D>& tree, NodeColumns& columns, Flock& flock, const Runner& runner) {
+void sort_by_tree(Orthtree<D>& tree, NodeColumns<3>& columns, Flock& flock, const Runner& runner) {
   typename Orthtree<D>::Points points{{}, 1, flock.ids(), flock.size()};
   for (int k = 0; k < D; ++k) points.axes[k] = flock[kPosition + k];
   tree.build(points, runner);
-  copy_nodes(tree, columns, runner);
+  columns.copy(tree, 3 * kMostLanes, runner);
   runner.for_ranges(flock.size(), 4096,
                     [&](Range part) { flock.gather(tree.order().data(), part); });
   flock.swap_all();

@@ -4,7 +4,7 @@
 
 #include "scene/model.hpp"
 #include "space/grid.hpp"
-#include "space/orthtree.hpp"
+#include "space/node_columns.hpp"
 
 namespace volery {
 
@@ -14,16 +14,6 @@ struct SearchPlan {
   IndexKind kind = IndexKind::kAuto;
   float radius = 0;      ///< Of the usual search.
   bool nearest = false;  ///< Searches are for the nearest few, so they shrink where it is crowded.
-};
-
-/// A tree's nodes with one array per bound, so that siblings can be tested side by side.
-struct NodeColumns {
-  struct Links {
-    Range run;
-    Range children;  ///< None if the node is so small that culling its boids beats opening it.
-  };
-  std::array<std::vector<float>, 3> low, high;
-  std::vector<Links> links;
 };
 
 /// Says who may be near a box. The kinds differ only in how they sort and list one flock.
@@ -48,7 +38,7 @@ class Index {
 
   const Grid& grid() const { return grid_; }
   const Cells& cells() const { return grid_.cells(); }
-  const NodeColumns& nodes() const { return nodes_; }
+  const NodeColumns<3>& nodes() const { return nodes_; }
 
   /// The boxes of the tree's nodes, the root first.
   std::vector<Box3f> node_boxes() const;
@@ -65,7 +55,7 @@ class Index {
   Grid grid_;
   Orthtree<2> quadtree_;
   Orthtree<3> octree_;
-  NodeColumns nodes_;
+  NodeColumns<3> nodes_;
 };
 
 }  // namespace volery

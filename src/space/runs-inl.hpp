@@ -16,7 +16,7 @@ namespace volery::HWY_NAMESPACE {
 
 /// Tests a node's children side by side, and opens those within reach of the box.
 template <int D, class Visit>
-bool open_nodes(const NodeColumns& nodes, Range siblings, const Box3f& box, float radius2,
+bool open_nodes(const NodeColumns<3>& nodes, Range siblings, const Box3f& box, float radius2,
                 const Visit& visit) {
   std::uint32_t reached = 0;
   for (std::uint32_t i = 0; i < 1U << D; i += kLanes) {

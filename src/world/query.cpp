@@ -43,15 +43,13 @@ void gather_image(const Population& population, const Bounds& bounds, Vec3f poin
   const float reach = radius + 1e-6F * (radius + largest(absolute(image)));  // covers rounding
   if (population.index.bounds().distance2(image) > reach * reach) return;
   const Flock& flock = population.flock;
-  population.index.list({image, image}, reach, [&](std::span<const Range> runs) {
-    for (const Range run : runs) {
-      for (std::uint32_t slot = run.begin; slot < run.end; ++slot) {
-        const Vec3d direct = Vec3d(flock.get(kPosition, slot)) - Vec3d(point);
-        const Vec3d offset = direct - shift;
-        const auto distance = static_cast<float>(length(offset));
-        if (distance < radius && bounds.nearest_image(direct) == offset)
-          found.push_back({flock.ids()[slot], distance});
-      }
+  population.index.list({image, image}, reach, [&](Range run) {
+    for (std::uint32_t slot = run.begin; slot < run.end; ++slot) {
+      const Vec3d direct = Vec3d(flock.get(kPosition, slot)) - Vec3d(point);
+      const Vec3d offset = direct - shift;
+      const auto distance = static_cast<float>(length(offset));
+      if (distance < radius && bounds.nearest_image(direct) == offset)
+        found.push_back({flock.ids()[slot], distance});
     }
     return true;
   });

@@ -203,6 +203,7 @@ TEST_P(Siege, TheRealMeshesHoldFromBothSides) {
   // Polygons that aren't flat have no one right cut, so the judge is given our reader's.
   const Mesh control = read_mesh(meshes / "spot_control_mesh.obj");
   std::vector<Face> control_faces;
+  control_faces.reserve(control.triangles.size());
   for (const auto& [a, b, c] : control.triangles)
     control_faces.push_back(
         {Vec3d(control.vertices[a]), Vec3d(control.vertices[b]), Vec3d(control.vertices[c])});

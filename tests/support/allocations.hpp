@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <memory>
 #include <new>
 
 inline std::atomic<std::size_t> allocated_bytes = 0;
@@ -15,3 +16,16 @@ inline std::atomic<std::size_t> allocated_bytes = 0;
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+
+// An aligned array keeps the address of its whole block just before itself.
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  std::size_t room = size + static_cast<std::size_t>(alignment);
+  void* block = operator new(room + sizeof(void*));
+  void* array = static_cast<void**>(block) + 1;
+  std::align(static_cast<std::size_t>(alignment), size, array, room);
+  static_cast<void**>(array)[-1] = block;
+  return array;
+}
+[[gnu::noinline]] void operator delete(void* array, std::align_val_t) noexcept {
+  if (array) std::free(static_cast<void**>(array)[-1]);
+}
