@@ -19,6 +19,9 @@ class Crowd {
   std::uint32_t size() const { return static_cast<std::uint32_t>(points_.size()); }
   const Vec3f& point(std::uint32_t i) const { return points_[i]; }
   std::span<const Node> nodes() const { return tree_.nodes(); }
+  std::span<const Node> children(const Node& node) const {
+    return nodes().subspan(node.children.begin, node.children.size());
+  }
 
   static bool is_leaf(const Node& node) { return node.children.size() == 0; }
   static Box3f box(const Node& node) { return {node.low, node.high}; }
