@@ -41,6 +41,7 @@ struct Guard<function> {
 /// `function`, returning its exception for src/engine.ts to throw. An exception that left
 /// WebAssembly would lose its message, and leak the stack.
 template <auto function>
+// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is a constant
 inline constexpr auto kGuarded = &Guard<function>::call;
 
 // Each of these refuses a wrong type with an `Error` that calls the argument `name`.
