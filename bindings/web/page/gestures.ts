@@ -38,6 +38,10 @@ export class Gestures {
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }
 
+  get active(): boolean {
+    return this.#pointers.size > 0;
+  }
+
   /** Call this on every frame. */
   hold(): void {
     const held = this.#held;

@@ -14,10 +14,15 @@ const SLOW_FRAME = 45; // 30 frames a second, as in a phone's power saving, is n
 const GOOD_FRAME = 25;
 const READ_EVERY = 400; // Safari refuses more than 100 changes of the address in 30 s
 
-const STIRRING =
-  "click change keydown pointerdown pointermove pointerup wheel resize webglcontextrestored".split(
-    " ",
-  );
+const STIRRING = [
+  "click",
+  "pointerup",
+  "change",
+  "keydown",
+  "wheel",
+  "resize",
+  "webglcontextrestored",
+];
 
 /** Lightens the load if the first seconds of a scene are slow: fewer pixels, then fewer boids. */
 function makeGovernor(flock: Flock, picture: Picture): (milliseconds: number) => void {
@@ -66,7 +71,8 @@ function run(engine: PageEngine): void {
     gestures.hold();
     show.advance(milliseconds / 1000);
     const status = show.status();
-    if (stirred || !flock.view.paused || status.revision !== painted) picture.paint();
+    stirred ||= gestures.active || status.revision !== painted;
+    if (stirred || !flock.view.paused) picture.paint();
     [stirred, painted] = [false, status.revision];
     toolbar.update(status);
     if (shown !== (shown = `${status.revision} ${status.species}`)) panel.update();

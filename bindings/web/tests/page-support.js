@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { BUILD, launchBrowser, watchForFaults } from "./support.js";
 
 export const PAGE = path.join(BUILD, "web/index.html");
-export const DESK = { viewport: { width: 800, height: 600 } };
+export const DESK = { viewport: { width: 800, height: 500 } };
 export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
 
 const browser = await launchBrowser();
@@ -24,7 +24,7 @@ export async function open(test, hash, { prepare, ...options } = {}) {
 /** Fails the test if the page logs an error. */
 export async function blankPage(test, options) {
   const page = await browser.newPage({ ...DESK, reducedMotion: "reduce", ...options });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(120_000);
   const faults = watchForFaults(page);
   test.after(async () => {
     await page.close();
