@@ -52,6 +52,7 @@ struct Engine::Change {
       solids.emplace(model, stage.solids);
 
     std::vector<std::uint32_t> wanted;
+    wanted.reserve(model.species.size());
     std::size_t more = 0;
     for (const Species& species : model.species) wanted.push_back(species.count);
     for (std::uint32_t before = 0; before < old.species.size(); ++before) {
