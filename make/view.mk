@@ -6,8 +6,12 @@ APP_PACKAGES += libglm-dev libglfw3-dev libimgui-dev libepoxy-dev libegl1 libgl1
   fonts-dejavu-core
 TEST_PACKAGES += ffmpeg xvfb xdotool
 
-.PHONY: run
+.PHONY: run pictures
 run: all
 	@if [ -n "$$DISPLAY" ]; then $(BUILD)/volery view $(SCENE) $(ARGS); else \
 	  echo "There is no display for the window, so this draws a picture instead." >&2; \
 	  $(BUILD)/volery render $(SCENE) --out "$(abspath $(BUILD))/picture.png" $(ARGS); fi
+
+pictures: all
+	@$(INSTALL) ffmpeg
+	docs/images/draw.sh $(BUILD)/volery

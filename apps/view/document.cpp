@@ -35,6 +35,7 @@ void Document::take_source(const std::string& scene) {
 void Document::open(const std::string& scene) {
   attempt([&] {
     studio.replace(request_.make_world(scene), false);
+    studio.paused = false;
     take_source(scene);
     notice.reset();
   });

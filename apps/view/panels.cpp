@@ -191,9 +191,8 @@ void show_plots(Document& document, Area picture) {
   faint_text(fmt::format("{}, {:.1f} s", cli::counted(studio.world().count(), "boid"),
                          studio.world().time()));
   std::string speed = fmt::format("{:.0f} fps", ImGui::GetIO().Framerate);
-  if (!studio.paused && studio.pace() < 0.9)
-    speed += fmt::format(", {:.0f}% speed", 100 * studio.pace());
-  faint_text(speed);
+  if (studio.pace() < 0.9) speed += fmt::format(", {:.0f}% speed", 100 * studio.pace());
+  faint_text(studio.paused ? "paused" : speed);
   ImGui::End();
 }
 
