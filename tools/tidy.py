@@ -51,7 +51,9 @@ def main() -> int:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         unit = Path(entry["file"]).resolve()
         sources = sources_in(unit, build)
-        if any(source.is_relative_to(folder) for source in sources for folder in folders):
+        wanted = any(source.is_relative_to(folder) for source in sources for folder in folders)
+        # Several programs may share a file.
+        if wanted and not any(set(sources) <= set(others) for others in units.values()):
             units[unit] = sources
     if not units:
         parser.error("the build compiles nothing in those folders")
