@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <volery/volery.h>
 
-enum { FISH = 1000 };
+#define FISH 1000
 
 typedef struct {
   float transform[12];
