@@ -6,6 +6,9 @@
 
 namespace volery {
 
+/// Asks for huge pages where the system has them, since a large flock's sort is bound by paging.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 /// Starts an array on a cache line, so that no vector of a group's boids straddles two.
 template <class T>
 struct OnCacheLine {
@@ -17,7 +20,9 @@ struct OnCacheLine {
   explicit OnCacheLine(const OnCacheLine<U>& /*other*/) {}
 
   T* allocate(std::size_t count) {
-    return static_cast<T*>(::operator new(count * sizeof(T), kLine));
+    void* memory = ::operator new(count * sizeof(T), kLine);
+    prefer_huge_pages(memory, count * sizeof(T));
+    return static_cast<T*>(memory);
   }
   void deallocate(T* array, std::size_t /*count*/) { ::operator delete(array, kLine); }
   bool operator==(const OnCacheLine&) const = default;

@@ -29,11 +29,11 @@ class Grid {
   void order_by_id(const Flock& flock, Range slots);
 
   Cells cells_;
-  std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> keys_;   ///< The cell of each old slot.
-  std::vector<std::uint32_t> order_;  ///< The old slot of each new one.
-  std::vector<Range> tiles_;          ///< The cells that each tile of old slots spans.
-  std::vector<std::uint32_t> cuts_;   ///< Where the tasks' bands of cells meet.
+  AlignedVector<std::uint32_t> starts_;
+  AlignedVector<std::uint32_t> keys_;   ///< The cell of each old slot.
+  AlignedVector<std::uint32_t> order_;  ///< The old slot of each new one.
+  std::vector<Range> tiles_;            ///< The cells that each tile of old slots spans.
+  std::vector<std::uint32_t> cuts_;     ///< Where the tasks' bands of cells meet.
 };
 
 }  // namespace volery

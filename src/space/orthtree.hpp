@@ -77,27 +77,62 @@ class Orthtree {
   };
   using Counts = std::array<std::uint32_t, kCorners>;
 
-  /// Splits the large nodes level by level, and then gives each small one to a task.
+  /// Works on a node's points in one piece, on this thread.
+  struct Alone {
+    std::array<Counts, 1> counts;
+    std::array<Node, 1> boxes;
+
+    template <class Task>
+    void each_piece(Range run, const Task& task) const {
+      task(0, run);
+    }
+  };
+
+  /// Works on them in several pieces at once, which gives the same order.
+  struct Together {
+    const Runner& runner;
+    std::span<Counts> counts;
+    std::span<Node> boxes;
+
+    template <class Task>
+    void each_piece(Range run, const Task& task) const {
+      runner.for_each(counts.size(),
+                      [&](std::size_t i) { task(i, part_of(run, i, counts.size())); });
+    }
+  };
+
+  /// All threads split each large node together, and then each small one goes to a task.
   bool try_build(const Runner& runner) {
+    constexpr std::size_t kGrain = 2048;
     std::atomic<std::uint32_t> used = 1;
-    std::iota(order_.begin(), order_.end(), 0U);
+    runner.for_ranges(points_.count, 16 * kGrain, [&](Range part) {
+      std::iota(order_.begin() + part.begin, order_.begin() + part.end, part.begin);
+    });
     nodes_[0] = {{}, {}, {0, points_.count}, {}};
     used_ = 1;
     if (points_.count == 0) return true;
 
-    const std::size_t tasks = runner.tasks(points_.count, 2048, 8);
+    piece_counts_.resize(runner.threads());
+    piece_boxes_.resize(runner.threads());
+    const auto team_for = [&](Range run) {
+      const std::size_t pieces = runner.tasks(run.size(), 4 * kGrain);
+      return Together{runner, {piece_counts_.data(), pieces}, {piece_boxes_.data(), pieces}};
+    };
+    const std::size_t tasks = runner.tasks(points_.count, kGrain, 3);
     work_.reserve(tasks * kCorners * 4);
-    work_.assign(1, shrunk({0, {}, 0, {}}));
+    Together team = team_for(nodes_[0].run);
+    work_.assign(1, shrunk({0, {}, 0, {}}, team));
     for (std::size_t i = 0; i < work_.size();) {
       const Work work = work_[i];
-      if (nodes_[work.node].run.size() <= points_.count / tasks ||
+      if (nodes_[work.node].run.size() <= std::max<std::size_t>(points_.count / tasks, kLeaf) ||
           work_.size() + kCorners > work_.capacity()) {
         ++i;
         continue;
       }
       work_[i] = work_.back();
       work_.pop_back();
-      split(work, used, [&](const Work& child) { work_.push_back(child); });
+      Together node_team = team_for(nodes_[work.node].run);
+      split(work, node_team, used, [&](const Work& child) { work_.push_back(child); });
     }
     const std::uint32_t top = used;
     runner.for_each(work_.size(), [&](std::size_t i) { grow(work_[i], used); });
@@ -109,39 +144,33 @@ class Orthtree {
   }
 
   void grow(const Work& work, std::atomic<std::uint32_t>& used) {
-    split(work, used, [&](const Work& child) { grow(child, used); });
+    if (nodes_[work.node].run.size() <= kLeaf) return finish_leaf(work);
+    Alone alone;
+    split(work, alone, used, [&](const Work& child) { grow(child, used); });
     fit_to_children(nodes_[work.node]);
   }
 
-  /// Makes a node a leaf, or deals its points to children and passes each child on.
-  template <class Next>
-  void split(Work work, std::atomic<std::uint32_t>& used, const Next& next) {
+  /// Deals a node's points to children and passes each child on, unless they are all at one place.
+  template <class Team, class Next>
+  void split(Work work, Team& team, std::atomic<std::uint32_t>& used, const Next& next) {
     Node& node = nodes_[work.node];
-    if (node.run.size() <= kLeaf) return finish_leaf(work);
     Counts counts;
-    std::uint32_t children = count_corners(work, counts);
+    std::uint32_t children = count_corners(work, team, counts);
     if (children == 1) {
-      work = shrunk(work);
-      children = count_corners(work, counts);
+      work = shrunk(work, team);
+      children = count_corners(work, team, counts);
       if (children == 1) return finish_pile(node);
     }
     const std::uint32_t first = used.fetch_add(children);
     if (first + children > nodes_.size()) return;  // `build` tries again with more room
     node.children = {first, first + children};
+    deal(work, team);
 
-    Counts starts;
-    for (std::uint32_t rank = 0, start = node.run.begin; rank < kCorners; ++rank) {
-      const std::uint32_t corner = work.curve.corner(rank);
-      starts[corner] = std::exchange(start, start + counts[corner]);
-    }
-    for (std::uint32_t i = node.run.begin; i < node.run.end; ++i)
-      scratch_[starts[corners_[i]]++] = order_[i];
-    std::copy_n(&scratch_[node.run.begin], node.run.size(), &order_[node.run.begin]);
-
-    for (std::uint32_t rank = 0, child = first; rank < kCorners; ++rank) {
+    for (std::uint32_t rank = 0, child = first, start = node.run.begin; rank < kCorners; ++rank) {
       const std::uint32_t corner = work.curve.corner(rank);
       if (counts[corner] == 0) continue;
-      nodes_[child] = {{}, {}, {starts[corner] - counts[corner], starts[corner]}, {}};
+      nodes_[child] = {{}, {}, {start, start + counts[corner]}, {}};
+      start += counts[corner];
       Work part{child++, work.center, work.half / 2, work.curve.within(rank)};
       for (int k = 0; k < D; ++k) part.center[k] += corner >> k & 1 ? part.half : -part.half;
       next(part);
@@ -155,24 +184,53 @@ class Orthtree {
   }
 
   /// Notes each point's corner of the cube, and returns how many corners have any.
-  std::uint32_t count_corners(const Work work, Counts& counts) {
-    const Range run = nodes_[work.node].run;
-    const Points points = points_;  // local copies, which the stores can't alias
-    const std::uint32_t* order = order_.data();
-    std::uint8_t* corners = corners_.data();
+  template <class Team>
+  std::uint32_t count_corners(const Work& work, Team& team, Counts& counts) {
+    team.each_piece(nodes_[work.node].run, [&](std::size_t piece, Range run) {
+      const Points points = points_;  // local copies, which the stores can't alias
+      const Point center = work.center;
+      const std::uint32_t* order = order_.data();
+      std::uint8_t* corners = corners_.data();
+      Counts own{};
+      for (std::uint32_t i = run.begin; i < run.end; ++i) {
+        const std::uint32_t corner = corner_of(points, order[i], center);
+        corners[i] = static_cast<std::uint8_t>(corner);
+        ++own[corner];
+      }
+      team.counts[piece] = own;
+    });
     counts.fill(0);
-    for (std::uint32_t i = run.begin; i < run.end; ++i) {
-      const std::uint32_t corner = corner_of(points, order[i], work.center);
-      corners[i] = static_cast<std::uint8_t>(corner);
-      ++counts[corner];
-    }
+    for (const Counts& piece : team.counts)
+      for (std::uint32_t corner = 0; corner < kCorners; ++corner) counts[corner] += piece[corner];
     return kCorners - static_cast<std::uint32_t>(std::count(counts.begin(), counts.end(), 0U));
   }
 
+  /// Orders the counted points by when the curve visits their corners.
+  template <class Team>
+  void deal(const Work& work, Team& team) {
+    const Range whole = nodes_[work.node].run;
+    for (std::uint32_t rank = 0, start = whole.begin; rank < kCorners; ++rank)
+      for (Counts& piece : team.counts)
+        start += std::exchange(piece[work.curve.corner(rank)], start);
+    team.each_piece(whole, [&](std::size_t piece, Range run) {
+      Counts starts = team.counts[piece];
+      for (std::uint32_t i = run.begin; i < run.end; ++i)
+        scratch_[starts[corners_[i]]++] = order_[i];
+    });
+    team.each_piece(whole, [&](std::size_t, Range run) {
+      std::copy_n(&scratch_[run.begin], run.size(), &order_[run.begin]);
+    });
+  }
+
   /// The same work on the smallest cube, which parts any points that differ.
-  Work shrunk(Work work) {
+  template <class Team>
+  Work shrunk(Work work, Team& team) {
     Node& node = nodes_[work.node];
-    fit_to_points(node);
+    team.each_piece(node.run, [&](std::size_t piece, Range run) {
+      team.boxes[piece].run = run;
+      fit_to_points(team.boxes[piece]);
+    });
+    fit_to(team.boxes, node);
     work.half = 0;
     for (int k = 0; k < D; ++k) {
       const float middle = node.low[k] / 2 + node.high[k] / 2;
@@ -223,15 +281,19 @@ class Orthtree {
     node.high = high;
   }
 
-  void fit_to_children(Node& node) const {
-    for (std::uint32_t i = node.children.begin; i < node.children.end; ++i) {
-      const Node& child = nodes_[i];
-      const bool first = i == node.children.begin;
+  /// Without any parts, the node keeps its box.
+  static void fit_to(std::span<const Node> parts, Node& node) {
+    for (const Node& part : parts) {
+      const bool first = &part == parts.data();
       for (int k = 0; k < D; ++k) {
-        node.low[k] = first ? child.low[k] : std::min(node.low[k], child.low[k]);
-        node.high[k] = first ? child.high[k] : std::max(node.high[k], child.high[k]);
+        node.low[k] = first ? part.low[k] : std::min(node.low[k], part.low[k]);
+        node.high[k] = first ? part.high[k] : std::max(node.high[k], part.high[k]);
       }
     }
+  }
+
+  void fit_to_children(Node& node) const {
+    fit_to({&nodes_[node.children.begin], node.children.size()}, node);
   }
 
   Points points_{};
@@ -240,6 +302,8 @@ class Orthtree {
   std::vector<Node> nodes_;
   std::size_t used_ = 0;
   std::vector<Work> work_;
+  std::vector<Counts> piece_counts_;
+  std::vector<Node> piece_boxes_;
 };
 
 }  // namespace volery
