@@ -22,6 +22,13 @@ class Grid {
   /// Each cell's first slot, and then the flock's size.
   const std::uint32_t* starts() const { return starts_.data(); }
 
+  /// The slots of the layer that holds a z.
+  Range layer_at(float z) const {
+    const std::size_t cells = cells_.axes[0].count * cells_.axes[1].count;
+    const std::size_t layer = cells_.axes[2].span(z, z).begin & cells_.axes[2].mask;
+    return {starts_[layer * cells], starts_[(layer + 1) * cells]};
+  }
+
  private:
   template <class Visit>
   std::uint32_t scan_band(std::uint32_t boids, Range band, const Visit& visit) const;

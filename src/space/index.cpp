@@ -66,8 +66,8 @@ void Index::sort(Flock& flock, const SearchPlan& plan, const Scans& scans, const
     const IndexKind best = plan.nearest || cells.folded() ? IndexKind::kTree : IndexKind::kGrid;
     kind_ = flock.size() <= kFewBoids ? IndexKind::kBrute : best;
   }
-  const std::uint32_t slab = flock.size() / cells.axes[dimensions_ - 1].count;
-  slots_ahead_ = 256 + (kind_ == IndexKind::kGrid ? 2 * slab : 0);
+  const std::uint32_t row = flock.size() / (cells.axes[1].count * cells.axes[2].count);
+  slots_ahead_ = 128 + (kind_ == IndexKind::kGrid ? 2 * row : 0);
   if (kind_ != IndexKind::kTree) {
     grid_.sort(flock, kind_ == IndexKind::kGrid ? cells : Cells{}, scans, runner);
   } else if (dimensions_ == 2) {

@@ -30,7 +30,7 @@ class Index {
   /// About the distance between neighbors, were the boids spread evenly.
   float spacing() const { return spacing_; }
 
-  /// About how many slots past a boid's own its search reaches.
+  /// About how many slots past a boid's own its search reaches, within its layer.
   std::uint32_t slots_ahead() const { return slots_ahead_; }
 
   /// What `auto` came to.

@@ -39,23 +39,34 @@ HWY_INLINE Wish<D> steer(const Boids<D>& boids, Explanation* account) {
   return {total.sum, reach2};
 }
 
-/// Searches read the rows ahead in short pieces, which the processor can't foresee.
 template <int D>
-HWY_INLINE void fetch_early(const Flock& flock, std::uint32_t slot) {
+HWY_INLINE void prefetch(const Flock& flock, std::uint32_t slot) {
   if (slot >= flock.size()) return;
-  hwy::Prefetch(flock.ids() + slot);
   for (int k = 0; k < D; ++k) {
     hwy::Prefetch(flock[kPosition + k] + slot);
     hwy::Prefetch(flock[kVelocity + k] + slot);
   }
 }
 
+/// Searches read the coming rows in short pieces, which the processor can't foresee. The layers on
+/// either side run backward, so their coming rows lie mirrored about this layer's ends.
+template <int D>
+HWY_INLINE void prefetch_rows(const Population& population, std::uint32_t slot) {
+  const Flock& flock = population.flock;
+  const std::uint32_t ahead = slot + population.index.slots_ahead();
+  prefetch<D>(flock, ahead);
+  if (ahead < flock.size()) hwy::Prefetch(flock.ids() + ahead);
+  if (D == 2 || population.index.kind() != IndexKind::kGrid) return;
+  const Range layer = population.index.grid().layer_at(flock[kPosition + 2][slot]);
+  prefetch<D>(flock, 2 * layer.begin - ahead);
+  prefetch<D>(flock, 2 * layer.end - ahead);
+}
+
 template <int D>
 void step_in(Stage& stage, std::size_t species, Range slots) {
   Flock& flock = stage.populations[species].flock;
-  const std::uint32_t ahead = stage.populations[species].index.slots_ahead();
   for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
-    if (first % kMostLanes == 0) fetch_early<D>(flock, first + ahead);
+    if (first % kMostLanes == 0) prefetch_rows<D>(stage.populations[species], first);
     const Boids<D> boids(stage, species, {first, std::min(first + kLanes, slots.end)});
     const Wish<D> wish = steer(boids, nullptr);
     move(boids, wish.acceleration, flock);
