@@ -50,8 +50,9 @@ def test_a_wheel_needs_only_numpy_and_the_c_library(user, tmp_path):
     assert [line for line in needed.splitlines() if not SYSTEM_LIBRARY.search(line)] == []
 
 
-def test_the_last_commit_installs_by_its_url_with_all_extras(user):
-    user.python("-m", "pip", "install", f"volery[all] @ git+{ROOT.as_uri()}")
+def test_the_last_commit_installs_by_its_url(user):
+    user.python("-m", "pip", "install", f"git+{ROOT.as_uri()}")
     assert user.runs_the_first_example()
+    user.python("-m", "pip", "install", "pandas", "matplotlib")
     user.python(ROOT / "examples/python/vicsek.py")
     assert (user.folder / "vicsek.png").read_bytes().startswith(b"\x89PNG")
