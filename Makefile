@@ -6,6 +6,9 @@
 #   make test-full  the same, and the slow tests too
 #   make lint       check formatting, style and types
 #   make format     reformat the sources
+#   make bench      time Volery beside other software, and rewrite docs/performance.md
+#   make package    build a .deb and a tarball
+#   make web        build the web page, build/web/index.html
 #
 # Each file in make/ adds the targets and packages of one part.
 
