@@ -5,6 +5,10 @@
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 namespace volery {
 namespace {
 
@@ -53,6 +57,20 @@ Scene large_scene(int dimensions, const char* index) {
   )");
   scene.set("world.size", dimensions == 2 ? Value{130, 90} : Value{30, 25, 35});
   scene.set("world.index", index);
+  return scene;
+}
+
+/// Boids that rush at the solids which random scenes lack.
+Scene scene_with_surfaces() {
+  Scene scene = Scene::from_text(R"(
+    world = { size = [20, 20, 20], dt = 0.2 }
+    species.bird = { count = 300, vision.radius = 2 }
+    goals.within = { at = [10, 10, 10], weight = 40 }
+    obstacles.floor = { shape = "plane", at = [0, 2, 0], normal = [0.1, 1, 0] }
+    obstacles.crate = { shape = "box", at = [5, 9, 9], size = [3, 4, 5], rotation = [10, 20, 30] }
+  )");
+  scene.set_mesh("pyramid", std::vector<float>{6, 7, 6, 15, 7, 7, 10, 7, 15, 10, 15, 10},
+                 std::vector<std::uint32_t>{0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0});
   return scene;
 }
 
@@ -143,6 +161,20 @@ TEST(SameBits, WhateverTheHostsRounding) {
   EXPECT_EQ(rounding_after, FE_TOWARDZERO);
 }
 
+#ifdef __x86_64__
+TEST(SameBits, ThoughTheHostsRoundingFlushesToZero) {
+  constexpr unsigned kFlushAndReadAsZero = 0x8040;
+  const std::vector<Boid> subnormal{{0, 0, {1e-40F, 0, 0}}};
+  const Scene scene = Scene::from_text("species.bird.speed.min = 0");
+  const unsigned host = _mm_getcsr();
+  _mm_setcsr(host | kFlushAndReadAsZero);
+  World world(scene, subnormal, on("auto"));
+  world.step();
+  _mm_setcsr(host);
+  EXPECT_EQ(world.boid(0).position, subnormal[0].position);
+}
+#endif
+
 TEST(SameBits, TheSeedMatters) {
   Scene scene = Scene::from_text("[species.bird]");
   const std::uint64_t first = run(scene, on("auto"));
@@ -153,11 +185,12 @@ TEST(SameBits, TheSeedMatters) {
 // A change to the order of any sum changes this hash, which is allowed only between releases.
 TEST(SameBits, TheGoldenHashHoldsOnEveryTarget) {
   for (const std::string& target : simd_targets()) {
-    std::uint64_t hash =
-        run(large_scene(2, "auto"), on(target, 2)) + run(large_scene(3, "auto"), on(target, 2));
+    std::uint64_t hash = run(large_scene(2, "auto"), on(target, 2)) +
+                         run(large_scene(3, "auto"), on(target, 2)) +
+                         run(scene_with_surfaces(), on(target), 20);
     for (std::uint64_t seed = 5000; seed < 5040; ++seed)
       hash = hash * 31 + run(random_scene(seed, 300, true), on(target), 10);
-    EXPECT_EQ(hash, 7809705547771874182U) << target;
+    EXPECT_EQ(hash, 13079511855673888873U) << target;
   }
 }
 
