@@ -4,7 +4,7 @@
 #   make js    the JavaScript package's module and types, in bindings/web/dist
 .PHONY: web js wasm-configure wasm-tested test-web lint-web lint-js format-web
 test: test-web
-lint: lint-web lint-js
+lint: lint-web
 format: format-web
 
 WEB = bindings/web
@@ -42,9 +42,11 @@ test-web: $(NODE_TOOLS) wasm-tested js web
 	@$(if $(CHROMIUM),,$(INSTALL) chromium)
 	VOLERY_BUILD=$(abspath $(BUILD)) node --test $(WEB)/tests/*.test.js
 
-lint-web: wasm-configure
+# clang-tidy takes one core, and the other checks the other.
+lint-web: $(NODE_TOOLS) wasm-configure
 	@$(INSTALL) python3 clang-tidy-16
-	python3 tools/tidy.py $(WASM)
+	python3 tools/tidy.py $(WASM) & \
+	  $(MAKE) --no-print-directory lint-js; status=$$?; wait $$! && exit $$status
 
 lint-js: $(NODE_TOOLS)
 	$(PRETTIER) --check
