@@ -31,7 +31,7 @@ async function readFiles(chosen: File[]): Promise<Source> {
     throw new Error(`a file may hold up to ${LARGEST_FILE / 2 ** 20} MiB`);
   const bytesOf = async (file: File): Promise<Uint8Array> =>
     new Uint8Array(await file.arrayBuffer());
-  const toml = decode(await bytesOf(scene));
+  const toml = decode(await bytesOf(scene)).replace(/\r\n?/g, "\n");
   const files: [string, Uint8Array][] = [];
   // A browser tells no folders, so each file goes wherever the scene looks for one of its name.
   const named = new Set([...toml.matchAll(/["']([^"'\n]+)["']/g)].map((match) => match[1]));
