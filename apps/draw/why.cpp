@@ -105,8 +105,8 @@ void sketch_why(Sketch& sketch, Studio& studio, Id id) {
 
   sketch_vision(sketch, studio, boid, studio.poses()[place]);
   sketch_zones(sketch, studio.model().species[boid.species], at);
-  for (const Vector& ray : why.rays)
-    sketch.line(at, at + to_glm(ray), {vec4(1, 0.9F, 0.5F, 0.6F), width});
+  const vec4 beam = studio.look().dark() ? vec4(1, 0.9F, 0.5F, 0.6F) : vec4(0.8F, 0.45F, 0, 0.8F);
+  for (const Vector& ray : why.rays) sketch.line(at, at + to_glm(ray), {beam, width});
   sketch_seen(sketch, studio, at, why.flockmates, ink(studio.look(), 0.8F));
   sketch_seen(sketch, studio, at, why.strangers, vec4(color_of_share("separation"), 0.8F));
   sketch_shares(sketch, studio.look(), at, why);
