@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
-#include "view/requests.hpp"
+#include "cli/requests.hpp"
 
 namespace volery::cli {
 namespace {

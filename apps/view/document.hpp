@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "cli/console.hpp"
+#include "cli/requests.hpp"
 #include "draw/studio.hpp"
-#include "view/requests.hpp"
 
 namespace volery::view {
 

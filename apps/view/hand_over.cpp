@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "view/requests.hpp"
+#include "cli/requests.hpp"
 
 #ifdef VOLERY_WITH_VIEWER
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cli/requests.hpp"
 #include "draw/studio.hpp"
-#include "view/requests.hpp"
 
 namespace volery::view {
 
