@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "api/poses.hpp"
 #include "draw/math.hpp"
-#include "volery/world.hpp"
 
 namespace volery::draw {
 

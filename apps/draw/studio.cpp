@@ -142,7 +142,7 @@ void Studio::measure(double seconds_per_step) {
 
 void Studio::look_again() {
   boids_ = world_.boids();
-  poses_ = world_.poses();
+  poses_ = poses_of(world_);
   trails_.record(clock_, look_, boids_, poses_);
   const std::optional<std::size_t> place = selected ? find(*selected) : std::nullopt;
   if (!place) {

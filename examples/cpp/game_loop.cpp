@@ -13,8 +13,8 @@ volery::World make_sky() {
   scene.set("goals.player.weight", 4);
 
   const std::vector<float> vertices{-9, 0, -9, 9, 0, -9, 0, 0, 9, 0, 20, 0};
-  const std::vector<std::uint32_t> indices{0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0};
-  scene.set_mesh("pyramid", vertices, indices);
+  const std::vector<std::uint32_t> triangles{0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0};
+  scene.set_mesh("pyramid", vertices, triangles);
   scene.set("obstacles.pyramid.at", {60, 0, 60});
   return volery::World(scene);
 }

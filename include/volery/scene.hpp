@@ -14,6 +14,9 @@
 
 namespace volery {
 
+/// The sorted names of the built-in scenes, which `Scene::load` knows without a file.
+VOLERY_API std::vector<std::string> scenes();
+
 class Settings;
 
 /// What to simulate: keys named by dotted paths, such as `species.starling.cohesion.weight`.
@@ -38,9 +41,6 @@ class VOLERY_API Scene {
   std::vector<std::byte> to_bytes() const;
   static Scene from_bytes(std::span<const std::byte> checkpoint);
 
-  /// The sorted names that `load` knows without a file.
-  static std::vector<std::string> built_in_names();
-
   /// Adds a table with all its defaults, such as `species.bird` or `species.bird.flees.hawk`.
   void add(std::string_view path);
 
@@ -49,7 +49,7 @@ class VOLERY_API Scene {
   /// Makes `obstacles.NAME` a copy of this mesh, with x, y and z for each vertex and three indices
   /// for each triangle. The obstacle's other keys place it. `to_toml` can't write such a mesh.
   void set_mesh(std::string_view name, std::span<const float> vertices,
-                std::span<const std::uint32_t> indices);
+                std::span<const std::uint32_t> triangles);
 
   /// The value that was set, or else the default.
   Value get(std::string_view path) const;

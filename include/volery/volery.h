@@ -5,7 +5,8 @@
 // - Use one scene or world from one thread at a time. Separate ones share nothing.
 // - Texts and file names are UTF-8. Vectors are x, y, z, and a 2D world ignores z and reports 0.
 // - Zero a struct and set its `size` to its `sizeof`: a zero field means the default. Structs grow
-//   only at their ends, so a program goes on working with later releases.
+//   only at their ends, so a program goes on working with later releases. Those with no `size`
+//   never change, except for `volery_boid`.
 // - A result of unknown length goes to (`out`, `capacity`, `count`). `count` is always set to the
 //   room that it needs, with a text's final zero. A null `out` asks only that, and too little room
 //   is VOLERY_NO_ROOM. Any pointer to a count may be null.
@@ -44,6 +45,9 @@ VOLERY_API volery_status volery_simd_targets(char* out, size_t capacity, size_t*
 // Scenes
 // -------------------------------------------------------------------------------------------
 
+/// The sorted names of the built-in scenes.
+VOLERY_API volery_status volery_scenes(char* out, size_t capacity, size_t* count);
+
 VOLERY_API volery_status volery_scene_create(volery_scene** scene);
 VOLERY_API volery_status volery_scene_load(const char* file_or_name, volery_scene** scene);
 /// The files that the text names are relative to `folder`, which may be null.
@@ -51,7 +55,6 @@ VOLERY_API volery_status volery_scene_from_text(const char* toml, const char* fo
                                                 volery_scene** scene);
 VOLERY_API volery_status volery_scene_copy(const volery_scene* scene, volery_scene** copy);
 VOLERY_API void volery_scene_destroy(volery_scene* scene);
-VOLERY_API volery_status volery_scene_built_in_names(char* out, size_t capacity, size_t* count);
 
 /// Adds a table with all its defaults, such as "species.bird".
 VOLERY_API volery_status volery_scene_add(volery_scene* scene, const char* path);
@@ -63,7 +66,7 @@ VOLERY_API volery_status volery_scene_set_numbers(volery_scene* scene, const cha
 /// Takes three floats per vertex and three indices per triangle.
 VOLERY_API volery_status volery_scene_set_mesh(volery_scene* scene, const char* name,
                                                const float* vertices, size_t vertex_count,
-                                               const uint32_t* indices, size_t triangle_count);
+                                               const uint32_t* triangles, size_t triangle_count);
 VOLERY_API volery_status volery_scene_erase(volery_scene* scene, const char* path);
 
 /// The value that was set, or else the default, as TOML.
@@ -152,7 +155,7 @@ VOLERY_API volery_status volery_world_set_numbers(volery_world* world, const cha
                                                   const double* numbers, size_t count);
 VOLERY_API volery_status volery_world_set_mesh(volery_world* world, const char* name,
                                                const float* vertices, size_t vertex_count,
-                                               const uint32_t* indices, size_t triangle_count);
+                                               const uint32_t* triangles, size_t triangle_count);
 VOLERY_API volery_status volery_world_set_scene(volery_world* world, const volery_scene* scene);
 VOLERY_API volery_status volery_world_erase(volery_world* world, const char* path);
 
@@ -234,7 +237,7 @@ typedef struct volery_explanation {
   const float* rays;            ///< Three floats each, from the boid to where the ray ends.
   const volery_share* shares;
   float acceleration[3];  ///< The sum of the shares, before any limit.
-  uint32_t reserved;
+  uint32_t reserved;      ///< Fills the padding, so that a later field changes `size`.
 } volery_explanation;
 
 VOLERY_API volery_status volery_world_explain(volery_world* world, volery_id id,

@@ -24,13 +24,6 @@ struct Boid {
   float mass = 0;  ///< 0 means its species' mass.
 };
 
-/// Where to draw a boid. The rotation turns a body that faces +Z, with +Y up, to its heading and
-/// bank. In a 2D world the body's up is the world's +Z.
-struct Pose {
-  Vector position{};
-  Quaternion rotation{};
-};
-
 /// Why one boid turns, as the next step will compute it.
 struct Explanation {
   struct Share {
@@ -46,9 +39,9 @@ struct Explanation {
 
 /// How a world computes. None of this changes a result.
 struct Options {
-  int threads = 0;             ///< 0 uses all cores.
-  std::string simd = "auto";   ///< Or one of `simd_targets()`.
-  std::shared_ptr<Jobs> jobs;  ///< The host's job system, in place of `threads`.
+  int threads = 0;               ///< 0 uses all cores.
+  std::string simd = "auto";     ///< Or one of `simd_targets()`.
+  std::shared_ptr<Jobs> jobs{};  ///< The host's job system, in place of `threads`.
 };
 
 /// The SIMD targets that this build can run on this machine, the fastest first.
@@ -111,7 +104,7 @@ class VOLERY_API World {
 
   /// As `Scene::set_mesh`.
   void set_mesh(std::string_view name, std::span<const float> vertices,
-                std::span<const std::uint32_t> indices);
+                std::span<const std::uint32_t> triangles);
 
   /// Removes a goal, obstacle or species, or returns a key to its default.
   void erase(std::string_view path);
@@ -119,12 +112,9 @@ class VOLERY_API World {
   std::vector<Boid> boids() const;  ///< In id order.
   Boid boid(Id id) const;
 
-  /// Poses in id order, between the last two steps after `advance`. Orientations are kept from the
-  /// first call on.
-  std::vector<Pose> poses();
-
   /// Fills the host's buffers, and returns how many boids that was. Too small a capacity is an
-  /// `Error`. While the flock doesn't grow, only the first call allocates.
+  /// `Error`. While the flock doesn't grow, only the first call allocates. Orientations are kept
+  /// from the first read of rotations or matrices on.
   std::size_t read(const Buffers& buffers);
 
   /// Replaces `found` with the boids closer than `radius`, or with the `k` closest. Both measure

@@ -43,8 +43,8 @@ volery_status volery_scene_copy(const volery_scene* scene, volery_scene** copy) 
 
 void volery_scene_destroy(volery_scene* scene) { delete reinterpret_cast<Scene*>(scene); }
 
-volery_status volery_scene_built_in_names(char* out, size_t capacity, size_t* count) {
-  return c::call([&] { c::give_text(c::lines(Scene::built_in_names()), out, capacity, count); });
+volery_status volery_scenes(char* out, size_t capacity, size_t* count) {
+  return c::call([&] { c::give_text(c::lines(volery::scenes()), out, capacity, count); });
 }
 
 volery_status volery_scene_add(volery_scene* scene, const char* path) {
@@ -62,12 +62,12 @@ volery_status volery_scene_set_numbers(volery_scene* scene, const char* path, co
 }
 
 volery_status volery_scene_set_mesh(volery_scene* scene, const char* name, const float* vertices,
-                                    size_t vertex_count, const uint32_t* indices,
+                                    size_t vertex_count, const uint32_t* triangles,
                                     size_t triangle_count) {
   return c::call([&] {
     editable(scene).set_mesh(c::text(name, "the name"),
                              c::array(vertices, vertex_count, "vertices", 3),
-                             c::array(indices, triangle_count, "indices", 3));
+                             c::array(triangles, triangle_count, "triangles", 3));
   });
 }
 

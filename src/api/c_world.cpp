@@ -118,12 +118,12 @@ volery_status volery_world_set_numbers(volery_world* world, const char* path, co
 }
 
 volery_status volery_world_set_mesh(volery_world* world, const char* name, const float* vertices,
-                                    size_t vertex_count, const uint32_t* indices,
+                                    size_t vertex_count, const uint32_t* triangles,
                                     size_t triangle_count) {
   return c::call([&] {
     c::world_of(world).set_mesh(c::text(name, "the name"),
                                 c::array(vertices, vertex_count, "vertices", 3),
-                                c::array(indices, triangle_count, "indices", 3));
+                                c::array(triangles, triangle_count, "triangles", 3));
   });
 }
 

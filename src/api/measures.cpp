@@ -3,7 +3,6 @@
 #include "api/scene_access.hpp"
 #include "api/world_access.hpp"
 #include "base/limits.hpp"
-#include "base/text.hpp"
 #include "measure/measures.hpp"
 
 namespace volery {
@@ -25,11 +24,7 @@ const Model& model_of(const World& world) { return WorldAccess::engine(world).st
 Sample sample_of(const World& world, std::string_view species) {
   std::vector<Boid> boids = world.boids();
   if (!species.empty()) {
-    const std::vector<std::string> names = world.scene().names("species");
-    const auto place =
-        static_cast<std::size_t>(std::find(names.begin(), names.end(), species) - names.begin());
-    if (place == names.size())
-      fail("the scene has no species \"{}\"{}", excerpt(species), suggest(species, names));
+    const std::uint32_t place = SceneAccess::species_place(world.scene(), species);
     std::erase_if(boids, [&](const Boid& boid) { return boid.species != place; });
   }
   return sample_of(boids, arena_of(model_of(world)));

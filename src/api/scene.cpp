@@ -1,5 +1,7 @@
 #include "volery/scene.hpp"
 
+#include <algorithm>
+
 #include "api/scene_access.hpp"
 #include "base/text.hpp"
 #include "io/checkpoint_file.hpp"
@@ -10,6 +12,12 @@
 #include "scene/make_model.hpp"
 
 namespace volery {
+
+std::vector<std::string> scenes() {
+  std::vector<std::string> names;
+  for (const BuiltInScene& scene : built_in_scenes()) names.emplace_back(scene.name);
+  return names;
+}
 
 Scene::Scene() : settings_(std::make_unique<Settings>()) {}
 Scene::Scene(const Scene& other) : settings_(std::make_unique<Settings>(*other.settings_)) {}
@@ -46,12 +54,6 @@ Scene Scene::from_text(std::string_view toml, const std::filesystem::path& folde
   return scene;
 }
 
-std::vector<std::string> Scene::built_in_names() {
-  std::vector<std::string> names;
-  for (const BuiltInScene& scene : built_in_scenes()) names.emplace_back(scene.name);
-  return names;
-}
-
 void Scene::add(std::string_view path) {
   const Key key = parse_key(path);
   if (!key.item) single_parameter(key);  // which says that it needs a name
@@ -60,10 +62,10 @@ void Scene::add(std::string_view path) {
 }
 
 void Scene::set_mesh(std::string_view name, std::span<const float> vertices,
-                     std::span<const std::uint32_t> indices) {
+                     std::span<const std::uint32_t> triangles) {
   const Key file = parse_key({"obstacles", name, "file"});
   try {
-    settings_->set(file, "(a mesh from memory)", {}, checked_asset(mesh_of(vertices, indices)));
+    settings_->set(file, "(a mesh from memory)", {}, checked_asset(mesh_of(vertices, triangles)));
   } catch (const Error& error) {
     fail("obstacles.{}: {}", name, error.what());
   }
@@ -99,6 +101,14 @@ std::string Scene::to_toml(const std::filesystem::path& folder) const {
 const Settings& SceneAccess::settings(const Scene& scene) { return *scene.settings_; }
 
 Model SceneAccess::model(const Scene& scene) { return make_model(*scene.settings_); }
+
+std::uint32_t SceneAccess::species_place(const Scene& scene, std::string_view name) {
+  const std::vector<std::string> names = scene.names("species");
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end())
+    fail("the scene has no species \"{}\"{}", excerpt(name), suggest(name, names));
+  return static_cast<std::uint32_t>(found - names.begin());
+}
 
 void SceneAccess::override_key(Scene& scene, std::string_view assignment) {
   auto changed = std::make_unique<Settings>(*scene.settings_);

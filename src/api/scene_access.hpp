@@ -17,6 +17,9 @@ struct SceneAccess {
   /// Checks the keys against each other and fills in the defaults.
   static Model model(const Scene& scene);
 
+  /// A species' place among the sorted names. An unknown name is an `Error`.
+  static std::uint32_t species_place(const Scene& scene, std::string_view name);
+
   /// Does `--set PATH=VALUE`, where the value is TOML or a bare word. Unlike `Scene::set`, it
   /// refuses a species, goal or obstacle that the scene lacks.
   static void override_key(Scene& scene, std::string_view assignment);

@@ -79,9 +79,9 @@ void World::set_scene(const Scene& scene) {
 }
 
 void World::set_mesh(std::string_view name, std::span<const float> vertices,
-                     std::span<const std::uint32_t> indices) {
+                     std::span<const std::uint32_t> triangles) {
   Scene scene = scene_;
-  scene.set_mesh(name, vertices, indices);
+  scene.set_mesh(name, vertices, triangles);
   set_scene(scene);
 }
 
@@ -93,18 +93,6 @@ void World::erase(std::string_view path) {
 
 std::vector<Boid> World::boids() const { return engine_->boids(); }
 Boid World::boid(Id id) const { return engine_->boid(id); }
-
-std::vector<Pose> World::poses() {
-  std::vector<Pose> poses(count());
-  if (poses.empty()) {
-    engine_->orient();
-    return poses;
-  }
-  read({.capacity = poses.size(),
-        .positions = {poses[0].position.data(), sizeof(Pose)},
-        .rotations = {poses[0].rotation.data(), sizeof(Pose)}});
-  return poses;
-}
 
 std::size_t World::read(const Buffers& buffers) {
   const DefaultFloats floats;

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "api/poses.hpp"
 #include "engine/support.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
@@ -109,9 +110,9 @@ TEST(Read, InEveryConventionAnUnmirroredModelFacesItsWayAndBanks) {
   for (const char* size : {"[60, 60]", "[40, 40, 40]"}) {
     World world = two_species(size);
     const int dimensions = world.dimensions();
-    world.poses();
+    poses_of(world);
     world.step(10);
-    const std::vector<Pose> poses = world.poses();
+    const std::vector<Pose> poses = poses_of(world);
     for (int flags = 0; flags < 8; ++flags) {
       const Convention host{(flags & 1) != 0, (flags & 2) != 0, (flags & 4) != 0};
       const Vec3f front = !host.z_up         ? Vec3f{0, 0, 1}

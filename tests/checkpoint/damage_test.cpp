@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "api/poses.hpp"
 #include "checkpoint/version1.hpp"
 #include "engine/support.hpp"
 #include "io/checkpoint_bytes.hpp"
@@ -62,7 +63,7 @@ TEST(Damage, WithASoundChecksumItIsRefusedOrRunsInLittleMemory) {
         continue;
       }
       world.step();
-      for (const Pose& pose : world.poses())
+      for (const Pose& pose : poses_of(world))
         ASSERT_TRUE(std::isfinite(pose.position[0] + pose.position[1] + pose.rotation[3]));
       ASSERT_LT(allocated_bytes - before, 32 << 20);
       world.restore(whole);

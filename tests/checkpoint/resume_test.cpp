@@ -1,3 +1,4 @@
+#include "api/poses.hpp"
 #include "checkpoint/version1.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
@@ -13,7 +14,7 @@ using testing::HasSubstr;
 
 /// Leaves a trace in all that a world holds besides its boids' motion.
 void meddle(World& world, std::uint64_t seed) {
-  if (seed % 2 == 0) world.poses();
+  if (seed % 2 == 0) poses_of(world);
   world.step(3);
   world.set("world.dt", world.scene().get("world.dt").number() * 0.7);
   world.step(2);
@@ -130,7 +131,7 @@ TEST(Version1, HasItsBoidsAndItsClock) {
               testing::Contains(FieldsAre(testing::_, Vector{0.5, 0, -1})));
   EXPECT_EQ(world.steps(), 12);
   EXPECT_EQ(world.time(), 2);  // 1 s at step 8, then four steps of 0.25 s
-  EXPECT_THAT(world.poses()[1].position, is_near(9, 25, 10));  // half a step back
+  EXPECT_THAT(poses_of(world)[1].position, is_near(9, 25, 10));  // half a step back
   EXPECT_EQ(world.advance(0.125), 1);
   EXPECT_EQ(world.add(std::array{Boid{.position = {5, 20, 5}}}), 11);
 }

@@ -1,3 +1,4 @@
+#include "api/poses.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
 #include "support/allocations.hpp"
@@ -11,7 +12,7 @@ TEST(Memory, ASteadyStepAllocatesNothing) {
     // Not `auto`, since an index takes its memory at the step that first picks it.
     made.scene.set("world.index", std::array{"brute", "grid", "tree"}[seed % 3]);
     World world(made.scene, made.boids, on("auto"));
-    world.poses();
+    poses_of(world);
     world.step();
     const std::size_t before = allocated_bytes;
     world.step(20);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "api/poses.hpp"
 #include "engine/support.hpp"
 #include "support/errors.hpp"
 
@@ -162,12 +163,12 @@ TEST_P(KnownFault, FleeingDoesNotJitterBetweenTwoThreats) {
 TEST_P(KnownFault, TheBodyDoesNotFlipFlyingStraightUp) {
   place({0, 0}, {0.01F, 1, 0});
   World world = start();
-  Quaternion last = world.poses()[0].rotation;
+  Quaternion last = poses_of(world)[0].rotation;
   double degrees = 0;
   for (const float x : {0.F, -0.01F}) {
     world.update(std::array{Boid{0, 0, {}, {x, 1, 0}}});
     world.step();
-    const Quaternion now = world.poses()[0].rotation;
+    const Quaternion now = poses_of(world)[0].rotation;
     double apart = 0;
     double together = 0;
     for (int i = 0; i < 4; ++i) {

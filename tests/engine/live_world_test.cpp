@@ -1,6 +1,7 @@
 #include <cmath>
 #include <limits>
 
+#include "api/poses.hpp"
 #include "engine/support.hpp"
 #include "support/errors.hpp"
 
@@ -117,11 +118,11 @@ TEST_P(LiveWorld, ACountAddsBoidsOrRemovesTheNewest) {
 TEST_P(LiveWorld, SpeciesComeAndGoAroundThoseThatStay) {
   place({1, 2});
   World world = start();
-  world.poses();
+  poses_of(world);
   world.set("species.A first.count", 2);
   world.step();
   EXPECT_EQ(world.scene().names("species").at(world.boid(0).species), "a");
-  EXPECT_EQ(world.poses().size(), 3);
+  EXPECT_EQ(poses_of(world).size(), 3);
   world.erase("species.a");
   world.step();
   EXPECT_THAT(ids_of(world), ElementsAre(1, 2));
@@ -154,11 +155,11 @@ TEST_P(LiveWorld, AdvanceInterpolatesAcrossASeamAndDropsWhatItCannotCatchUp) {
   scene.set("world.dt", 1);
   place({9, 5}, {2, 0});
   World world = start();
-  world.poses();
+  poses_of(world);
   EXPECT_EQ(world.advance(1.25), 1);
-  EXPECT_THAT(world.poses()[0].position, is_near(9.5, 5));
+  EXPECT_THAT(poses_of(world)[0].position, is_near(9.5, 5));
   EXPECT_EQ(world.advance(0.5), 0);
-  EXPECT_THAT(world.poses()[0].position, is_near(0.5, 5));
+  EXPECT_THAT(poses_of(world)[0].position, is_near(0.5, 5));
   EXPECT_EQ(world.advance(100, 3), 3);
   EXPECT_EQ(world.advance(0), 0);
 }
@@ -166,10 +167,10 @@ TEST_P(LiveWorld, AdvanceInterpolatesAcrossASeamAndDropsWhatItCannotCatchUp) {
 TEST_P(LiveWorld, ABodyFacesItsWayAndHoldsWhileItRests) {
   place({0, 0}, {3, -4});
   World world = start();
-  world.poses();
+  poses_of(world);
   world.update(std::array{Boid{}});
   world.step(5);
-  EXPECT_LT(length(rotated(world.poses()[0].rotation, {0, 0, 1}) - Vec3d{0.6, -0.8, 0}), 1e-6);
+  EXPECT_LT(length(rotated(poses_of(world)[0].rotation, {0, 0, 1}) - Vec3d{0.6, -0.8, 0}), 1e-6);
 }
 
 TEST(Orientation, ABodyBanksIntoATurnAndLevelsOutAfterALoop) {
@@ -178,13 +179,13 @@ TEST(Orientation, ABodyBanksIntoATurnAndLevelsOutAfterALoop) {
     species.a.speed = { min = 5, max = 5 }
   )"),
               std::array{Boid{0, 0, {}, {0, 0, 5}}}, on("auto"));
-  Vec3d up = rotated(world.poses()[0].rotation, {0, 1, 0});
+  Vec3d up = rotated(poses_of(world)[0].rotation, {0, 1, 0});
   const auto turn = [&](Vec3d axis, int steps) {
     for (int step = 0; step < steps; ++step) {
       const Vec3f force(cross(axis, vec(world.boid(0).velocity)));
       world.set_forces(std::array<Id, 1>{0}, std::vector<Vector>{force.at});
       world.step();
-      const Vec3d now = rotated(world.poses()[0].rotation, {0, 1, 0});
+      const Vec3d now = rotated(poses_of(world)[0].rotation, {0, 1, 0});
       ASSERT_LT(length(now - up), 0.12) << "it flipped";
       up = now;
     }

@@ -2,6 +2,7 @@
 #include <cfenv>
 #include <thread>
 
+#include "api/poses.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
 
@@ -120,7 +121,7 @@ TEST(SameBits, LookingAtAWorldChangesNothing) {
     const RandomScene made = random_scene(seed, 400, true);
     World watched(made.scene, made.boids, on("auto"));
     for (int step = 0; step < 4; ++step) {
-      watched.poses();
+      poses_of(watched);
       watched.explain(made.boids[0].id);
       watched.set_scene(made.scene);
       watched.step();

@@ -18,6 +18,9 @@ namespace Volery
         internal static extern Status volery_simd_targets(
             [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scenes(
+            [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_scene_create(out SceneHandle scene);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_scene_load(
@@ -30,9 +33,6 @@ namespace Volery
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern void volery_scene_destroy(IntPtr scene);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status volery_scene_built_in_names(
-            [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
-        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_scene_add(
             SceneHandle scene, [MarshalAs(Utf8)] string path);
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -44,7 +44,7 @@ namespace Volery
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_scene_set_mesh(
             SceneHandle scene, [MarshalAs(Utf8)] string name, IntPtr vertices, UIntPtr vertexCount,
-            int[] indices, UIntPtr triangleCount);
+            int[] triangles, UIntPtr triangleCount);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_scene_erase(
             SceneHandle scene, [MarshalAs(Utf8)] string path);
@@ -117,7 +117,7 @@ namespace Volery
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_set_mesh(
             WorldHandle world, [MarshalAs(Utf8)] string name, IntPtr vertices, UIntPtr vertexCount,
-            int[] indices, UIntPtr triangleCount);
+            int[] triangles, UIntPtr triangleCount);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_set_scene(WorldHandle world, SceneHandle scene);
         [DllImport(Library, CallingConvention = Cdecl)]

@@ -27,8 +27,6 @@ namespace Volery
             return new Scene(handle);
         }
 
-        public static string[] BuiltInNames() => Lines(volery_scene_built_in_names);
-
         public void Dispose() => Handle.Dispose();
 
         /// <summary>Adds a table with all its defaults, such as "species.bird".</summary>
@@ -42,11 +40,12 @@ namespace Volery
             Check(volery_scene_set_numbers(Handle, path, numbers, Count(numbers)));
 
         /// <summary>Takes vertices of three floats, such as Vector3, and three indices a triangle.</summary>
-        public void SetMesh(string name, Array vertices, int[] indices)
+        public void SetMesh(string name, Array vertices, int[] triangles)
         {
             using (var pinned = new Pinned(vertices))
                 Check(volery_scene_set_mesh(Handle, name, pinned.Address,
-                    Triples(vertices, nameof(vertices)), indices, Triples(indices, nameof(indices))));
+                    Triples(vertices, nameof(vertices)),
+                    triangles, Triples(triangles, nameof(triangles))));
         }
 
         /// <summary>Returns a key to its default, or removes a whole item.</summary>

@@ -18,6 +18,9 @@ namespace Volery
     {
         public static string Version => Native.TextAt(Native.volery_version());
         public static string[] SimdTargets() => Native.Lines(Native.volery_simd_targets);
+
+        /// <summary>The sorted names of the built-in scenes.</summary>
+        public static string[] Scenes() => Native.Lines(Native.volery_scenes);
     }
 
     /// <summary>A 2D world ignores Z and reports 0.</summary>

@@ -93,11 +93,12 @@ namespace Volery
         public void Set(string path, params double[] numbers) =>
             Check(volery_world_set_numbers(handle, path, numbers, Native.Count(numbers)));
 
-        public void SetMesh(string name, Array vertices, int[] indices)
+        public void SetMesh(string name, Array vertices, int[] triangles)
         {
             using (var pinned = new Pinned(vertices))
                 Check(volery_world_set_mesh(handle, name, pinned.Address,
-                    Triples(vertices, nameof(vertices)), indices, Triples(indices, nameof(indices))));
+                    Triples(vertices, nameof(vertices)),
+                    triangles, Triples(triangles, nameof(triangles))));
         }
 
         public void Erase(string path) => Check(volery_world_erase(handle, path));

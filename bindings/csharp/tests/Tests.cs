@@ -93,7 +93,7 @@ static class Tests
         world.Erase("goals.one");
         Same(world.Scene().Names("goals"), "two");
         Equal(world.Scene().Get("world.edges") == "\"bounce\"", false);
-        Equal(Scene.BuiltInNames().Contains("classic"), true);
+        Equal(Library.Scenes().Contains("classic"), true);
     }
 
     public static void BadInputIsAnExceptionThatNamesItsCause()

@@ -43,7 +43,7 @@ Scene from_text(const std::string& toml, const val& files) {
   return Scene::from_text(toml, kFolder);
 }
 
-val scenes() {
+val described_scenes() {
   return array_of(built_in_scenes(), [](const BuiltInScene& scene) {
     val entry = val::object();
     entry.set("name", to_js(scene.name));
@@ -65,8 +65,8 @@ void set(Scene& scene, const std::string& path, const val& value) {
   scene.set(path, value_of(value, path));
 }
 
-void set_mesh(Scene& scene, const std::string& name, const val& vertices, const val& indices) {
-  scene.set_mesh(name, floats_of(vertices, "vertices"), wholes_of(indices, "indices"));
+void set_mesh(Scene& scene, const std::string& name, const val& vertices, const val& triangles) {
+  scene.set_mesh(name, floats_of(vertices, "vertices"), wholes_of(triangles, "triangles"));
 }
 
 val names(const Scene& scene, const std::string& section) { return array_of(scene.names(section)); }
@@ -76,7 +76,7 @@ val names(const Scene& scene, const std::string& section) { return array_of(scen
 EMSCRIPTEN_BINDINGS(scene) {
   emscripten::constant("version", std::string(version()));
   emscripten::class_<Scene>("Scene")
-      .class_function("builtIn", kGuarded<scenes>)
+      .class_function("scenes", kGuarded<described_scenes>)
       .class_function("load", kGuarded<load>)
       .class_function("fromText", kGuarded<from_text>)
       .function("copy", kGuarded<copy>)

@@ -1,6 +1,7 @@
 // What src/world.ts calls.
 #include <algorithm>
 
+#include "api/scene_access.hpp"
 #include "base/text.hpp"
 #include "convert.hpp"
 #include "volery/measures.hpp"
@@ -10,12 +11,8 @@ namespace {
 
 /// A species is given by its name, or by its place among the names.
 std::uint32_t species_of(const Scene& scene, const val& species) {
-  if (!species.isString()) return whole_of(species, "species");
-  const auto name = species.as<std::string>();
-  const std::vector<std::string> names = scene.names("species");
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) fail("there is no species {}{}", excerpt(name), suggest(name, names));
-  return found - names.begin();
+  return species.isString() ? SceneAccess::species_place(scene, species.as<std::string>())
+                            : whole_of(species, "species");
 }
 
 /// Takes from `given` the fields that it has.
@@ -83,8 +80,8 @@ void set(World& world, const std::string& path, const val& value) {
   world.set(path, value_of(value, path));
 }
 
-void set_mesh(World& world, const std::string& name, const val& vertices, const val& indices) {
-  world.set_mesh(name, floats_of(vertices, "vertices"), wholes_of(indices, "indices"));
+void set_mesh(World& world, const std::string& name, const val& vertices, const val& triangles) {
+  world.set_mesh(name, floats_of(vertices, "vertices"), wholes_of(triangles, "triangles"));
 }
 
 /// Room in WebAssembly's memory for one of the caller's typed arrays.

@@ -52,7 +52,7 @@ export class Shelf {
     private readonly flock: Flock,
     private readonly lesson: Lesson,
   ) {
-    this.#descriptions = new Map(engine.Scene.builtIn().map((s) => [s.name, s.description]));
+    this.#descriptions = new Map(engine.Scene.scenes().map((s) => [s.name, s.description]));
     this.#picker.append(...[...this.#descriptions.keys()].map((name) => new Option(name)));
     this.#picker.onchange = () =>
       attempt(() => this.#open({ source: { name: this.#picker.value }, changes: [] }));

@@ -34,8 +34,8 @@ export abstract class Keyed {
   }
 
   /** Makes `obstacles.NAME` this mesh: x, y, z for each vertex, three indices for each triangle. */
-  setMesh(name: string, vertices: ArrayLike<number>, indices: ArrayLike<number>): void {
-    this.native.setMesh(name, vertices, indices);
+  setMesh(name: string, vertices: ArrayLike<number>, triangles: ArrayLike<number>): void {
+    this.native.setMesh(name, vertices, triangles);
   }
 
   /** Returns a key to its default, or removes a whole item such as `obstacles.rock`. */

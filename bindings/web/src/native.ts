@@ -3,7 +3,7 @@ import type { Native } from "./engine.js";
 import type * as t from "./types.js";
 
 export interface NativeSceneClass {
-  builtIn(): t.BuiltInScene[];
+  scenes(): t.BuiltInScene[];
   load(name: string): NativeScene;
   fromText(toml: string, files: [name: string, content: string | Uint8Array][]): NativeScene;
 }
@@ -12,7 +12,7 @@ export interface NativeSceneClass {
 export interface NativeKeys extends Native {
   get(path: string): t.Value;
   set(path: string, value: t.Value): void;
-  setMesh(name: string, vertices: ArrayLike<number>, indices: ArrayLike<number>): void;
+  setMesh(name: string, vertices: ArrayLike<number>, triangles: ArrayLike<number>): void;
   erase(path: string): void;
 }
 

@@ -78,5 +78,5 @@ export class Scene extends Keyed {
 
 /** The built-in scenes, sorted by name. */
 export function scenes(): BuiltInScene[] {
-  return Native.builtIn();
+  return Native.scenes();
 }
