@@ -20,7 +20,12 @@
 #include "base/vec3.hpp"
 
 #ifndef VOLERY_INLINE_LAMBDA
-#if HWY_COMPILER_MSVC
+#if HWY_IS_ASAN || HWY_IS_TSAN
+// With all of a kernel inlined and instrumented, Clang takes many minutes over it.
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#define VOLERY_INLINE_LAMBDA HWY_ATTR
+#elif HWY_COMPILER_MSVC
 #define VOLERY_INLINE_LAMBDA
 #else
 #define VOLERY_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
