@@ -1,0 +1,41 @@
+// The table of docs/architecture.md is the order of the folders.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <set>
+
+#include "base/text.hpp"
+#include "io/text_file.hpp"
+
+namespace volery {
+namespace {
+
+/// From each line that starts with `prefix`, what follows up to `end`.
+std::vector<std::string> cut_from(const std::filesystem::path& file, std::string_view prefix,
+                                  char end) {
+  const std::string text = read_text(file, 1 << 20);
+  std::vector<std::string> cuts;
+  for (const std::string_view line : split(text, '\n'))
+    if (line.starts_with(prefix)) cuts.emplace_back(split(line.substr(prefix.size()), end).front());
+  return cuts;
+}
+
+TEST(Architecture, AFolderIncludesOnlyFromThoseAboveIt) {
+  const std::filesystem::path root = VOLERY_SOURCE_DIR;
+  std::set<std::string> above{"volery"};
+  for (const std::string top : {"src", "apps"}) {
+    for (const std::string& name :
+         cut_from(root / "docs/architecture.md", "| `" + top + "/", '`')) {
+      above.insert(name);
+      for (const auto& file : std::filesystem::directory_iterator(root / top / name))
+        for (const std::string& folder : cut_from(file.path(), "#include \"", '/'))
+          EXPECT_TRUE(above.contains(folder)) << file.path() << " includes from " << folder;
+    }
+    for (const auto& entry : std::filesystem::directory_iterator(root / top))
+      EXPECT_TRUE(!entry.is_directory() || above.contains(entry.path().filename().string()))
+          << entry.path() << " is not in the table";
+  }
+}
+
+}  // namespace
+}  // namespace volery
