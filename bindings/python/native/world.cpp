@@ -130,6 +130,16 @@ auto neighbors_by(void (World::*query)(Vector, Reach, std::vector<World::Neighbo
   };
 }
 
+/// The fields of an `Explanation` in their order, with the shares as a dict.
+nb::tuple explain(SharedWorld& self, Id id) {
+  Explanation why = shared(&World::explain)(self, id);
+  nb::dict shares;
+  for (const Explanation::Share& each : why.shares) shares[each.name.c_str()] = each.acceleration;
+  return nb::make_tuple(to_numpy<Id>(std::move(why.flockmates)),
+                        to_numpy<Id>(std::move(why.strangers)),
+                        to_numpy<float>(std::move(why.rays), 3), shares, why.acceleration);
+}
+
 template <class Make>
 SharedWorld* share(const Make& make) {
   return new SharedWorld(without_gil(make));
@@ -179,6 +189,7 @@ void bind_reading(nb::class_<SharedWorld>& type) {
       .def("velocities", [](SharedWorld& self) { return read_vectors(self, &Buffers::velocities); })
       .def("within", neighbors_by(&World::within))
       .def("nearest", neighbors_by(&World::nearest))
+      .def("explain", &explain)
       .def("measure",
            [](SharedWorld& self, const Gauge& gauge) {
              std::vector<double> rows;
@@ -200,8 +211,8 @@ void bind_changing(nb::class_<SharedWorld>& type) {
       .def("set_forces", &set_forces)
       .def("set_mesh",
            [](SharedWorld& self, std::string_view name, const Given<const float>& vertices,
-              const Words& indices) {
-             shared (&World::set_mesh)(self, name, span_of(vertices), span_of(indices));
+              const Words& triangles) {
+             shared (&World::set_mesh)(self, name, span_of(vertices), span_of(triangles));
            })
       .def("add", [](SharedWorld& self,
                      const Words& boids) { return shared(&World::add)(self, boids_in(boids)); })

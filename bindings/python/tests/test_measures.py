@@ -53,6 +53,14 @@ def test_tracks_of_the_wrong_shape_are_refused():
         volery.measure(np.zeros((1, 5, 2)), np.zeros((1, 4, 2)))
 
 
+def test_worlds_runs_and_tables_are_not_tracks(flock):
+    world = volery.World(flock)
+    run = world.run(1)
+    for given in [world, run, run.measures]:
+        with pytest.raises(TypeError, match=f"not a {type(given).__name__}"):
+            volery.measure(given)
+
+
 @pytest.mark.skipif(not ZEBRAFISH.exists(), reason="the zebrafish tracks are not here")
 def test_real_fish_have_the_figures_of_a_separate_computation():
     table = volery.measure(np.load(ZEBRAFISH / "tracks.npy"))

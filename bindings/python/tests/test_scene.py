@@ -44,6 +44,8 @@ def test_changes_leave_their_source_alone_and_none_restores_a_default(flock):
 def test_only_a_dict_adds_a_species(flock):
     with pytest.raises(volery.Error, match=r"no species\.brid \(did you mean bird"):
         volery.Scene(flock, {"species.brid.count": 5})
+    with pytest.raises(volery.Error, match=r"no species\.hawk \(it has bird\)"):
+        volery.Scene(flock, {"species.hawk.count": 5})
     assert volery.Scene(flock, {"species.hawk": {"count": 5}}).names() == ["bird", "hawk"]
 
 

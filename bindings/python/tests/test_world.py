@@ -79,6 +79,7 @@ def test_a_world_without_boids_has_empty_arrays(flock):
         (lambda w: w.remove([-1]), "ids must be from 0"),
         (lambda w: w.remove(w.ids < 3), "ids must be whole numbers"),
         (lambda w: w.add([1, 1], species="hawk"), "hawk"),
+        (lambda w: w.explain(77), "77"),
         (lambda w: w.step(-1), "steps"),
         (lambda w: w.set("species.bird.speed", {"min": 5, "max": 2}), r"speed\.m"),
         (lambda w: w.set("species.brid.count", 5), "did you mean bird"),
@@ -120,6 +121,15 @@ def test_queries_measure_across_wrapped_edges(flock):
     assert world.nearest((14, 5))[0].tolist() == [1]
 
 
+def test_an_explanation_names_the_seen_boids_and_each_share(drifters):
+    changes = {"species.dot.vision.radius": 5, "goals.roost": {"at": [50, 0], "weight": 2}}
+    world = volery.World(drifters, changes)
+    world.positions, world.velocities = [[0, 0], [3, 0], [30, 0]], (1, 0)
+    why = world.explain(world.ids[0])
+    assert (why.flockmates.tolist(), why.strangers.tolist(), why.rays.shape) == ([1], [], (0, 2))
+    assert why.shares["goals.roost"].tolist() == why.acceleration.tolist() == [2, 0]
+
+
 def test_a_boid_table_starts_a_world(flock, tmp_path):
     table = tmp_path / "start.csv"
     table.write_text("frame,id,x,y\n0,7,1,1\n1,7,2,1\n1,8,,\n")
@@ -128,6 +138,8 @@ def test_a_boid_table_starts_a_world(flock, tmp_path):
     assert (world.ids.tolist(), world.velocities.tolist()) == ([7], [[4, 0]])
     with pytest.raises(volery.Error, match="fps must be a number above 0"):
         volery.World(flock, start=table, fps=-4)
+    with pytest.raises(TypeError, match="start must be the path of a boid table"):
+        volery.World(flock, start=np.zeros((3, 2)))
 
 
 def test_pickles_copies_and_checkpoints_run_on_to_the_same_bits(rocky, tmp_path):

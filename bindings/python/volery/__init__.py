@@ -13,7 +13,7 @@ from ._run import Run
 from ._scene import Scene, scenes
 from ._sweep import sweep
 from ._tree import Tree
-from ._world import World
+from ._world import Explanation, World
 
 __version__ = version()
 
@@ -21,6 +21,7 @@ __all__ = [
     "MEASURES",
     "Correlation",
     "Error",
+    "Explanation",
     "Run",
     "Scene",
     "Tree",

@@ -104,6 +104,11 @@ def measure(
         scene: Says which axes wrap. Default: none do.
     """
     require("pandas", "a table")
+    if hasattr(tracks, "columns") or hasattr(tracks, "positions"):
+        raise TypeError(
+            f"tracks must be an array or a file's path, not a {type(tracks).__name__}. Pass a "
+            "table by its path; a World has measure(), and a Run has measures"
+        )
     check_fps(fps)
     arena = _arena(scene, link)
     if not isinstance(tracks, str | os.PathLike):

@@ -55,11 +55,10 @@ def check_item(scene: _native.Scene, path: str) -> None:
         return
     names = scene.names(section)
     if name not in names:
-        nearest = "".join(
-            f" (did you mean {n}?)" for n in difflib.get_close_matches(name, names, 1)
-        )
+        nearest = difflib.get_close_matches(name, names, 1)
+        hint = f"did you mean {nearest[0]}?" if nearest else f"it has {', '.join(names) or 'none'}"
         raise Error(
-            f"the scene has no {section}.{name}{nearest}; "
+            f"the scene has no {section}.{name} ({hint}); "
             f'to add it, set "{section}.{name}" to a dict of its keys'
         )
 

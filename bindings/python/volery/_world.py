@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,25 @@ _BOID = np.dtype(
 def _warn(messages: Iterable[str]) -> None:
     for message in messages:
         warnings.warn(message, stacklevel=3)
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Why one boid turns, as the next step will compute it.
+
+    Attributes:
+        flockmates: The ids of the seen boids that it flocks with.
+        strangers: The ids of the other seen boids.
+        rays: A row for each ray of its vision, from the boid to where the ray ends.
+        shares: The acceleration by each rule or urge, such as "cohesion" or "flees.hawk".
+        acceleration: The sum of the shares, before any limit.
+    """
+
+    flockmates: Ids
+    strangers: Ids
+    rays: Floats
+    shares: dict[str, Floats]
+    acceleration: Floats
 
 
 class World:
@@ -62,6 +82,11 @@ class World:
     ) -> None:
         if isinstance(scene, str | os.PathLike) and os.fspath(scene).endswith(".volery"):
             raise Error("World.load(file) resumes a checkpoint; World(Scene(file)) starts it anew")
+        if not isinstance(start, str | os.PathLike | None):
+            raise TypeError(
+                f"start must be the path of a boid table, not a {type(start).__name__}; "
+                "for arrays, assign world.positions or call world.add"
+            )
         if fps is not None and start is None:
             raise Error("fps is that of a start table, and there is none")
         check_fps(fps)
@@ -269,6 +294,20 @@ class World:
         if len(points) != 1:
             raise Error(f"point must be one point, not {len(points)}")
         return [*points[0].tolist(), 0.0][:3]
+
+    def explain(self, id: int) -> Explanation:
+        """Whom a boid sees, and each rule's share of its acceleration."""
+        flockmates, strangers, rays, shares, total = self._native.explain(
+            whole("id", id, most=2**32 - 1)
+        )
+        axes = self.dimensions
+        return Explanation(
+            flockmates,
+            strangers,
+            rays[:, :axes],
+            {name: np.array(share[:axes], np.float32) for name, share in shares.items()},
+            np.array(total[:axes], np.float32),
+        )
 
     def measure(self, species: str | None = None, link: float | None = None) -> dict[str, float]:
         """The count and the `MEASURES` of one species or of all boids. NaN is not defined."""
