@@ -153,6 +153,15 @@ void warn_of_reach(const Lookup& species, std::vector<std::string>& warnings) {
       species.path()));
 }
 
+void warn_of_slice(const Lookup& obstacle, std::vector<std::string>& warnings) {
+  if (!obstacle.is("shape", "mesh") || obstacle.dimensions() == 3 || obstacle.world().given("size"))
+    return;
+  warnings.push_back(
+      fmt::format("{}the world is 2D, so boids meet only the slice of {} at z = 0; give world.size "
+                  "three numbers for 3D, or two to stay in 2D",
+                  obstacle.origin("file").prefix(), obstacle.path()));
+}
+
 }  // namespace
 
 void check_scene(const Lookup& world) {
@@ -174,6 +183,7 @@ std::vector<std::string> scene_warnings(const Lookup& world) {
           warnings.push_back(fmt::format("{}{} has no effect: it needs {}", setting.origin.prefix(),
                                          item.path(key), parameter_of(section, key).applies.needs));
       if (section == Section::kSpecies) warn_of_reach(item, warnings);
+      if (section == Section::kObstacles) warn_of_slice(item, warnings);
     }
   }
   return warnings;

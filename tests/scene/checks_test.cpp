@@ -93,6 +93,15 @@ TEST(Warnings, NameKeysWithNoEffect) {
                           says("obstacles.o.inside")));
 }
 
+TEST(Warnings, SayWhenAMeshIsSlicedByAWorldThatWasNeverSized) {
+  Scene scene = Scene::from_text("[species.a]");
+  scene.set_mesh("sail", std::vector<float>{0, 0, -1, 1, 0, 1, 0, 1, 1},
+                 std::vector<std::uint32_t>{0, 1, 2});
+  EXPECT_THAT(scene.warnings(), ElementsAre(says("2D", "obstacles.sail", "world.size")));
+  scene.set("world.size", {10, 10});
+  EXPECT_THAT(scene.warnings(), IsEmpty());
+}
+
 TEST(Warnings, SayWhenFloatsRoundAStep) {
   const std::string scene = "species.a.speed.max = 2\n[world]\ndt = 0.5\nsize = ";
   EXPECT_THAT(warnings_of(scene + "[100000, 10]"), IsEmpty());

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "volery/tree.hpp"
+
+namespace volery {
+
+inline constexpr int kMostDimensions = 8;
+
+/// The tree for any number of dimensions. Its distances are squared.
+class TreeQueries {
+ public:
+  using Neighbor = Tree::Neighbor;
+
+  /// The coordinates stand one point after another.
+  static std::unique_ptr<const TreeQueries> build(std::span<const float> coordinates,
+                                                  int dimensions);
+
+  explicit TreeQueries(std::size_t dimensions) : dimensions_(dimensions) {}
+  virtual ~TreeQueries() = default;
+
+  std::size_t dimensions() const { return dimensions_; }
+  virtual void within(const float* point, float radius2, std::vector<Neighbor>& found) const = 0;
+  virtual void nearest(const float* point, std::size_t k, std::vector<Neighbor>& found) const = 0;
+
+ private:
+  std::size_t dimensions_;
+};
+
+}  // namespace volery
