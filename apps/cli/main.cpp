@@ -2,6 +2,7 @@
 #include <csignal>
 #include <new>
 
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -31,16 +32,33 @@ const CLI::App& chosen(const CLI::App& app) {
   return commands.empty() ? app : *commands.front();
 }
 
-[[noreturn]] void reject_word(const CLI::App& command, const std::string& word) {
+std::string hint_for_flag(const CLI::App& command, const std::string& flag) {
+  if (flag == "--seed" && command.get_option_no_throw("--set")) return " (use --set world.seed=N)";
+  if (flag == "--out" && command.get_name() == "measure") return " (end the line with > FILE)";
   std::vector<std::string> known;
+  for (const CLI::Option* option : command.get_options())
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+  return suggest(flag, known);
+}
+
+std::string hint_for_command(const CLI::App& app, const std::string& word) {
+  if (word == "help") return " (did you mean --help?)";
+  if (word.ends_with(".toml")) return fmt::format(" (did you mean view {}?)", excerpt(word));
+  std::vector<std::string> known;
+  for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  return suggest(word, known);
+}
+
+[[noreturn]] void reject_word(const CLI::App& command, const std::string& word) {
   if (word.starts_with('-')) {
-    for (const CLI::Option* option : command.get_options())
-      for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
     const std::string flag = word.substr(0, word.find('='));
-    fail("unknown flag {}{}", excerpt(flag), suggest(flag, known));
+    fail("unknown flag {}{}", excerpt(flag), hint_for_flag(command, flag));
   }
-  for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
-  if (!known.empty()) fail("unknown command {}{}", excerpt(word), suggest(word, known));
+  if (!command.get_parent())
+    fail("unknown command {}{}", excerpt(word), hint_for_command(command, word));
+  if (const CLI::Option* set = command.get_option_no_throw("--set"); set && set->count() > 0)
+    fail("unexpected argument {} (--set takes one word, as in --set 'world.size=[80, 60]')",
+         excerpt(word));
   fail("unexpected argument {} (see volery {} --help)", excerpt(word), command.get_name());
 }
 
@@ -91,6 +109,8 @@ int main(int argc, char** argv) {
     run_program(argc, argv);
   } catch (const volery::Error& error) {
     return report(error.what(), kBadInput);
+  } catch (const volery::OutOfMemory& lack) {
+    return report(lack.what(), kFailure);
   } catch (const std::bad_alloc&) {
     return report("out of memory (try fewer boids)", kFailure);
   } catch (const std::exception& error) {

@@ -25,6 +25,9 @@ std::string format_of(const fs::path& file, const std::vector<std::string>& exte
 
 std::unique_ptr<FrameWriter> open_out(const RecordingFlags& flags, const World& world) {
   const fs::path file = *flags.out;
+  for (const char* picture : {".png", ".gif", ".mp4"})
+    if (lower(file.extension().string()) == picture)
+      fail("can't write {}: pictures and video come from volery render", file.string());
   const std::string format = format_of(file, {".csv", ".usda", ".glb", ".xyz", ".npy"});
   ExportOptions options{flags.convention, {}};
   Convention& convention = options.convention;

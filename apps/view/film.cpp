@@ -26,7 +26,8 @@ constexpr const char* kMp4Options =
 std::string format_of(const std::string& file, std::array<int, 2> size) {
   std::string format = lower(std::filesystem::path(file).extension().string());
   if (format != ".png" && format != ".gif" && format != ".mp4")
-    fail("--out must end in .png, .gif or .mp4, not \"{}\"", excerpt(file));
+    fail("--out must end in .png, .gif or .mp4, not \"{}\" (volery run writes tables and exports)",
+         excerpt(file));
   if (format == ".mp4" && (size[0] % 2 != 0 || size[1] % 2 != 0))
     fail("an .mp4 needs an even width and height, not --size {}x{}", size[0], size[1]);
   return format;

@@ -50,8 +50,23 @@ std::string joined(std::string_view path, std::string_view part) {
                                       : fmt::format("{}.{}", path, part);
 }
 
+/// The key that other programs' word for it stands for: `position` for `at`, or `max_speed` for
+/// `speed.max`. Empty if there is none.
+std::string our_word(const Branch& at, std::string_view word) {
+  if ((word == "position" || word == "center") && at.find("at")) return "at";
+  if ((word == "mesh" || word == "path") && at.find("file")) return "file";
+  const std::vector<std::string_view> halves = split(word, '_');
+  if (halves.size() != 2) return "";
+  for (const int first : {0, 1}) {
+    const Branch* table = at.find(halves[first]);
+    if (table && table->find(halves[1 - first])) return joined(halves[first], halves[1 - first]);
+  }
+  return "";
+}
+
 /// Suggests the right table for a key that stands one level too high, and else the nearest word.
 std::string hint_for(const Branch& at, const std::string& word) {
+  if (const std::string ours = our_word(at, word); !ours.empty()) return suggest(ours, {ours});
   std::vector<std::string> deeper;
   for (const Branch& branch : at.branches) {
     if (branch.find(word)) deeper.push_back(joined(branch.part, word));
@@ -110,7 +125,11 @@ const Parameter& single_parameter(const Key& key) {
   if (!key.item) fail("each of the {0} needs a table with a name: [{0}.NAME]", path);
   if (key.within.empty() && key.section != Section::kWorld)
     fail("{} must be a table; keys go under [{}.NAME]", path, section_name(key.section));
-  if (!at->takes_names()) fail("{} is a table of keys: {}", path, list_choices(at->words()));
+  if (!at->takes_names()) {
+    std::vector<std::string> keys = at->words();
+    for (std::string& each : keys) each = joined(at->part, each);
+    fail("{} is a table of keys; set {}", path, list_choices(keys));
+  }
   fail("{0} is a table of names, as in {0}.NAME.{1}", path, at->branches.front().words().front());
 }
 

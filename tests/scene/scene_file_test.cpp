@@ -30,7 +30,12 @@ TEST(SceneFile, CommonSlipsAreExplained) {
   EXPECT_THAT(refusal_of("seed = 1"), says("did you mean world.seed?"));
   EXPECT_THAT(refusal_of("[species.a]\nangle = 1"), says("did you mean vision.angle?"));
   EXPECT_THAT(refusal_of("[species]\ncount = 1"), says("scene:2", "[species.NAME]"));
-  EXPECT_THAT(refusal_of("[species.a]\ncohesion = 1"), says("species.a.cohesion", "weight"));
+  EXPECT_THAT(refusal_of("[species.a]\ncohesion = 1"),
+              says("species.a.cohesion", "set cohesion.weight"));
+  EXPECT_THAT(refusal_of("[species.a]\nmax_speed = 1"), says("did you mean speed.max?"));
+  EXPECT_THAT(refusal_of("[species.a]\nvision_radius = 1"), says("did you mean vision.radius?"));
+  EXPECT_THAT(refusal_of("[obstacles.a]\nposition = [1, 2]"), says("did you mean at?"));
+  EXPECT_THAT(refusal_of("[obstacles.a]\nmesh = 'a.obj'"), says("did you mean file?"));
   EXPECT_THAT(refusal_of("[[obstacles]]\nradius = 1"), says("[obstacles.NAME]"));
   EXPECT_THAT(refusal_of("[species.a]\ncount = { n = 1 }"), says("whole number", "table"));
   EXPECT_THAT(refusal_of("world.seed = 2020-01-01"), says("whole number", "date"));

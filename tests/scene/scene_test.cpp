@@ -45,7 +45,7 @@ TEST(Scene, ARefusedValueChangesNothing) {
   EXPECT_THAT(refusal("species.a.count", 2.5), says("whole number"));
   EXPECT_THAT(refusal("species.a.count", -1), says("from 0"));
   EXPECT_THAT(refusal("species.a.mass", 0), says("species.a.mass"));
-  EXPECT_THAT(refusal("species.a.speed", 3), says("table", "min, max or spread"));
+  EXPECT_THAT(refusal("species.a.speed", 3), says("table", "set speed.min, speed.max"));
   EXPECT_THAT(refusal("species.a.flees", "b"), says("species.a.flees.NAME.weight"));
   EXPECT_THAT(refusal("species.a\n.count", 1), says("control characters"));
   EXPECT_THAT(refusal("species.\xff.count", 1), says("UTF-8"));
