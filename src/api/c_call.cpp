@@ -4,6 +4,7 @@
 #include <new>
 
 #include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "io/scene_file.hpp"
 
 namespace volery::c {
@@ -50,6 +51,8 @@ volery_status call(FunctionRef<void()> body) noexcept {
     return report(VOLERY_BAD_INPUT, error.what());
   } catch (const NoRoom& lack) {
     return report(lack);
+  } catch (const OutOfMemory& lack) {
+    return report(VOLERY_OUT_OF_MEMORY, lack.what());
   } catch (const std::bad_alloc&) {
     return report(VOLERY_OUT_OF_MEMORY, "out of memory");
   } catch (const std::exception& error) {

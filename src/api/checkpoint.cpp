@@ -2,6 +2,7 @@
 #include "io/checkpoint.hpp"
 
 #include "api/scene_access.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/output_file.hpp"
@@ -19,6 +20,13 @@ auto reading(std::string_view where, const Read& read) {
   } catch (const Error& error) {
     fail("{}: {}", where, error.what());
   }
+}
+
+template <class Use>
+auto using_file(const std::filesystem::path& file, const Use& use) {
+  const std::string name = path_to_utf8(file);
+  return within_memory(
+      name, [&] { return reading(name, [&] { return use(read_checkpoint_file(file)); }); });
 }
 
 /// With a sound checksum, a key or value that is unknown here most likely is known to a later
@@ -41,7 +49,7 @@ Scene Scene::from_bytes(std::span<const std::byte> checkpoint) {
 }
 
 Scene SceneAccess::load_checkpoint(const std::filesystem::path& file) {
-  return reading(path_to_utf8(file), [&] { return Scene::from_bytes(read_checkpoint_file(file)); });
+  return using_file(file, Scene::from_bytes);
 }
 
 std::vector<std::byte> World::to_bytes() const {
@@ -66,7 +74,7 @@ World World::from_bytes(std::span<const std::byte> checkpoint, const Options& op
 
 World World::load(const std::filesystem::path& file, const Options& options) {
   World world(options);
-  reading(path_to_utf8(file), [&] { world.restore(read_checkpoint_file(file)); });
+  using_file(file, [&](std::span<const std::byte> bytes) { world.restore(bytes); });
   return world;
 }
 

@@ -42,8 +42,11 @@ std::vector<std::byte> read_checkpoint_file(const std::filesystem::path& file) {
   std::vector<std::byte> bytes;
   bool more = read_more(in, kCheckpointHeadBytes, bytes);
   const std::uint64_t size = stated_size(bytes);
-  // Memory follows what has arrived, not what is stated. One byte more shows a file that is too
-  // long.
+  // Memory follows what is there, not what is stated. One byte more shows a file that is too long.
+  std::error_code no_size;
+  const std::uint64_t there = std::filesystem::file_size(file, no_size);
+  if (!no_size && there == size && size < bytes.max_size())
+    bytes.reserve(static_cast<std::size_t>(size) + 1);
   while (more && bytes.size() <= size) {
     const auto missing = std::min<std::uint64_t>(size - bytes.size(), bytes.size() + (1 << 16));
     more = read_more(in, static_cast<std::size_t>(missing) + 1, bytes);

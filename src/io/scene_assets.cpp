@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "io/surface_files.hpp"
 
@@ -93,7 +94,8 @@ void AssetLoader::set(Settings& settings, const Key& key, const Value& value,
   try {
     const fs::path file = locate(folder_, name.text());
     const std::string stored = path_to_utf8(file);
-    if (!loaded_.contains(stored)) loaded_.emplace(stored, read_asset(file));
+    if (!loaded_.contains(stored))
+      loaded_.emplace(stored, within_memory(stored, [&] { return read_asset(file); }));
     settings.set(key, stored, origin, loaded_[stored]);
   } catch (const Error& error) {
     fail("{}: {}", key.path(), error.what());

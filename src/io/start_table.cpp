@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "io/npy.hpp"
 #include "io/table_frames.hpp"
@@ -153,10 +154,7 @@ class RowsToBoids {
   std::size_t drawn_ = 0, wrapped_ = 0;
 };
 
-}  // namespace
-
-Start read_start(const std::filesystem::path& file, const Model& model, std::optional<double> fps) {
-  if (is_npy(file)) fail("{}: a start must be a CSV table, not a .npy array", file.string());
+Start start_of(const std::filesystem::path& file, const Model& model, std::optional<double> fps) {
   TableReader table(file, model.bounds.dimensions);
   const Tail tail = read_tail(table);
   if (tail.last.rows.empty()) fail("{}: the table has no row with a position", file.string());
@@ -179,6 +177,13 @@ Start read_start(const std::filesystem::path& file, const Model& model, std::opt
         fmt::format("{}: drew a velocity for {} of {} boids, for which the table gives none",
                     file.string(), maker.drawn(), start.boids.size()));
   return start;
+}
+
+}  // namespace
+
+Start read_start(const std::filesystem::path& file, const Model& model, std::optional<double> fps) {
+  if (is_npy(file)) fail("{}: a start must be a CSV table, not a .npy array", file.string());
+  return within_memory(file.string(), [&] { return start_of(file, model, fps); });
 }
 
 }  // namespace volery

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/memory.hpp"
 #include "base/random.hpp"
 
 namespace volery {
@@ -42,7 +43,8 @@ SolidSet::SolidSet(const Model& model, const SolidSet& before)
     if (obstacle.shape != Shape::kMesh && obstacle.shape != Shape::kTerrain) {
       for (auto& solid : make_primitives(obstacle, bounds_.dimensions))
         add(std::move(solid), i, boxes);
-    } else if (auto surface = surface_for(obstacle, before)) {
+    } else if (auto surface =
+                   within_memory(obstacle.name, [&] { return surface_for(obstacle, before); })) {
       add(place_surface(std::move(surface), obstacle.at), i, boxes);
     }
   }

@@ -71,7 +71,7 @@ struct Engine::Change {
     }
 
     for (const std::uint32_t count : wanted) more += count;
-    engine.roster_.reserve(more);
+    engine.make_room(more);
     arriving.reserve(more);
     for (std::size_t species = 0; species < wanted.size(); ++species)
       for (std::uint32_t i = 0; i < wanted[species]; ++i)
@@ -109,9 +109,11 @@ void Engine::adopt(Model model) {
 
 void Engine::spawn() {
   const Model& model = stage_.model;
+  std::size_t total = 0;
+  for (const Species& species : model.species) total += species.count;
+  make_room(total);
   for (std::size_t species = 0; species < model.species.size(); ++species) {
     const std::uint32_t count = model.species[species].count;
-    roster_.reserve(count);
     stage_.populations[species].flock.reserve(count);
     for (std::uint32_t i = 0; i < count; ++i) {
       const Boid boid = newborn(model, stage_.solids, species, roster_.next_id());

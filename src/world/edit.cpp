@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "world/engine.hpp"
 #include "world/orientation.hpp"
@@ -51,8 +52,15 @@ void Engine::check(const Boid& boid, std::size_t species, std::string_view noun,
     fail("{} {}: its position is inside {}", noun, number, model.obstacles[*solid].name);
 }
 
+void Engine::make_room(std::size_t more) {
+  // A live and a spare id, position and velocity, and an entry in the roster and in the index.
+  const int words = 2 * (1 + 2 * stage_.model.bounds.dimensions) + 2;
+  check_memory_for(std::uint64_t{count()} + more, words * sizeof(float));
+  roster_.reserve(more);
+}
+
 void Engine::make_room(std::span<const Boid> boids) {
-  roster_.reserve(boids.size());
+  make_room(boids.size());
   std::vector<std::uint32_t> more(stage_.populations.size());
   for (const Boid& boid : boids) {
     ++more[boid.species];

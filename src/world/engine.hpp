@@ -75,6 +75,7 @@ class Engine {
   void adopt(Model model);
   void check(const Boid& boid, std::size_t species, std::string_view noun,
              std::size_t number) const;
+  void make_room(std::size_t more);
   void make_room(std::span<const Boid> boids);
   void append(const Boid& boid, Id id);
   void write(const Boid& boid, Roster::Place place);

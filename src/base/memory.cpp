@@ -1,0 +1,39 @@
+#include "base/memory.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+#ifdef __linux__
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#endif
+
+namespace volery {
+namespace {
+
+/// The machine's memory and swap, or the process's limit if that is less.
+std::uint64_t most_memory() {
+  std::uint64_t most = UINT64_MAX;
+#ifdef __linux__
+  if (struct sysinfo machine{}; sysinfo(&machine) == 0)
+    most = (std::uint64_t{machine.totalram} + machine.totalswap) * machine.mem_unit;
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
+    most = std::min<std::uint64_t>(most, limit.rlim_cur);
+#endif
+  return most;
+}
+
+}  // namespace
+
+void check_memory_for(std::uint64_t boids, std::uint64_t least_bytes_each) {
+  constexpr std::uint64_t kNotWorthAsking = std::uint64_t{64} << 20;
+  constexpr double kGibibyte = 1 << 30;
+  const std::uint64_t needed = boids * least_bytes_each;
+  if (needed < kNotWorthAsking) return;
+  if (const std::uint64_t most = most_memory(); needed > most)
+    throw OutOfMemory(fmt::format("{} boids need at least {:.1f} GiB, and there are {:.1f} GiB",
+                                  boids, needed / kGibibyte, most / kGibibyte));
+}
+
+}  // namespace volery

@@ -1,0 +1,36 @@
+// Says what memory ran out for, and finds out beforehand where that can be known.
+#pragma once
+
+#include <cstdint>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace volery {
+
+class OutOfMemory : public std::bad_alloc {
+ public:
+  explicit OutOfMemory(std::string_view cause) : message_("out of memory: " + std::string(cause)) {}
+  const char* what() const noexcept override { return message_.what(); }
+
+ private:
+  std::runtime_error message_;  ///< Unlike a string, it can be copied without throwing.
+};
+
+/// Runs `work`, and if memory runs out in it, says that the thing of this name is too large.
+template <class Work>
+auto within_memory(std::string_view name, const Work& work) {
+  try {
+    return work();
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw OutOfMemory(std::string(name) + " is too large");
+  }
+}
+
+/// Refuses boids that can't possibly fit. Linux would grant the memory, and then kill the process.
+void check_memory_for(std::uint64_t boids, std::uint64_t least_bytes_each);
+
+}  // namespace volery
