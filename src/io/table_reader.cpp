@@ -190,9 +190,9 @@ std::uint64_t TableReader::id() {
 float TableReader::mass() {
   if (!has(TableColumn::kMass)) return 0;
   const auto value = number<float>(TableColumn::kMass);
-  if (value <= 0 || value > kLargestValue)
-    fail_at(line_, fmt::format("mass must be above 0 and at most {:g}, not {}", kLargestValue,
-                               excerpt(field(TableColumn::kMass))));
+  if (value < static_cast<float>(kSmallestValue) || value > kLargestValue)
+    fail_at(line_, fmt::format("mass must be from {:g} to {:g}, not {}", kSmallestValue,
+                               kLargestValue, excerpt(field(TableColumn::kMass))));
   return std::isnan(value) ? 0 : value;
 }
 
