@@ -1,25 +1,36 @@
 #include "io/scene_file.hpp"
 
 #include <fast_float/fast_float.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "io/scene_assets.hpp"
 #include "io/text_file.hpp"
+#include "io/toml.hpp"
 #include "io/toml_guard.hpp"
 
 namespace volery {
 namespace {
 
-/// Text from a web page or a word processor may look right and not be.
-std::string_view lookalike_hint(std::string_view line) {
+/// What is most likely wrong with a line that is not TOML.
+std::string_view slip_hint(std::string_view line) {
   const auto holds = [&](std::string_view part) {
     return line.find(part) != std::string_view::npos;
   };
+  // Text from a web page or a word processor may look right and not be.
   if (holds("\xc2\xa0")) return " (the line holds a no-break space; type a plain one)";
   if (holds("“") || holds("‘")) return " (the line holds curly quotes; type straight ones)";
+  line = line.substr(0, line.find('#'));
+  if (holds("\"") && holds("\\")) return " (write a path with / or in 'single quotes')";
+  if (holds("\"") || holds("'")) return "";
+  if (std::any_of(line.begin(), line.end(), [](unsigned char c) { return c >= 0x80; }))
+    return " (put a name with letters beyond a to z in quotes)";
+  const std::string value = holds("=") ? lower(trim(line.substr(line.rfind('=') + 1))) : "";
+  if (value.empty() || value == "true" || value == "false" || value == "inf") return "";
+  if (value[0] >= 'a' && value[0] <= 'z') return " (put a word in quotes)";
+  if (value.find_first_not_of("0123456789./ ") == std::string::npos && holds("/"))
+    return " (write a fraction as a decimal)";
   return "";
 }
 
@@ -31,8 +42,8 @@ toml::table parse_toml(std::string_view text, const std::string& source) {
     const std::size_t line = std::max<std::size_t>(error.source().begin.line, 1);
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string_view culprit = lines[std::min(line, lines.size()) - 1];
-    fail("{}:{}: not valid TOML: {}{}\n  {}", source, line, error.description(),
-         lookalike_hint(culprit), excerpt(trim(culprit)));
+    fail("{}:{}: not valid TOML: {}{}\n  {}", source, line, error.description(), slip_hint(culprit),
+         excerpt(trim(culprit)));
   }
 }
 
