@@ -2,11 +2,13 @@
 #include <cmath>
 
 #include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "base/vec3.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
+#include "io/checkpoint_file.hpp"
 #include "io/npy.hpp"
 
 namespace volery::cli {
@@ -25,8 +27,9 @@ struct MeasureFlags {
   Options options;
 };
 
-/// Notices positions, such as a map's, that 32-bit floats are too coarse for.
-class Coarseness {
+/// Notices positions that 32-bit floats are too coarse for, such as a map's, or that are spread
+/// wider than the scene that wraps them.
+class Extent {
  public:
   void look_at(const TrackedFrame& frame) {
     Box3f box;
@@ -37,11 +40,16 @@ class Coarseness {
       box.add(point);
       farthest_ = std::max(farthest_, largest(absolute(point)));
     }
-    widest_ = std::max(widest_, largest(box.size()));
+    widest_ = greater(widest_, box.size());
   }
 
-  void warn(std::string_view file) const {
-    if (widest_ == 0 || farthest_ < 10'000 * widest_) return;
+  void warn(std::string_view file, const Arena& arena) const {
+    for (int k = 0; k < 3; ++k)
+      if (arena.wrap[k] > 0 && widest_[k] > arena.wrap[k])
+        print_warnings({fmt::format(
+            "{}: the animals span {:g} along {}, but the scene wraps at {:g} (check world.size)",
+            file, widest_[k], "xyz"[k], arena.wrap[k])});
+    if (largest(widest_) == 0 || farthest_ < 10'000 * largest(widest_)) return;
     print_warnings({fmt::format(
         "{}: the positions reach {:g}, so they were rounded to steps of {:.2g} (subtract a point "
         "near the animals)",
@@ -49,10 +57,13 @@ class Coarseness {
   }
 
  private:
-  float farthest_ = 0, widest_ = 0;
+  float farthest_ = 0;
+  Vec3f widest_;
 };
 
 void measure_file(const MeasureFlags& flags) {
+  if (is_checkpoint(flags.file))
+    fail("{0} is a checkpoint (measure it with volery run {0} --steps 0 --measures -)", flags.file);
   Arena arena;
   int dimensions = 0;
   if (flags.scene) {
@@ -64,7 +75,7 @@ void measure_file(const MeasureFlags& flags) {
   const std::unique_ptr<Tracks> tracks = open(flags.file, dimensions, flags.fps);
 
   MeasureTable table("-", flags.choices);
-  Coarseness coarseness;
+  Extent extent;
   bool any = false;
   while (const std::optional<TrackedFrame> frame = tracks->next()) {
     const std::vector<std::string> species = tracks->species_names();
@@ -75,13 +86,13 @@ void measure_file(const MeasureFlags& flags) {
     } catch (const Error& error) {
       fail("{}: frame {}: {}", flags.file, frame->step, error.what());
     }
-    coarseness.look_at(*frame);
+    extent.look_at(*frame);
     any = true;
   }
   if (!any) fail("{}: the file has no rows to measure", flags.file);
   table.finish();
   print_warnings(tracks->warnings());
-  coarseness.warn(flags.file);
+  extent.warn(flags.file, arena);
 }
 
 }  // namespace
@@ -100,7 +111,7 @@ void add_measure(CLI::App& app) {
   add_measure_flags(command, flags->choices);
   add_threads_flag(command, flags->options);
   command.footer(kMeasureExamples);
-  command.callback([flags] { measure_file(*flags); });
+  command.callback([flags] { within_memory(flags->file, [&] { measure_file(*flags); }); });
 }
 
 }  // namespace volery::cli

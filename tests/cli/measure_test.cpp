@@ -77,6 +77,20 @@ TEST_F(Measure, WhatCannotBeMeasuredIsBadInput) {
   }
 }
 
+TEST_F(Measure, TracksThatAreWiderThanTheSceneGetAWarning) {
+  folder.write("wide.csv", "x,y\n0,0\n39,300\n");
+  EXPECT_THAT(shell("volery measure wide.csv --scene flock.toml").err,
+              testing::AllOf(HasSubstr("span 300 along y, but the scene wraps at 30"),
+                             testing::Not(HasSubstr("along x"))));
+}
+
+TEST_F(Measure, ACheckpointIsPointedToTheCommandThatMeasuresIt) {
+  output("volery run flock.toml --steps 0 --save a.volery");
+  const std::string command = "volery run a.volery --steps 0 --measures -";
+  EXPECT_THAT(shell("volery measure a.volery").err, HasSubstr(command));
+  EXPECT_THAT(column_of(output(command), 2), testing::ElementsAre("200"));
+}
+
 // The figures were computed separately with NumPy.
 TEST_F(Measure, AZebrafishSchoolHasItsKnownMeasures) {
   const std::string tracks = VOLERY_SHARED_DATA "/zebrafish/tracks";
