@@ -5,7 +5,11 @@
 namespace volery {
 namespace {
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr double kMostNodes = 64;  // or a fuzzer spends all its time here
+#else
 constexpr double kMostNodes = 20'000;
+#endif
 
 /// The grid's border round the surface, as a fraction of the surface's longest side.
 constexpr double kBorder = 0.125;

@@ -1,0 +1,22 @@
+# The fuzzers, with a library of their own. `make fuzz` builds and runs them.
+cmake_minimum_required(VERSION 3.22...3.25)
+project(volery_fuzz LANGUAGES CXX)
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# `make lint` configures this with any compiler, just to learn the include paths.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  string(APPEND CMAKE_CXX_FLAGS
+    " -O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all")
+endif()
+# Highway's scalar target alone. Its emulated vectors take many minutes to compile with sanitizers.
+set(VOLERY_SIMD_DISPATCH OFF)
+add_compile_definitions(HWY_BROKEN_EMU128=1 FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+add_subdirectory(.. volery)
+
+add_executable(fuzz_readers readers.cpp)
+target_include_directories(fuzz_readers PRIVATE ../tests)
+target_link_libraries(fuzz_readers PRIVATE volery volery_options -fsanitize=fuzzer)
+
+add_executable(fuzz_seeds seeds.cpp)
+target_compile_definitions(fuzz_seeds PRIVATE VOLERY_FUZZ_SAMPLES="${PROJECT_SOURCE_DIR}/samples")
+target_link_libraries(fuzz_seeds PRIVATE volery volery_options)
