@@ -41,8 +41,8 @@ void write_keys(const fs::path& folder) {
     std::string path(parameter.pattern);
     for (const char* name : {"a", "b"})
       if (const std::size_t star = path.find('*'); star != std::string::npos) path[star] = *name;
-    std::vector<std::string> values;
-    for (const std::string& choice : parameter.choices) values.push_back(Value(choice).to_toml());
+    std::vector<std::string> values = parameter.choices;
+    for (std::string& choice : values) choice = Value(choice).to_toml();
     if (values.empty()) values.emplace_back(parameter.type == Type::kVector ? "[1, 2]" : "1");
     for (std::size_t i = 0; i < values.size(); ++i)
       std::ofstream(folder / "scene" / fmt::format("{}-{}", path, i))

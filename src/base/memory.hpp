@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <new>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -11,11 +11,12 @@ namespace volery {
 
 class OutOfMemory : public std::bad_alloc {
  public:
-  explicit OutOfMemory(std::string_view cause) : message_("out of memory: " + std::string(cause)) {}
-  const char* what() const noexcept override { return message_.what(); }
+  explicit OutOfMemory(std::string_view cause)
+      : message_(std::make_shared<std::string>("out of memory: " + std::string(cause))) {}
+  const char* what() const noexcept override { return message_->c_str(); }
 
  private:
-  std::runtime_error message_;  ///< Unlike a string, it can be copied without throwing.
+  std::shared_ptr<const std::string> message_;  ///< Shared, so that a copy needs no memory.
 };
 
 /// Runs `work`, and if memory runs out in it, says that the thing of this name is too large.

@@ -149,7 +149,7 @@ class ExtremeScenes : public testing::Test {
         for (const float part : pose.rotation)
           if (!std::isfinite(part)) return "a rotation is not finite";
     }
-    const std::string refusal = error_of([&] { World copy(world); });
+    const std::string refusal = error_of([&] { world.restore(world.to_bytes()); });
     return refusal == "no error" ? "" : "its own state was refused: " + refusal;
   }
 
