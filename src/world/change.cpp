@@ -125,7 +125,7 @@ void Engine::spawn() {
 void Engine::change(Model model, std::string_view recount) {
   const int dimensions = stage_.model.bounds.dimensions;
   if (model.bounds.dimensions != dimensions)
-    fail("world.size must keep its {} numbers: a running world can't change its dimensions",
+    fail("a running {0}D world takes {0} numbers for world.size and for every place and direction",
          dimensions);
   Change change(*this, model, recount);
 
