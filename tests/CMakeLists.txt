@@ -17,6 +17,11 @@ foreach(part cli draw view)
   endif()
 endforeach()
 
+set(most_seconds 300)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set(most_seconds 3000)
+endif()
+
 foreach(area IN LISTS areas)
   set(sources ${test_sources})
   list(FILTER sources INCLUDE REGEX "^${area}/")
@@ -31,7 +36,7 @@ foreach(area IN LISTS areas)
   target_compile_options(test_${area} PRIVATE
     $<$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
   gtest_discover_tests(test_${area} TEST_PREFIX ${area}. DISCOVERY_MODE PRE_TEST
-    DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+    DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${most_seconds} ENVIRONMENT RC_PARAMS=seed=1)
   if(${area}/setup.cmake IN_LIST setups)
     include(${area}/setup.cmake)
   endif()
