@@ -1,5 +1,15 @@
 // Terrains: grayscale PNG images and ESRI ASCII grids.
+#include <cstring>
+
+// For an empty chunk stb_image copies no bytes to a null pointer, which memcpy leaves undefined.
+static void copy_any_bytes(void* to, const void* from, std::size_t size) {
+  if (size > 0) std::memcpy(to, from, size);
+}
+#pragma push_macro("memcpy")
+#undef memcpy
+#define memcpy copy_any_bytes
 #include <stb_image.h>
+#pragma pop_macro("memcpy")
 
 #include <algorithm>
 #include <cmath>
