@@ -4,8 +4,8 @@
 
 #include "api/poses.hpp"
 #include "base/text.hpp"
-#include "io/exports.hpp"
-#include "io/table_writer.hpp"
+#include "record/exports.hpp"
+#include "record/table_writer.hpp"
 #include "scene/built_in.hpp"
 #include "scene/parameter.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/exports.hpp"
+#include "record/exports.hpp"
 
 namespace volery::cli {
 

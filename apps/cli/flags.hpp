@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "io/measure_table.hpp"
+#include "record/measure_table.hpp"
 #include "volery/world.hpp"
 
 namespace volery::cli {

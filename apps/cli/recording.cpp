@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/figures.hpp"
 #include "cli/flags.hpp"
-#include "io/table_writer.hpp"
+#include "record/table_writer.hpp"
 
 namespace volery::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "io/measure_table.hpp"
+#include "record/measure_table.hpp"
 
 namespace volery::cli {
 

@@ -14,10 +14,9 @@ add_subdirectory(${root} volery EXCLUDE_FROM_ALL)
 
 # JavaScript reaches neither the C API, the tree, tables nor exports, so they needn't be compiled.
 get_target_property(sources volery_objects SOURCES)
-set(unreached c_.* tree .*_table table_frames table_header table_reader .*_tracks csv glb npy.* shot
-  gltf_writer table_writer usd_writer xyz_writer)
+set(unreached c_.* tree .*_table table_frames table_header table_reader .*_tracks csv npy)
 list(JOIN unreached | unreached)
-list(FILTER sources EXCLUDE REGEX "/src/(api|io)/(${unreached})\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/src/record/|/src/(api|io)/(${unreached})\\.cpp$")
 set_target_properties(volery_objects PROPERTIES SOURCES "${sources}")
 
 add_library(glm::glm INTERFACE IMPORTED GLOBAL)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/vec3.hpp"
-#include "io/frame_writer.hpp"
+#include "record/frame_writer.hpp"
 
 namespace volery {
 

@@ -1,8 +1,8 @@
 // glTF's instancing can't be animated, so each boid is a node with tracks of its own.
 
 #include "base/text.hpp"
-#include "io/glb.hpp"
-#include "io/shot.hpp"
+#include "record/glb.hpp"
+#include "record/shot.hpp"
 
 namespace volery {
 namespace {

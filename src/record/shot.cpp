@@ -1,4 +1,4 @@
-#include "io/shot.hpp"
+#include "record/shot.hpp"
 
 #include <cstring>
 #include <numeric>

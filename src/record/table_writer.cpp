@@ -1,4 +1,4 @@
-#include "io/table_writer.hpp"
+#include "record/table_writer.hpp"
 
 #include <fmt/compile.h>
 

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "io/npy.hpp"
 #include "io/output_file.hpp"
-#include "io/shot.hpp"
+#include "record/shot.hpp"
 
 namespace volery {
 namespace {

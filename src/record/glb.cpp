@@ -1,9 +1,9 @@
-#include "io/glb.hpp"
+#include "record/glb.hpp"
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "io/shot.hpp"
+#include "record/shot.hpp"
 
 namespace volery {
 namespace {

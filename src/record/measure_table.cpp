@@ -1,4 +1,4 @@
-#include "io/measure_table.hpp"
+#include "record/measure_table.hpp"
 
 #include <map>
 

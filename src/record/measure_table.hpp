@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "io/frame_writer.hpp"
 #include "io/output_file.hpp"
 #include "io/tracks.hpp"
+#include "record/frame_writer.hpp"
 #include "volery/measures.hpp"
 
 namespace volery {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/trig.hpp"
-#include "io/exports.hpp"
+#include "record/exports.hpp"
 #include "scene/bounds.hpp"
 
 namespace volery {

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "io/output_file.hpp"
-#include "io/shot.hpp"
+#include "record/shot.hpp"
 
 namespace volery {
 namespace {

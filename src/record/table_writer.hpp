@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/frame_writer.hpp"
+#include "record/frame_writer.hpp"
 
 namespace volery {
 
