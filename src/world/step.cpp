@@ -8,8 +8,15 @@
 namespace volery {
 namespace {
 
-/// The fewest boids whose step outweighs waking a thread.
-constexpr std::size_t kStepGrain = 512;
+/// The boids in one task. Waking a thread takes tens of microseconds, so a step of less than about
+/// 200 is left whole.
+std::size_t step_grain(const Stage& stage, std::size_t index) {
+  const Species& species = stage.model.species[index];
+  const bool slow = species.vision.nearest > 0 || species.vision.rays > 0 || !stage.solids.empty();
+  const std::size_t effort = (stage.model.bounds.dimensions - 1) * (slow ? 4 : 1);
+  constexpr std::size_t kWorthSharing = 6000;  // boids of the least effort
+  return stage.populations[index].flock.size() * effort < kWorthSharing ? kWorthSharing : 256;
+}
 
 /// Covers a flock with parts that begin on whole vectors.
 void for_parts(const Runner& runner, std::uint32_t boids, std::size_t grain,
@@ -73,7 +80,7 @@ Engine::Engine(Model model, const Options& options)
 void Engine::step() {
   prepare();
   for (std::size_t species = 0; species < stage_.populations.size(); ++species)
-    for_parts(runner_, stage_.populations[species].flock.size(), kStepGrain,
+    for_parts(runner_, stage_.populations[species].flock.size(), step_grain(stage_, species),
               [&](Range slots) { kernels_.step(stage_, species, slots); });
 
   for (std::size_t species = 0; species < stage_.populations.size(); ++species) {
