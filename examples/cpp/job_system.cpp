@@ -20,7 +20,7 @@ class TwoThreads : public volery::Jobs {
 };
 
 int main() {
-  const auto scene = volery::Scene::from_text("[species.bird]\ncount = 3000");
+  const auto scene = volery::Scene::from_text("[species.bird]\ncount = 8000");
   volery::World world(scene, {.jobs = std::make_shared<TwoThreads>()});
   volery::World alone(scene, {.threads = 1, .jobs = nullptr});
   world.step(20);

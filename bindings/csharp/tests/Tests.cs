@@ -55,7 +55,7 @@ static class Tests
         Scene.FromText("world.size = [99, 99, 99]\nspecies.a.vision.radius = 5\n[species.b]"),
         new[] { At(3, 0, 1, 2, 3), At(5, 1, 1, 2, 5), At(9, 0, 1, 5, 3) });
 
-    static Scene Crowd() => Scene.FromText("species.bird.count = 2000");
+    static Scene Crowd() => Scene.FromText("species.bird.count = 7000");
 
     public static void EveryFunctionOfTheHeaderIsDeclaredWithAsManyParameters()
     {
