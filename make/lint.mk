@@ -12,9 +12,10 @@ RUFF = ruff==0.17.8
 TIDY ?=
 
 lint-native:
-	@$(INSTALL) $(TEST_PACKAGES) git python3 clang-format-16 clang-tidy-16
+	@$(INSTALL) $(TEST_PACKAGES) git python3 clang-16 clang-format-16 clang-tidy-16
 	@clang-format-16 --dry-run --Werror $(NATIVE_SOURCES)
-	@cmake -S . -B $(BUILD)/lint --log-level=WARNING -DVOLERY_BUILD_TESTS=ON -DVOLERY_UNITY_BUILD=ON
+	@cmake -S . -B $(BUILD)/lint --log-level=WARNING -DVOLERY_BUILD_TESTS=ON \
+	  -DVOLERY_UNITY_BUILD=ON -DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16
 	python3 tools/tidy.py --jobs $(JOBS) $(BUILD)/lint $(TIDY)
 
 format-native:

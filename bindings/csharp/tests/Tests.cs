@@ -55,7 +55,7 @@ static class Tests
         Scene.FromText("world.size = [99, 99, 99]\nspecies.a.vision.radius = 5\n[species.b]"),
         new[] { At(3, 0, 1, 2, 3), At(5, 1, 1, 2, 5), At(9, 0, 1, 5, 3) });
 
-    static Scene Crowd() => Scene.FromText("species.bird.count = 7000");
+    static Scene Crowd(int count = 2000) => Scene.FromText($"species.bird.count = {count}");
 
     public static void EveryFunctionOfTheHeaderIsDeclaredWithAsManyParameters()
     {
@@ -192,11 +192,11 @@ static class Tests
             calls += (int)jobs;
             Parallel.For(0, (int)count, i => task(context, (UIntPtr)i));
         };
-        var hosted = new World(Crowd(), new Options
+        var hosted = new World(Crowd(7000), new Options
         {
             Threads = 2, ForEach = Marshal.GetFunctionPointerForDelegate(forEach), Jobs = (IntPtr)1,
         });
-        var alone = new World(Crowd(), new Options { Threads = 1, Simd = "scalar" });
+        var alone = new World(Crowd(7000), new Options { Threads = 1, Simd = "scalar" });
         hosted.Step(3);
         alone.Step(3);
         GC.KeepAlive(forEach);
