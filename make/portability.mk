@@ -49,5 +49,6 @@ test-tsan:
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all
 test-asan:
 	@$(INSTALL) $(TEST_PACKAGES) clang-16 libclang-rt-16-dev
-	$(call check,.,$(CLANG) -DVOLERY_BUILD_TESTS=ON -DCMAKE_C_FLAGS='$(SANITIZE)' \
+	$(call check,.,$(CLANG) -DVOLERY_BUILD_TESTS=ON \
+	  -DCMAKE_C_FLAGS='$(SANITIZE) -fsanitize-link-c++-runtime' \
 	  -DCMAKE_CXX_FLAGS='$(SANITIZE)' -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1')
