@@ -34,6 +34,8 @@ test-windows: export WINEDEBUG = -all
 test-windows: export WINEDLLOVERRIDES = mscoree,mshtml=
 test-windows:
 	@$(INSTALL) $(BUILD_PACKAGES) googletest g++-mingw-w64-x86-64-posix wine wine64
+	@# Two tests that both found no Wine folder would race to make it.
+	@mkdir -p $(WINEPREFIX) && wine wineboot --init
 	$(call check,tests/portability,-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
 	  -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix \
 	  -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix \
@@ -50,5 +52,5 @@ SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all
 test-asan:
 	@$(INSTALL) $(TEST_PACKAGES) clang-16 libclang-rt-16-dev
 	$(call check,.,$(CLANG) -DVOLERY_BUILD_TESTS=ON \
-	  -DCMAKE_C_FLAGS='$(SANITIZE) -fsanitize-link-c++-runtime' \
+	  -DCMAKE_C_FLAGS='$(SANITIZE) -fsanitize-link-c++-runtime' -DCMAKE_C_STANDARD_LIBRARIES=-lstdc++ \
 	  -DCMAKE_CXX_FLAGS='$(SANITIZE)' -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1')
