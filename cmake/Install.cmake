@@ -21,7 +21,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/volery)
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
 configure_file(cmake/volery-config.cmake.in volery-config.cmake @ONLY)
-write_basic_package_version_file(volery-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(volery-config-version.cmake COMPATIBILITY AnyNewerVersion)
 export(EXPORT volery NAMESPACE volery:: FILE volery-targets.cmake)
 install(EXPORT volery NAMESPACE volery:: FILE volery-targets.cmake DESTINATION ${config_folder})
 install(FILES ${PROJECT_BINARY_DIR}/volery-config.cmake

@@ -76,8 +76,8 @@ void fuzz_scene(std::string_view input) {
   Scene scene = Scene::from_text(parts[0], folder().path());
   for (std::size_t i = 1; i < parts.size(); ++i) SceneAccess::override_key(scene, parts[i]);
   must_work([&] {
-    if (Scene::from_text(scene.to_toml(folder().path()), folder().path()).to_bytes() !=
-        scene.to_bytes())
+    const Scene again = Scene::from_text(scene.to_toml(folder().path()), folder().path());
+    if (SceneAccess::to_bytes(again) != SceneAccess::to_bytes(scene))
       fail("the scene changed when it was written and read");
   });
   for (const Species& species : SceneAccess::model(scene).species)

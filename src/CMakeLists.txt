@@ -29,9 +29,9 @@ if(NOT EMSCRIPTEN AND (BUILD_SHARED_LIBS OR VOLERY_INSTALL OR NOT WIN32))
   add_library(volery_shared SHARED $<TARGET_OBJECTS:volery_objects>)
   add_library(volery::shared ALIAS volery_shared)
   list(APPEND libraries volery_shared)
-  # Before 1.0, a minor release may change the interface.
+  # Later releases keep the C API's binary interface, and so the name that programs load.
   set_target_properties(volery_shared PROPERTIES OUTPUT_NAME volery EXPORT_NAME shared
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    VERSION ${PROJECT_VERSION} SOVERSION 0)
   if(WIN32)
     target_compile_definitions(volery_objects PRIVATE VOLERY_BUILDING_SHARED)
     target_compile_definitions(volery_shared INTERFACE VOLERY_SHARED)

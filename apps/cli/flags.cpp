@@ -56,7 +56,7 @@ void add_compute_flags(CLI::App& command, Options& options) {
 
 std::string describe(const Options& options) {
   return fmt::format("{}, {}", find_target(options.simd).name,
-                     counted(Runner::with_threads(options.threads).threads(), "thread"));
+                     counted(Runner(options.jobs, options.threads).threads(), "thread"));
 }
 
 std::vector<CLI::Option*> add_measure_flags(CLI::App& command, MeasureChoices& choices) {

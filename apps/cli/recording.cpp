@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/figures.hpp"
 #include "cli/flags.hpp"
+#include "io/paths.hpp"
 #include "record/table_writer.hpp"
 
 namespace volery::cli {
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 
 /// One of `extensions`. A name without any, such as "-" or a pipe's, stands for the first.
 std::string format_of(const fs::path& file, const std::vector<std::string>& extensions) {
-  std::string extension = lower(file.extension().string());
+  std::string extension = extension_of(file);
   if (std::count(extensions.begin(), extensions.end(), extension) > 0) return extension;
   std::error_code unknown;
   if (extension.empty() || fs::is_other(file, unknown)) return extensions.front();
@@ -26,7 +27,7 @@ std::string format_of(const fs::path& file, const std::vector<std::string>& exte
 std::unique_ptr<FrameWriter> open_out(const RecordingFlags& flags, const World& world) {
   const fs::path file = *flags.out;
   for (const char* picture : {".png", ".gif", ".mp4"})
-    if (lower(file.extension().string()) == picture)
+    if (extension_of(file) == picture)
       fail("can't write {}: pictures and video come from volery render", file.string());
   const std::string format = format_of(file, {".csv", ".usda", ".glb", ".xyz", ".npy"});
   ExportOptions options{flags.convention, {}};

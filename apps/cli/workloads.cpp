@@ -1,14 +1,11 @@
 #include "cli/workloads.hpp"
 
 #include <cmath>
-#include <filesystem>
 #include <numbers>
-#include <random>
 
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "base/trig.hpp"
-#include "io/output_file.hpp"
 
 namespace volery::cli {
 namespace {
@@ -156,57 +153,24 @@ void add_solids(Scene& scene, int count, double side) {
 }
 
 /// A ring of radius 1 around a tube of radius 1/4, in 5,000 triangles.
-std::string ring_obj() {
-  constexpr int kAround = 100;
-  constexpr int kAcross = 25;
-  const auto corner = [](int i, int j) { return 1 + i % kAround * kAcross + j % kAcross; };
-  std::string vertices, faces;
-  for (int i = 0; i < kAround; ++i) {
-    for (int j = 0; j < kAcross; ++j) {
+void add_ring(Scene& scene, double side) {
+  constexpr std::uint32_t kAround = 100;
+  constexpr std::uint32_t kAcross = 25;
+  const auto corner = [](auto i, auto j) { return i % kAround * kAcross + j % kAcross; };
+  std::vector<float> vertices;
+  std::vector<std::uint32_t> triangles;
+  for (std::uint32_t i = 0; i < kAround; ++i) {
+    for (std::uint32_t j = 0; j < kAcross; ++j) {
       const CosSin ring = cos_sin(360.0 * i / kAround);
       const CosSin tube = cos_sin(360.0 * j / kAcross);
       const double reach = 1 + tube.cos / 4;
-      vertices += fmt::format("v {} {} {}\n", reach * ring.cos, tube.sin / 4, reach * ring.sin);
-      faces += fmt::format("f {0} {1} {2}\nf {0} {2} {3}\n", corner(i, j), corner(i, j + 1),
-                           corner(i + 1, j + 1), corner(i + 1, j));
+      const Vec3f vertex(Vec3d{reach * ring.cos, tube.sin / 4, reach * ring.sin});
+      vertices.insert(vertices.end(), vertex.at.begin(), vertex.at.end());
+      triangles.insert(triangles.end(), {corner(i, j), corner(i, j + 1), corner(i + 1, j + 1),
+                                         corner(i, j), corner(i + 1, j + 1), corner(i + 1, j)});
     }
   }
-  return vertices + faces;
-}
-
-/// A file in a new temporary folder, both of which go when it does.
-class TemporaryFile {
- public:
-  TemporaryFile(const char* name, std::string_view text) {
-    std::filesystem::path folder;
-    do {
-      folder = std::filesystem::temp_directory_path() /
-               fmt::format("volery-{:x}", std::random_device()());
-    } while (!std::filesystem::create_directory(folder));
-    path_ = folder / name;
-    OutputFile file(path_);
-    file.write(text);
-    file.commit();
-  }
-  ~TemporaryFile() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_.parent_path(), ignored);
-  }
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
-
-  std::string path() const { return path_.string(); }
-
- private:
-  std::filesystem::path path_;
-};
-
-void add_ring(Workload& workload, double side) {
-  const auto mesh = std::make_shared<TemporaryFile>("ring.obj", ring_obj());
-  workload.files = mesh;
-  Scene& scene = workload.scene;
-  scene.set("obstacles.ring.shape", "mesh");
-  scene.set("obstacles.ring.file", mesh->path());
+  scene.set_mesh("ring", vertices, triangles);
   scene.set("obstacles.ring.at", list(Vec3d::all(side / 2)));
   scene.set("obstacles.ring.scale", side / 5);
 }
@@ -228,7 +192,7 @@ Workload world(const WorkloadSize& size) {
   scene.set("goals.roost.at", list(Vec3d::all(side / 2)));
   scene.set("goals.roost.weight", 0.5);
   add_solids(scene, 50, side);
-  add_ring(workload, side);
+  add_ring(scene, side);
   return workload;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -22,7 +21,6 @@ struct Workload {
   std::uint64_t settling_steps = 0;        ///< Taken once, before any timing.
   /// Puts the boids back after each step, untimed, as their crowd would otherwise fly apart.
   bool held = false;
-  std::shared_ptr<const void> files;  ///< Keeps the temporary files that the scene names.
 };
 
 struct WorkloadKind {

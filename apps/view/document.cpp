@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/output_file.hpp"
+#include "io/paths.hpp"
 #include "view/staging.hpp"
 
 namespace volery::view {
@@ -91,7 +92,7 @@ void Document::reload() {
 void Document::save() {
   attempt([&] {
     const fs::path file = save_as;
-    const std::string format = lower(file.extension().string());
+    const std::string format = extension_of(file);
     if (format != ".toml" && format != ".volery")
       fail("The name must end in .toml for the scene, or in .volery for a checkpoint");
     if (std::exchange(may_replace_, save_as) != save_as && fs::exists(file))

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "base/memory.hpp"
 #include "cli/console.hpp"
 #include "cli/requests.hpp"
 #include "draw/studio.hpp"
@@ -44,6 +45,8 @@ class Document {
   void attempt(const Task& task) {
     try {
       task();
+    } catch (const OutOfMemory& lack) {
+      notice = {lack.what(), true, {}};
     } catch (const std::bad_alloc&) {
       notice = {"Out of memory (try fewer boids)", true, {}};
     } catch (const std::exception& error) {

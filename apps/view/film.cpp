@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "base/text.hpp"
+#include "io/paths.hpp"
 
 namespace volery::view {
 namespace {
@@ -24,7 +25,7 @@ constexpr const char* kMp4Options =
     "-movflags +faststart -f mp4";
 
 std::string format_of(const std::string& file, std::array<int, 2> size) {
-  std::string format = lower(std::filesystem::path(file).extension().string());
+  std::string format = extension_of(file);
   if (format != ".png" && format != ".gif" && format != ".mp4")
     fail("--out must end in .png, .gif or .mp4, not \"{}\" (volery run writes tables and exports)",
          excerpt(file));
@@ -82,12 +83,7 @@ void Film::add(const std::string& rgb) {
 void Film::finish() {
   if (ffmpeg_) {
     if (!ffmpeg_->finish()) throw std::runtime_error(kFfmpegFailed);
-    std::rewind(video_.get());
-    std::string piece(std::size_t{1} << 20, 0);
-    while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), video_.get()))
-      out_.write({piece.data(), count});
-    if (std::ferror(video_.get()))
-      throw std::system_error(errno, std::generic_category(), "can't read the video back");
+    out_.write_all_of(video_.get());
   }
   out_.commit();
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -36,10 +35,6 @@ class VOLERY_API Scene {
 
   /// Reads TOML. The files that it names are relative to `folder`.
   static Scene from_text(std::string_view toml, const std::filesystem::path& folder = {});
-
-  /// A checkpoint of the scene alone, with its meshes and terrains. Equal scenes give equal bytes.
-  std::vector<std::byte> to_bytes() const;
-  static Scene from_bytes(std::span<const std::byte> checkpoint);
 
   /// Adds a table with all its defaults, such as `species.bird` or `species.bird.flees.hawk`.
   void add(std::string_view path);

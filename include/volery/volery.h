@@ -272,6 +272,9 @@ typedef struct volery_frame {
   float wrap[3];  ///< The size of each axis that wraps, and 0 for the others.
 } volery_frame;
 
+/// Of all boids, at a small part of the cost of all measures. NaN for a null or empty world.
+VOLERY_API double volery_world_polarization(const volery_world* world);
+
 /// A null `species` measures all boids, and a `link` of 0 is the largest vision radius.
 VOLERY_API volery_status volery_world_measure(const volery_world* world, const char* species,
                                               double link, volery_measures* measures);

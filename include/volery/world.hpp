@@ -96,7 +96,8 @@ class VOLERY_API World {
 
   const Scene& scene() const;
 
-  /// Changes one key. A new `count` adds boids, or removes the species' newest.
+  /// Changes one key. A new `count` adds boids, or removes the species' newest. A goal or obstacle
+  /// that the scene lacks is added, but a new species takes `set_scene`.
   void set(std::string_view path, const Value& value);
 
   /// Changes many keys at once. Boids live on unless their species is gone.

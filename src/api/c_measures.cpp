@@ -45,6 +45,10 @@ void give_correlation(const volery::Correlation& found, int32_t bins, volery_bin
 
 }  // namespace
 
+double volery_world_polarization(const volery_world* world) {
+  return or_nan(world ? world->world.polarization() : std::nullopt);
+}
+
 volery_status volery_world_measure(const volery_world* world, const char* species, double link,
                                    volery_measures* measures) {
   return c::call([&] {

@@ -1,6 +1,6 @@
 // A `volery_scene` is a `Scene` by another name, so that a world can lend its own.
 #include "api/c_call.hpp"
-#include "io/scene_assets.hpp"
+#include "io/paths.hpp"
 
 namespace c = volery::c;
 using volery::path_from_utf8;

@@ -1,6 +1,6 @@
 // The C functions that make, run and change a world.
 #include "api/c_call.hpp"
-#include "io/scene_assets.hpp"
+#include "io/paths.hpp"
 
 namespace c = volery::c;
 using volery::path_from_utf8;

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/output_file.hpp"
-#include "io/scene_assets.hpp"
+#include "io/paths.hpp"
 #include "world/engine.hpp"
 
 namespace volery {
@@ -35,13 +35,13 @@ constexpr std::string_view kUnsound = "the checkpoint is damaged, or written by 
 
 }  // namespace
 
-std::vector<std::byte> Scene::to_bytes() const {
+std::vector<std::byte> SceneAccess::to_bytes(const Scene& scene) {
   CheckpointWriter out;
-  put_scene(out, *settings_);
+  put_scene(out, *scene.settings_);
   return std::move(out).finish();
 }
 
-Scene Scene::from_bytes(std::span<const std::byte> checkpoint) {
+Scene SceneAccess::from_bytes(std::span<const std::byte> checkpoint) {
   CheckpointReader in(checkpoint);
   Scene scene;
   *scene.settings_ = reading(kUnsound, [&] { return get_scene(in, Settings()); });
@@ -49,7 +49,7 @@ Scene Scene::from_bytes(std::span<const std::byte> checkpoint) {
 }
 
 Scene SceneAccess::load_checkpoint(const std::filesystem::path& file) {
-  return using_file(file, Scene::from_bytes);
+  return using_file(file, from_bytes);
 }
 
 std::vector<std::byte> World::to_bytes() const {

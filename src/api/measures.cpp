@@ -45,8 +45,7 @@ Measures measure(const World& world, std::string_view species, std::optional<dou
 
 Measures measure(const Frame& frame, const Arena& arena, const Options& options) {
   const DefaultFloats floats;
-  return measures_of(sample_of(frame, arena), arena.link,
-                     options.jobs ? Runner(options.jobs) : Runner::with_threads(options.threads));
+  return measures_of(sample_of(frame, arena), arena.link, Runner(options.jobs, options.threads));
 }
 
 Correlation correlation(const World& world, std::string_view species, int bins) {

@@ -5,11 +5,12 @@
 #include "api/scene_access.hpp"
 #include "base/text.hpp"
 #include "io/checkpoint_file.hpp"
+#include "io/paths.hpp"
 #include "io/scene_assets.hpp"
 #include "io/scene_file.hpp"
 #include "scene/built_in.hpp"
-#include "scene/checks.hpp"
 #include "scene/make_model.hpp"
+#include "scene/warnings.hpp"
 
 namespace volery {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 
 #include "scene/model.hpp"
@@ -11,7 +12,11 @@ namespace volery {
 struct SceneAccess {
   static const Settings& settings(const Scene& scene);
 
-  /// The scene of a checkpoint's file.
+  /// A checkpoint of the scene alone, with its meshes and terrains. Equal scenes give equal bytes.
+  static std::vector<std::byte> to_bytes(const Scene& scene);
+
+  /// The scene of any checkpoint.
+  static Scene from_bytes(std::span<const std::byte> checkpoint);
   static Scene load_checkpoint(const std::filesystem::path& file);
 
   /// Checks the keys against each other and fills in the defaults.

@@ -2,7 +2,7 @@
 #include "volery/world.hpp"
 
 #include "api/scene_access.hpp"
-#include "base/text.hpp"
+#include "scene/key.hpp"
 #include "world/engine.hpp"
 
 namespace volery {
@@ -62,12 +62,14 @@ const Scene& World::scene() const { return scene_; }
 
 void World::set(std::string_view path, const Value& value) {
   const DefaultFloats floats;
+  const Key key = parse_key(path);
+  const std::string species = key.section == Section::kSpecies ? key.item.value_or("") : "";
+  // A misspelled species would otherwise spawn a whole flock.
+  if (!species.empty()) SceneAccess::species_place(scene_, species);
   Scene scene = scene_;
   scene.set(path, value);
   // The boids may have come and gone since the count was last set, even to this same number.
-  const std::vector<std::string_view> parts = split(path, '.');
-  const bool recount = parts.size() == 3 && lower(parts[2]) == "count";
-  engine_->change(SceneAccess::model(scene), recount ? parts[1] : "");
+  engine_->change(SceneAccess::model(scene), key.within == "count" ? species : "");
   scene_.settings_.swap(scene.settings_);
 }
 

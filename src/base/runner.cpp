@@ -60,14 +60,14 @@ DefaultFloats::DefaultFloats() {
 DefaultFloats::~DefaultFloats() { std::fesetenv(&environment_); }
 #endif
 
-Runner Runner::with_threads(int threads) {
+Runner::Runner(std::shared_ptr<Jobs> jobs, int threads) : jobs_(std::move(jobs)) {
+  if (jobs_) return;
   if (threads < 0 || threads > kMostThreads)
     fail("threads must be from 1 to {}, or 0 for all cores, not {}", kMostThreads, threads);
 #ifdef VOLERY_WITH_TBB
   if (threads == 0) threads = tbb::info::default_concurrency();
-  if (threads > 1) return Runner(std::make_shared<TbbJobs>(threads));
+  if (threads > 1) jobs_ = std::make_shared<TbbJobs>(threads);
 #endif
-  return {};
 }
 
 void Runner::for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const {

@@ -41,10 +41,10 @@ class DefaultFloats {
 class Runner {
  public:
   Runner() = default;
-  explicit Runner(std::shared_ptr<Jobs> jobs) : jobs_(std::move(jobs)) {}
 
-  /// The built-in thread pool, if this build has one. 0 threads means all cores.
-  static Runner with_threads(int threads);
+  /// Without `jobs` it takes the built-in thread pool, if this build has one. 0 threads means all
+  /// cores.
+  Runner(std::shared_ptr<Jobs> jobs, int threads);
 
   std::size_t threads() const { return jobs_ ? std::max(jobs_->threads(), 1) : 1; }
 

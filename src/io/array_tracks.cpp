@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "io/npy.hpp"
+#include "io/paths.hpp"
 #include "io/text_file.hpp"
 #include "io/tracks.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 class ArrayTracks final : public Tracks {
  public:
   ArrayTracks(const std::filesystem::path& file, int dimensions, std::optional<double> fps)
-      : name_(file.string()),
+      : name_(path_to_utf8(file)),
         stream_(open_input(file)),
         header_(read_npy_header(stream_, name_)),
         dimensions_(dimensions > 0 ? dimensions : static_cast<int>(header_.shape[2])),

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "io/checkpoint_bytes.hpp"
-#include "io/scene_assets.hpp"
+#include "io/paths.hpp"
 
 namespace volery {
 namespace {
@@ -24,7 +24,7 @@ bool read_more(std::istream& in, std::size_t more, std::vector<std::byte>& bytes
 }  // namespace
 
 bool is_checkpoint(const std::filesystem::path& file) {
-  if (lower(path_to_utf8(file.extension())) == ".volery") return true;
+  if (extension_of(file) == ".volery") return true;
   // A look into a pipe would take its first bytes away from the reader that comes next.
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored)) return false;

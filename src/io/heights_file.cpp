@@ -20,7 +20,7 @@ static void copy_any_bytes(void* to, const void* from, std::size_t size) {
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "io/scene_assets.hpp"
+#include "io/paths.hpp"
 #include "io/surface_files.hpp"
 #include "io/word_reader.hpp"
 
@@ -137,8 +137,8 @@ double read_sample(WordReader& in, std::string_view word, double no_data) {
 Survey read_grid(const std::filesystem::path& file, const std::string& name) {
   WordReader in(file);
   Header header = read_header(in);
-  const double no_data =
-      header.emplace("nodata_value", -9999).first->second;  // the format's default
+  header.emplace("nodata_value", -9999);  // the format's default
+  const double no_data = header["nodata_value"];
   Survey survey = empty_survey(name, header["ncols"], header["nrows"]);
   const std::size_t wanted = std::size_t{survey.columns} * survey.rows;
 
@@ -166,7 +166,7 @@ Heights read_heights(const std::filesystem::path& file) {
   const std::vector<stbi_uc> png = png_bytes(file, name);
   if (!png.empty()) return normalized(name, read_png(name, png));
   std::error_code ignored;
-  if (lower(path_to_utf8(file.extension())) == ".png" && std::filesystem::exists(file, ignored))
+  if (extension_of(file) == ".png" && std::filesystem::exists(file, ignored))
     fail("{}: can't be read as a PNG; save the image again in that format", name);
   return normalized(name, read_grid(file, name));
 }

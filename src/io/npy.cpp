@@ -7,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "io/paths.hpp"
 
 namespace volery {
 namespace {
@@ -89,7 +90,7 @@ float NpyHeader::number_at(const char* bytes) const {
 }
 
 bool is_npy(const std::filesystem::path& file) {
-  if (lower(file.extension().string()) == ".npy") return true;
+  if (extension_of(file) == ".npy") return true;
   std::error_code unknown;
   if (!std::filesystem::is_regular_file(file, unknown)) return false;
   std::ifstream stream(file, std::ios::binary);

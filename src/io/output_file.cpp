@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "io/paths.hpp"
 
 namespace volery {
 namespace {
@@ -30,7 +31,7 @@ std::optional<fs::path> replaceable_target(fs::path file) {
   const fs::file_type type = fs::status(file, unknown).type();
   if (type != fs::file_type::regular && type != fs::file_type::not_found) return {};
   for (int links = 0; links < kMostLinks; ++links) {
-    const std::string text = file.generic_string();
+    const std::string text = path_to_utf8(file);
     if (text.starts_with("/dev/fd/") || text.starts_with("/proc/")) return {};
     if (!fs::is_symlink(file, unknown)) break;
     file = file.parent_path() / fs::read_symlink(file);
@@ -40,7 +41,7 @@ std::optional<fs::path> replaceable_target(fs::path file) {
 
 }  // namespace
 
-OutputFile::OutputFile(const fs::path& file) : name_(file.string()) {
+OutputFile::OutputFile(const fs::path& file) : name_(path_to_utf8(file)) {
   std::error_code unknown;
   if (file == "-") {
     name_ = "standard output";
@@ -78,7 +79,7 @@ void OutputFile::open_beside_target() {
   std::error_code unknown;
   const fs::path folder = target_.parent_path();
   if (!folder.empty() && !fs::is_directory(folder, unknown))
-    fail("can't write {}: there is no folder {}", name_, folder.string());
+    fail("can't write {}: there is no folder {}", name_, path_to_utf8(folder));
 
   const fs::file_status old = fs::status(target_, unknown);
   if (fs::exists(old)) {  // renaming would replace even a read-only file
@@ -101,6 +102,14 @@ void OutputFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size() ||
       std::fflush(stream_) != 0)
     fail_with(errno);
+}
+
+void OutputFile::write_all_of(std::FILE* scratch) {
+  std::rewind(scratch);
+  std::string piece(std::size_t{1} << 20, '\0');
+  while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), scratch))
+    write({piece.data(), size});
+  if (std::ferror(scratch) != 0) fail_with(errno);
 }
 
 void OutputFile::rewrite_start(std::string_view bytes) {
@@ -127,13 +136,5 @@ Spool::Spool(OutputFile& output)
     : output_(output),
       scratch_(output.name_,
                output.in_place() ? fs::temp_directory_path() : output.target_.parent_path()) {}
-
-void Spool::pour() {
-  std::rewind(scratch_.stream_);
-  std::string piece(std::size_t{1} << 20, '\0');
-  while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), scratch_.stream_))
-    output_.write({piece.data(), size});
-  if (std::ferror(scratch_.stream_) != 0) scratch_.fail_with(errno);
-}
 
 }  // namespace volery

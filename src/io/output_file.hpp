@@ -21,6 +21,7 @@ class OutputFile {
 
   /// Hands the bytes straight to the system, so write in large pieces.
   void write(std::string_view bytes);
+  void write_all_of(std::FILE* scratch);
 
   /// Whether the bytes go straight to a pipe, a device or standard output.
   bool in_place() const { return target_.empty(); }
@@ -54,7 +55,7 @@ class Spool {
   void write(std::string_view bytes) { scratch_.write(bytes); }
 
   /// Adds all that was written to the output.
-  void pour();
+  void pour() { output_.write_all_of(scratch_.stream_); }
 
  private:
   OutputFile& output_;

@@ -5,6 +5,7 @@
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
+#include "io/paths.hpp"
 #include "io/surface_files.hpp"
 
 namespace volery {
@@ -31,7 +32,7 @@ fs::path locate(const fs::path& folder, std::string name) {
 }
 
 Asset read_asset(const fs::path& file) {
-  const std::string extension = lower(path_to_utf8(file.extension()));
+  const std::string extension = extension_of(file);
   if (extension == ".obj") return {std::make_shared<const Mesh>(read_mesh(file)), nullptr};
   for (const std::string_view heights : {".png", ".asc", ".grd", ".txt"})
     if (extension == heights) return {nullptr, std::make_shared<const Heights>(read_heights(file))};
@@ -41,22 +42,15 @@ Asset read_asset(const fs::path& file) {
 
 }  // namespace
 
-fs::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
-
-std::string path_to_utf8(const fs::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
-
-Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> indices) {
+Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> triangles) {
   if (vertices.size() % 3 != 0)
     fail("{} coordinates don't make whole vertices of x, y and z", vertices.size());
-  if (indices.size() % 3 != 0) fail("{} indices don't make whole triangles", indices.size());
+  if (triangles.size() % 3 != 0) fail("{} indices don't make whole triangles", triangles.size());
   Mesh mesh;
   for (std::size_t i = 0; i < vertices.size(); i += 3)
     mesh.vertices.emplace_back(vertices[i], vertices[i + 1], vertices[i + 2]);
-  for (std::size_t i = 0; i < indices.size(); i += 3)
-    mesh.triangles.push_back({indices[i], indices[i + 1], indices[i + 2]});
+  for (std::size_t i = 0; i < triangles.size(); i += 3)
+    mesh.triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
   return mesh;
 }
 

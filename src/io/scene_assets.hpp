@@ -11,12 +11,8 @@
 
 namespace volery {
 
-/// Scenes hold paths as UTF-8 with forward slashes, on every system.
-std::filesystem::path path_from_utf8(std::string_view text);
-std::string path_to_utf8(const std::filesystem::path& path);
-
 /// From x, y and z for each vertex, and three indices for each triangle.
-Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> indices);
+Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> triangles);
 
 /// Holds a shape from elsewhere to what the readers of files guarantee, or throws.
 Asset checked_asset(Mesh mesh);

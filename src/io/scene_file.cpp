@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "io/paths.hpp"
 #include "io/scene_assets.hpp"
 #include "io/text_file.hpp"
 #include "io/toml.hpp"

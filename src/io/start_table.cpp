@@ -9,6 +9,7 @@
 #include "base/memory.hpp"
 #include "base/text.hpp"
 #include "io/npy.hpp"
+#include "io/paths.hpp"
 #include "io/table_frames.hpp"
 #include "solid/solids.hpp"
 #include "world/spawn.hpp"
@@ -157,7 +158,7 @@ class RowsToBoids {
 Start start_of(const std::filesystem::path& file, const Model& model, std::optional<double> fps) {
   TableReader table(file, model.bounds.dimensions);
   const Tail tail = read_tail(table);
-  if (tail.last.rows.empty()) fail("{}: the table has no row with a position", file.string());
+  if (tail.last.rows.empty()) fail("{}: the table has no row with a position", path_to_utf8(file));
 
   Start start{{}, table.warnings()};
   RowsToBoids maker(table, tail, model, fps);
@@ -167,23 +168,23 @@ Start start_of(const std::filesystem::path& file, const Model& model, std::optio
             [](const Boid& a, const Boid& b) { return a.id < b.id; });
 
   if (table.dimensions() == 2 && table.has(TableColumn::kZ))
-    start.warnings.push_back(file.string() + ": ignored the column z, since the world is 2D");
+    start.warnings.push_back(path_to_utf8(file) + ": ignored the column z, since the world is 2D");
   if (maker.wrapped() > 0)
     start.warnings.push_back(
         fmt::format("{}: wrapped {} of {} boids into the box (check world.size and world.origin)",
-                    file.string(), maker.wrapped(), start.boids.size()));
+                    path_to_utf8(file), maker.wrapped(), start.boids.size()));
   if (maker.drawn() > 0 && (table.has(TableColumn::kVx) || !tail.previous.rows.empty()))
     start.warnings.push_back(
         fmt::format("{}: drew a velocity for {} of {} boids, for which the table gives none",
-                    file.string(), maker.drawn(), start.boids.size()));
+                    path_to_utf8(file), maker.drawn(), start.boids.size()));
   return start;
 }
 
 }  // namespace
 
 Start read_start(const std::filesystem::path& file, const Model& model, std::optional<double> fps) {
-  if (is_npy(file)) fail("{}: a start must be a CSV table, not a .npy array", file.string());
-  return within_memory(file.string(), [&] { return start_of(file, model, fps); });
+  if (is_npy(file)) fail("{}: a start must be a CSV table, not a .npy array", path_to_utf8(file));
+  return within_memory(path_to_utf8(file), [&] { return start_of(file, model, fps); });
 }
 
 }  // namespace volery

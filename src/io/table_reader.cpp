@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "io/csv.hpp"
+#include "io/paths.hpp"
 
 namespace volery {
 namespace {
@@ -46,7 +47,7 @@ std::uint32_t NameList::place_of(std::string_view name) {
 }
 
 TableReader::TableReader(const std::filesystem::path& file, int dimensions)
-    : name_(file.string()), lines_(file), dimensions_(dimensions) {
+    : name_(path_to_utf8(file)), lines_(file), dimensions_(dimensions) {
   find_first_row();
 }
 

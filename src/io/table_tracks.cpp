@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "io/paths.hpp"
 #include "io/table_frames.hpp"
 #include "io/tracks.hpp"
 
@@ -30,7 +31,7 @@ TableSurvey survey(const std::filesystem::path& file, int dimensions) {
 class TableTracks final : public Tracks {
  public:
   TableTracks(const std::filesystem::path& file, int dimensions, std::optional<double> fps)
-      : name_(file.string()), table_(file, dimensions), fps_(fps) {
+      : name_(path_to_utf8(file)), table_(file, dimensions), fps_(fps) {
     std::error_code unknown;
     if (file != "-" && std::filesystem::is_regular_file(file, unknown))
       survey_ = survey(file, dimensions);

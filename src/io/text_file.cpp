@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "base/text.hpp"
+#include "io/paths.hpp"
 
 namespace volery {
 namespace {
@@ -115,14 +116,15 @@ struct LineReader::Stream {
 std::ifstream open_input(const std::filesystem::path& file) {
   std::error_code unknown;
   if (std::filesystem::is_directory(file, unknown))
-    fail("can't read {}: it is a folder", file.string());
+    fail("can't read {}: it is a folder", path_to_utf8(file));
   std::ifstream stream(file, std::ios::binary);
-  if (!stream) fail("can't read {}: {}", file.string(), std::generic_category().message(errno));
+  if (!stream)
+    fail("can't read {}: {}", path_to_utf8(file), std::generic_category().message(errno));
   return stream;
 }
 
 LineReader::LineReader(const std::filesystem::path& file) : stream_(std::make_unique<Stream>()) {
-  stream_->name = file.string();
+  stream_->name = path_to_utf8(file);
   if (file != "-") stream_->file = open_input(file);
 }
 
@@ -146,7 +148,7 @@ std::string read_text(const std::filesystem::path& file, std::size_t most_bytes)
   std::string text;
   while (const std::optional<std::string_view> line = reader.next()) {
     if (text.size() + line->size() > most_bytes)
-      fail("{}: the file is larger than the limit of {} bytes", file.string(), most_bytes);
+      fail("{}: the file is larger than the limit of {} bytes", path_to_utf8(file), most_bytes);
     text.append(*line) += '\n';
   }
   return text;

@@ -8,9 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "volery/measures.hpp"
+
 namespace volery {
 
-/// Its arrays are those of a `Frame`.
 struct TrackedFrame {
   double step = 0;
   std::optional<double> time;
@@ -18,6 +19,8 @@ struct TrackedFrame {
   std::vector<float> positions, velocities, previous;
   double interval = 1;
   std::vector<std::uint32_t> species;  ///< Each animal's place in `Tracks::species_names()`.
+
+  Frame frame() const { return {dimensions, positions, velocities, previous, interval}; }
 };
 
 class Tracks {

@@ -1,7 +1,7 @@
 #include "io/word_reader.hpp"
 
 #include "base/text.hpp"
-#include "io/scene_assets.hpp"
+#include "io/paths.hpp"
 
 namespace volery {
 

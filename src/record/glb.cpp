@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "record/shot.hpp"
+#include "record/encoding.hpp"
 
 namespace volery {
 namespace {

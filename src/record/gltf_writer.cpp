@@ -1,6 +1,8 @@
 // glTF's instancing can't be animated, so each boid is a node with tracks of its own.
 
 #include "base/text.hpp"
+#include "io/paths.hpp"
+#include "record/encoding.hpp"
 #include "record/glb.hpp"
 #include "record/shot.hpp"
 
@@ -89,7 +91,7 @@ class Animation {
 class GltfWriter final : public FrameWriter {
  public:
   GltfWriter(const std::filesystem::path& file, const World& world, const ExportOptions& options)
-      : name_(file.string()), file_(file), shot_(world, options), tracks_(shot_.size()) {
+      : name_(path_to_utf8(file)), file_(file), shot_(world, options), tracks_(shot_.size()) {
     if (shot_.size() > kMostNodes)
       fail(
           "can't write {}: .glb takes up to {} boids, not {} (write .usda, or use --set "

@@ -49,13 +49,11 @@ void MeasureTable::write(const TrackedFrame& frame, const std::vector<std::strin
                          Arena arena, const Options& options) {
   if (choices_.link) arena.link = choices_.link;
   const auto add_rows = [&](const TrackedFrame& part, std::string_view species) {
-    const Frame arrays{part.dimensions, part.positions, part.velocities, part.previous,
-                       part.interval};
     const std::string start = row_start(part.step, part.time, species);
     if (choices_.correlation) {
-      add(start, correlation(arrays, arena));
+      add(start, correlation(part.frame(), arena));
     } else {
-      add(start, measure(arrays, arena, options));
+      add(start, measure(part.frame(), arena, options));
     }
   };
   if (choices_.by_species) {

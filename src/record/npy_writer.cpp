@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 #include "io/npy.hpp"
 #include "io/output_file.hpp"
+#include "io/paths.hpp"
+#include "record/encoding.hpp"
 #include "record/shot.hpp"
 
 namespace volery {
@@ -14,7 +16,7 @@ class NpyWriter final : public FrameWriter {
         axes_(options.convention.z_up || options.convention.ground ? 3 : world.dimensions()) {
     if (file_.in_place())
       fail("can't write {}: .npy needs a regular file, since it begins with the number of frames",
-           file.string());
+           path_to_utf8(file));
     file_.write(header());
   }
 

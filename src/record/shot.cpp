@@ -1,27 +1,20 @@
 #include "record/shot.hpp"
 
-#include <cstring>
 #include <numeric>
 
 #include "base/text.hpp"
+#include "scene/lookup.hpp"
 #include "volery/measures.hpp"
 
 namespace volery {
 namespace {
 
-Vector vector_of(const Value& list) {
-  Vector vector{};
-  for (std::size_t k = 0; k < list.list().size(); ++k)
-    vector[k] = static_cast<float>(list.list()[k].number());
-  return vector;
-}
-
 Bounds bounds_of(const World& world, const Convention& convention) {
   const auto to_host = [&](Vec3f v) { return Vec3f(convention.to_host(v.at, world.dimensions())); };
-  const Vec3f origin = vector_of(world.scene().get("world.origin"));
+  const Vec3f origin(vector_of(world.scene().get("world.origin")));
   Box3f box;
   box.add(to_host(origin));
-  box.add(to_host(origin + vector_of(world.scene().get("world.size"))));
+  box.add(to_host(origin + Vec3f(vector_of(world.scene().get("world.size")))));
   Bounds bounds{3, box.low, box.high};
   const Vec3f wrap = to_host(Arena::of(world.scene()).wrap);
   for (int k = 0; k < 3; ++k)
@@ -92,28 +85,6 @@ void Shot::take(World& world) {
 
 CosSin beat_at(const Figure& figure, double seconds) {
   return cos_sin(360 * (figure.beats * seconds + figure.phase));
-}
-
-// A scene's names hold no control characters.
-std::string string_literal(std::string_view name) {
-  std::string literal = "\"";
-  for (const char c : name) {
-    if (c == '"' || c == '\\') literal += '\\';
-    literal += c;
-  }
-  return literal + '"';
-}
-
-void append_little_endian(std::string& bytes, std::uint32_t number, int width) {
-  for (int i = 0; i < width; ++i) bytes += static_cast<char>(number >> (8 * i));
-}
-
-void append_floats(std::string& bytes, std::span<const float> numbers) {
-  for (const float number : numbers) {
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, &number, sizeof bits);
-    append_little_endian(bytes, bits);
-  }
 }
 
 }  // namespace volery

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/trig.hpp"
@@ -37,12 +36,5 @@ struct Shot {
 
 /// The weights of a figure's `cosine` and `sine` at a time.
 CosSin beat_at(const Figure& figure, double seconds);
-
-/// A name in quotes, as JSON and USD both read it.
-std::string string_literal(std::string_view name);
-
-/// Adds the lowest `width` bytes of a number, the least first.
-void append_little_endian(std::string& bytes, std::uint32_t number, int width = 4);
-void append_floats(std::string& bytes, std::span<const float> numbers);
 
 }  // namespace volery

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "io/output_file.hpp"
+#include "record/encoding.hpp"
 #include "record/shot.hpp"
 
 namespace volery {

@@ -11,8 +11,6 @@ namespace {
 
 /// A float has 24 bits, so a box this small beside its distance from 0 is about ten floats wide.
 constexpr double kThinnestBox = 1e-6;
-/// Past this many steps' travel from 0, rounding takes about 1% of a step.
-constexpr double kMostStepsOfReach = 100'000;
 
 void check_species_exists(const Lookup& item, const Origin& origin, std::string_view key,
                           const std::string& name) {
@@ -139,29 +137,6 @@ void check_obstacle(const Lookup& obstacle) {
                                 obstacle.cite_dimensions()));
 }
 
-void warn_of_reach(const Lookup& species, std::vector<std::string>& warnings) {
-  const Box3d box = world_box(species);
-  const double reach = largest(greater(absolute(box.low), absolute(box.high)));
-  const double travel = species.number("speed.max") * species.world().number("dt");
-  if (travel == 0 || reach <= kMostStepsOfReach * travel) return;
-  const Lookup world = species.world();
-  warnings.push_back(fmt::format(
-      "{}the world reaches {:g} from 0, over 100,000 times the {:g} that {} travels in a step, so "
-      "32-bit floats will round its motion; bring world.size and world.origin nearer to 0, or "
-      "raise world.dt",
-      world.origin(world.given("origin") ? "origin" : "size").prefix(), reach, travel,
-      species.path()));
-}
-
-void warn_of_slice(const Lookup& obstacle, std::vector<std::string>& warnings) {
-  if (!obstacle.is("shape", "mesh") || obstacle.dimensions() == 3 || obstacle.world().given("size"))
-    return;
-  warnings.push_back(
-      fmt::format("{}the world is 2D, so boids meet only the slice of {} at z = 0; give world.size "
-                  "three numbers for 3D, or two to stay in 2D",
-                  obstacle.origin("file").prefix(), obstacle.path()));
-}
-
 }  // namespace
 
 void check_scene(const Lookup& world) {
@@ -172,21 +147,6 @@ void check_scene(const Lookup& world) {
   check_box(world);
   for (const Lookup& each : species) check_species(each);
   for (const Lookup& obstacle : world.all(Section::kObstacles)) check_obstacle(obstacle);
-}
-
-std::vector<std::string> scene_warnings(const Lookup& world) {
-  std::vector<std::string> warnings;
-  for (const Section section : kSections) {
-    for (const Lookup& item : world.all(section)) {
-      for (const auto& [key, setting] : item.item().keys)
-        if (!item.applies(key))
-          warnings.push_back(fmt::format("{}{} has no effect: it needs {}", setting.origin.prefix(),
-                                         item.path(key), parameter_of(section, key).applies.needs));
-      if (section == Section::kSpecies) warn_of_reach(item, warnings);
-      if (section == Section::kObstacles) warn_of_slice(item, warnings);
-    }
-  }
-  return warnings;
 }
 
 }  // namespace volery

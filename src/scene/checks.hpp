@@ -1,16 +1,10 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "scene/lookup.hpp"
 
 namespace volery {
 
 /// Refuses keys that contradict each other.
 void check_scene(const Lookup& world);
-
-/// What is legal but probably not meant. It also works on a scene that `check_scene` refuses.
-std::vector<std::string> scene_warnings(const Lookup& world);
 
 }  // namespace volery

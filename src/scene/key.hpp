@@ -13,9 +13,9 @@ namespace volery {
 /// A key such as `species.fish.vision.radius`, or a table of keys such as `species.fish.vision`.
 struct Key {
   Section section = Section::kWorld;
-  std::optional<std::string>
-      item;            ///< "fish". The world's name is "", and a bare section has none.
-  std::string within;  ///< "vision.radius"
+  /// "fish". The world's name is "", and a bare section has none.
+  std::optional<std::string> item;
+  std::string within;                    ///< "vision.radius"
   const Parameter* parameter = nullptr;  ///< Null for a table.
 
   std::string path() const;

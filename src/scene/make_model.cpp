@@ -129,14 +129,6 @@ Goal make_point(const Lookup& in, const Names& names) {
   return out;
 }
 
-/// A size or scale. A 2D one gets a depth, since the solid is the slice of a 3D shape.
-Vec3d extent(const Lookup& in, std::string_view key) {
-  const Value value = in.get(key);
-  Vec3d result = value.is_list() ? vector_of(value) : Vec3d::all(value.number());
-  if (in.dimensions() == 2) result[2] = largest(result);
-  return result;
-}
-
 Obstacle make_obstacle(const Lookup& in) {
   Obstacle out;
   out.name = in.path();

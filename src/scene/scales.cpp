@@ -44,6 +44,13 @@ bool sees_everyone(const Lookup& species) {
   return std::isinf(species.number("vision.radius")) && species.number("vision.nearest") == 0;
 }
 
+Vec3d extent(const Lookup& obstacle, std::string_view key) {
+  const Value value = obstacle.get(key);
+  Vec3d result = value.is_list() ? vector_of(value) : Vec3d::all(value.number());
+  if (obstacle.dimensions() == 2) result[2] = largest(result);
+  return result;
+}
+
 Value zero_vector(const Lookup& item) { return item.value_of({}); }
 
 Value box_center(const Lookup& item) { return item.value_of(world_box(item).center()); }

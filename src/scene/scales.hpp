@@ -25,6 +25,9 @@ bool has_rules(const Lookup& species);
 /// Whether each boid follows the whole flock.
 bool sees_everyone(const Lookup& species);
 
+/// An obstacle's size or scale. A 2D one gets a depth, since the solid is the slice of a 3D shape.
+Vec3d extent(const Lookup& obstacle, std::string_view key);
+
 // Defaults that several rows share.
 Value zero_vector(const Lookup& item);
 Value box_center(const Lookup& item);

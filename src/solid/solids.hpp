@@ -9,6 +9,8 @@
 
 namespace volery {
 
+class SolidSet;
+
 /// One array of floats per axis. In a 2D world the last is not touched.
 using Axes = std::array<float*, 3>;
 using ConstAxes = std::array<const float*, 3>;
@@ -50,8 +52,7 @@ class Solids {
   void stop(const Species& species, const Group& boids, Axes position, Axes velocity) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<const SolidSet> set_;
   bool empty_ = true;
 };
 

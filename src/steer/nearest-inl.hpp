@@ -14,9 +14,8 @@ namespace volery::HWY_NAMESPACE {
 
 // Factors on a squared radius. They change the cost alone.
 inline constexpr float kPastLastReach2 = 1.3F;  ///< The first search, over last step's answer.
-inline constexpr float kSpareReach2 =
-    1.4F;                               ///< How much of its neighbors' wider search a lane uses.
-inline constexpr float kWidening2 = 3;  ///< A search that found too few, to the next.
+inline constexpr float kSpareReach2 = 1.4F;  ///< What a lane uses of its neighbors' wider search.
+inline constexpr float kWidening2 = 3;       ///< A search that found too few, to the next.
 
 /// Keeps the k least values of each lane, by passing each new one down a chain of min and max.
 /// A chain with little room lives in registers, and pads its front with zeros.

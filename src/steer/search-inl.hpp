@@ -19,8 +19,8 @@ namespace volery::HWY_NAMESPACE {
 /// Some candidates from one image of one flock.
 template <int D>
 struct Batch {
-  Vectors<D>
-      origin;     ///< A candidate's position less this is its offset `d`. Other lanes are nowhere.
+  /// A candidate's position less this is its offset `d`. Other lanes are nowhere.
+  Vectors<D> origin;
   Mask lanes;     ///< The lanes that the batch is for.
   float radius2;  ///< The batches for these lanes hold all that is closer than this.
   Vec3f shift;    ///< What this image adds to the candidates' positions.

@@ -61,7 +61,7 @@ struct Engine::Change {
       std::uint32_t staying = after ? flock.size() : 0;
       if (after) {
         const Species& species = model.species[*after];
-        if (species.count == old.species[before].count && lower(species.name) != lower(recount))
+        if (species.count == old.species[before].count && species.name != recount)
           wanted[*after] = flock.size();
         staying = std::min(staying, wanted[*after]);
         wanted[*after] -= staying;

@@ -42,9 +42,9 @@ void Engine::check(const Boid& boid, std::size_t species, std::string_view noun,
   const Vec3f position = flattened(boid.position, model.bounds);
   check_vector(position, kFarthest, "position", noun, number);
   check_vector(flattened(boid.velocity, model.bounds), kFarthest, "velocity", noun, number);
-  if (boid.mass != 0 && !(boid.mass >= 1 / kLargestValue && boid.mass <= kLargestValue))
+  if (boid.mass != 0 && !(boid.mass >= float{kSmallestValue} && boid.mass <= kLargestValue))
     fail("{} {}: its mass is {} (expected {} to {}, or 0 for its species')", noun, number,
-         boid.mass, 1 / kLargestValue, kLargestValue);
+         boid.mass, kSmallestValue, kLargestValue);
   if (const int k = model.bounds.wall_passed(position); k >= 0)
     fail("{} {}: {} = {} is outside the walls, which stand at {} and {}", noun, number,
          kAxisNames[k], position[k], model.bounds.low[k], model.bounds.high[k]);

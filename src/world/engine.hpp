@@ -40,9 +40,6 @@ class Engine {
   // Bulk reads: fill.cpp
   std::size_t read(const Buffers& buffers);
 
-  /// Starts to keep orientations, if they aren't kept yet.
-  void orient();
-
   // Who is near a point: query.cpp
   void within(Vec3f point, float radius, std::vector<World::Neighbor>& found);
   void nearest(Vec3f point, std::size_t k, std::vector<World::Neighbor>& found);
@@ -70,6 +67,8 @@ class Engine {
   struct Change;
 
   Roster::Place find(Id id) const { return roster_.find(id, stage_.populations); }
+  void set_step(std::uint64_t step);
+  void orient();  ///< Starts to keep orientations, if they aren't kept yet.
   void sum_up(std::size_t species);
   void find_headings(std::size_t species);
   void adopt(Model model);

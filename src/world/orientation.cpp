@@ -80,8 +80,8 @@ void follow_batch(Flock& flock, Range slots, Following rates) {
     const float turn = dot(velocity[i] - old_velocity[i], cross(up[i], facing[i]));
     const float wanted = kSteepestBank * turn / (std::abs(turn) + rates.hard_turn);
     const float next = bank[i] + (wanted - bank[i]) * rates.banking;
-    bank[i] =
-        pick(std::abs(next) < 1e-9F, 0, next);  // before it decays into slow subnormal numbers
+    // It is cut to 0 before it decays into slow subnormal numbers.
+    bank[i] = pick(std::abs(next) < 1e-9F, 0, next);
   }
   BatchVectors::spares(flock, kPosition, slots).store(flock, kLastPosition, slots);
   before.store(flock, kLastFacing, slots);

@@ -49,7 +49,7 @@ Allowed allowed_in(int column, const Bounds& bounds) {
   }
   if (column < kForce) return {"velocity", -kFastest, kFastest};
   if (column < kMass) return {"force", -kFarthest, kFarthest};
-  if (column == kMass) return {"mass", 1 / kLargestValue, kLargestValue, true};
+  if (column == kMass) return {"mass", kSmallestValue, kLargestValue, true};
   if (column < kLastPosition) return {"orientation", -2, 2};
   return {"last position", -kFarthest, kFarthest};
 }
@@ -122,8 +122,7 @@ void Engine::restore(Model model, const Snapshot& snapshot, const Solids& known)
   left_over_ = snapshot.left_over;
   epoch_step_ = snapshot.epoch_step;
   epoch_time_ = snapshot.epoch_time;
-  stage_.step = snapshot.step;
-  stage_.time = epoch_time_ + static_cast<double>(stage_.step - epoch_step_) * stage_.model.dt;
+  set_step(snapshot.step);
 }
 
 }  // namespace volery

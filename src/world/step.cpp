@@ -67,7 +67,7 @@ Vec3d place_of(const Goal& goal, double time) {
 }  // namespace
 
 Engine::Engine(Model model, const Options& options)
-    : runner_(options.jobs ? Runner(options.jobs) : Runner::with_threads(options.threads)),
+    : runner_(options.jobs, options.threads),
       scans_(find_target(options.simd)),
       kernels_(find_target(options.simd)) {
   stage_.solids = Solids(model, {});
@@ -91,10 +91,14 @@ void Engine::step() {
       follow_step(flock, slots, stage_.model.species[species], stage_.model);
     });
   }
-  ++stage_.step;
-  stage_.time = epoch_time_ + static_cast<double>(stage_.step - epoch_step_) * stage_.model.dt;
+  set_step(stage_.step + 1);
   prepared_ = false;
   left_over_.reset();
+}
+
+void Engine::set_step(std::uint64_t step) {
+  stage_.step = step;
+  stage_.time = epoch_time_ + static_cast<double>(step - epoch_step_) * stage_.model.dt;
 }
 
 void Engine::prepare() {

@@ -107,6 +107,14 @@ TEST_F(CApi, AResultIsWrittenWholeOrNotAtAll) {
   EXPECT_STREQ(text, "bird\n");
 }
 
+TEST_F(CApi, PolarizationIsNanWhereThereAreNoBoids) {
+  EXPECT_EQ(outcome(volery_world_set(world, "species.bird.count", "1")), "ok");
+  EXPECT_NEAR(volery_world_polarization(world), 1, 1e-9);
+  EXPECT_EQ(outcome(volery_world_set(world, "species.bird.count", "0")), "ok");
+  EXPECT_THAT(volery_world_polarization(world), testing::IsNan());
+  EXPECT_THAT(volery_world_polarization(nullptr), testing::IsNan());
+}
+
 TEST_F(CApi, AnEarlierReleasesShorterStructIsNotOverrun) {
   volery_measures measures{offsetof(volery_measures, speed), 0, 0, 0, 0, -7, -7};
   EXPECT_EQ(outcome(volery_world_measure(world, nullptr, 0, &measures)), "ok");

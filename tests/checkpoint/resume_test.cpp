@@ -1,4 +1,5 @@
 #include "api/poses.hpp"
+#include "api/scene_access.hpp"
 #include "checkpoint/version1.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
@@ -95,9 +96,10 @@ TEST_F(SavedRocks, AFileNeedsNoneOfTheScenesOwn) {
 TEST_F(SavedRocks, EqualScenesGiveEqualBytesFromAnyFolder) {
   Scene scene = scene_in("here");
   scene.set("obstacles.two.file", (folder / "here/rock.obj").string());  // read a second time
-  EXPECT_TRUE(scene.to_bytes() == scene_in("there").to_bytes());
-  EXPECT_TRUE(Scene::from_bytes(scene.to_bytes()).to_bytes() == scene.to_bytes());
-  EXPECT_THAT(error_of([&] { World::from_bytes(scene.to_bytes()); }), HasSubstr("only a scene"));
+  const std::vector<std::byte> bytes = SceneAccess::to_bytes(scene);
+  EXPECT_TRUE(bytes == SceneAccess::to_bytes(scene_in("there")));
+  EXPECT_TRUE(bytes == SceneAccess::to_bytes(SceneAccess::from_bytes(bytes)));
+  EXPECT_THAT(error_of([&] { World::from_bytes(bytes); }), HasSubstr("only a scene"));
 }
 
 TEST_F(SavedRocks, ARollbackKeepsThePathsOfItsFiles) {

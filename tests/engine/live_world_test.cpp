@@ -119,7 +119,10 @@ TEST_P(LiveWorld, SpeciesComeAndGoAroundThoseThatStay) {
   place({1, 2});
   World world = start();
   poses_of(world);
-  world.set("species.A first.count", 2);
+  EXPECT_THAT(error_of([&] { world.set("species.aa.count", 2); }), HasSubstr("did you mean a?"));
+  Scene both = world.scene();
+  both.set("species.A first.count", 2);
+  world.set_scene(both);
   world.step();
   EXPECT_EQ(world.scene().names("species").at(world.boid(0).species), "a");
   EXPECT_EQ(poses_of(world).size(), 3);

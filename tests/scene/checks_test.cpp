@@ -102,6 +102,25 @@ TEST(Warnings, SayWhenAMeshIsSlicedByAWorldThatWasNeverSized) {
   EXPECT_THAT(scene.warnings(), IsEmpty());
 }
 
+TEST(Warnings, SayWhenNoBoidCanMeetASolid) {
+  const std::string scene = "[species.a]\n[world]\nsize = [10, 10]\n";
+  const auto of = [&](const char* keys) { return warnings_of(scene + "[obstacles.o]\n" + keys); };
+  EXPECT_THAT(of("at = [5, -2.1]\nradius = 2"),
+              ElementsAre(says("scene:5", "obstacles.o", "0 to 10 along y")));
+  EXPECT_THAT(of("at = [5, -1.9]\nradius = 2"), IsEmpty());
+  EXPECT_THAT(of("at = [50, 5]\nto = [9, 5]"), IsEmpty());
+  EXPECT_THAT(of("at = [12, 5]\nsize = [1, 9]"), ElementsAre(says("along x")));
+  EXPECT_THAT(of("at = [12, 5]\nsize = [1, 9]\nrotation = 90"), IsEmpty());
+  EXPECT_THAT(warnings_of(scene + "edges = 'open'\n[obstacles.o]\nat = [99, 99]"), IsEmpty());
+
+  Scene level = Scene::from_text(scene);
+  level.set_mesh("far", std::vector<float>{20, 0, 0, 30, 0, 0, 20, 9, 0},
+                 std::vector<std::uint32_t>{0, 1, 2});
+  EXPECT_THAT(level.warnings(), ElementsAre(says("obstacles.far", "along x")));
+  level.set("obstacles.far.scale", 0.4);
+  EXPECT_THAT(level.warnings(), IsEmpty());
+}
+
 TEST(Warnings, SayWhenFloatsRoundAStep) {
   const std::string scene = "species.a.speed.max = 2\n[world]\ndt = 0.5\nsize = ";
   EXPECT_THAT(warnings_of(scene + "[100000, 10]"), IsEmpty());

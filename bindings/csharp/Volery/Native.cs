@@ -159,6 +159,8 @@ namespace Volery
         internal static extern Status volery_world_explain(
             WorldHandle world, uint id, ref NativeExplanation explanation);
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern double volery_world_polarization(WorldHandle world);
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_measure(
             WorldHandle world, [MarshalAs(Utf8)] string species, double link,
             ref Measures measures);

@@ -154,6 +154,9 @@ namespace Volery
             return explanation;
         }
 
+        /// <summary>1 when all boids head the same way, near 0 in disorder, NaN without boids.</summary>
+        public double Polarization() => volery_world_polarization(handle);
+
         /// <summary>Of one species or all. A link of 0 is the largest vision radius.</summary>
         public Measures Measure(string species = null, double link = 0)
         {

@@ -208,6 +208,7 @@ static class Tests
     {
         Measures all = Three().Measure("a", 1);
         Same(new[] { all.Count, all.Polarization, all.Nearest, all.Speed, all.Groups }, 2, 1, 3, 2, 2);
+        Equal(Three().Polarization(), Three().Measure().Polarization);
         var frame = new Frame
         {
             Positions = new float[] { 0, 0, 4, 0 }, Velocities = new float[] { 0, 3, 0, -3 },

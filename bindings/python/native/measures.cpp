@@ -33,10 +33,8 @@ std::optional<std::vector<double>> measure_next(Tracks& tracks, const Arena& are
   const nb::gil_scoped_release release;
   const std::optional<TrackedFrame> next = tracks.next();
   if (!next) return std::nullopt;
-  const Frame frame{next->dimensions, next->positions, next->velocities, next->previous,
-                    next->interval};
   std::vector<double> row{next->step, next->time.value_or(kUndefined)};
-  append_measures(measure(frame, arena, pooled(0)), row);
+  append_measures(measure(next->frame(), arena, pooled(0)), row);
   return row;
 }
 

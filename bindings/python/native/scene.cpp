@@ -1,3 +1,4 @@
+#include "api/scene_access.hpp"
 #include "module.hpp"
 #include "scene/built_in.hpp"
 
@@ -45,8 +46,9 @@ void bind_scene(nb::module_& module) {
       .def_static("load", &Scene::load, release)
       .def_static("from_text", &Scene::from_text, release)
       .def_static("from_bytes",
-                  [](const nb::bytes& bytes) { return Scene::from_bytes(span_of(bytes)); })
-      .def("to_bytes", [](const Scene& scene) { return to_python_bytes(scene.to_bytes()); })
+                  [](const nb::bytes& bytes) { return SceneAccess::from_bytes(span_of(bytes)); })
+      .def("to_bytes",
+           [](const Scene& scene) { return to_python_bytes(SceneAccess::to_bytes(scene)); })
       .def("add", &Scene::add)
       .def("set", &Scene::set, release)
       .def("get",

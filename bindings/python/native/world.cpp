@@ -190,6 +190,7 @@ void bind_reading(nb::class_<SharedWorld>& type) {
       .def("within", neighbors_by(&World::within))
       .def("nearest", neighbors_by(&World::nearest))
       .def("explain", &explain)
+      .def("polarization", shared(&World::polarization))
       .def("measure",
            [](SharedWorld& self, const Gauge& gauge) {
              std::vector<double> rows;

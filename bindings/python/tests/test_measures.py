@@ -15,6 +15,9 @@ def test_a_ring_mills_and_is_not_polarized(flock):
     expected = {"count": 4, "polarization": 0, "milling": 1, "nearest": 18**0.5, "speed": 2}
     assert world.measure() == pytest.approx(expected | {"groups": 1}, abs=1e-5)
     assert world.measure(link=4)["groups"] == 4
+    assert world.polarization() == 0
+    world.remove(world.ids)
+    assert np.isnan(world.polarization())
 
 
 def test_a_runs_arrays_measure_as_its_world_did(flock):

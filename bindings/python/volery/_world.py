@@ -309,6 +309,11 @@ class World:
             np.array(total[:axes], np.float32),
         )
 
+    def polarization(self) -> float:
+        """1 when all boids head the same way, near 0 in disorder, and NaN without boids."""
+        order = self._native.polarization()
+        return np.nan if order is None else order
+
     def measure(self, species: str | None = None, link: float | None = None) -> dict[str, float]:
         """The count and the `MEASURES` of one species or of all boids. NaN is not defined."""
         return measures_of_row(self._native.measure(_native.Gauge([species or ""], link, False)))

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/memory.hpp"
 #include "base/text.hpp"
 
 namespace volery::web {
@@ -66,6 +67,8 @@ val current_error() {
   };
   try {
     throw;
+  } catch (const OutOfMemory& lack) {
+    return make("RangeError", lack.what());
   } catch (const std::bad_alloc&) {
     return make("RangeError", "out of memory");
   } catch (const std::exception& error) {

@@ -3,7 +3,7 @@
 
 #include "base/text.hpp"
 #include "convert.hpp"
-#include "io/scene_assets.hpp"
+#include "io/paths.hpp"
 #include "scene/built_in.hpp"
 
 namespace volery::web::for_scene {

@@ -1,0 +1,89 @@
+#include "scene/warnings.hpp"
+
+#include "base/text.hpp"
+#include "scene/scales.hpp"
+
+namespace volery {
+namespace {
+
+/// Past this many steps' travel from 0, rounding takes about 1% of a step.
+constexpr double kMostStepsOfReach = 100'000;
+
+void warn_of_reach(const Lookup& species, std::vector<std::string>& warnings) {
+  const Box3d box = world_box(species);
+  const double reach = largest(greater(absolute(box.low), absolute(box.high)));
+  const double travel = species.number("speed.max") * species.world().number("dt");
+  if (travel == 0 || reach <= kMostStepsOfReach * travel) return;
+  const Lookup world = species.world();
+  warnings.push_back(fmt::format(
+      "{}the world reaches {:g} from 0, over 100,000 times the {:g} that {} travels in a step, so "
+      "32-bit floats will round its motion; bring world.size and world.origin nearer to 0, or "
+      "raise world.dt",
+      world.origin(world.given("origin") ? "origin" : "size").prefix(), reach, travel,
+      species.path()));
+}
+
+void warn_of_slice(const Lookup& obstacle, std::vector<std::string>& warnings) {
+  if (!obstacle.is("shape", "mesh") || obstacle.dimensions() == 3 || obstacle.world().given("size"))
+    return;
+  warnings.push_back(
+      fmt::format("{}the world is 2D, so boids meet only the slice of {} at z = 0; give world.size "
+                  "three numbers for 3D, or two to stay in 2D",
+                  obstacle.origin("file").prefix(), obstacle.path()));
+}
+
+/// Holds a bounded solid before it is turned and moved to its `at`.
+std::optional<Box3d> own_box(const Lookup& solid) {
+  Box3d box;
+  if (solid.is("shape", "sphere") || solid.is("shape", "capsule")) {
+    box.add(Vec3d{});
+    if (solid.applies("to")) box.add(solid.vector("to") - solid.vector("at"));
+    return box.grown(solid.number("radius"));
+  }
+  if (solid.is("shape", "box")) return Box3d{-solid.vector("size") / 2, solid.vector("size") / 2};
+  if (!solid.is("shape", "mesh") || !solid.item().asset.mesh) return {};
+  const Vec3d scale = extent(solid, "scale");
+  for (const Vec3f vertex : solid.item().asset.mesh->vertices) box.add(Vec3d(vertex) * scale);
+  return box;
+}
+
+void warn_of_distance(const Lookup& solid, std::vector<std::string>& warnings) {
+  std::optional<Box3d> own = own_box(solid);
+  if (!own) return;
+  if (solid.given("rotation")) {
+    const Vec3d reach = Vec3d::all(length(greater(absolute(own->low), absolute(own->high))));
+    own = {-reach, reach};
+  }
+  const Box3d box = world_box(solid);
+  const Vec3d at = solid.vector("at");
+  for (int k = 0; k < solid.dimensions(); ++k) {
+    const bool apart = at[k] + own->high[k] < box.low[k] || at[k] + own->low[k] > box.high[k];
+    if (!apart || solid.world().choice<Edge>("edges", k) == Edge::kOpen) continue;
+    warnings.push_back(fmt::format(
+        "{}{} lies outside the box, which spans {:g} to {:g} along {}; change its at, or "
+        "world.origin",
+        solid.origin("at").prefix(), solid.path(), box.low[k], box.high[k], "xyz"[k]));
+    return;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> scene_warnings(const Lookup& world) {
+  std::vector<std::string> warnings;
+  for (const Section section : kSections) {
+    for (const Lookup& item : world.all(section)) {
+      for (const auto& [key, setting] : item.item().keys)
+        if (!item.applies(key))
+          warnings.push_back(fmt::format("{}{} has no effect: it needs {}", setting.origin.prefix(),
+                                         item.path(key), parameter_of(section, key).applies.needs));
+      if (section == Section::kSpecies) warn_of_reach(item, warnings);
+      if (section != Section::kObstacles) continue;
+      warn_of_slice(item, warnings);
+      warn_of_distance(item, warnings);
+    }
+  }
+  return warnings;
+}
+
+}  // namespace volery
