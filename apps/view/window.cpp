@@ -111,12 +111,13 @@ void Window::listen() {
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
     owner_of(window).cursor_ = {x, y};
   });
-  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*mods*/) {
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int mods) {
     Window& owner = owner_of(window);
     if (button >= static_cast<int>(owner.buttons_.size())) return;
+    const bool control = (mods & GLFW_MOD_CONTROL) != 0;
     // A release comes twice: the first frame drags to where it happens.
-    if (action == GLFW_RELEASE) owner.events_.push_back({{}, button, true, owner.cursor_});
-    owner.events_.push_back({{}, button, action == GLFW_PRESS, owner.cursor_});
+    if (action == GLFW_RELEASE) owner.events_.push_back({{}, button, true, control, owner.cursor_});
+    owner.events_.push_back({{}, button, action == GLFW_PRESS, control, owner.cursor_});
   });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** files) {
     if (count > 0) owner_of(window).dropped_file_ = files[0];
@@ -124,16 +125,19 @@ void Window::listen() {
 }
 
 /// ImGui sees only the state at each frame. When frames are slow it would merge clicks and put them
-/// where the pointer has got to since, so it gets them one per frame, each in its place.
+/// where the pointer has got to since, so it gets them one per frame, each with its place and Ctrl.
 void Window::replay_event() {
   ImGuiIO& io = ImGui::GetIO();
   keystroke_.reset();
+  io.KeyCtrl = glfwGetKey(window_, GLFW_KEY_LEFT_CONTROL) == GLFW_PRESS ||
+               glfwGetKey(window_, GLFW_KEY_RIGHT_CONTROL) == GLFW_PRESS;
   if (!events_.empty()) {
     const Event event = events_.front();
     events_.pop_front();
     keystroke_ = event.keystroke;
     if (!keystroke_) {
       buttons_[event.button] = event.down;
+      io.KeyCtrl = event.control;
       io.MousePos = {event.pixel.x, event.pixel.y};
     }
   }

@@ -44,7 +44,7 @@ class Window : draw::Pinned {
   struct Event {
     std::optional<Keystroke> keystroke;
     int button = 0;
-    bool down = false;
+    bool down = false, control = false;
     draw::vec2 pixel{};
   };
 

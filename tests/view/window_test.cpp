@@ -66,6 +66,13 @@ class Window : public Program {
     act(fmt::format("mousemove {} key {}", kInPicture, keys));
   }
 
+  /// As if it all happened during one slow frame.
+  void act_at_once(const std::string& actions) const {
+    kill(viewer_, SIGSTOP);
+    act(actions);
+    kill(viewer_, SIGCONT);
+  }
+
   bool shows_error() const {
     const std::string grab = "ffmpeg -f x11grab -i $DISPLAY -frames:v 1";
     return Picture{900, output(on_display_ + grab + kToRgb)}.count(kErrorBanner) > 1000;
@@ -83,9 +90,10 @@ class Window : public Program {
 
 TEST_F(Window, ASliderChangesTheRunningFlock) {
   ASSERT_TRUE(open("--save tuned.volery"));
-  click(kTopSpeedSlider);
-  press("Right ctrl+s");
+  // The Ctrl that follows must not make it a Ctrl+click, which would ask for a number.
+  act_at_once(fmt::format("mousemove {} click 1 key Right keydown ctrl key s", kTopSpeedSlider));
   ASSERT_TRUE(appears("tuned.volery"));
+  act("keyup ctrl");
   const World world = World::load(folder / "tuned.volery");
   const double top = world.scene().get("species.bird.speed.max").number();
   EXPECT_NEAR(top, 1.5, 1);  // it was 9, and the boids began at 4.5
