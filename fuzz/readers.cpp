@@ -49,8 +49,7 @@ void exercise(World world) {
 
 void measure_all(Tracks& tracks) {
   while (const std::optional<TrackedFrame> read = tracks.next()) {
-    const Frame frame{read->dimensions, read->positions, read->velocities, read->previous,
-                      read->interval};
+    const Frame frame = read->frame();
     measure(frame, {.wrap = {}, .link = 2}, one_thread());
     correlation(frame, {.wrap = {40, 30, 0}, .link = {}}, 4);
   }
@@ -80,9 +79,9 @@ void fuzz_scene(std::string_view input) {
     if (SceneAccess::to_bytes(again) != SceneAccess::to_bytes(scene))
       fail("the scene changed when it was written and read");
   });
+  scene.warnings();
   for (const Species& species : SceneAccess::model(scene).species)
     if (species.count > kFewBoids) scene.set("species." + species.name + ".count", kFewBoids);
-  scene.warnings();
   exercise(World(scene, one_thread()));
 }
 

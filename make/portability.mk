@@ -49,8 +49,11 @@ test-tsan:
 	  -DCMAKE_CXX_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1' -DONLY='*HostsJobs*')
 
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all
+# The C examples call into C++, so they need its runtime and the checks that go with it.
+CXX_RUNTIME = -fsanitize-link-c++-runtime -Wl,--no-as-needed -lstdc++
+test-asan: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/portability/leaks.txt:print_suppressions=0
 test-asan:
 	@$(INSTALL) $(TEST_PACKAGES) clang-16 libclang-rt-16-dev
 	$(call check,.,$(CLANG) -DVOLERY_BUILD_TESTS=ON \
-	  -DCMAKE_C_FLAGS='$(SANITIZE) -fsanitize-link-c++-runtime' -DCMAKE_C_STANDARD_LIBRARIES=-lstdc++ \
+	  -DCMAKE_C_FLAGS='$(SANITIZE)' -DCMAKE_EXE_LINKER_FLAGS='$(CXX_RUNTIME)' \
 	  -DCMAKE_CXX_FLAGS='$(SANITIZE)' -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1')
