@@ -28,7 +28,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 
 # The targets share one build folder, and each of them uses all cores already.
 .NOTPARALLEL:
-.PHONY: all test test-native test-full lint format
+.PHONY: all test test-native test-limits test-full lint format
 
 all:
 	@$(INSTALL) $(APP_PACKAGES)
@@ -36,12 +36,16 @@ all:
 	cmake --build $(BUILD) --parallel $(JOBS) --target volery_cli
 
 test: test-native
-test-full: test
+test-full: test test-limits
 
 test-native:
 	@$(INSTALL) $(TEST_PACKAGES)
 	$(CONFIGURE) -DVOLERY_BUILD_TESTS=ON
 	cmake --build $(BUILD) --parallel $(JOBS)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --progress --output-on-failure --no-tests=error
+
+# The tests that take too long for `make test`.
+test-limits: test-native
+	$(BUILD)/tests/test_limits --gtest_also_run_disabled_tests --gtest_filter='*.DISABLED_*'
 
 include $(sort $(wildcard make/*.mk))

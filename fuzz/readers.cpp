@@ -119,16 +119,25 @@ void fuzz_checkpoint(std::string_view input) {
   }
 }
 
-/// The first byte tells a PNG or an ESRI grid from a mesh. Boids then fly into the shape.
-void fuzz_surface(std::string_view input) {
+/// A scene whose boids fly into the shape that a file holds.
+Scene scene_around(const char* file, std::string_view input) {
   static const Scene empty = Scene::from_text(R"(
     world = { size = [4, 4, 4], origin = [-2, -2, -2], edges = "bounce", dt = 0.2 }
     species.bird.count = 6)");
-  const bool heights = input.find_first_of("\x89nN") == 0;
   Scene scene = empty;
-  scene.set("obstacles.it.file", folder().write(heights ? "in.asc" : "in.obj", input).string());
-  if (!heights) scene.set("obstacles.it.inside", input.size() % 4 == 0);
+  scene.set("obstacles.it.file", folder().write(file, input).string());
+  return scene;
+}
+
+void fuzz_mesh(std::string_view input) {
+  Scene scene = scene_around("in.obj", input);
+  scene.set("obstacles.it.inside", input.size() % 4 == 0);
   exercise(World(scene, one_thread()));
+}
+
+/// The reader tells a PNG from an ESRI grid by its first bytes.
+void fuzz_heights(std::string_view input) {
+  exercise(World(scene_around("in.asc", input), one_thread()));
 }
 
 void fuzz_npy(std::string_view input) {
@@ -143,15 +152,13 @@ void (*harness)(std::string_view input) = nullptr;
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   using namespace volery;
   const std::map<std::string_view, decltype(harness)> harnesses{
-      {"--reader=scene", fuzz_scene},
-      {"--reader=table", fuzz_table},
-      {"--reader=checkpoint", fuzz_checkpoint},
-      {"--reader=surface", fuzz_surface},
-      {"--reader=npy", fuzz_npy}};
+      {"--reader=scene", fuzz_scene},           {"--reader=table", fuzz_table},
+      {"--reader=checkpoint", fuzz_checkpoint}, {"--reader=mesh", fuzz_mesh},
+      {"--reader=heights", fuzz_heights},       {"--reader=npy", fuzz_npy}};
   for (const char* argument : std::span(*arguments, *count))
     if (harnesses.contains(argument)) harness = harnesses.at(argument);
   if (harness) return 0;
-  fmt::print(stderr, "Give --reader=scene, table, checkpoint, surface or npy.\n");
+  fmt::print(stderr, "Give --reader=scene, table, checkpoint, mesh, heights or npy.\n");
   std::exit(2);
 }
 

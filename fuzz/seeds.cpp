@@ -50,9 +50,15 @@ void write_keys(const fs::path& folder) {
   }
 }
 
+std::string reader_of(const fs::path& sample) {
+  if (sample.extension() == ".toml") return "scene";
+  if (sample.extension() == ".csv") return "table";
+  return sample.extension() == ".obj" ? "mesh" : "heights";
+}
+
 void write_seeds(const fs::path& folder) {
   const fs::path samples = VOLERY_FUZZ_SAMPLES;
-  for (const char* reader : {"scene", "table", "checkpoint", "surface", "npy"})
+  for (const char* reader : {"scene", "table", "checkpoint", "mesh", "heights", "npy"})
     fs::create_directories(folder / reader);
   for (const BuiltInScene& scene : built_in_scenes()) {
     std::ofstream(folder / "scene" / scene.name) << scene.text << "\fworld.seed=7";
@@ -60,10 +66,9 @@ void write_seeds(const fs::path& folder) {
   }
   write_keys(folder);
   for (const fs::path& file : fs::directory_iterator(samples)) {
-    const bool is_scene = file.extension() == ".toml";
-    const char* reader = is_scene ? "scene" : file.extension() == ".csv" ? "table" : "surface";
+    const std::string reader = reader_of(file);
     fs::copy_file(file, folder / reader / file.filename(), fs::copy_options::overwrite_existing);
-    if (is_scene) write_runs(Scene::load(file.string()), file.stem().string(), folder);
+    if (reader == "scene") write_runs(Scene::load(file.string()), file.stem().string(), folder);
   }
 }
 

@@ -1,12 +1,12 @@
 # `make fuzz` gives each reader FUZZ_SECONDS under libFuzzer, AddressSanitizer and UBSan. What it
 # has learned stays in $(FUZZ)/corpus for the next run, and an input that fails lands in $(FUZZ).
 # `$(FUZZ)/fuzz_readers --reader=NAME FILE` tries one input again.
-.PHONY: fuzz lint-fuzz test-fuzz test-limits
+.PHONY: fuzz lint-fuzz test-fuzz
 lint: lint-fuzz
-test-full: test-fuzz test-limits
+test-full: test-fuzz
 
 FUZZ = $(BUILD)/fuzz
-FUZZ_READERS ?= scene table checkpoint surface npy
+FUZZ_READERS ?= scene table checkpoint mesh heights npy
 FUZZ_SECONDS ?= 600
 
 test-fuzz: FUZZ_SECONDS = 5
@@ -20,10 +20,6 @@ fuzz test-fuzz:
 	    -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ)/$$reader- -verbosity=0 \
 	    -print_funcs=0 -print_final_stats=1 || exit; \
 	done
-
-# The tests that take too long for `make test`.
-test-limits: test-native
-	$(BUILD)/tests/test_limits --gtest_also_run_disabled_tests --gtest_filter='*.DISABLED_*'
 
 lint-fuzz:
 	@$(INSTALL) $(BUILD_PACKAGES) python3 clang-tidy-16

@@ -8,8 +8,8 @@
 namespace volery {
 namespace {
 
-/// The boids in one task. Waking a thread takes tens of microseconds, so a step of less than about
-/// 200 is left whole.
+/// The boids in one task. Waking a thread takes tens of microseconds, so a step that is shorter
+/// than about 200 microseconds is left whole.
 std::size_t step_grain(const Stage& stage, std::size_t index) {
   const Species& species = stage.model.species[index];
   const bool slow = species.vision.nearest > 0 || species.vision.rays > 0 || !stage.solids.empty();

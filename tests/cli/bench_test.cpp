@@ -25,8 +25,8 @@ std::map<std::string, Result> results_of(std::string_view table) {
   return results;
 }
 
-TEST_F(BenchCommand, EveryWorkloadRuns) {
-  const std::string table = output("volery bench --boids 500 --turns 2");
+TEST_F(BenchCommand, EveryWorkloadRunsAndLeavesNoFile) {
+  const std::string table = output("TMPDIR=. volery bench --boids 500 --turns 2");
   const std::map<std::string, Result> results = results_of(table);
   ASSERT_EQ(results.size(), 10) << table;
   for (const auto& [name, result] : results) {
@@ -36,6 +36,7 @@ TEST_F(BenchCommand, EveryWorkloadRuns) {
   }
   EXPECT_EQ(results.at("collapsed").seen, 7);
   EXPECT_THAT(table, testing::ContainsRegex("peak memory.* [1-9][0-9]* MiB"));
+  EXPECT_THAT(files(), testing::ElementsAre("flock.toml"));
 }
 
 // A cone of 270 degrees holds 3/4 of a disk, and (1 + cos 45) / 2 of a ball.
