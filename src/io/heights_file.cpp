@@ -1,5 +1,15 @@
 // Terrains: grayscale PNG images and ESRI ASCII grids.
+#include <cstdlib>
 #include <cstring>
+
+// stb_image grows its buffers to whatever a chunk claims to hold, or inflates to. The largest
+// terrain needs under half of this bound, so a PNG that asks for more is damaged.
+static void* grow_within_reason(void* memory, std::size_t size) {
+  return size > std::size_t{256} << 20 ? nullptr : std::realloc(memory, size);
+}
+#define STBI_MALLOC std::malloc
+#define STBI_REALLOC grow_within_reason
+#define STBI_FREE std::free
 
 // For an empty chunk stb_image copies no bytes to a null pointer, which memcpy leaves undefined.
 static void copy_any_bytes(void* to, const void* from, std::size_t size) {
