@@ -76,6 +76,7 @@ Json value_schema(const KeyInfo& info) {
     case KeyType::kNumberOrVector: return any_of(number, list_of(number, 2, 3));
     case KeyType::kPoints: return list_of(list_of(number, 2, 3));
     case KeyType::kNumberOrRange: return any_of(number, list_of(number, 2, 2));
+    case KeyType::kNumbers: return any_of(number, list_of(number, 0, kMostKnots));
     case KeyType::kNames:
     case KeyType::kSpeciesNames: return any_of(text, list_of(text));
     case KeyType::kName:

@@ -10,6 +10,7 @@
 #include "cli/flags.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/paths.hpp"
+#include "scene/lookup.hpp"
 
 namespace volery::cli {
 namespace {
@@ -59,10 +60,12 @@ void measure_file(const MeasureFlags& flags) {
   if (is_checkpoint(files[0]))
     fail("{0} is a checkpoint (measure it with volery run {0} --steps 0 --measures -)", name);
   Arena arena;
+  Vec3d wind;
   TableOptions reading = flags.table;
   if (flags.scene) {
     const Scene scene = Scene::load(*flags.scene);
     arena = Arena::of(scene);
+    wind = vector_of(scene.get("world.wind"));
     reading.dimensions = static_cast<int>(scene.get("world.size").list().size());
   }
   const std::unique_ptr<Tracks> tracks = open_tracks(files, reading);
@@ -71,7 +74,13 @@ void measure_file(const MeasureFlags& flags) {
   MeasureTable table("-", flags.choices);
   Extent extent;
   bool any = false;
-  while (const std::optional<TrackedFrame> frame = tracks->next()) {
+  while (std::optional<TrackedFrame> frame = tracks->next()) {
+    if (!frame->take_out(wind)) {
+      print_warnings(
+          {name +
+           ": the scene's wind stays in the velocities, since there are no times (give --fps)"});
+      wind = {};
+    }
     const std::vector<std::string> species = tracks->species_names();
     if (flags.choices.by_species && species.empty() && !frame->positions.empty())
       fail("{}: --by-species needs a table with a species column", name);
@@ -100,7 +109,9 @@ void add_measure(CLI::App& app) {
           "A table (- reads one from standard input), a file for each animal, or a .npy array")
       ->type_name("")
       ->required();
-  command.add_option("--scene", flags->scene, "The scene that says which axes wrap")
+  command
+      .add_option("--scene", flags->scene,
+                  "The scene that says which axes wrap, and what wind blows")
       ->type_name("SCENE");
   add_table_flags(command, flags->table);
   add_measure_flags(command, flags->choices);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "base/random.hpp"
 #include "base/text.hpp"
@@ -196,6 +197,44 @@ Workload moving(const WorkloadSize& size) {
   return workload;
 }
 
+/// A pair rule in place of the three rules, with as long a table as Python makes of a function.
+template <int Dimensions, bool Aligns>
+Workload pair_rule(const WorkloadSize& size) {
+  constexpr int kSteps = 1024;
+  Workload workload = uniform<Dimensions>(size);
+  Value::List pull, align;
+  for (int i = 0; i <= kSteps; ++i) {
+    const double distance = static_cast<double>(i) / kSteps;
+    pull.emplace_back((distance - 0.6) * (1 - distance));
+    align.emplace_back(0.1 / (1 + distance * distance));
+  }
+  workload.scene.set("species.boid.steering", "none");
+  workload.scene.set("species.boid.pairs.own.pull", pull);
+  if (Aligns) workload.scene.set("species.boid.pairs.own.align", align);
+  return workload;
+}
+
+void vary_boids(World& world) {
+  std::vector<Id> ids(world.count());
+  std::iota(ids.begin(), ids.end(), 0);
+  RandomStream draws(kSeed, 0);
+  for (const char* key : {"cohesion.weight", "alignment.weight", "separation.weight", "speed.max",
+                          "prefers.weight"}) {
+    std::vector<float> values = world.trait(key);
+    for (float& value : values) value *= static_cast<float>(0.8 + 0.4 * draws.uniform());
+    world.set_trait(key, ids, values);
+  }
+}
+
+template <int Dimensions>
+Workload with_traits(const WorkloadSize& size) {
+  Workload workload = uniform<Dimensions>(size);
+  workload.scene.set("species.boid.prefers.direction", Value::List(Dimensions, 1));
+  workload.scene.set("species.boid.prefers.weight", 0.1);
+  workload.prepare = vary_boids;
+  return workload;
+}
+
 }  // namespace
 
 const std::vector<WorkloadKind>& workload_kinds() {
@@ -217,6 +256,13 @@ const std::vector<WorkloadKind>& workload_kinds() {
       {"moving", "The same, with each of them moved before every step", moving},
       {"turbulence", "uniform-3d with turbulence", turbulence},
       {"world", "Three species, a predator, turbulence, a goal, 50 solids and a mesh", world},
+      {"pull-2d", "uniform-2d, with a pair rule's pull in place of the three rules",
+       pair_rule<2, false>},
+      {"pull-3d", "The same in 3D", pair_rule<3, false>},
+      {"pairs-2d", "pull-2d, with an align as well", pair_rule<2, true>},
+      {"pairs-3d", "The same in 3D", pair_rule<3, true>},
+      {"traits-2d", "uniform-2d, with five traits for each boid", with_traits<2>},
+      {"traits-3d", "The same in 3D", with_traits<3>},
       {"level", "A wide, low box with nothing in it", level},
       {"terrain", "level, with hills for a floor", terrain},
       {"cave", "level, in a mesh of 50 triangles for each boid", cave},

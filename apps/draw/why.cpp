@@ -42,9 +42,10 @@ void sketch_zones(Sketch& sketch, const Role& species, vec3 at) {
   if (species.steering == Steering::kCouzin) {
     draw(species.zones.orientation, "alignment");
     draw(species.zones.repulsion, "separation");
-  } else if (species.steering != Steering::kVicsek) {
+  } else if (has_rules(species.steering)) {
     draw(species.separation.radius, "separation");
   }
+  for (const PairRule& rule : species.pairs) draw(rule.radius, rule.name);
 }
 
 void sketch_seen(Sketch& sketch, const Studio& studio, vec3 at, const std::vector<Id>& ids,
@@ -103,8 +104,9 @@ vec3 color_of_share(std::string_view name) {
   if (kind == "separation") return {1, 0.42F, 0.36F};
   if (kind == "alignment") return {0.36F, 0.68F, 1};
   if (kind == "cohesion") return {0.42F, 0.88F, 0.52F};
-  if (kind == "turbulence" || kind == "wander" || kind == "noise") return {0.78F, 0.6F, 1};
-  if (kind == "goals" || kind == "chases") return {1, 0.84F, 0.3F};
+  if (kind == "turbulence" || kind == "wander" || kind == "noise" || kind == "diffusion")
+    return {0.78F, 0.6F, 1};
+  if (kind == "goals" || kind == "chases" || kind == "prefers") return {1, 0.84F, 0.3F};
   if (kind == "flees") return {1, 0.5F, 0.8F};
   if (kind == "walls" || kind == "avoid" || kind == "obstacles") return {1, 0.64F, 0.25F};
   return {0.45F, 0.88F, 0.88F};

@@ -36,6 +36,11 @@ ExportFrame::ExportFrame(const World& world, const ExportOptions& options)
     for (Figure::Vertex& vertex : figure.vertices)
       for (Vec3f* v : {&vertex.position, &vertex.sine, &vertex.cosine, &vertex.fold})
         *v = convention.to_host(v->at, 3);
+  for (const Trait trait : WorldAccess::engine(world).traits()) {
+    std::string name(key_of(trait));
+    std::replace(name.begin(), name.end(), '.', '_');
+    traits.push_back({trait, name, {}});
+  }
   for (const Boid& boid : world.boids()) {
     ids.push_back(boid.id);
     species.push_back(boid.species);
@@ -62,6 +67,8 @@ void ExportFrame::capture(World& world, double time) {
                       .convention = convention},
                      {.animation = {&gestures[0].phase}},
                      std::clamp(1 - (world.time() - time) / engine.model().dt, 0.0, 1.0)));
+
+  for (TraitValues& each : traits) each.values = engine.values_in_effect(each.trait);
 
   for (std::size_t i = 0, last = 0; i < size(); ++i) {
     while (last < last_rotations.size() && last_ids[last] < ids[i]) ++last;

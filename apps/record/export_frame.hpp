@@ -8,6 +8,7 @@
 #include "base/trig.hpp"
 #include "record/exports.hpp"
 #include "scene/bounds.hpp"
+#include "scene/traits.hpp"
 
 namespace volery {
 
@@ -33,6 +34,13 @@ struct ExportFrame {
   std::vector<std::uint32_t> species;
   std::vector<Vector> positions, velocities;
   std::vector<Gesture> gestures;
+  /// The traits that there were at first, as in "speed_max", with the value that each boid acts by.
+  struct TraitValues {
+    Trait trait;
+    std::string name;
+    std::vector<float> values;
+  };
+  std::vector<TraitValues> traits;
   std::vector<Quaternion> rotations;  ///< Of q and -q, each is the one nearer to the last frame's.
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "api/world_access.hpp"
 #include "base/text.hpp"
@@ -41,6 +42,7 @@ class TableWriter final : public FrameWriter {
     const Engine& engine = WorldAccess::engine(world);
     const std::vector<std::vector<RoleFields>> fields = role_fields(engine.model());
     const bool own_masses = engine.has_own_masses();
+    if (dimensions_ == 0) traits_ = engine.traits();
     if (dimensions_ == 0) add_header(world.dimensions(), own_masses, engine.model().has_states());
     if (engine.model().has_states() && !has_state_)
       fail("the scene has states at step {}, but the table began without a state column",
@@ -51,6 +53,13 @@ class TableWriter final : public FrameWriter {
       fail("a boid has its own mass at step {}, but the table began without a mass column",
            world.steps());
 
+    for (const Trait trait : engine.traits())
+      if (std::find(traits_.begin(), traits_.end(), trait) == traits_.end())
+        fail("a boid has its own {} at step {}, but the table began without that column",
+             key_of(trait), world.steps());
+    own_values_.clear();
+    for (const Trait trait : traits_) own_values_.push_back(engine.own_values(trait));
+
     const std::string frame = fmt::format("{},{}", world.steps(), world.time());
     // A large flock goes in parts, since a copy of it would take half as much memory as the world.
     std::vector<Boid> boids;
@@ -58,7 +67,8 @@ class TableWriter final : public FrameWriter {
       boids.resize(std::min(world.count() - first, std::max(world.count() / 16, kFewestAtOnce)));
       engine.boids(first, boids);
       for (std::size_t i = 0; i < boids.size(); ++i) {
-        add_row(frame, boids[i], fields[boids[i].species][has_state_ ? states[first + i] : 0]);
+        add_row(frame, first + i, boids[i],
+                fields[boids[i].species][has_state_ ? states[first + i] : 0]);
         if (text_.size() >= kBytesPerWrite) flush();
       }
     }
@@ -76,17 +86,21 @@ class TableWriter final : public FrameWriter {
     has_state_ = has_state;
     dimensions_ = dimensions;
     has_mass_ = has_mass;
-    fmt::format_to(fmt::appender(text_), "step,time,id,species,{}{}{}\n",
+    fmt::format_to(fmt::appender(text_), "step,time,id,species,{}{}{}",
                    dimensions == 2 ? "x,y,vx,vy" : "x,y,z,vx,vy,vz", has_mass ? ",mass" : "",
                    has_state ? ",state" : "");
+    for (const Trait trait : traits_) fmt::format_to(fmt::appender(text_), ",{}", key_of(trait));
+    text_.push_back('\n');
   }
 
-  void add_row(std::string_view frame, const Boid& boid, const RoleFields& role) {
+  void add_row(std::string_view frame, std::size_t row, const Boid& boid, const RoleFields& role) {
     fmt::format_to(fmt::appender(text_), FMT_COMPILE("{},{},{}"), frame, boid.id, role.species);
     for (int k = 0; k < dimensions_; ++k) add_number(boid.position[k]);
     for (int k = 0; k < dimensions_; ++k) add_number(boid.velocity[k]);
     if (has_mass_) add_number(boid.mass != 0 ? boid.mass : role.mass);
     if (has_state_) fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), role.state);
+    for (const std::vector<float>& values : own_values_)
+      std::isnan(values[row]) ? text_.push_back(',') : add_number(values[row]);
     text_.push_back('\n');
   }
 
@@ -103,6 +117,8 @@ class TableWriter final : public FrameWriter {
   fmt::memory_buffer text_;
   int dimensions_ = 0;  ///< 0 until the header is written.
   bool has_mass_ = false, has_state_ = false;
+  std::vector<Trait> traits_;
+  std::vector<std::vector<float>> own_values_;  ///< Of those traits, in this frame.
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 // frames, and not toward its next position, so one that wraps doesn't streak.
 #include <fmt/compile.h>
 
+#include <deque>
+
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 #include "record/encoding.hpp"
@@ -122,6 +124,7 @@ class UsdWriter final : public Export {
  public:
   UsdWriter(const std::filesystem::path& file, const World& world, const ExportOptions& options)
       : file_(file), frame_(world, options), dt_(world.scene().get("world.dt").number()) {
+    for (std::size_t i = 0; i < frame_.traits.size(); ++i) traits_.emplace_back(file_);
     // A prototype can't blend, so each figure that may rest gets a still twin.
     for (std::size_t i = 0, count = frame_.figures.size(); i < count; ++i) {
       species_.push_back(i / kFiguresPerSpecies);
@@ -144,6 +147,8 @@ class UsdWriter final : public Export {
     add_sample(states_, list_of(frame_.gestures, &Gesture::state));
     add_sample(phases_, list_of(frame_.gestures, &Gesture::phase));
     add_sample(efforts_, list_of(frame_.gestures, &Gesture::effort));
+    for (std::size_t i = 0; i < traits_.size(); ++i)
+      add_sample(traits_[i], fmt::format("[{}]", fmt::join(frame_.traits[i].values, ", ")));
     add_cast();
     for (const Vector& position : frame_.positions) extent_.add(position);
     times_.push_back(time);
@@ -158,13 +163,11 @@ class UsdWriter final : public Export {
     write_samples("point3f[] positions", positions_);
     write_samples("vector3f[] velocities", velocities_);
     write_samples("quath[] orientations", orientations_);
-    for (const auto& [attribute, spool] : {std::pair{"int[] primvars:state", &states_},
-                                           {"float[] primvars:phase", &phases_},
-                                           {"float[] primvars:effort", &efforts_}}) {
-      file_.write(fmt::format("        {} (\n            interpolation = \"vertex\"\n        )\n",
-                              attribute));
-      write_samples(attribute, *spool);
-    }
+    write_primvar("int[] primvars:state", states_);
+    write_primvar("float[] primvars:phase", phases_);
+    write_primvar("float[] primvars:effort", efforts_);
+    for (std::size_t i = 0; i < traits_.size(); ++i)
+      write_primvar("float[] primvars:" + frame_.traits[i].name, traits_[i]);
     if (cast_changes_) {
       write_samples("int64[] ids", ids_);
       write_samples("int[] protoIndices", prototypes_);
@@ -203,6 +206,12 @@ class UsdWriter final : public Export {
 
   void add_sample(Spool& spool, std::string_view list) const {
     spool.write(fmt::format("            {}: {},\n", times_.size(), list));
+  }
+
+  void write_primvar(std::string_view attribute, Spool& spool) {
+    file_.write(fmt::format("        {} (\n            interpolation = \"vertex\"\n        )\n",
+                            attribute));
+    write_samples(attribute, spool);
   }
 
   void write_samples(std::string_view attribute, Spool& spool) {
@@ -268,6 +277,7 @@ class UsdWriter final : public Export {
   OutputFile file_;
   Spool positions_{file_}, velocities_{file_}, orientations_{file_}, states_{file_}, phases_{file_},
       efforts_{file_}, ids_{file_}, prototypes_{file_};
+  std::deque<Spool> traits_;
   ExportFrame frame_;
   double dt_;
   std::vector<std::size_t> species_;    ///< By figure.

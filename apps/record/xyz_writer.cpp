@@ -42,13 +42,14 @@ class XyzWriter final : public Export {
   XyzWriter(const std::filesystem::path& file, const World& world, const ExportOptions& options)
       : file_(file), frame_(world, options) {
     for (const std::string& name : frame_.species_names) types_.push_back(word_of(name));
+    for (const auto& trait : frame_.traits) properties_ += fmt::format(":{}:R:1", trait.name);
   }
 
   void write_at(World& world, double time) override {
     frame_.capture(world, time);
     text_.clear();
     fmt::format_to(fmt::appender(text_), "{}\n{} Properties={} Step={} Time={}\n", frame_.size(),
-                   cell_of(frame_.bounds), kProperties, world.steps(), time);
+                   cell_of(frame_.bounds), properties_, world.steps(), time);
     for (std::size_t i = 0; i < frame_.size(); ++i) {
       fmt::format_to(fmt::appender(text_), FMT_COMPILE("{} {}"), types_[frame_.species[i]],
                      frame_.ids[i]);
@@ -57,6 +58,7 @@ class XyzWriter final : public Export {
       add(frame_.rotations[i]);
       const Gesture& gesture = frame_.gestures[i];
       add(std::array{gesture.state, gesture.phase, gesture.effort});
+      for (const auto& trait : frame_.traits) add({&trait.values[i], 1});
       text_.push_back('\n');
     }
     file_.write({text_.data(), text_.size()});
@@ -75,6 +77,7 @@ class XyzWriter final : public Export {
 
   OutputFile file_;
   ExportFrame frame_;
+  std::string properties_{kProperties};
   std::vector<std::string> types_;
   fmt::memory_buffer text_;
 };

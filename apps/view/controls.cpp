@@ -109,6 +109,36 @@ std::optional<Value> points_control(const Value& value, double pace, const Value
   return changed ? std::optional<Value>(points) : std::nullopt;
 }
 
+std::optional<Value> curve_control(const Value& value) {
+  constexpr std::size_t kNewCurve = 9;
+  Value::List knots =
+      value.list().size() > 1
+          ? value.list()
+          : Value::List(kNewCurve, value.list().empty() ? Value(0.0) : value.list()[0]);
+  std::vector<float> heights;
+  for (const Value& knot : knots) heights.push_back(static_cast<float>(knot.number()));
+  // A scale that followed the curve would run away from the pointer.
+  float& reach = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("reach"));
+  if (reach == 0 || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    const auto [lowest, highest] = std::minmax_element(heights.begin(), heights.end());
+    reach = 1.25F * std::max(-*lowest, *highest);
+    if (reach == 0) reach = 1;
+  }
+  const ImVec2 corner = ImGui::GetCursorScreenPos(),
+               size(ImGui::CalcItemWidth(), 4 * ImGui::GetFontSize());
+  ImGui::InvisibleButton("##drawn", size);
+  const bool held = ImGui::IsItemActive();
+  ImGui::SetCursorScreenPos(corner);
+  ImGui::PlotLines("##curve", heights.data(), static_cast<int>(heights.size()), 0,
+                   fmt::format("±{:.3g}", reach).c_str(), -reach, reach, size);
+  if (!held) return {};
+  const ImVec2 pointer = ImGui::GetMousePos();
+  const float along = std::clamp((pointer.x - corner.x) / size.x, 0.F, 1.F);
+  const float up = std::clamp(1 - 2 * (pointer.y - corner.y) / size.y, -1.F, 1.F);
+  knots[std::lround(along * static_cast<float>(knots.size() - 1))] = draw::rounded(up * reach, 3);
+  return knots;
+}
+
 std::optional<Value> names_control(const Value& value, const std::vector<std::string>& species) {
   std::optional<Value> changed;
   ImGui::BeginGroup();

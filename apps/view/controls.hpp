@@ -24,6 +24,8 @@ std::optional<Value> vector_control(const Value& value, double pace);
 std::optional<Value> points_control(const Value& value, double pace, const Value& first);
 
 std::optional<Value> names_control(const Value& value, const std::vector<std::string>& species);
+/// Plots a list of numbers, which the pointer can redraw.
+std::optional<Value> curve_control(const Value& value);
 std::optional<Value> file_control(const Value& value);
 std::optional<Value> colors_control(const Value& value, const KeyInfo& info);
 

@@ -42,7 +42,7 @@ std::vector<std::string> other_species(const Scene& scene, const std::string& pa
 std::vector<std::string> names_for(const Scene& scene, const std::string& path) {
   std::vector<std::string> tables{item_of(path) + ".states"}, names;
   if (path.ends_with(".perches")) tables = {"perches"};
-  if (path.ends_with(".species")) tables = {"species"};
+  if (path.ends_with(".species") || path.ends_with(".with")) tables = {"species"};
   if (path.ends_with(".near") || path.ends_with(".far")) {
     tables = {"species", "goals", "obstacles"};
     names.emplace_back();
@@ -172,6 +172,7 @@ std::optional<Value> Sliders::control(const draw::Studio& studio, const Row& row
     case KeyType::kSpeciesNames: return names_control(value, other_species(scene, row.path));
     case KeyType::kName: return word_control(value, names_for(scene, row.path));
     case KeyType::kNames: return names_control(value, names_for(scene, row.path));
+    case KeyType::kNumbers: return curve_control(value);
     case KeyType::kFile: return file_control(value);
     case KeyType::kColor:
     case KeyType::kColors: return colors_control(value, info);

@@ -8,7 +8,7 @@ from typing import Any
 Key = dict[str, Any]
 
 MARK = "# The build adds a property for each key here.\n"
-NESTED = ("flees.", "chases.", "states.", "triggers.")
+NESTED = ("flees.", "chases.", "pairs.", "states.", "triggers.")
 OF_A_FLOCK = ("count", "spawn.")
 OF_ALL_STATES = ("start", "look.shape", "look.size", "look.color")
 
@@ -31,6 +31,7 @@ CHOICES = {
     "trigger": Choice("species.*.triggers.*."),
     "flee": Choice("species.*.flees.*."),
     "chase": Choice("species.*.chases.*."),
+    "pair_rule": Choice("species.*.pairs.*."),
     "goal": Choice("goals.*.", ("at",)),
     "obstacle": Choice(
         "obstacles.*.", only=("radius", "weight", "inside", "velocity", "spin", "species", "states")
@@ -56,6 +57,7 @@ def type_of(key: Key, dimensions: int) -> str:
         "vector": f"Vector{dimensions}",
         "number_or_vector": "float" if dimensions == 2 else "Vector3",
         "number_or_range": "Vector2",
+        "numbers": "PackedFloat64Array",
         "points": f"PackedVector{dimensions}Array",
         "species_names": "PackedStringArray",
         "names": "PackedStringArray",

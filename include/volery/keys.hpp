@@ -27,6 +27,7 @@ enum class KeyType : std::uint8_t {
   kName,           ///< Of a state, species, goal or obstacle. The empty one is none.
   kNames,          ///< Of states or perches.
   kNumberOrRange,  ///< One number, or the lower and the upper end.
+  kNumbers,        ///< A list of any length, such as the values of a curve.
 };
 
 inline constexpr std::size_t kMostColors = 8;

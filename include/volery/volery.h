@@ -260,6 +260,11 @@ VOLERY_API volery_status volery_world_set_species(volery_world* world, const vol
 VOLERY_API volery_status volery_world_set_forces(volery_world* world, const volery_id* ids,
                                                  const float* forces, size_t count);
 
+/// Gives boids their own values of a key such as "speed.max". NaN is their species' again.
+VOLERY_API volery_status volery_world_set_trait(volery_world* world, const char* key,
+                                                const volery_id* ids, const float* values,
+                                                size_t count);
+
 // Reading a world
 // ----------------------------------------------------------------------------------
 
@@ -306,6 +311,10 @@ VOLERY_API volery_status volery_world_read(volery_world* world, const volery_buf
 VOLERY_API volery_status volery_world_boid(const volery_world* world, volery_id id,
                                            volery_boid* boid, size_t boid_size);
 
+/// The value of such a key that each boid acts by, in id order.
+VOLERY_API volery_status volery_world_trait(const volery_world* world, const char* key, float* out,
+                                            size_t capacity, size_t* count);
+
 /// The name of a boid's state, or an empty text in a species that has none.
 VOLERY_API volery_status volery_world_state(const volery_world* world, volery_id id, char* out,
                                             size_t capacity, size_t* count);
@@ -351,6 +360,22 @@ VOLERY_API volery_status volery_world_within(volery_world* world, const float po
                                              size_t* count);
 VOLERY_API volery_status volery_world_nearest(volery_world* world, const float point[3], size_t k,
                                               volery_neighbor* out, size_t* count);
+
+/// The neighbor graph. The arrays belong to the world, until it gives pairs again or is destroyed.
+typedef struct volery_pairs {
+  size_t size;
+  size_t count;
+  const uint32_t* rows;    ///< Each boid's place in id order. They ascend.
+  const uint32_t* others;  ///< The same of its neighbor.
+  const float* offsets;    ///< The short way to that one, in as many floats as the world has axes.
+} volery_pairs;
+
+enum { VOLERY_SEEN = -1 };
+
+/// Every ordered pair that is closer than `radius` or, with VOLERY_SEEN for that, every one in
+/// which a boid sees a flockmate. A graph that would take over half of the memory is
+/// VOLERY_OUT_OF_MEMORY.
+VOLERY_API volery_status volery_world_pairs(volery_world* world, float radius, volery_pairs* pairs);
 
 enum { VOLERY_ALL = 0, VOLERY_BOIDS = 1, VOLERY_SOLIDS = 2 };
 

@@ -42,6 +42,13 @@ struct Explanation {
   Vector acceleration{};  ///< The sum of the shares, before any limit.
 };
 
+/// The neighbor graph. A row is a boid's place in id order, and `rows` ascend.
+struct Pairs {
+  std::vector<std::uint32_t> rows, others;
+  /// From the boid the short way to the other, with as many numbers each as the world has axes.
+  std::vector<float> offsets;
+};
+
 /// Where a goal or obstacle is now.
 struct Placement {
   Vector position{};  ///< What `at` would be.
@@ -190,6 +197,11 @@ class VOLERY_API World {
   void within(Vector point, float radius, std::vector<Neighbor>& found);
   void nearest(Vector point, std::size_t k, std::vector<Neighbor>& found);
 
+  /// Every ordered pair in which a boid sees a flockmate or, with a radius, every one that is
+  /// closer than that. A graph that would take over half of the memory is a `std::bad_alloc` at
+  /// once.
+  Pairs pairs(std::optional<float> radius = {});
+
   /// The first boid's body or solid that a ball meets on a straight way. A radius of 0 is a ray. It
   /// doesn't cross a wrapped edge, and one that starts within something meets that at once.
   std::optional<Hit> cast(Vector from, Vector to, float radius = 0,
@@ -209,6 +221,11 @@ class VOLERY_API World {
 
   /// Sets the host's own acceleration of each boid, which lasts until it is set again.
   void set_forces(std::span<const Id> ids, std::span<const Vector> forces);
+
+  /// Gives boids their own values of a key such as "speed.max". NaN is their species' again.
+  void set_trait(std::string_view key, std::span<const Id> ids, std::span<const float> values);
+  /// The value that each boid acts by, in id order.
+  std::vector<float> trait(std::string_view key) const;
 
   /// 1 when all boids head the same way, near 0 in disorder, and none without boids.
   std::optional<double> polarization() const;

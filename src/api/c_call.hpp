@@ -18,6 +18,7 @@ struct volery_world {  // NOLINT(readability-identifier-naming)
 
   volery::World world;
   std::vector<volery::World::Neighbor> found;
+  volery::Pairs pairs;
   volery::Explanation explanation;
   std::vector<volery_share> shares;
 };

@@ -137,6 +137,26 @@ volery_status volery_world_nearest(volery_world* world, const float point[3], si
   });
 }
 
+volery_status volery_world_pairs(volery_world* world, float radius, volery_pairs* pairs) {
+  return c::call([&] {
+    c::check_struct_size(c::need(pairs, "the pairs").size, "the pairs");
+    volery::Pairs& kept = c::need(world, "the world").pairs;
+    kept = world->world.pairs(radius == float{VOLERY_SEEN} ? std::nullopt : std::optional(radius));
+    c::give_struct(volery_pairs{0, kept.rows.size(), kept.rows.data(), kept.others.data(),
+                                kept.offsets.data()},
+                   pairs, "the pairs");
+  });
+}
+
+volery_status volery_world_trait(const volery_world* world, const char* key, float* out,
+                                 size_t capacity, size_t* count) {
+  return c::call([&] {
+    const std::vector<float> values = c::world_of(world).trait(c::text(key, "the key"));
+    if (c::has_room(out, capacity, values.size(), count))
+      std::copy(values.begin(), values.end(), out);
+  });
+}
+
 volery_status volery_world_cast(volery_world* world, const float from[3], const float to[3],
                                 float radius, uint32_t targets, volery_hit* hit) {
   return c::call([&] {

@@ -237,3 +237,11 @@ volery_status volery_world_set_forces(volery_world* world, const volery_id* ids,
     c::world_of(world).set_forces(c::array(ids, count, "ids"), c::array(vectors, count, "forces"));
   });
 }
+
+volery_status volery_world_set_trait(volery_world* world, const char* key, const volery_id* ids,
+                                     const float* values, size_t count) {
+  return c::call([&] {
+    c::world_of(world).set_trait(c::text(key, "the key"), c::array(ids, count, "ids"),
+                                 c::array(values, count, "values"));
+  });
+}

@@ -27,7 +27,7 @@ KeyInfo info_of(const Parameter& row) {
 }  // namespace
 
 std::string_view type_name(KeyType type) {
-  constexpr std::array<std::string_view, 15> kNames{"flag",
+  constexpr std::array<std::string_view, 16> kNames{"flag",
                                                     "whole",
                                                     "number",
                                                     "word",
@@ -41,7 +41,8 @@ std::string_view type_name(KeyType type) {
                                                     "colors",
                                                     "name",
                                                     "names",
-                                                    "number_or_range"};
+                                                    "number_or_range",
+                                                    "numbers"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 

@@ -104,9 +104,13 @@ std::vector<std::string> Scene::names(std::string_view section) const {
   const Key key = parse_key(section);
   if (key.section == Section::kSpecies && (key.within == "states" || key.within == "triggers"))
     return settings_->item_of(key).second.names_under(key.within);
+  if (key.section == Section::kSpecies && key.within == "pairs")
+    return pair_rule_names(settings_->item_of(key).second);
   if (key.item)
-    fail("only a section such as species, or a species' states or triggers, has names; not {}",
-         key.path());
+    fail(
+        "only a section such as species, or a species' states, pairs or triggers, has names; not "
+        "{}",
+        key.path());
   std::vector<std::string> result;
   for (const auto& item : settings_->items(key.section)) result.push_back(item.first);
   return result;

@@ -142,6 +142,22 @@ void World::set_forces(std::span<const Id> ids, std::span<const Vector> forces) 
   engine_->set_forces(ids, forces);
 }
 
+void World::set_trait(std::string_view key, std::span<const Id> ids,
+                      std::span<const float> values) {
+  const DefaultFloats floats;
+  engine_->set_trait(trait_named(key), ids, values);
+}
+
+std::vector<float> World::trait(std::string_view key) const {
+  const DefaultFloats floats;
+  return WorldAccess::engine(*this).values_in_effect(trait_named(key));
+}
+
+Pairs World::pairs(std::optional<float> radius) {
+  const DefaultFloats floats;
+  return engine_->pairs(radius);
+}
+
 std::optional<double> World::polarization() const {
   const DefaultFloats floats;
   return engine_->polarization();

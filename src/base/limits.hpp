@@ -6,11 +6,14 @@
 namespace volery {
 
 inline constexpr std::size_t kMostBoids = 1'000'000'000;
-inline constexpr std::size_t kMostSpecies = 256;       ///< With each of their states as one more.
-inline constexpr std::size_t kMostStates = 32;         ///< Of one species.
-inline constexpr std::size_t kMostTriggers = 256;      ///< Of one species.
-inline constexpr std::size_t kMostSpots = 10'000'000;  ///< Of all perches.
-inline constexpr std::size_t kMostEvents = 1'000'000;  ///< Of a call of several steps.
+inline constexpr std::size_t kMostSpecies = 256;   ///< With each of their states as one more.
+inline constexpr std::size_t kMostStates = 32;     ///< Of one species.
+inline constexpr std::size_t kMostTriggers = 256;  ///< Of one species.
+inline constexpr std::size_t kMostPairRules = 64;  ///< Of one species.
+inline constexpr std::size_t kMostKnots = 4097;    ///< The values of one curve of a pair rule.
+inline constexpr std::size_t kMostPairs = 4'000'000'000;  ///< Of a neighbor graph.
+inline constexpr std::size_t kMostSpots = 10'000'000;     ///< Of all perches.
+inline constexpr std::size_t kMostEvents = 1'000'000;     ///< Of a call of several steps.
 inline constexpr std::size_t kMostTriangles = 10'000'000;
 inline constexpr std::size_t kMostFaceCorners = 4096;
 inline constexpr std::size_t kMostHeights = kMostTriangles / 2;

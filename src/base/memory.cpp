@@ -10,9 +10,7 @@
 #endif
 
 namespace volery {
-namespace {
 
-/// The machine's memory and swap, or the process's limit if that is less.
 std::uint64_t most_memory() {
   std::uint64_t most = UINT64_MAX;
 #ifdef __linux__
@@ -23,8 +21,6 @@ std::uint64_t most_memory() {
 #endif
   return most;
 }
-
-}  // namespace
 
 void check_memory(std::string_view things, std::uint64_t least_bytes) {
   if (const std::uint64_t most = most_memory(); least_bytes > most)

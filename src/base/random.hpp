@@ -19,7 +19,8 @@ enum class Purpose : std::uint8_t {
   kDodge,
   kNoise,
   kTrigger,
-  kLook
+  kLook,
+  kDiffusion
 };
 
 /// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).

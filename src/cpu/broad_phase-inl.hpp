@@ -57,10 +57,10 @@ using CandidateReader = FunctionRef<bool(const Candidates<D>&)>;
 /// The most candidates that are passed on at once.
 inline constexpr std::uint32_t kMostCandidates = 1024;
 
-/// Writes those of the slots from `first` on that the mask keeps, and returns how many.
-VOLERY_INLINE std::size_t write_slots(Words first, Mask keep, std::uint32_t* to) {
+/// The numbers of the lanes that a mask keeps, side by side.
+VOLERY_INLINE Words kept_lanes(Mask keep) {
 #if HWY_TARGET <= HWY_AVX3
-  StoreU(Compress(Iota(kWords, 0) + first, RebindMask(kWords, keep)), kWords, to);
+  return Compress(Iota(kWords, 0), RebindMask(kWords, keep));
 #else
   // Highway's `Compress` copies its table at every call on some compilers.
   alignas(64) static constexpr auto kKeptLanes = [] {
@@ -70,8 +70,13 @@ VOLERY_INLINE std::size_t write_slots(Words first, Mask keep, std::uint32_t* to)
         if (bits >> lane & 1) table[bits][count++] = lane;
     return table;
   }();
-  StoreU(LoadU(kWords, kKeptLanes[bits_of(keep)].data()) + first, kWords, to);
+  return LoadU(kWords, kKeptLanes[bits_of(keep)].data());
 #endif
+}
+
+/// Writes those of the slots from `first` on that the mask keeps, and returns how many.
+VOLERY_INLINE std::size_t write_slots(Words first, Mask keep, std::uint32_t* to) {
+  StoreU(kept_lanes(keep) + first, kWords, to);
   return count_lanes(keep);
 }
 

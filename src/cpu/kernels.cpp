@@ -7,6 +7,7 @@
 #include <hwy/cache_control.h>
 
 #include "cpu/encounters-inl.hpp"
+#include "cpu/graph-inl.hpp"
 #include "cpu/route-inl.hpp"
 #include "cpu/solids-inl.hpp"
 #include "cpu/triggers-inl.hpp"
@@ -66,6 +67,8 @@ void explain_in(const StepView& world, const SpeciesView& species, std::uint32_t
   Packet<D> packet(world, species, {slot, slot + 1});
   const Vision<D> vision(packet);
   steer(packet, vision.view(), total);
+  if (species.has(Trait::kDiffusion))
+    total.add(kick(packet) * broadcast(1 / world.dt), {"diffusion"});
   if (species.steering != Steering::kCouzin) vision.explain(trace);
   trace.acceleration = LaneArrays<D>(total.sum).get(0);
 }
@@ -92,6 +95,11 @@ void explain(const StepView& world, std::size_t species, std::uint32_t slot, Tra
        : explain_in<3>)(world, world.species[species].role_at(slot), slot, trace);
 }
 
+void list_pairs(const StepView& world, std::size_t species, Range slots, const GraphView& graph) {
+  (world.bounds.dimensions == 2 ? list_pairs_in<2>
+                                : list_pairs_in<3>)(world, world.species[species], slots, graph);
+}
+
 Vec3f turbulence_at(const StepView& world, std::size_t index, Vec3f point) {
   const SpeciesView& species = world.species.data()[index];
   if (world.bounds.dimensions == 2)
@@ -109,8 +117,8 @@ HWY_AFTER_NAMESPACE();
 namespace volery {
 
 inline Kernels kernels_of(CompiledFor<HWY_TARGET> /*target*/) {
-  return {HWY_NAMESPACE::find_headings, HWY_NAMESPACE::watch, HWY_NAMESPACE::step,
-          HWY_NAMESPACE::explain, HWY_NAMESPACE::turbulence_at};
+  return {HWY_NAMESPACE::find_headings, HWY_NAMESPACE::watch,      HWY_NAMESPACE::step,
+          HWY_NAMESPACE::explain,       HWY_NAMESPACE::list_pairs, HWY_NAMESPACE::turbulence_at};
 }
 
 #if HWY_ONCE

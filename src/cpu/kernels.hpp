@@ -6,6 +6,16 @@
 
 namespace volery {
 
+/// A neighbor graph in the making.
+struct GraphView {
+  std::optional<float>
+      radius2;  ///< Without it, the graph is of the flockmates that each boid sees.
+  std::span<const std::uint32_t* const> rows;  ///< By species, and then by slot.
+  std::uint32_t* starts = nullptr;             ///< Where the pairs of each row begin.
+  std::uint32_t* others = nullptr;
+  float* offsets = nullptr;
+};
+
 /// Wherever a kernel takes `slots`, they begin at a multiple of `kMaxLanes`, and end at one or at
 /// the flock's end.
 struct Kernels {
@@ -20,6 +30,10 @@ struct Kernels {
 
   /// Records what `step` would work out for one boid.
   void (*explain)(const StepView& world, std::size_t species, std::uint32_t slot, Trace& trace);
+
+  /// Writes some boids' pairs. While there are no `others`, it writes their number to `starts`.
+  void (*list_pairs)(const StepView& world, std::size_t species, Range slots,
+                     const GraphView& graph);
 
   /// The `turbulence` urge that a boid of the species would feel at a point.
   Vec3f (*turbulence_at)(const StepView& world, std::size_t species, Vec3f point);

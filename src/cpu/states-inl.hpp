@@ -7,6 +7,7 @@
 #define VOLERY_STATES_INL
 #endif
 
+#include "cpu/packed_pairs-inl.hpp"
 #include "cpu/vision-inl.hpp"
 #include "rules/step-inl.hpp"
 
@@ -101,11 +102,10 @@ template <int D>
 VOLERY_INLINE void step_alike(Packet<D>& packet) {
   const Vision<D> vision(packet);
   FieldOfView<D> view = vision.view();
-  const Steering steering = packet.species.steering;
-  if (steering == Steering::kVicsek || steering == Steering::kCouzin) {
+  if (!has_rules(packet.species.steering)) {
     Packet<D> own = packet;
     Total<D> total{zeros<D>()};
-    steering == Steering::kVicsek ? add_vicsek(own, view, total) : add_couzin(own, total);
+    add_research_model(own, view, total);
     add_urges(own, total);
     return move_by_footing(own, total.sum);
   }

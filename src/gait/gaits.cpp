@@ -40,7 +40,8 @@ class Gaits {
     pace.struck = pace.landed_on = nullptr;
     if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 2) {
       // The kernel has moved it. It has landed once it is down to its pace.
-      if (length(pace.wished) <= role_.speed.max * (1 + role_.speed.spread) * 1.0001)
+      if (length(pace.wished) <=
+          view_.value_at(Trait::kTopSpeed, slot) * (1 + role_.speed.spread) * 1.0001)
         pace.footing = kGrounded;
       return report(pace);
     }

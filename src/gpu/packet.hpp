@@ -4,6 +4,7 @@
 #include "gpu/walk.hpp"
 // The header above must come first.
 #include "rules/clearance-inl.hpp"
+#include "rules/pair_rule-inl.hpp"
 
 namespace volery::gpu {
 
@@ -38,6 +39,32 @@ void for_each_neighbor(const Packet<D>& packet, const SpeciesView& others,
                        const FieldOfView<D>& view, Accumulator& accumulator) {
   NoSums none;
   for_each_neighbor(packet, others, view, accumulator, view, none);
+}
+
+inline Floats value_at(const Curve& curve, const Floats& distance) {
+  const CurvePlace place(curve, distance);
+  const Array<float> values(curve.values);
+  const auto knot = same_bits<Words>(place.knot);
+  return place.between(values[knot], values[knot + 1]);
+}
+
+template <int D>
+void sum_pair_rule(const Packet<D>& packet, const PairRuleView& rule, const FieldOfView<D>& view,
+                   PairRuleSums<D>& sums) {
+  const SpeciesView& others = packet.world.species[rule.other];
+  for_each_within(packet, others, same_bits<Words>(view.radius2), [&](const Pair<D>& pair) {
+    VOLERY_IF (within_cone(pair.offset, pair.distance2, packet.heading, view.cone)) {
+      const Floats distance = sqrt(pair.distance2);
+      VOLERY_IF (rule.pull.values != nullptr) {
+        sums.pull = sums.pull + pair.offset * per_length(value_at(rule.pull, distance), distance);
+      }
+      VOLERY_IF (rule.align.values != nullptr) {
+        const Vectors<D> lead = load<D>(others.velocities, pair.slot) - packet.velocity;
+        sums.align = sums.align + lead * value_at(rule.align, distance);
+      }
+      sums.count = sums.count + 1.F;
+    }
+  });
 }
 
 /// Orders boids by the bits of their squared distance, and then by id.

@@ -50,7 +50,31 @@ void Stepper::prepare(Queue& queue, const SearchPlan& plan, SpeciesView& view) {
   view.next_positions = columns_.axes(kPosition, Columns::kBack);
   view.next_velocities = columns_.axes(kVelocity, Columns::kBack);
   view.nearest_hints = columns_.array(kNearestHint);
+  for (const Trait trait : kAllTraits)
+    view.traits[index_of(trait)] = columns_.array<std::uint32_t>(column_of(trait));
   derive_columns(queue, view);
+  send_pair_rules(queue, view);
+}
+
+void Stepper::send_pair_rules(Queue& queue, SpeciesView& view) {
+  std::vector<float> values;
+  for (const PairRuleView& rule : view.pairs)
+    for (const Curve& curve : {rule.pull, rule.align})
+      values.insert(values.end(), curve.values, curve.values + curve.size());
+  if (!values.empty() && values != sent_curves_) {
+    queue.reserve(curves_, values.size());
+    queue.upload(curves_, 0, values.size(), values.data());
+    sent_curves_ = std::move(values);
+  }
+  pair_rules_.assign(view.pairs.begin(), view.pairs.end());
+  std::size_t place = 0;
+  for (PairRuleView& rule : pair_rules_) {
+    for (Curve* curve : {&rule.pull, &rule.align}) {
+      if (curve->values) curve->values = curves_.address<float>(place);
+      place += curve->size();
+    }
+  }
+  view.pairs = pair_rules_;
 }
 
 void Stepper::derive_columns(Queue& queue, SpeciesView& view) {

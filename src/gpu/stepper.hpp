@@ -31,6 +31,7 @@ class Stepper {
 
  private:
   void derive_columns(Queue& queue, SpeciesView& view);
+  void send_pair_rules(Queue& queue, SpeciesView& view);
   void follow(Queue& queue, const StepView& world, const SpeciesView& view);
 
   Columns columns_;
@@ -40,6 +41,9 @@ class Stepper {
       packing_{"contacts", Kernel::kItsResults}, unpacking_{"contacts", Kernel::kItsResults},
       following_{"orient", Kernel::kItsResults};
   Buffer contact_count_, contacts_;
+  Buffer curves_;
+  std::vector<float> sent_curves_;
+  std::vector<PairRuleView> pair_rules_;  ///< Their curves are in `curves_`.
   std::uint32_t touching_ = 0;
   std::vector<std::uint32_t> contact_ids_;
   std::vector<float> contact_moves_;

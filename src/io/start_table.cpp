@@ -168,14 +168,27 @@ class RowsToBoids {
   std::size_t drawn_ = 0, wrapped_ = 0;
 };
 
+/// Takes boids that are in the order of their rows.
+void sort_with_traits(Start& start, std::span<const TableRow> rows, std::span<const Trait> traits) {
+  std::vector<Boid>& boids = start.boids;
+  std::vector<std::uint32_t> order(traits.empty() ? 0 : rows.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::sort(order.begin(), order.end(), [&](auto a, auto b) { return boids[a].id < boids[b].id; });
+  for (const Trait trait : traits)
+    for (const std::uint32_t row : order)
+      start.traits[trait].push_back((*rows[row].traits)[index_of(trait)]);
+  std::sort(boids.begin(), boids.end(), [](const Boid& a, const Boid& b) { return a.id < b.id; });
+}
+
 Start start_of(const std::filesystem::path& file, const Model& model, const TableOptions& options) {
   TableReader table({file}, options);
   table.read_floats();
   if (model.has_states()) table.read_states();
+  const std::vector<Trait> traits = table.read_traits();
   const Tail tail = read_tail(table, options.resample);
   if (tail.last.rows.empty()) fail("{}: the table has no row with a position", path_to_utf8(file));
 
-  Start start{{}, table.warnings(), {}, table.summary()};
+  Start start{{}, table.warnings(), {}, {}, table.summary()};
   if (check_order(tail.last, tail.previous, table)) start.warnings.push_back(order_warning(table));
   RowsToBoids maker(table, tail, model);
   start.boids.reserve(tail.last.rows.size());
@@ -186,8 +199,7 @@ Start start_of(const std::filesystem::path& file, const Model& model, const Tabl
         state && state != &species.role(species.start))
       start.states[state->name].push_back(boid.id);
   }
-  std::sort(start.boids.begin(), start.boids.end(),
-            [](const Boid& a, const Boid& b) { return a.id < b.id; });
+  sort_with_traits(start, tail.last.rows, traits);
 
   if (maker.drawn() == start.boids.size() && !tail.previous.rows.empty() &&
       table.has(TableColumn::kId) && !table.has(TableColumn::kStep) && !table.has(TableColumn::kVx))

@@ -18,11 +18,16 @@ struct Start {
   std::vector<std::string> warnings;
   std::map<std::string, std::vector<Id>> states{};  ///< Those who aren't in their species' `start`.
 
+  std::map<Trait, std::vector<float>> traits{};  ///< A value for each of the boids.
+
   std::string summary{};  ///< Which column was taken for what.
 
   World world_of(const Scene& scene, const Options& options) const {
     World world(scene, boids, options);
     for (const auto& [name, ids] : states) world.set_state(ids, name);
+    std::vector<Id> ids(traits.empty() ? 0 : boids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = boids[i].id;
+    for (const auto& [trait, values] : traits) world.set_trait(key_of(trait), ids, values);
     return world;
   }
 };

@@ -180,6 +180,17 @@ float TableReader::mass() {
   return std::isnan(value) ? 0 : value;
 }
 
+std::shared_ptr<const std::array<float, kTraits>> TableReader::traits() {
+  if (trait_fields_.empty()) return nullptr;
+  auto values = std::make_shared<std::array<float, kTraits>>();
+  for (const auto& [trait, index] : trait_fields_) {
+    const auto value = number<float>(index);
+    if (!takes(trait, value)) fail_at(here(), trait_refusal(trait, value));
+    (*values)[index_of(trait)] = value;
+  }
+  return values;
+}
+
 void TableReader::add_row(TableFrame& frame, const TableHeader::Animal& animal) {
   const std::uint64_t index = has(TableColumn::kId) ? 0 : rows_in_frame_[frame.key]++;
   const std::optional<Vec3d> at = position(animal);
@@ -195,6 +206,7 @@ void TableReader::add_row(TableFrame& frame, const TableHeader::Animal& animal) 
   row.species = species_.index_of(unguarded(field(TableColumn::kSpecies)));
   if (reads_states_) row.state = states_.index_of(unguarded(field(TableColumn::kState)));
   row.mass = mass();
+  row.traits = traits();
   for (std::size_t i = 0; i < mark_fields_.size(); ++i)
     for (const char letter : field(mark_fields_[i]))
       row.marks[i] = row.marks[i] * 131 + static_cast<unsigned char>(letter);

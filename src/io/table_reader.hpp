@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "io/table_file.hpp"
 #include "io/table_numbers.hpp"
 #include "io/track_units.hpp"
+#include "scene/traits.hpp"
 
 namespace volery {
 
@@ -41,6 +43,8 @@ struct TableRow {
   std::array<std::uint32_t, 2> marks{};  ///< Hashes of the unknown columns that might be its id.
   Vec3d position;
   std::optional<Vec3f> velocity;
+  /// By `Trait`, with NaN for an empty field. Null unless they are read.
+  std::shared_ptr<const std::array<float, kTraits>> traits;
 };
 
 struct TableFrame {
@@ -75,6 +79,9 @@ class TableReader {
 
   /// From here on, positions are rounded once from their digits, as a world's were written.
   void read_floats() { reads_floats_ = true; }
+
+  /// From here on, rows have the values of the columns that are named as traits. Returns those.
+  std::vector<Trait> read_traits();
 
   /// For frames that were made from this table's, at a rate of their own and without velocities.
   void note_resampling(double seconds);
@@ -136,6 +143,7 @@ class TableReader {
   std::uint64_t id_of(std::string_view text);
   std::optional<std::uint64_t> id(const TableHeader::Animal& animal);
   float mass();
+  std::shared_ptr<const std::array<float, kTraits>> traits();
   void add_row(TableFrame& frame, const TableHeader::Animal& animal);
 
   std::vector<std::filesystem::path> files_;
@@ -151,6 +159,7 @@ class TableReader {
   std::optional<TableFile> file_;
   std::size_t least_width_ = 0;
   std::vector<std::size_t> mark_fields_;
+  std::vector<std::pair<Trait, std::size_t>> trait_fields_;
   bool has_record_ = false;  ///< Whether `record_` is a row that no frame has taken yet.
   TableFile::Record record_;
   std::uint64_t rows_in_file_ = 0;

@@ -4,8 +4,21 @@
 #include "base/text.hpp"
 #include "io/paths.hpp"
 #include "io/table_reader.hpp"
+#include "scene/parameter.hpp"
 
 namespace volery {
+namespace {
+
+/// Whether it is a species' key of several parts, or nearly a trait's.
+bool looks_like_key(const std::string& name) {
+  const auto is_it = [&](const Parameter& row) { return row.pattern == "species.*." + name; };
+  return name.find('.') != std::string::npos &&
+         (name.starts_with("species.") ||
+          std::any_of(parameters().begin(), parameters().end(), is_it) ||
+          suggest(name, {kTraitKeys.begin(), kTraitKeys.end()}).starts_with(" (did"));
+}
+
+}  // namespace
 
 TableReader::TableReader(std::vector<std::filesystem::path> files, const TableOptions& options)
     : files_(std::move(files)),
@@ -129,6 +142,29 @@ void TableReader::summarize() {
   summary_ = fmt::format("{}{}: {}", name(),
                          files_.size() > 1 ? fmt::format(" and {} more", files_.size() - 1) : "",
                          fmt::join(parts, ", "));
+}
+
+std::vector<Trait> TableReader::read_traits() {
+  std::vector<Trait> found;
+  for (std::size_t i = 0; i < header().names.size(); ++i) {
+    const std::string& column = header().names[i];
+    // R and others save "speed.max" as "speed_max".
+    std::string key = ColumnName(column).words;
+    std::replace(key.begin(), key.end(), ' ', '.');
+    if (const std::optional<Trait> trait = find_trait(key)) {
+      if (std::find(found.begin(), found.end(), *trait) != found.end())
+        fail_at({0, static_cast<std::uint32_t>(file_->header_line)},
+                fmt::format("two columns stand for {}", key));
+      found.push_back(*trait);
+      trait_fields_.emplace_back(*trait, i);
+      summary_ += fmt::format(", each boid's own {}", key);
+    } else if (looks_like_key(key)) {
+      warnings_.push_back(fmt::format("{}: ignored the column \"{}\", which is no trait{}", name(),
+                                      excerpt(column),
+                                      suggest(key, {kTraitKeys.begin(), kTraitKeys.end()})));
+    }
+  }
+  return found;
 }
 
 void TableReader::note_resampling(double seconds) {

@@ -9,6 +9,14 @@
 
 namespace volery {
 
+bool TrackedFrame::take_out(Vec3d wind) {
+  if (wind == Vec3d{} || !velocities.empty() || previous.empty()) return true;
+  for (std::size_t i = 0; time && i < previous.size(); ++i)
+    previous[i] =
+        static_cast<float>(previous[i] + wind[static_cast<int>(i % dimensions)] * interval);
+  return time.has_value();
+}
+
 std::vector<float> Rounder::rounded(const std::vector<double>& places, int dimensions) {
   Box3d box;
   for (std::size_t i = 0; !origin_ && i < places.size(); i += dimensions) {

@@ -23,6 +23,10 @@ struct TrackedFrame {
   double interval = 1;
   std::vector<std::uint32_t> species;  ///< Each animal's place in `Tracks::species_names()`.
 
+  /// Makes the moves since `previous` those through the air, as a world's velocities are. False if
+  /// that would take a time, and there is none.
+  bool take_out(Vec3d wind);
+
   Frame frame() const { return {dimensions, positions, velocities, previous, interval}; }
 };
 

@@ -51,7 +51,7 @@ struct Boids {
         world(view),
         species(own),
         first(slot) {
-    spread_speeds();
+    vary_speeds();
   }
 
   /// Some lanes of others, in a state of their species.
@@ -68,16 +68,31 @@ struct Boids {
         world(whole.world),
         species(own),
         first(whole.first) {
-    spread_speeds();
+    vary_speeds();
   }
 
-  VOLERY_INLINE void spread_speeds() {
+  VOLERY_INLINE void vary_speeds() {
+    VOLERY_IF (species.column(Trait::kTopSpeed) != nullptr) {
+      max_speed = trait(Trait::kTopSpeed);
+      min_speed = picks_direction(species.steering) ? max_speed : Min(min_speed, max_speed);
+    }
     VOLERY_IF (species.speed.spread > 0) {
       const Floats drawn = signed_fraction(random_word(species.spread_key, id()));
       const Floats factor = broadcast(1.F) + broadcast(species.speed.spread) * drawn;
       min_speed = min_speed * factor;
       max_speed = max_speed * factor;
     }
+  }
+
+  /// Each boid's own value, or else its species'.
+  VOLERY_INLINE Floats trait(Trait which) const {
+    Floats value = broadcast(species.usual(which));
+    VOLERY_IF (species.column(which) != nullptr) {
+      const Words stored = load(species.column(which), first);
+      value = select(equal(stored, broadcast_word(0)), value,
+                     BitCast(kFloats, Xor(stored, broadcast_word(~0U))));
+    }
+    return value;
   }
 
   /// Writes the used lanes to their slots of an array.

@@ -40,6 +40,21 @@ std::vector<Vec3f> ray_directions(const Behavior& species, int dimensions) {
   return rays;
 }
 
+Curve::Curve(std::span<const float> knots, double radius) {
+  if (knots.empty()) return;
+  values = knots.data();
+  last = static_cast<float>(knots.size() - 2);
+  per_length = static_cast<float>(last / radius);
+}
+
+PairRuleView::PairRuleView(const PairRule& rule)
+    : name(rule.name.c_str()),
+      other(rule.other),
+      radius2(squared(rule.radius)),
+      pull(rule.pull, rule.radius),
+      align(rule.align, rule.radius),
+      mean(rule.mean) {}
+
 Torus::Torus(const Bounds& bounds) {
   for (int k = 0; k < 3; ++k) {
     period[k] = bounds.wraps(k) ? bounds.size(k) : kFarAway;
@@ -51,7 +66,7 @@ Torus::Torus(const Bounds& bounds) {
 
 SpeciesConstants::SpeciesConstants(const Behavior& species, const Model& model)
     : vision2(squared(species.vision.radius)),
-      separation2(species.separation.weight == 0 ? 0 : squared(species.separation.radius)),
+      separation2(squared(species.separation.radius)),
       epsilon(std::max(static_cast<float>(species.separation.radius / 100), 1e-12F)),
       sees_whole_flock(species.vision.radius == kUnlimited && species.vision.nearest == 0),
       negligible(negligible_for(species, model)),

@@ -33,12 +33,12 @@ struct RepulsionSum {
 template <int D>
 struct SocialSums {
   Vectors<D> orientation, attraction;
-  Floats orientation2;
+  Floats orientation2, attraction_from2;  ///< Where the one ends and the other begins.
 
   VOLERY_INLINE void add(const Pair<D>& pair) {
-    const Mask close = closer(pair.distance2, orientation2);
-    add_if(And(pair.seen, close), orientation, pair.heading());
-    attraction = attraction + toward(pair, AndNot(close, pair.seen));
+    add_if(And(pair.seen, closer(pair.distance2, orientation2)), orientation, pair.heading());
+    attraction =
+        attraction + toward(pair, AndNot(closer(pair.distance2, attraction_from2), pair.seen));
   }
 };
 
@@ -53,7 +53,9 @@ HWY_NOINLINE Vectors<D> sum_zones(const Packet<D>& packet) {
   const auto view = FieldOfView<D>::ahead(packet, own.vision2);
   const FieldOfView<D> close_view = repulsion_zone(packet);
   RepulsionSum<D> repulsion{zeros<D>(), zero()};
-  SocialSums<D> social{zeros<D>(), zeros<D>(), broadcast(squared(own.zones.orientation))};
+  const Floats orientation2 = broadcast(squared(own.zones.orientation));
+  const Mask overlap = broadcast_flag(own.zones.overlap);
+  SocialSums<D> social{zeros<D>(), zeros<D>(), orientation2, select(overlap, zero(), orientation2)};
   for (const std::uint32_t i : EachIndex(packet.world.species.size())) {
     const SpeciesView& others = packet.world.species[i];
     VOLERY_IF (own.flocks_with[i]) {
@@ -61,6 +63,7 @@ HWY_NOINLINE Vectors<D> sum_zones(const Packet<D>& packet) {
     }
     VOLERY_IF (!own.flocks_with[i]) for_each_neighbor(packet, others, close_view, repulsion);
   }
+  social.orientation = social.orientation + masked(overlap, packet.heading);
   const Vectors<D> sociable = own.zones.normalize
                                   ? unit(social.orientation) + unit(social.attraction)
                                   : social.orientation + social.attraction;
@@ -69,11 +72,13 @@ HWY_NOINLINE Vectors<D> sum_zones(const Packet<D>& packet) {
 
 template <int D, class Sum>
 HWY_NOINLINE void add_couzin(const Packet<D>& packet, Sum& total) {
-  const Vectors<D> desired = direction_of(packet, sum_zones(packet));
-  const double deviation = packet.species.noise.amount;
+  const Vectors<D> social = direction_of(packet, sum_zones(packet));
+  const Vectors<D> desired = with_preference(packet, social);
   Vectors<D> noisy = desired;
-  VOLERY_IF (deviation > 0) noisy = Jitter<D>(packet).around(desired, deviation);
-  head_for(packet, desired, "zones", noisy, total);
+  VOLERY_IF (packet.species.has(Trait::kNoise)) {
+    noisy = Jitter<D>(packet).around(desired, packet.trait(Trait::kNoise));
+  }
+  head_for(packet, "zones", social, desired, noisy, total);
   if constexpr (Sum::kExplains) {
     for (std::size_t i = 0; i < packet.world.species.size(); ++i) {
       log_neighbors(packet, i, repulsion_zone(packet), total.trace);

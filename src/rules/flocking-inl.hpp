@@ -41,8 +41,9 @@ struct PersonalSpace {
   float reach2;  ///< No lane's `radius2` is larger.
 
   VOLERY_INLINE static PersonalSpace of(const SpeciesView& own) {
-    return {broadcast(own.separation2), broadcast(own.epsilon),
-            broadcast(own.epsilon * own.epsilon), own.separation2};
+    const float reach2 = own.has(Trait::kSeparation) ? own.separation2 : 0;
+    return {broadcast(reach2), broadcast(own.epsilon), broadcast(own.epsilon * own.epsilon),
+            reach2};
   }
 };
 
@@ -169,9 +170,9 @@ VOLERY_INLINE void add_flocking(const Packet<D>& packet, const ThreeRules<D>& ru
   } else {
     c = seek(packet, c), a = seek(packet, a), s = seek(packet, s);
   }
-  total.add(c * broadcast(own.cohesion.weight), {"cohesion"});
-  total.add(a * broadcast(own.alignment.weight), {"alignment"});
-  total.add(s * broadcast(own.separation.weight), {"separation"});
+  total.add(c * packet.trait(Trait::kCohesion), {"cohesion"});
+  total.add(a * packet.trait(Trait::kAlignment), {"alignment"});
+  total.add(s * packet.trait(Trait::kSeparation), {"separation"});
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -24,27 +24,31 @@ class Jitter {
 
   /// Any direction.
   VOLERY_INLINE Vectors<D> direction() {
-    return within(broadcast<D>(Vec3f{1, 0, 0}), 2 * std::numbers::pi);
+    return on_cap(broadcast<D>(Vec3f{1, 0, 0}), broadcast(1.F));
   }
 
   /// A direction spread evenly over the cone round `axis` that is `width` radians wide.
-  VOLERY_INLINE Vectors<D> within(const Vectors<D>& axis, double width) {
-    if constexpr (D == 2) {
-      return rotated(axis, cos_sin_pi(draw() * broadcast(width / (2 * std::numbers::pi))));
-    } else {
-      const double sine = cos_sin(std::min(width * (45 / std::numbers::pi), 90.0)).sin;
-      const Floats drop =
-          (draw() + broadcast(1.F)) * broadcast(sine * sine);  // 1 − cos, even on a cap
-      return rotated(axis, {{broadcast(1.F) - drop, Sqrt(drop * (broadcast(2.F) - drop))}});
-    }
+  VOLERY_INLINE Vectors<D> within(const Vectors<D>& axis, Floats width) {
+    const Floats turns = width * broadcast(0.5 / std::numbers::pi);
+    if constexpr (D == 2) return on_cap(axis, turns);
+    const Floats sine = cos_sin_pi(Min(turns, broadcast(1.F)) * broadcast(0.5F))[1];
+    return on_cap(axis, Min(sine * sine, broadcast(1.F)));
   }
 
-  /// `axis`, rotated by a Gaussian angle in radians, which is drawn as Box and Muller do.
-  VOLERY_INLINE Vectors<D> around(const Vectors<D>& axis, double deviation) {
-    const Floats size =
-        Sqrt(Abs(broadcast(2.F) * natural_log((broadcast(1.F) - draw()) * broadcast(0.5F))));
-    const Floats angle = size * cos_sin_pi(draw())[0];
-    return rotated(axis, cos_sin_pi(angle * broadcast(deviation / std::numbers::pi)));
+  /// `axis`, rotated by a Gaussian angle in radians.
+  VOLERY_INLINE Vectors<D> around(const Vectors<D>& axis, Floats deviation) {
+    const Floats angle = two_normals()[0];
+    return rotated(axis, cos_sin_pi(angle * (deviation * broadcast(1 / std::numbers::pi))));
+  }
+
+  /// A standard normal draw for each axis.
+  VOLERY_INLINE Vectors<D> normals() {
+    const Vectors<2> two = two_normals();
+    if constexpr (D == 2) {
+      return two;
+    } else {
+      return {{two[0], two[1], two_normals()[0]}};
+    }
   }
 
   /// A unit vector square to `axis`.
@@ -58,6 +62,23 @@ class Jitter {
   VOLERY_INLINE Floats draw() {
     key_ = mix(key_);
     return signed_fraction(random_word(key_, id_));
+  }
+
+  /// As Box and Muller draw them.
+  VOLERY_INLINE Vectors<2> two_normals() {
+    const Floats size =
+        Sqrt(Abs(broadcast(2.F) * natural_log((broadcast(1.F) - draw()) * broadcast(0.5F))));
+    return cos_sin_pi(draw()) * size;
+  }
+
+  /// One of the directions nearest to `axis`, which are a `share` of all.
+  VOLERY_INLINE Vectors<D> on_cap(const Vectors<D>& axis, Floats share) {
+    if constexpr (D == 2) {
+      return rotated(axis, cos_sin_pi(draw() * share));
+    } else {
+      const Floats drop = (draw() + broadcast(1.F)) * share;  // 1 − cos, which is even on a cap
+      return rotated(axis, {{broadcast(1.F) - drop, Sqrt(drop * (broadcast(2.F) - drop))}});
+    }
   }
 
   /// The left of a unit vector, or in 3D a side that is drawn.
@@ -82,6 +103,14 @@ class Jitter {
   Words id_;
   std::uint64_t key_;
 };
+
+/// What diffusion adds to the velocity in this step.
+template <int D>
+HWY_NOINLINE Vectors<D> kick(const Packet<D>& packet) {
+  const StepView& world = packet.world;
+  return Jitter<D>(packet, random_key(world.seed, Purpose::kDiffusion, world.step)).normals() *
+         Sqrt(packet.trait(Trait::kDiffusion) * broadcast(2 * world.dt));
+}
 
 /// A drawn unit vector for each boid: square to a heading, or any way if that is 0.
 template <int D>

@@ -69,6 +69,7 @@ VOLERY_INLINE Vectors<D> new_velocity(const Packet<D>& packet, Vectors<D> accele
   const Vectors<D> change = clamp_each(acceleration * broadcast(packet.world.dt), kStrongest);
   Vectors<D> desired = packet.velocity + change;
   VOLERY_IF (species.speed.min > 0) desired = veer_if_stuck(packet, desired, change);
+  VOLERY_IF (species.has(Trait::kDiffusion)) desired = desired + kick(packet);
 
   // Within the speed limits the desired velocity keeps its bits, since x/x is exactly 1.
   const Floats size = length(desired);

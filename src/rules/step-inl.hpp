@@ -15,15 +15,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
+template <int D, class Sum>
+VOLERY_INLINE void add_research_model(const Packet<D>& packet, const FieldOfView<D>& view,
+                                      Sum& total) {
+  if (packet.species.steering == Steering::kCouzin) add_couzin(packet, total);
+  if (packet.species.steering == Steering::kVicsek) add_vicsek(packet, view, total);
+}
+
 /// Adds up a packet's acceleration. `Sum` is `Total`, or one that also explains.
 template <int D, class Sum>
 VOLERY_INLINE void steer(Packet<D>& packet, const FieldOfView<D>& view, Sum& total) {
-  if (packet.species.steering == Steering::kCouzin) {
-    add_couzin(packet, total);
-  } else if (packet.species.steering == Steering::kVicsek) {
-    add_vicsek(packet, view, total);
-  } else {
+  if (has_rules(packet.species.steering)) {
     add_flocking(packet, sense_flock(packet, view, PersonalSpace::of(packet.species)), total);
+  } else {
+    add_research_model(packet, view, total);
   }
   add_urges(packet, total);
 }

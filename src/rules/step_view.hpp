@@ -47,8 +47,7 @@ struct SpeciesConstants {
   SpeciesConstants() = default;
   SpeciesConstants(const Behavior& species, const Model& model);
 
-  /// Squared radii. Separation's is 0 if it has no weight.
-  float vision2 = 0, separation2 = 0;
+  float vision2 = 0, separation2 = 0;  ///< Squared radii.
 
   /// Separation's ε.
   float epsilon = 0;
@@ -92,6 +91,27 @@ struct Totals {
   }
 };
 
+/// A function of the distance, as a `PairRule` has it.
+struct Curve {
+  Curve(std::span<const float> knots, double radius);
+
+  const float* values = nullptr;  ///< Null if it is 0 everywhere.
+  float last = 0;                 ///< The index of the value at the radius.
+  float per_length = 0;           ///< How many values there are to a unit of distance.
+
+  std::size_t size() const { return values ? static_cast<std::size_t>(last) + 2 : 0; }
+};
+
+struct PairRuleView {
+  explicit PairRuleView(const PairRule& rule);
+
+  const char* name;
+  std::uint32_t other;
+  float radius2;
+  Curve pull, align;
+  bool mean;
+};
+
 struct SpeciesView;
 
 /// What all states of a species share. The arrays are sorted by its index, and those that no one
@@ -112,6 +132,7 @@ struct FlockView {
   const std::uint32_t *ids = nullptr, *states = nullptr, *entered = nullptr;
   ConstAxes positions{}, velocities{}, headings{}, forces{};
   const float* masses = nullptr;
+  std::array<const std::uint32_t*, kTraits> traits{};
   IndexView index;
   Totals totals;
   Headcount headcount{};  ///< Only if a trigger follows.
@@ -127,6 +148,7 @@ struct FlockView {
 struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   bool acts = false;  ///< False for a species whose states act for it.
   std::span<const Pursuit> flees, chases;
+  std::span<const PairRuleView> pairs;
   const Vec3f* rays = nullptr;    ///< As `ray_directions` gives them.
   std::uint32_t senses_with = 0;  ///< A bit for each state whose search for neighbors it can share.
 
@@ -136,6 +158,17 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   }
   std::span<const SpeciesView> roles() const {
     return states ? std::span(state_views, state_count) : std::span(this, 1);
+  }
+
+  /// A trait's column, if there is one and it counts.
+  const std::uint32_t* column(Trait trait) const {
+    return heeded_traits[index_of(trait)] ? traits[index_of(trait)] : nullptr;
+  }
+  /// Whether it may be other than 0 for some boid.
+  bool has(Trait trait) const { return usual(trait) != 0 || column(trait); }
+  double value_at(Trait trait, std::size_t slot) const {
+    return column(trait) && column(trait)[slot] != 0 ? trait_value(column(trait)[slot])
+                                                     : usual(trait);
   }
 
   Vec3f position_at(std::size_t slot) const {

@@ -11,6 +11,7 @@
 #include "rules/flee-inl.hpp"
 #include "rules/goal-inl.hpp"
 #include "rules/noise-inl.hpp"
+#include "rules/pair_rule-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
@@ -35,8 +36,8 @@ VOLERY_INLINE Vectors<D> walls(const Packet<D>& packet) {
 
 template <int D>
 VOLERY_INLINE Vectors<D> cruise(const Packet<D>& packet) {
-  const auto& [weight, speed] = packet.species.cruise;
-  return packet.heading * (broadcast(weight) * (broadcast(speed) - packet.speed));
+  const Floats lacking = packet.trait(Trait::kCruise) - packet.speed;
+  return packet.heading * (broadcast(packet.species.cruise.weight) * lacking);
 }
 
 template <int D>
@@ -51,6 +52,8 @@ VOLERY_INLINE void add_urges(Packet<D>& packet, Sum& total) {
   const StepView& world = packet.world;
   const SpeciesView& species = packet.species;
 
+  for (const std::uint32_t i : EachIndex(species.pairs.size()))
+    total.add(pair_rule(packet, species.pairs[i]), {species.pairs[i].name});
   if (species.steers_from_walls) total.add(walls(packet), {"walls"});
   VOLERY_IF (species.cruise.weight != 0) total.add(cruise(packet), {"cruise"});
   VOLERY_IF (species.level.weight != 0) total.add(level(packet), {"level"});
@@ -58,6 +61,10 @@ VOLERY_INLINE void add_urges(Packet<D>& packet, Sum& total) {
     total.add(turbulence(world, species, packet.position, packet.used), {"turbulence"});
   }
   VOLERY_IF (species.wander.weight != 0) total.add(wander(packet), {"wander"});
+  VOLERY_IF (species.has(Trait::kPreference) && !picks_direction(species.steering)) {
+    total.add(broadcast<D>(species.prefers.direction) * packet.trait(Trait::kPreference),
+              {"prefers"});
+  }
   for (const std::uint32_t i : EachIndex(world.goals.size())) {
     VOLERY_IF (world.goals[i].species[packet.role_index()]) {
       total.add(goal(packet, world.goals[i]), {.goal = i});

@@ -39,18 +39,20 @@ HWY_NOINLINE HeadingSum<D> sum_headings(const Packet<D>& packet, const FieldOfVi
 
 template <int D, class Sum>
 HWY_NOINLINE void add_vicsek(const Packet<D>& packet, const FieldOfView<D>& view, Sum& total) {
-  const auto& [amount, kind] = packet.species.noise;
   const HeadingSum<D> sum = sum_headings(packet, view);
-  const Vectors<D> desired = direction_of(packet, sum.heading);
+  const Vectors<D> social = direction_of(packet, sum.heading);
+  const Vectors<D> desired = with_preference(packet, social);
   Vectors<D> noisy = desired;
-  VOLERY_IF (amount > 0) {
+  VOLERY_IF (packet.species.has(Trait::kNoise)) {
     Jitter<D> jitter(packet);
-    noisy = kind == NoiseKind::kAngle
-                ? jitter.within(desired, amount)
-                : direction_of(packet,
-                               sum.heading + jitter.direction() * (sum.count * broadcast(amount)));
+    const Floats amount = packet.trait(Trait::kNoise);
+    noisy =
+        packet.species.noise.kind == NoiseKind::kAngle
+            ? jitter.within(desired, amount)
+            : with_preference(packet, direction_of(packet, sum.heading + jitter.direction() *
+                                                                             (sum.count * amount)));
   }
-  head_for(packet, desired, "alignment", noisy, total);
+  head_for(packet, "alignment", social, desired, noisy, total);
 }
 
 }  // namespace volery::HWY_NAMESPACE

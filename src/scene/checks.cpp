@@ -76,15 +76,19 @@ void check_role(const Lookup& species) {
   check_order(species, "zones.repulsion", "zones.orientation");
   check_order(species, "zones.orientation", "zones.attraction");
   if (species.applies("vision.radius")) check_vision(species);
+  for (const std::string& rule : species.pair_rules())
+    check_names(species, rule + ".with", "a species", names_in(species, Section::kSpecies));
 }
 
 void check_species(const Lookup& species) {
+  if (const std::size_t rules = pair_rule_names(species.item()).size(); rules > kMostPairRules)
+    fail("{}{} has {} pair rules, and the most is {}", species.item().origin.prefix(),
+         species.path(), rules, kMostPairRules);
   for (const Lookup& role : species.roles()) check_role(role);
   check_spawn(species);
   for (const auto& [table, origin] : species.item().tables) {
-    const std::string_view pursuit = Nesting(table).table;
-    if (pursuit.empty() || pursuit.starts_with("triggers.")) continue;
-    const std::string other(last_part(pursuit));
+    if (!Nesting(table).is_pursuit()) continue;
+    const std::string other(last_part(table));
     check_name_among(origin, species.path(table), other, "a species",
                      names_in(species, Section::kSpecies));
     if (other == species.name())

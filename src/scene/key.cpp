@@ -152,8 +152,8 @@ Nesting::Nesting(std::string_view within) : rest(within) {
     state = first_two();
     rest.remove_prefix(std::min(state.size() + 1, rest.size()));
   }
-  if (rest.starts_with("flees.") || rest.starts_with("chases.") || rest.starts_with("triggers."))
-    table = first_two();
+  for (const std::string_view named : {"flees.", "chases.", "pairs.", "triggers."})
+    if (rest.starts_with(named)) table = first_two();
 }
 
 void check_name(std::string_view name) {

@@ -37,7 +37,9 @@ struct Nesting {
   explicit Nesting(std::string_view within);
   std::string_view state;  ///< Empty for a key that is in no state.
   std::string_view rest;   ///< What follows the state.
-  std::string_view table;  ///< Under `flees`, `chases` or `triggers`, or else empty.
+  std::string_view table;  ///< Under `flees`, `chases`, `pairs` or `triggers`, or else empty.
+
+  bool is_pursuit() const { return table.starts_with("flees.") || table.starts_with("chases."); }
 };
 
 /// "hawk" for "flees.hawk".

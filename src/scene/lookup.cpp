@@ -1,6 +1,7 @@
 #include "scene/lookup.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 
@@ -49,6 +50,8 @@ void list_row(const Lookup& item, Key key, std::size_t from, std::vector<Key>& k
   std::vector<std::string> names;
   if (table == "states" || table == "triggers") {
     names = item.item().names_under(table);
+  } else if (last_part(table) == "pairs") {
+    names = pair_rule_names(item.item());
   } else {
     for (const auto& other : item.settings().items(Section::kSpecies))
       if (other.first != item.name()) names.push_back(other.first);
@@ -116,6 +119,13 @@ std::vector<Lookup> Lookup::roles() const {
 bool Lookup::has_table(std::string_view table) const {
   return item().tables.contains(table) ||
          (!state_.empty() && item().tables.contains(fmt::format("{}.{}", state_, table)));
+}
+
+std::vector<std::string> Lookup::pair_rules() const {
+  std::vector<std::string> tables;
+  for (const std::string& name : pair_rule_names(item()))
+    if (has_table("pairs." + name)) tables.push_back("pairs." + name);
+  return tables;
 }
 
 std::string Lookup::stored(std::string_view key) const {
@@ -211,6 +221,14 @@ std::string Lookup::cite_dimensions() const {
       dimensions_);
 }
 
+std::vector<std::string> pair_rule_names(const Item& species) {
+  std::set<std::string> names;
+  for (const auto& entry : species.tables)
+    if (const std::string_view table = Nesting(entry.first).table; table.starts_with("pairs."))
+      names.emplace(last_part(table));
+  return {names.begin(), names.end()};
+}
+
 Vec3d vector_of(const Value& list) {
   Vec3d vector;
   for (std::size_t k = 0; k < list.list().size(); ++k) vector.at[k] = list.list()[k].number();
@@ -219,8 +237,8 @@ Vec3d vector_of(const Value& list) {
 
 int axes_of(const Parameter& parameter, const Value& value) {
   if (!value.is_list() || value.list().empty()) return 0;
-  for (const KeyType plain :
-       {KeyType::kSpeciesNames, KeyType::kNames, KeyType::kColors, KeyType::kNumberOrRange})
+  for (const KeyType plain : {KeyType::kSpeciesNames, KeyType::kNames, KeyType::kColors,
+                              KeyType::kNumberOrRange, KeyType::kNumbers})
     if (parameter.type == plain) return 0;
   const Value& axes = parameter.type == KeyType::kPoints ? value.list().front() : value;
   return static_cast<int>(axes.list().size());

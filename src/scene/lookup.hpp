@@ -43,8 +43,11 @@ class Lookup {
     return std::string(table_).append(".").append(key);
   }
   bool has_table(std::string_view table) const;
+  /// The tables of a species' or state's pair rules, such as "pairs.morse".
+  std::vector<std::string> pair_rules() const;
 
   bool given(std::string_view key) const { return find(key) != nullptr; }
+  bool given_by_state(std::string_view key) const { return given(key) && stored(key) != key; }
   bool applies(std::string_view key) const;
 
   Value get(std::string_view key) const;
@@ -98,6 +101,9 @@ class Lookup {
   std::string_view table_;
   mutable std::optional<Shape> shape_;
 };
+
+/// Those of a species and of all its states, sorted.
+std::vector<std::string> pair_rule_names(const Item& species);
 
 /// A list of numbers, with 0 for a missing z.
 Vec3d vector_of(const Value& list);

@@ -48,8 +48,10 @@ void fill_research(const Lookup& in, Role& out) {
     out.noise.kind = in.choice<NoiseKind>("noise.kind");
     out.update = in.choice<Update>("update");
   } else {
-    out.zones = {in.number("zones.repulsion"), in.number("zones.orientation"),
-                 in.number("zones.attraction"), in.get("zones.normalize").flag()};
+    const bool overlap = in.get("zones.overlap").flag();
+    out.zones = {in.number("zones.repulsion"),
+                 in.number(overlap ? "zones.attraction" : "zones.orientation"),
+                 in.number("zones.attraction"), in.get("zones.normalize").flag(), overlap};
     out.vision = {out.zones.attraction, out.vision.angle};
   }
 }
@@ -71,6 +73,9 @@ void fill_urges(const Lookup& in, Role& out) {
   out.turbulence = {in.number("turbulence.weight"), in.number("turbulence.size"),
                     in.number("turbulence.period")};
   out.wander = {in.number("wander.weight"), in.number("wander.period")};
+  if (in.applies("prefers.weight"))
+    out.prefers = {in.number("prefers.weight"), unit(in.vector("prefers.direction"))};
+  out.noise.diffusion = in.number("noise.diffusion");
 }
 
 /// A state lists those that only another state names too, with no weight.
@@ -78,7 +83,7 @@ void fill_pursuits(const Lookup& in, Role& out) {
   std::set<std::string> tables;
   for (const auto& entry : in.item().tables) tables.emplace(Nesting(entry.first).table);
   for (const std::string& table : tables) {
-    if (table.empty() || table.starts_with("triggers.")) continue;
+    if (!Nesting(table).is_pursuit()) continue;
     Pursuit pursuit{index_in(in, Section::kSpecies, last_part(table)), in.number(table + ".weight"),
                     in.number(table + ".radius")};
     const bool chases = table.starts_with("chases.");
@@ -88,6 +93,23 @@ void fill_pursuits(const Lookup& in, Role& out) {
     }
     (chases ? out.chases : out.flees).push_back(pursuit);
   }
+}
+
+std::vector<float> curve_of(const Value& values) {
+  constexpr double kLeast = 1e-18;  // products with less would be subnormal, which is slow
+  std::vector<float> curve;
+  for (const Value& value : values.list())
+    curve.push_back(std::abs(value.number()) < kLeast ? 0 : static_cast<float>(value.number()));
+  if (std::all_of(curve.begin(), curve.end(), [](float x) { return x == 0; })) return {};
+  curve.push_back(curve.back());
+  return curve;
+}
+
+void fill_pair_rules(const Lookup& in, Role& out) {
+  for (const std::string& table : in.pair_rules())
+    out.pairs.push_back({table, index_in(in, Section::kSpecies, in.get(table + ".with").text()),
+                         in.number(table + ".radius"), curve_of(in.get(table + ".pull")),
+                         curve_of(in.get(table + ".align")), in.get(table + ".mean").flag()});
 }
 
 void fill_gait(const Lookup& in, Role& out) {
@@ -110,10 +132,15 @@ void fill_role(const Lookup& in, Role& out) {
     out.flocks_with.set(index_in(in, Section::kSpecies, name.text()));
   out.flocks_with.set(index_in(in, Section::kSpecies, in.name()));
   fill_rules(in, out);
-  if (!has_rules(in)) fill_research(in, out);
+  if (picks_direction(in)) fill_research(in, out);
+  if (out.steering == Steering::kNone) out.cohesion = {}, out.alignment = {}, out.separation = {};
   fill_urges(in, out);
   fill_pursuits(in, out);
+  fill_pair_rules(in, out);
   fill_gait(in, out);
+  for (const Trait trait : kAllTraits)
+    out.heeded_traits[index_of(trait)] =
+        in.applies(key_of(trait)) && !in.given_by_state(key_of(trait));
 }
 
 /// `roles` counts the indices that are taken.

@@ -17,6 +17,7 @@
 #include "base/vec3.hpp"
 #include "scene/bounds.hpp"
 #include "scene/surface.hpp"
+#include "scene/traits.hpp"
 #include "volery/events.hpp"
 
 namespace volery {
@@ -24,7 +25,7 @@ namespace volery {
 inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
 enum class IndexKind : std::uint8_t { kAuto, kGrid, kTree, kBrute };
-enum class Steering : std::uint8_t { kForce, kUnit, kReynolds, kVicsek, kCouzin };
+enum class Steering : std::uint8_t { kForce, kUnit, kReynolds, kVicsek, kCouzin, kNone };
 enum class NoiseKind : std::uint8_t { kAngle, kVector };
 enum class Update : std::uint8_t { kForward, kBackward };
 enum class Match : std::uint8_t { kVelocity, kHeading };
@@ -42,6 +43,14 @@ enum class Shape : std::uint8_t {
   kHull
 };
 
+/// Whether a steering has cohesion, alignment and separation.
+constexpr bool has_rules(Steering steering) { return steering <= Steering::kReynolds; }
+
+/// Whether it flies at one speed, and chooses only which way.
+constexpr bool picks_direction(Steering steering) {
+  return steering == Steering::kVicsek || steering == Steering::kCouzin;
+}
+
 /// Each number is the power of the distance that divides the offset.
 enum class Falloff : std::uint8_t { kProportional, kConstant, kInverse, kInverseSquare };
 
@@ -50,6 +59,16 @@ struct Pursuit {
   std::uint32_t other = 0;  ///< Its index in `Model::species`.
   double weight = 0, radius = 0;
   double lead = 0, reach = 0;  ///< Of a chase. Prey within `reach` is caught.
+};
+
+/// A pull and an alignment that are functions of the distance to each boid of one species.
+struct PairRule {
+  std::string name;         ///< Such as "pairs.morse".
+  std::uint32_t other = 0;  ///< Its index in `Model::species`.
+  double radius = 0;
+  /// At even distances from 0 to the radius, and then the last one again. Empty where all are 0.
+  std::vector<float> pull, align;
+  bool mean = false;
 };
 
 /// By `Role::index`.
@@ -112,16 +131,39 @@ struct Behavior {
   struct {
     double weight = 0, distance = 0;
   } avoid;
+  struct {
+    double weight = 0;
+    Vec3d direction;  ///< A unit vector, or 0.
+  } prefers;
 
   struct {
     double amount = 0;  ///< Radians, unless it is a vector.
     NoiseKind kind = NoiseKind::kAngle;
+    double diffusion = 0;
   } noise;
   Update update = Update::kForward;
   struct {
     double repulsion = 0, orientation = 0, attraction = 0;
-    bool normalize = false;
+    bool normalize = false, overlap = false;
   } zones;
+
+  /// The traits that count: those whose keys have an effect, unless a state sets them itself.
+  std::bitset<kTraits> heeded_traits;
+
+  /// What a boid has that has no value of its own.
+  double usual(Trait trait) const {
+    switch (trait) {
+      case Trait::kCohesion: return cohesion.weight;
+      case Trait::kAlignment: return alignment.weight;
+      case Trait::kSeparation: return separation.weight;
+      case Trait::kTopSpeed: return speed.max;
+      case Trait::kCruise: return cruise.speed;
+      case Trait::kNoise: return noise.amount;
+      case Trait::kDiffusion: return noise.diffusion;
+      case Trait::kPreference: return prefers.weight;
+    }
+    return 0;
+  }
 };
 
 /// A species, or one of its states.
@@ -130,6 +172,7 @@ struct Role : Behavior {
   /// A species' is its place in `Model::species`. Those of all states follow, species by species.
   std::uint32_t index = 0;
   std::vector<Pursuit> flees, chases;  ///< All states of a species list the same others.
+  std::vector<PairRule> pairs;
   std::vector<std::uint32_t> perches;  ///< Where it may sit, by index in `Model::perches`.
 };
 

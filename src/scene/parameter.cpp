@@ -108,6 +108,12 @@ Accepted accept_range(const Parameter& parameter, const Value& value) {
   return ends;
 }
 
+Accepted accept_numbers(const Parameter& parameter, const Value& value) {
+  if (value.is_list() && value.list().size() > kMostKnots) return {};
+  return accept_list(parameter, value.is_list() ? value : Value(Value::List(1, value)),
+                     accept_number);
+}
+
 Accepted accept(const Parameter& parameter, const Value& value) {
   switch (parameter.type) {
     case KeyType::kFlag: return accept_flag(value);
@@ -123,6 +129,7 @@ Accepted accept(const Parameter& parameter, const Value& value) {
     case KeyType::kPoints: return accept_points(parameter, value);
     case KeyType::kName: return value.is_text() ? Accepted(value) : std::nullopt;
     case KeyType::kNumberOrRange: return accept_range(parameter, value);
+    case KeyType::kNumbers: return accept_numbers(parameter, value);
     case KeyType::kNames:
     case KeyType::kSpeciesNames:
       return accept_list(parameter, value.is_list() ? value : Value(Value::List(1, value)),
@@ -174,8 +181,9 @@ std::string_view section_name(Section section) {
 const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows;
-    for (const auto& part : {world_keys(), species_keys(), rule_keys(), motion_keys(), urge_keys(),
-                             gait_keys(), goal_keys(), obstacle_keys(), site_keys(), look_keys()})
+    for (const auto& part :
+         {world_keys(), species_keys(), rule_keys(), motion_keys(), urge_keys(), pair_keys(),
+          gait_keys(), goal_keys(), obstacle_keys(), site_keys(), look_keys()})
       rows.insert(rows.end(), part.begin(), part.end());
     add_state_rows(rows);
     for (const Parameter& row : trigger_keys()) rows.push_back(row);
@@ -217,6 +225,7 @@ std::string allowed_values(const Parameter& parameter) {
     case KeyType::kName: return "a name";
     case KeyType::kNames: return "a name or a list of them";
     case KeyType::kNumberOrRange: return "a number" + range + ", or [least, most]";
+    case KeyType::kNumbers: return fmt::format("a list of up to {} numbers{}", kMostKnots, range);
     case KeyType::kFile: return "a file's path";
     case KeyType::kColor:
       return parameter.choices.empty() ? color : color + ", or " + list_choices(parameter.choices);

@@ -48,7 +48,7 @@ radius = 10
 std::string row(const Parameter& parameter, const Key& key) {
   std::string name = key.within;
   if (const std::size_t star = name.find('*'); star != std::string::npos)
-    name.replace(star, 1, name.starts_with("triggers.") ? "NAME" : "OTHER");
+    name.replace(star, 1, Nesting(key.within).is_pursuit() ? "OTHER" : "NAME");
   std::string meaning(parameter.help);
   if (parameter.applies.holds) meaning += fmt::format(" Needs {}.", parameter.applies.needs);
   const std::string fallback = parameter.derive ? std::string(parameter.derivation)

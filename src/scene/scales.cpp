@@ -56,8 +56,10 @@ double neighborhood(const Lookup& species) {
   return separation > 0 ? kVisionPerSeparation * separation : kUsualVision;
 }
 
-bool has_rules(const Lookup& species) {
-  return !species.is("steering", "vicsek") && !species.is("steering", "couzin");
+bool has_rules(const Lookup& species) { return has_rules(species.choice<Steering>("steering")); }
+
+bool picks_direction(const Lookup& species) {
+  return picks_direction(species.choice<Steering>("steering"));
 }
 
 bool sees_everyone(const Lookup& species) {

@@ -22,8 +22,8 @@ double flight_speed(const Lookup& species);
 /// A species' vision radius or, if that is infinite, a length that suits its separation.
 double neighborhood(const Lookup& species);
 
-/// Whether a species steers by the three rules, and not by a research model.
 bool has_rules(const Lookup& species);
+bool picks_direction(const Lookup& species);
 
 /// Whether each boid follows the whole flock.
 bool sees_everyone(const Lookup& species);

@@ -35,10 +35,12 @@ void erase_within(Item& item, const std::string& within) {
 }
 
 void forget_species(Section section, Item& item, const std::string& name) {
-  for (const auto& entry : ByName<Origin>(item.tables))
-    if (const std::string_view table = Nesting(entry.first).table;
-        table == "flees." + name || table == "chases." + name)
-      erase_within(item, entry.first);
+  for (const auto& [table, origin] : ByName<Origin>(item.tables)) {
+    const auto with = item.keys.find(table + ".with");
+    if (Nesting(table).is_pursuit() ? last_part(table) == name
+                                    : with != item.keys.end() && with->second.value == Value(name))
+      erase_within(item, table);
+  }
   for (auto& [key, setting] : item.keys) {
     if (parameter_of(section, key).type != KeyType::kSpeciesNames) continue;
     Value::List names = setting.value.list();

@@ -11,6 +11,11 @@ namespace {
 Value vision_radius(const Lookup& species) {
   if (species.is("steering", "couzin")) return species.number("zones.attraction");
   if (species.number("vision.nearest") > 0 && species.number("vision.rays") == 0) return kUnlimited;
+  double reach = 0;
+  if (species.is("steering", "none"))
+    for (const std::string& rule : species.pair_rules())
+      reach = std::max(reach, species.given_or(rule + ".radius", 0));
+  if (reach > 0) return reach;
   return std::max(kUsualVision, kVisionPerSeparation * species.given_or("separation.radius", 0));
 }
 
@@ -56,8 +61,8 @@ Value speed_max(const Lookup& species) {
 }
 
 Value speed_min(const Lookup& species) {
-  if (!has_rules(species)) return species.number("speed.max");
-  if (species.is("gait", "walk")) return 0.0;
+  if (picks_direction(species)) return species.number("speed.max");
+  if (species.is("gait", "walk") || species.is("steering", "none")) return 0.0;
   return std::min(species.number("speed.max") / 3, cruise_speed_or(species, kUnlimited));
 }
 
@@ -74,6 +79,7 @@ Value attraction_zone(const Lookup& species) {
 
 Value orientation_zone(const Lookup& species) {
   const double attraction = species.number("zones.attraction");
+  if (species.get("zones.overlap").flag()) return attraction;
   return std::min(std::max(attraction / 2, species.given_or("zones.repulsion", 0)), attraction);
 }
 
@@ -82,8 +88,12 @@ Value repulsion_zone(const Lookup& species) {
 }
 
 constexpr Condition kWithRules{has_rules, "steering = force, unit or reynolds"};
-constexpr Condition kResearch{[](const Lookup& s) { return !has_rules(s); },
-                              "steering = vicsek or couzin"};
+constexpr Condition kResearch{picks_direction, "steering = vicsek or couzin"};
+constexpr Condition kAccelerating{[](const Lookup& s) { return !picks_direction(s); },
+                                  "a steering other than vicsek and couzin"};
+constexpr Condition kApartZones{
+    [](const Lookup& s) { return s.is("steering", "couzin") && !s.get("zones.overlap").flag(); },
+    "steering = couzin, without zones.overlap"};
 constexpr Condition kVicsek{[](const Lookup& s) { return s.is("steering", "vicsek"); },
                             "steering = vicsek"};
 constexpr Condition kCouzin{[](const Lookup& s) { return s.is("steering", "couzin"); },
@@ -112,8 +122,9 @@ std::vector<Parameter> species_keys() {
           .is(1.0)
           .usual(0.1, 10),
       Row("species.*.steering", kWord,
-          "How the three rules become an acceleration, or the research model that replaces them.")
-          .of({"force", "unit", "reynolds", "vicsek", "couzin"})
+          "How the three rules become an acceleration, or the research model that replaces them. "
+          "With none, only urges and pair rules act.")
+          .of({"force", "unit", "reynolds", "vicsek", "couzin", "none"})
           .is("force"),
       Row("species.*.flocks_with", kSpeciesNames, "Other species that count as flockmates."),
 
@@ -121,7 +132,8 @@ std::vector<Parameter> species_keys() {
           "How far a boid sees. With inf and no vision.nearest it follows the whole flock.")
           .in(kLength, kPositiveOrInf)
           .is(vision_radius,
-              "5, or 2.5 × separation.radius if that is more; inf with vision.nearest and no rays")
+              "5, or 2.5 × separation.radius if that is more; inf with vision.nearest and no rays; "
+              "under steering = none, the largest radius of a pair rule")
           .usual(0.5, 20)
           .main()
           .only(kWithoutZones),
@@ -197,6 +209,11 @@ std::vector<Parameter> rule_keys() {
           .usual(0, 6.3)
           .main()
           .only(kResearch),
+      Row("species.*.noise.diffusion", kNumber,
+          "D: random kicks add 2 D a second to the variance of each axis of the velocity.")
+          .in("length²/s³", kFromZero)
+          .is(0.0)
+          .usual(0, 10),
       Row("species.*.noise.kind", kWord,
           "Whether noise turns the mean heading, or is added to the sum as a vector.")
           .of({"angle", "vector"})
@@ -218,7 +235,7 @@ std::vector<Parameter> rule_keys() {
           .is(orientation_zone, "zones.attraction / 2, at least zones.repulsion")
           .usual(0, 20)
           .main()
-          .only(kCouzin),
+          .only(kApartZones),
       Row("species.*.zones.attraction", kNumber, "It turns toward those further off, up to here.")
           .in(kLength, kPositive)
           .is(attraction_zone, "10, or an inner zone if that is more")
@@ -229,6 +246,10 @@ std::vector<Parameter> rule_keys() {
           "Whether orientation and attraction count as unit vectors.")
           .is(false)
           .only(kCouzin),
+      Row("species.*.zones.overlap", kFlag,
+          "Whether orientation and attraction share one zone, up to zones.attraction.")
+          .is(false)
+          .only(kCouzin),
   };
 }
 
@@ -237,10 +258,12 @@ std::vector<Parameter> motion_keys() {
   return {
       Row("species.*.speed.min", kNumber, "The lowest speed.")
           .in(kSpeed, kFromZero)
-          .is(speed_min, "speed.max / 3, or cruise.speed if that is less; 0 for a walker")
+          .is(speed_min,
+              "speed.max / 3, or cruise.speed if that is less; 0 for a walker, and under steering "
+              "= none")
           .usual(0, 30)
           .main()
-          .only(kWithRules),
+          .only(kAccelerating),
       Row("species.*.speed.max", kNumber, "The highest speed.")
           .in(kSpeed, kFromZero)
           .is(speed_max, "the most of 9, 1.5 × speed.min, 1.5 × cruise.speed and spawn.speed")
@@ -255,7 +278,7 @@ std::vector<Parameter> motion_keys() {
           .in(kAcceleration, kFromZeroOrInf)
           .is(kUnlimited)
           .usual(0, 100)
-          .only(kWithRules),
+          .only(kAccelerating),
       Row("species.*.limits.turn", kNumber, "The fastest turn.")
           .in("degrees/s", kFromZeroOrInf)
           .is(kUnlimited)

@@ -63,6 +63,9 @@ constexpr Condition kCruising{[](const Lookup& s) { return s.number("cruise.weig
                               "a cruise.weight"};
 constexpr Condition kTurbulent{[](const Lookup& s) { return s.number("turbulence.weight") != 0; },
                                "a turbulence.weight"};
+constexpr Condition kPreferring{
+    [](const Lookup& s) { return s.vector("prefers.direction") != Vec3d{}; },
+    "a prefers.direction"};
 constexpr Condition kWandering{[](const Lookup& s) { return s.number("wander.weight") != 0; },
                                "a wander.weight"};
 
@@ -132,6 +135,15 @@ std::vector<Parameter> urge_keys() {
           .is(1.0)
           .usual(0.1, 10)
           .only(kWandering),
+
+      Row("species.*.prefers.direction", kVector, "The way that a boid would like to go.")
+          .is(zero_vector, "0")
+          .usual(-1, 1),
+      Row("species.*.prefers.weight", kNumber,
+          "The push that way. Under vicsek and couzin it is ω, against 1 for the flockmates.")
+          .is(0.0)
+          .usual(0, 5)
+          .only(kPreferring),
 
       Row("species.*.flees.*.weight", kNumber, "The push away from boids of the other species.")
           .in(kAcceleration, kAnySign)

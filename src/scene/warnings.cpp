@@ -53,6 +53,8 @@ void warn_of_crowds(const Lookup& species, std::vector<std::string>& warnings) {
   };
   if (species.is("steering", "couzin")) {
     check("zones.attraction", species, "shorten it");
+  } else if (species.is("steering", "none")) {
+    // Only its pair rules search.
   } else if (sees_everyone(species)) {
     if (species.number("separation.weight") != 0)
       check("separation.radius", species, "shorten it, or set vision.nearest");
@@ -63,6 +65,21 @@ void warn_of_crowds(const Lookup& species, std::vector<std::string>& warnings) {
   for (const Lookup& other : species.all(Section::kSpecies))
     if (species.has_table("flees." + other.name()))
       check("flees." + other.name() + ".radius", other, "shorten it");
+  for (const std::string& rule : species.pair_rules())
+    for (const Lookup& other : species.all(Section::kSpecies))
+      if (species.is(rule + ".with", other.name())) check(rule + ".radius", other, "shorten it");
+}
+
+void warn_of_empty_rules(const Lookup& species, std::vector<std::string>& warnings) {
+  const std::vector<Lookup> roles = species.roles();
+  for (const std::string& name : pair_rule_names(species.item())) {
+    const std::string rule = "pairs." + name;
+    if (std::none_of(roles.begin(), roles.end(), [&](const Lookup& role) {
+          return role.given(rule + ".pull") || role.given(rule + ".align");
+        }))
+      warnings.push_back(fmt::format("{}{} has no effect: it needs a pull or an align",
+                                     species.origin(rule).prefix(), species.path(rule)));
+  }
 }
 
 void warn_of_slice(const Lookup& obstacle, std::vector<std::string>& warnings) {
@@ -175,6 +192,7 @@ std::vector<std::string> scene_warnings(const Lookup& world) {
         warn_of_reach(item, warnings);
         for (const Lookup& role : item.roles()) warn_of_crowds(role, warnings);
         warn_of_states(item, warnings);
+        warn_of_empty_rules(item, warnings);
       }
       warn_of_slip(item, warnings);
       if (section != Section::kObstacles) continue;

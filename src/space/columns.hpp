@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/limits.hpp"
+#include "scene/traits.hpp"
 
 namespace volery {
 
@@ -56,6 +57,15 @@ struct ColumnInfo {
   ROW(kSpot,         "spot",          kWord,  kOne,     kHot,     true,  0)                        \
   /* The handle of the goal at which it has arrived, or 0. */                                      \
   ROW(kArrival,      "arrival",       kWord,  kOne,     kHot,     true,  0)                        \
+  /* Its traits, in the order of `Trait` and as `stored_trait` gives them. */                      \
+  ROW(kOwnCohesion,   "cohesion.weight",   kWord, kOne, kHot, true, 0)                             \
+  ROW(kOwnAlignment,  "alignment.weight",  kWord, kOne, kHot, true, 0)                             \
+  ROW(kOwnSeparation, "separation.weight", kWord, kOne, kHot, true, 0)                             \
+  ROW(kOwnTopSpeed,   "speed.max",         kWord, kOne, kHot, true, 0)                             \
+  ROW(kOwnCruise,     "cruise.speed",      kWord, kOne, kHot, true, 0)                             \
+  ROW(kOwnNoise,      "noise.amount",      kWord, kOne, kHot, true, 0)                             \
+  ROW(kOwnDiffusion,  "noise.diffusion",   kWord, kOne, kHot, true, 0)                             \
+  ROW(kOwnPreference, "prefers.weight",    kWord, kOne, kHot, true, 0)                             \
   /* Which record holds its cold columns. */                                                       \
   ROW(kRecord,       "record",        kWord,  kOne,     kHot,     false, 0)                        \
   /* The unit velocity, and the mass that counts. */                                               \
@@ -90,6 +100,11 @@ constexpr int cells_of(Column column, int dimensions) {
   const Width width = kColumnInfo[column].width;
   return width == Width::kOne ? 1 : width == Width::kThree ? 3 : dimensions;
 }
+
+constexpr Column column_of(Trait trait) {
+  return static_cast<Column>(kOwnCohesion + index_of(trait));
+}
+static_assert(kColumnInfo[column_of(kAllTraits.back())].name == kTraitKeys.back());
 
 constexpr bool is_cold(Column column) { return kColumnInfo[column].storage == Storage::kCold; }
 constexpr bool is_hot(Column column) { return kColumnInfo[column].storage == Storage::kHot; }

@@ -90,8 +90,10 @@ void Flock::append(const Flock& other, std::uint32_t slot) {
 }
 
 bool Flock::has_any(Column column) const {
-  const float* values = array(column);
-  return values && std::any_of(values, values + size_, [](float x) { return x != 0; });
+  const auto any = [&](const auto* values) {
+    return values && std::any_of(values, values + size_, [](auto x) { return x != 0; });
+  };
+  return kColumnInfo[column].type == CellType::kFloat ? any(array(column)) : any(words(column));
 }
 
 void Flock::remove(std::uint32_t slot) {

@@ -56,7 +56,7 @@ class Flock {
 
   bool keeps(Column column) const { return kept_[column]; }
 
-  /// Whether a hot column of single floats holds anything but zeros.
+  /// Whether a hot column of single cells holds anything but zeros.
   bool has_any(Column column) const;
 
   /// Starts to keep a column, as zeros, unless it is kept already.

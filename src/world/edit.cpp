@@ -7,27 +7,13 @@
 #include "base/limits.hpp"
 #include "base/memory.hpp"
 #include "base/text.hpp"
+#include "world/checked.hpp"
 #include "world/engine.hpp"
 #include "world/orientation.hpp"
 #include "world/triggers.hpp"
 
 namespace volery {
 namespace {
-
-constexpr std::string_view kAxisNames = "xyz";
-
-Vec3f flattened(Vec3f v, const Bounds& bounds) {
-  if (bounds.dimensions == 2) v[2] = 0;
-  return v;
-}
-
-void check_vector(Vec3f v, float largest, std::string_view what, std::string_view noun,
-                  std::size_t number) {
-  for (int k = 0; k < 3; ++k)
-    if (!(std::abs(v[k]) <= largest))
-      fail("{} {}: its {} has {} = {} (expected a number within ±{})", noun, number, what,
-           kAxisNames[k], v[k], largest);
-}
 
 bool has_own_mass(const Boid& boid, const Species& species) {
   return boid.mass != 0 &&
@@ -194,6 +180,8 @@ void Engine::migrate(std::span<const Boid> boids) {
     flocks_[to].reserve(flocks_[to].size() + ++arriving[to]);
     for (const Column column : {kForce, kOwnMass})
       if (flocks_[from.second].keeps(column)) flocks_[to].keep(column);
+    for (const Trait trait : kAllTraits)
+      if (flocks_[from.second].keeps(column_of(trait))) flocks_[to].keep(column_of(trait));
   }
   for (const auto& [from, to] : moves) {
     const Location old{from.second, from.first};
@@ -216,28 +204,6 @@ void Engine::set_species(std::span<const Id> ids, std::uint32_t species) {
   boids.reserve(ids.size());
   for (const Id id : ids) boids.push_back({.id = id, .species = index});
   migrate(boids);
-}
-
-void Engine::set_forces(std::span<const Id> ids, std::span<const Vector> forces) {
-  if (ids.size() != forces.size())
-    fail("there are {} ids but {} forces", ids.size(), forces.size());
-  fetch_to_change();
-  SpeciesSet pushed;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    check_vector(flattened(forces[i], model_.bounds), kFarthest, "force", "boid", ids[i]);
-    pushed.set(find(ids[i]).species);
-  }
-  for (std::size_t species = 0; species < flocks_.size(); ++species) {
-    if (!pushed[species] || flocks_[species].keeps(kForce)) continue;
-    flocks_[species].keep(kForce);
-    species_views_[species].forces = std::as_const(flocks_[species]).axes(kForce);
-    for (const Role& state : model_.species[species].states)
-      species_views_[state.index].forces = species_views_[species].forces;
-  }
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    const auto [species, slot] = find(ids[i]);
-    flocks_[species].set(kForce, slot, forces[i]);
-  }
 }
 
 }  // namespace volery

@@ -99,6 +99,17 @@ class Engine {
   void within(Vec3f point, float radius, std::vector<World::Neighbor>& found);
   void nearest(Vec3f point, std::size_t k, std::vector<World::Neighbor>& found);
 
+  // Who sees whom: graph.cpp
+  Pairs pairs(std::optional<float> radius);
+
+  // Each boid's own values: traits.cpp
+  void set_trait(Trait trait, std::span<const Id> ids, std::span<const float> values);
+  /// In id order. Where a boid has none of its own it is NaN, or else the value that it acts by.
+  std::vector<float> own_values(Trait trait) const;
+  std::vector<float> values_in_effect(Trait trait) const;
+  /// Those of which some boid has a value.
+  std::vector<Trait> traits() const;
+
   // What a ball meets first: cast.cpp
   std::optional<World::Hit> cast(Vec3f from, Vec3f to, float radius, Targets targets);
 
@@ -125,6 +136,8 @@ class Engine {
   void update(std::span<const Boid> given);
   void set_species(std::span<const Id> ids, std::uint32_t species);
   void set_forces(std::span<const Id> ids, std::span<const Vector> forces);
+  /// Takes a number for each boid in id order, and each of the world's axes.
+  void set_all_forces(std::span<const float> forces);
 
   // Changing the species or the whole model: change.cpp
   void spawn();
@@ -239,6 +252,7 @@ class Engine {
   void append(const Boid& boid, Id id);
   void write(const Boid& boid, Location location);
   void migrate(std::span<const Boid> boids);
+  void keep_forces(std::size_t species);
 
   Runner runner_;
   Scans scans_;
@@ -266,6 +280,7 @@ class Engine {
 
   std::vector<Index> indexes_;
   std::vector<std::vector<Vec3f>> rays_;  ///< By role, as are the views.
+  std::vector<std::vector<PairRuleView>> pair_rules_;
   std::vector<std::vector<TriggerView>> trigger_views_;
   std::vector<SpeciesView> species_views_;
   std::vector<GoalView> goal_views_;

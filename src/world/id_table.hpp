@@ -23,6 +23,8 @@ class IdTable {
 
   std::size_t size() const { return ids_.size(); }
 
+  std::uint32_t at(std::size_t rank) const { return ids_[rank]; }
+
   /// Throws if no such boid lives.
   std::size_t rank(std::uint32_t id) const;
 

@@ -43,21 +43,21 @@ void find_masses(Flock& flock, const SpeciesView& species) {
 
 /// Whether two states' boids can find their neighbors in one search. Radii and cones may differ.
 bool sense_alike(const SpeciesView& a, const SpeciesView& b) {
-  const auto has_rules = [](const SpeciesView& role) {
-    return role.steering != Steering::kVicsek && role.steering != Steering::kCouzin;
-  };
   const bool same_view = a.vision2 == b.vision2 && a.cone == b.cone;
-  return &a == &b || (has_rules(a) && has_rules(b) && a.vision.rays == 0 && b.vision.rays == 0 &&
-                      a.flocks_with == b.flocks_with && a.alignment.match == b.alignment.match &&
-                      a.separation.falloff == b.separation.falloff &&
-                      a.sees_whole_flock == b.sees_whole_flock &&
-                      a.vision.nearest == b.vision.nearest && (a.vision.nearest == 0 || same_view));
+  return &a == &b ||
+         (has_rules(a.steering) && has_rules(b.steering) && a.vision.rays == 0 &&
+          b.vision.rays == 0 && a.flocks_with == b.flocks_with &&
+          a.alignment.match == b.alignment.match && a.separation.falloff == b.separation.falloff &&
+          a.sees_whole_flock == b.sees_whole_flock && a.vision.nearest == b.vision.nearest &&
+          (a.vision.nearest == 0 || same_view));
 }
 
 bool move_alike(const SpeciesView& a, const SpeciesView& b) {
   return a.gait == Gait::kFly && b.gait == Gait::kFly && a.limits.force == b.limits.force &&
          a.limits.turn == b.limits.turn && a.update == b.update && a.negligible == b.negligible &&
-         (a.speed.min > 0) == (b.speed.min > 0);
+         (a.speed.min > 0) == (b.speed.min > 0) && a.noise.diffusion == b.noise.diffusion &&
+         a.heeded_traits[index_of(Trait::kDiffusion)] ==
+             b.heeded_traits[index_of(Trait::kDiffusion)];
 }
 
 bool is_hunted(const Model& model, const Species& prey) {
@@ -100,6 +100,10 @@ void Engine::view_roles(const Species& species) {
     view.acts = &role != &species || species.states.empty();
     view.flees = role.flees;
     view.chases = role.chases;
+    pair_rules_[role.index].clear();
+    for (const PairRule& rule : role.pairs)
+      if (!rule.pull.empty() || !rule.align.empty()) pair_rules_[role.index].emplace_back(rule);
+    view.pairs = pair_rules_[role.index];
     rays_[role.index] = ray_directions(role, model_.bounds.dimensions);
     view.rays = rays_[role.index].data();
     // A walker is always close to a solid, and feels its way instead.
@@ -134,6 +138,7 @@ Model Engine::adopt(Model model) {
   trigger_views_.resize(flocks_.size());
   dead_slots_.resize(flocks_.size());
   rays_.resize(roles);
+  pair_rules_.resize(roles);
   species_views_.assign(roles, {});
   for (const Species& species : model_.species) {
     Flock& flock = flocks_[species.index];
@@ -242,6 +247,7 @@ void Engine::view_arrays(std::size_t species) {
   view.next_positions = flock.back_axes(kPosition);
   view.next_velocities = flock.back_axes(kVelocity);
   view.nearest_hints = flock.array(kNearestHint);
+  for (const Trait trait : kAllTraits) view.traits[index_of(trait)] = flock.words(column_of(trait));
 
   view.states = flock.words(kState);
   view.entered = flock.words(kEntered);

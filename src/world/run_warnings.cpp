@@ -1,6 +1,7 @@
 // What has gone wrong in a running world. A warning holds no number that changes from step to step,
 // so a host can tell the new ones by their text.
 #include "base/text.hpp"
+#include "scene/parameter.hpp"
 #include "world/engine.hpp"
 
 namespace volery {
@@ -28,6 +29,21 @@ bool moves_coarsely(Vec3f position, Vec3f velocity, const Species& species, doub
   return speed > 0 && error > 0.02 * speed && error > 0.001 * species.speed.flight;
 }
 
+void warn_of_idle_traits(const Flock& flock, const Species& species,
+                         std::vector<std::string>& all) {
+  for (const Trait trait : kAllTraits) {
+    const auto heeds = [&](const Role& role) { return role.heeded_traits[index_of(trait)]; };
+    if (std::any_of(species.roles().begin(), species.roles().end(), heeds) ||
+        !flock.has_any(column_of(trait)))
+      continue;
+    const std::string_view needs = parameter_of(Section::kSpecies, key_of(trait)).applies.needs;
+    all.push_back(
+        fmt::format("the trait {} has no effect in species.{}: it needs {}{}{}", key_of(trait),
+                    species.name, needs, needs.empty() || species.states.empty() ? "" : ", and ",
+                    species.states.empty() ? "" : "a state that doesn't set this key itself"));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> Engine::warnings() {
@@ -37,6 +53,7 @@ std::vector<std::string> Engine::warnings() {
   for (std::size_t i = 0; i < flocks_.size(); ++i) {
     const Flock& flock = flocks_[i];
     const Species& species = model_.species[i];
+    warn_of_idle_traits(flock, species, all);
     if (is_common(flock, [&](std::uint32_t slot) {
           return moves_coarsely(flock.get(kPosition, slot), flock.get(kVelocity, slot), species,
                                 model_.dt);

@@ -38,6 +38,17 @@ void check_column(const Flock& flock, Column column, const Bounds& bounds) {
   }
 }
 
+void check_traits(const Flock& flock) {
+  for (const Trait trait : kAllTraits) {
+    for (std::uint32_t slot = 0; flock.keeps(column_of(trait)) && slot < flock.size(); ++slot) {
+      const std::uint32_t stored = flock.word(column_of(trait), slot);
+      if (const float value = trait_value(stored);
+          !takes(trait, value) || stored_trait(value + 0.F) != stored)
+        fail("boid {}: {}", flock.ids()[slot], trait_refusal(trait, value));
+    }
+  }
+}
+
 bool fits(Footing footing, const Role& role, int dimensions) {
   if (footing == kRising) return dimensions == 3;
   if (role.gait == Gait::kWalk) return footing == kGliding || footing == kGrounded;
@@ -126,6 +137,7 @@ void Engine::restore(Model model, SavedState state) {
     for (const Column column : kAllColumns)
       if (flock.keeps(column) && kColumnInfo[column].type == CellType::kFloat)
         check_column(flock, column, model.bounds);
+  std::for_each(state.flocks.begin(), state.flocks.end(), check_traits);
   std::vector<bool> claimed;
   for (const Perch& perch : model.perches) claimed.resize(claimed.size() + perch.spots.size());
   for (const Species& species : model.species)

@@ -42,7 +42,7 @@ TEST(Queries, FindWhatMeasuringEveryBoidFinds) {
     SCOPED_TRACE(seed);
     RandomScene made = random_scene(seed, 400, true);
     made.scene.set("world.index", std::array{"brute", "grid", "tree"}[seed % 3]);
-    World world(made.scene, made.boids, on("auto"));
+    World world = made.world(on("auto"));
     world.step();
     const Vector at_boid = world.boids().back().position;
     for (const Vector point : {at_boid, Vector{}, Vector{3, 17, 5}, Vector{-1e5, 3e4, 70}}) {

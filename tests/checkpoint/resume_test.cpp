@@ -35,7 +35,7 @@ TEST(Checkpoint, AResumedRunHasTheBitsOfAnUnbrokenOne) {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(seed);
     const RandomScene made = random_scene(seed, 200, true);
-    World unbroken(made.scene, made.boids, on("auto"));
+    World unbroken = made.world(on("auto"));
     meddle(unbroken, seed);
     World resumed = World::from_bytes(unbroken.to_bytes(), on("scalar", 2));
     World copy = unbroken;

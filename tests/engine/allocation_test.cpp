@@ -11,7 +11,7 @@ TEST(Memory, ASteadyStepAllocatesNothing) {
     RandomScene made = random_scene(seed, 600, true);
     // Not `auto`, since an index takes its memory at the step that first picks it.
     made.scene.set("world.index", std::array{"brute", "grid", "tree"}[seed % 3]);
-    World world(made.scene, made.boids, on("auto"));
+    World world = made.world(on("auto"));
     poses_of(world);
     world.step();
     const std::size_t before = allocated_bytes;

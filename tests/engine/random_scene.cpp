@@ -1,5 +1,6 @@
 #include "engine/random_scene.hpp"
 
+#include <cmath>
 #include <random>
 
 #include "api/scene_access.hpp"
@@ -22,9 +23,12 @@ class Maker {
       make_vision();
       make_rules();
       make_urges();
+      make_own_model();
     }
     make_places();
-    return {scene_, make_boids(1 + below(most_boids))};
+    RandomScene made{scene_, make_boids(1 + below(most_boids))};
+    if (chance(0.4)) add_traits(made);
+    return made;
   }
 
  private:
@@ -129,6 +133,36 @@ class Maker {
     maybe(0.8, "noise.amount", 0, 3);
   }
 
+  void make_own_model() {
+    for (const std::string rule : {"pairs.one.", "pairs.two."}) {
+      if (!chance(0.3)) continue;
+      set(rule + "with", names_[below(names_.size())]);
+      set(rule + "radius", between(0.5, chance(0.5) ? 3 : 8));
+      set(rule + "mean", chance(0.5));
+      for (const char* curve : {"pull", "align"}) {
+        Value::List values(below(7));
+        for (Value& value : values) value = between(-1, 1);
+        set(rule + curve, values);
+      }
+      if (chance(0.3)) set("steering", "none");
+    }
+    if (chance(0.3)) set("prefers.direction", value(within(2)));
+    maybe(0.7, "prefers.weight", -1, 2);
+    maybe(0.2, "noise.diffusion", 0, 2);
+    set("zones.overlap", chance(0.3));
+  }
+
+  void add_traits(RandomScene& made) {
+    for (const std::string_view key : kTraitKeys) {
+      if (!chance(0.5)) continue;
+      for (std::size_t i = 0; i < made.boids.size(); ++i)
+        made.traits[std::string(key)].push_back(chance(0.2) ? NAN
+                                                : chance(0.1) && key != "speed.max"
+                                                    ? 0.F
+                                                    : static_cast<float>(between(0.3, 3)));
+    }
+  }
+
   void make_places() {
     if (chance(0.4)) {
       prefix_ = "goals.home.";
@@ -181,6 +215,15 @@ class Maker {
 };
 
 }  // namespace
+
+World RandomScene::world(const Options& options) const {
+  World made(scene, boids, options);
+  std::vector<Id> ids;
+  for (const Boid& boid : boids) ids.push_back(boid.id);
+  for (const auto& [key, values] : traits)
+    made.set_trait(key, ids, std::span(values).first(ids.size()));
+  return made;
+}
 
 RandomScene random_scene(std::uint64_t seed, std::uint32_t most_boids, bool drawn) {
   return Maker(seed, drawn).make(most_boids);

@@ -6,43 +6,38 @@
 #include <set>
 
 #include "base/random.hpp"
+#include "engine/reference_avoidance.hpp"
 
 namespace volery::reference {
 namespace {
 
-constexpr double kDegree = std::numbers::pi / 180;
+Species with_own_values(Species species, const OwnValues& own) {
+  const auto take = [&](const char* key, double& value) {
+    if (const auto found = own.find(key); found != own.end() && !std::isnan(found->second))
+      value = found->second;
+  };
+  take("cohesion.weight", species.cohesion.weight);
+  take("alignment.weight", species.alignment.weight);
+  take("separation.weight", species.separation.weight);
+  take("speed.max", species.speed.max);
+  take("cruise.speed", species.cruise.speed);
+  take("noise.amount", species.noise.amount);
+  take("noise.diffusion", species.noise.diffusion);
+  take("prefers.weight", species.prefers.weight);
+  const bool one_speed =
+      species.steering == Steering::kVicsek || species.steering == Steering::kCouzin;
+  species.speed.min =
+      one_speed ? species.speed.max : std::min(species.speed.min, species.speed.max);
+  return species;
+}
 
-/// What floats may lose of a length in the tests' worlds, which stay within 100 of the origin.
-constexpr double kBlur = 2e-5;
-
-Vec3d vec(const Vector& v) { return Vec3d(Vec3f(v)); }
-Vec3d cap(Vec3d x, double most) { return length(x) > most ? unit(x) * most : x; }
-double angle_between(Vec3d a, Vec3d b) { return std::atan2(length(cross(a, b)), dot(a, b)); }
-
-struct Other {
-  const Boid* boid;
-  Vec3d d;
-  double distance;
-  bool mate;
-};
-
-/// A vector, and how far off floats may have it.
-struct Blurred {
-  Vec3d value;
-  double slack = 0;
-
-  Blurred direction() const { return {unit(value), slack / std::max(length(value), 1e-30)}; }
-};
-
-class Step {
+class Step : Avoidance {
  public:
-  Step(const Model& model, const std::vector<Boid>& boids, std::size_t index, std::uint64_t steps)
-      : model_(model),
-        noise_key_(random_key(model.seed, Purpose::kNoise, steps)),
-        species_(model.species[boids[index].species]),
-        self_(boids[index]),
-        p_(vec(self_.position)),
-        v_(vec(self_.velocity)) {
+  Step(const Model& model, const std::vector<Boid>& boids, std::size_t index, std::uint64_t steps,
+       const OwnValues& own)
+      : Avoidance(model, with_own_values(model.species[boids[index].species], own), boids[index]),
+        steps_(steps),
+        noise_key_(random_key(model.seed, Purpose::kNoise, steps)) {
     for (const Boid& boid : boids) {
       const Vec3d d = offset_to(vec(boid.position));
       if (boid.id != self_.id)
@@ -61,8 +56,10 @@ class Step {
     } else if (species_.steering == Steering::kCouzin) {
       add_couzin(seen);
     } else {
-      add_rules(seen);
+      if (species_.steering != Steering::kNone) add_rules(seen);
+      add({species_.prefers.direction, 1e-6}, species_.prefers.weight);
     }
+    for (const PairRule& rule : species_.pairs) add_pair_rule(rule);
     add_urges();
     add_avoid();
     turn();
@@ -71,26 +68,15 @@ class Step {
   }
 
  private:
-  bool less(double a, double b, double blur = kBlur) {
-    out_.too_close |= std::abs(a - b) < blur;
-    return a < b;
-  }
-
-  Vec3d offset_to(Vec3d point) const {
-    Vec3d d = point - p_;
-    for (int k = 0; k < 3; ++k)
-      if (model_.bounds.wraps(k)) d[k] = std::remainder(d[k], model_.bounds.size(k));
-    return d;
-  }
-
-  /// Exactly halfway round, either image is the nearest.
-  void mind_halfway(Vec3d d) {
-    for (int k = 0; k < 3; ++k)
-      if (model_.bounds.wraps(k)) less(std::abs(d[k]), model_.bounds.size(k) / 2);
-  }
-
   bool repels(const Other& other) {
     return species_.steering == Steering::kCouzin && less(other.distance, species_.zones.repulsion);
+  }
+
+  bool in_cone(const Other& other) {
+    const double half = species_.vision.angle / 2 * kDegree;
+    return species_.vision.angle == 360 || length(v_) == 0 ||
+           less(angle_between(other.d, v_), half,
+                kBlur / other.distance + 2e-5 + 1e-6 / std::sin(half));
   }
 
   std::vector<Other> in_view() {
@@ -98,11 +84,7 @@ class Step {
     for (const Other& other : others_) {
       if (!less(other.distance, species_.vision.radius)) continue;
       mind_halfway(other.d);
-      if (species_.vision.angle == 360 || length(v_) == 0 || repels(other) ||
-          less(
-              angle_between(other.d, v_), species_.vision.angle / 2 * kDegree,
-              kBlur / other.distance + 2e-5 + 1e-6 / std::sin(species_.vision.angle / 2 * kDegree)))
-        seen.push_back(other);
+      if (repels(other) || in_cone(other)) seen.push_back(other);
     }
     return seen;
   }
@@ -160,11 +142,6 @@ class Step {
     std::erase_if(seen, [&](const Other& o) { return o.mate && o.distance > distances[k - 1]; });
   }
 
-  void add(const Blurred& share, double weight) {
-    out_.acceleration += share.value * weight;
-    out_.acceleration_slack += (share.slack + 1e-6 * length(share.value)) * std::abs(weight);
-  }
-
   Blurred steered(const Blurred& x) const {
     if (species_.steering == Steering::kForce) return x;
     const Blurred way = x.direction();
@@ -200,6 +177,49 @@ class Step {
     add(steered({moment / mass, kBlur}), species_.cohesion.weight);
     const Vec3d a = velocities / mates - (species_.steering == Steering::kForce ? v_ : Vec3d{});
     add(steered({a, length(a) == 0 ? 0 : 1e-5}), species_.alignment.weight);
+  }
+
+  /// The model repeats a curve's last value, which is left out here.
+  static double value_at(const std::vector<float>& curve, double share) {
+    if (curve.size() <= 2) return curve.empty() ? 0 : curve[0];
+    const double place = share * static_cast<double>(curve.size() - 2);
+    const auto knot = static_cast<std::size_t>(place);
+    return std::lerp(curve[knot], curve[knot + 1], place - std::floor(place));
+  }
+
+  void add_pair_rule(const PairRule& rule) {
+    Blurred sum;
+    double count = 0;
+    for (const Other& other : others_) {
+      if (other.boid->species != rule.other || !less(other.distance, rule.radius) ||
+          !in_cone(other))
+        continue;
+      mind_halfway(other.d);
+      const Vec3d lead = vec(other.boid->velocity) - v_;
+      const double share = other.distance / rule.radius;
+      sum.value += unit(other.d) * value_at(rule.pull, share) + lead * value_at(rule.align, share);
+      sum.slack += kBlur * (1 / other.distance + (1 + length(lead)) / rule.radius);
+      ++count;
+    }
+    add(sum, rule.mean ? 1 / std::max(count, 1.0) : 1);
+  }
+
+  Vec3d kick() {
+    noise_key_ = random_key(model_.seed, Purpose::kDiffusion, steps_);
+    std::vector<double> normals;
+    while (normals.size() < 3) {
+      const double size = std::sqrt(-2 * std::log((1 - draw()) / 2)),
+                   angle = std::numbers::pi * draw();
+      normals.insert(normals.end(), {size * std::cos(angle), size * std::sin(angle)});
+    }
+    return Vec3d{normals[0], normals[1], model_.bounds.dimensions == 3 ? normals[2] : 0} *
+           std::sqrt(2 * species_.noise.diffusion * model_.dt);
+  }
+
+  Blurred with_preference(const Blurred& u) {
+if (species_.prefers.weight == 0) return u;
+    return direction_or_heading(
+        {u.value + species_.prefers.direction * species_.prefers.weight, u.slack + 1e-6});
   }
 
   /// The boid's next number in [-1, 1).
@@ -246,12 +266,13 @@ class Step {
       sum = {sum.value + unit(vec(other.boid->velocity)), sum.slack + 1e-6};
       ++count;
     }
-    const auto [amount, kind] = species_.noise;
+    const double amount = species_.noise.amount;
+    const NoiseKind kind = species_.noise.kind;
     if (amount > 0 && kind == NoiseKind::kVector) {
       const Blurred r = within_cone({{1, 0, 0}}, 2 * std::numbers::pi);
       sum = {sum.value + r.value * (amount * count), sum.slack + r.slack * amount * count};
     }
-    const Blurred u = direction_or_heading(sum);
+    const Blurred u = with_preference(direction_or_heading(sum));
     head_for(amount > 0 && kind == NoiseKind::kAngle ? within_cone(u, amount) : u);
   }
 
@@ -263,113 +284,21 @@ class Step {
     for (const Other& other : seen) {
       if (repels(other)) {
         gather(away, Blurred{-other.d, kBlur}.direction());
-      } else if (other.mate && less(other.distance, species_.zones.orientation)) {
-        gather(along, {unit(vec(other.boid->velocity)), 1e-6});
       } else if (other.mate) {
-        gather(toward, Blurred{other.d, kBlur}.direction());
+        const bool overlap = species_.zones.overlap,
+                   close = overlap || less(other.distance, species_.zones.orientation);
+        if (close) gather(along, {unit(vec(other.boid->velocity)), 1e-6});
+        if (!close || overlap) gather(toward, Blurred{other.d, kBlur}.direction());
       }
     }
+    if (species_.zones.overlap) gather(along, {unit(v_), 1e-6});
     Blurred social;
     for (const Blurred& sum : {along, toward})
       if (length(sum.value) > 0) gather(social, species_.zones.normalize ? sum.direction() : sum);
-    const Blurred u = direction_or_heading(away.slack > 0 ? away : social);
+    const Blurred u = with_preference(direction_or_heading(away.slack > 0 ? away : social));
     if (species_.noise.amount == 0) return head_for(u);
     const double size = std::sqrt(-2 * std::log((1 - draw()) / 2));
     head_for(turned(u, species_.noise.amount * size * std::cos(std::numbers::pi * draw())));
-  }
-
-  /// The distance from a point to a solid's surface, and the normal there.
-  static std::pair<double, Vec3d> gap_to(const Obstacle& solid, Vec3d point) {
-    if (solid.shape == Shape::kPlane) return {dot(point - solid.at, solid.normal), solid.normal};
-    Vec3d nearest = solid.at;
-    if (solid.shape == Shape::kCapsule) {
-      const Vec3d axis = solid.to - solid.at;
-      nearest += axis * std::clamp(dot(point - solid.at, axis) / dot(axis, axis), 0.0, 1.0);
-    }
-    return {length(point - nearest) - solid.radius, unit(point - nearest)};
-  }
-
-  Blurred turn_from(Vec3d away) {
-    const Vec3d h = unit(v_);
-    const double approach = std::max(0.0, -dot(h, away));
-    const Vec3d aside = away - h * dot(away, h);
-    if (approach == 0) return {{}, 1e-5};
-    out_.too_close |= length(aside) < 2e-3 * approach;  // head-on, the engine draws a side
-    return {unit(aside) * approach, 1e-5 * (1 + approach / length(aside))};
-  }
-
-  double closeness(const Obstacle& solid) const {
-    const double gap = gap_to(solid, p_).first - species_.body.radius;
-    return std::clamp(1 - gap / species_.avoid.distance, 0.0, 1.0);
-  }
-
-  /// How surely the boid would pass a solid, on a course `u`.
-  Blurred miss(const Obstacle& solid, Vec3d u) {
-    const auto [distance, normal] = gap_to(solid, p_);
-    if (solid.shape == Shape::kPlane) return {};
-    if (!less(dot(u, normal), 0)) return {{1, 0, 0}};
-    const double body = species_.body.radius, gap = std::max(distance - body, body);
-    const double way = std::min(gap / -dot(u, normal), 4 * (species_.avoid.distance + body));
-    const double room = gap_to(solid, p_ + u * way).first - body;
-    return {{std::clamp(16 * room / gap, 0.0, 1.0), 0, 0}, 32 * kBlur / gap};
-  }
-
-  struct Opening {
-    Blurred relief;
-    double passed = 0;
-  };
-
-  Opening opening(Vec3d u) {
-    const Vec3d h = unit(v_);
-    Blurred needless;
-    Vec3d net_side;
-    double sides = 0, passed = 0, urgency = 0;
-    for (const Obstacle& solid : model_.obstacles) {
-      const double c = closeness(solid);
-      if (c == 0) continue;
-      const Vec3d away = gap_to(solid, p_).second * c;
-      net_side += away - u * dot(away, u);
-      sides += length(away - u * dot(away, u));
-      const auto [m, blur] = miss(solid, u);
-      const double against = std::max(-dot(u, away), 0.0);
-      const Blurred turn = solid.shape == Shape::kPlane ? Blurred{} : turn_from(away);
-      needless = {needless.value + (turn.value - u * (against * c * c * c)) * m[0],
-                  needless.slack + turn.slack + 3 * blur};
-      passed += against * m[0];
-      urgency += std::max(-dot(h, away), 0.0) * m[0];
-    }
-    if (sides == 0) return {};
-    const Vec3d all = needless.value - cap((u - h * dot(u, h)) * 4, 1) * std::min(urgency, 1.0);
-    const double flanked = std::min(2 * (1 - length(net_side) / sides), 1.0);
-    return {{all * flanked, needless.slack * flanked + length(all) * 1e-5 / sides},
-            passed * flanked};
-  }
-
-  void add_avoid() {
-    Vec3d from_planes;
-    for (const Obstacle& solid : model_.obstacles) {
-      const auto [distance, normal] = gap_to(solid, p_);
-      out_.too_close |= species_.vision.rays > 0 && distance < species_.vision.radius;
-      const double c = closeness(solid);
-      add({normal * std::pow(c, 4), 1e-5}, species_.avoid.weight);
-      if (solid.shape == Shape::kPlane) {
-        from_planes += normal * c;
-      } else {
-        add(turn_from(normal * c), species_.avoid.weight);
-      }
-    }
-    if (model_.obstacles.empty()) return;
-    add(turn_from(from_planes), species_.avoid.weight);
-    const Opening ahead = opening(unit(v_)), wished = wish_weight_ > 0 ? opening(wish_) : Opening{};
-    out_.too_close |= wished.passed > 1e-6 && std::abs(wished.passed - ahead.passed) < 1e-4;
-    add(wished.passed > ahead.passed ? wished.relief : ahead.relief, -species_.avoid.weight);
-  }
-
-  /// A move that may touch a solid, on this side of a seam or the other, is not judged here.
-  void mind_solids(double travel) {
-    for (const Obstacle& solid : model_.obstacles)
-      for (const Vec3d point : {p_, out_.position})
-        out_.too_close |= gap_to(solid, point).first < travel + species_.body.radius + 1e-3;
   }
 
   void add_walls() {
@@ -424,7 +353,9 @@ class Step {
   }
 
   void turn() {
-    const Vec3d desired = v_ + cap(out_.acceleration, species_.limits.force) * model_.dt;
+    const Vec3d kicked = kick(), change = cap(out_.acceleration, species_.limits.force) * model_.dt;
+    const Vec3d desired = v_ + change + kicked;
+    add({kicked, 1e-5 * std::sqrt(species_.noise.diffusion)}, 1 / model_.dt);
     const double slack =
         out_.acceleration_slack * model_.dt + 2e-6 * (length(v_) + length(desired));
     Vec3d heading = unit(desired);
@@ -440,7 +371,7 @@ class Step {
     out_.velocity_slack = 2 * slack * (1 + speed / std::max(lever, 1e-30)) + 1e-6 * speed;
 
     // Here the engine draws a direction.
-    const bool astern = angle_between(desired - v_, v_) > std::numbers::pi - 1e-4;
+    const bool astern = angle_between(change, v_) > std::numbers::pi - 1e-4;
     out_.too_close |=
         (lever == 0 && speed > 0) || (astern && length(v_) < 1.001 * species_.speed.min);
   }
@@ -468,22 +399,15 @@ class Step {
     mind_solids(length(move));
   }
 
-  const Model& model_;
-  std::uint64_t noise_key_;
-  const Species& species_;
-  const Boid& self_;
-  Vec3d p_, v_;
-  Vec3d wish_;  ///< Toward the strongest goal.
-  double wish_weight_ = 0;
+  std::uint64_t steps_, noise_key_;
   std::vector<Other> others_;
-  Outcome out_;
 };
 
 }  // namespace
 
 Outcome step(const Model& model, const std::vector<Boid>& boids, std::size_t index,
-             std::uint64_t steps) {
-  return Step(model, boids, index, steps).run();
+             std::uint64_t steps, const OwnValues& own) {
+  return Step(model, boids, index, steps, own).run();
 }
 
 }  // namespace volery::reference

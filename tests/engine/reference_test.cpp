@@ -54,11 +54,14 @@ double check_scenes(const char* index, std::uint64_t scenes,
     std::vector<Outcome> expected;
     for (const std::string& target : simd_targets()) {
       SCOPED_TRACE(target + ", seed " + std::to_string(seed) + "\n" + made.scene.to_toml());
-      World world(made.scene, made.boids, on(target));
+      World world = made.world(on(target));
       world.step(seed % 2);  // so that half start from an earlier step's order and hints
       const std::vector<Boid> before = world.boids();
-      for (std::size_t i = expected.size(); i < before.size(); ++i)
-        expected.push_back(reference::step(model, before, i, world.steps()));
+      for (std::size_t i = expected.size(); i < before.size(); ++i) {
+        reference::OwnValues own;
+        for (const auto& [key, values] : made.traits) own[key] = values[i];
+        expected.push_back(reference::step(model, before, i, world.steps(), own));
+      }
       check_step(world, expected, model.dt);
     }
     boids += expected.size();

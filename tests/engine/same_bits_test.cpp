@@ -15,7 +15,7 @@ namespace volery {
 namespace {
 
 std::uint64_t run(const RandomScene& made, const Options& options, int steps) {
-  World world(made.scene, made.boids, options);
+  World world = made.world(options);
   world.step(steps);
   return hash_of(world);
 }
@@ -113,6 +113,7 @@ TEST(SameBits, WhateverTheOrderOfTheStartingBoids) {
     RandomScene made = random_scene(seed, 400, true);
     const std::uint64_t expected = run(made, on("auto"), 4);
     std::reverse(made.boids.begin(), made.boids.end());
+    for (auto& [key, values] : made.traits) std::reverse(values.begin(), values.end());
     ASSERT_EQ(run(made, on("auto"), 4), expected) << "seed " << seed;
   }
 }
@@ -123,9 +124,11 @@ TEST(SameBits, AStepDependsOnTheStateAndNotOnHowItWasReached) {
     for (const std::string& name : made.scene.names("species")) {  // so that nothing is drawn
       made.scene.set("species." + name + ".speed.min", 0);
       made.scene.erase("species." + name + ".limits.turn");
+      made.scene.erase("species." + name + ".noise.diffusion");
     }
+    made.traits.erase("noise.diffusion");
     made.scene.set("world.index", seed % 2 ? "grid" : "tree");
-    World world(made.scene, made.boids, on("auto"));
+    World world = made.world(on("auto"));
     world.step(5);
     made.boids = world.boids();
     world.step(3);
@@ -136,7 +139,7 @@ TEST(SameBits, AStepDependsOnTheStateAndNotOnHowItWasReached) {
 TEST(SameBits, LookingAtAWorldChangesNothing) {
   for (std::uint64_t seed = 4000; seed < 4030; ++seed) {
     const RandomScene made = random_scene(seed, 400, true);
-    World watched(made.scene, made.boids, on("auto"));
+    World watched = made.world(on("auto"));
     for (int step = 0; step < 4; ++step) {
       poses_of(watched);
       watched.explain(made.boids[0].id);
@@ -208,7 +211,7 @@ TEST(SameBits, TheGoldenHashHoldsOnEveryTarget) {
         run(scene_with_surfaces(), on(target), 20) + run(level_scene(), on(target), 20);
     for (std::uint64_t seed = 5000; seed < 5040; ++seed)
       hash = hash * 31 + run(random_scene(seed, 300, true), on(target), 10);
-    EXPECT_EQ(hash, 10381812694417537980U) << target;
+    EXPECT_EQ(hash, 14026642232085639468U) << target;
   }
 }
 

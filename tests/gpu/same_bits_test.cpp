@@ -12,7 +12,7 @@ void check_random_scenes(std::uint64_t first, std::uint64_t end) {
     RandomScene made = random_scene(seed, 500, true);
     for (const std::string& name : made.scene.names("species"))
       made.scene.set("species." + name + ".vision.rays", 0);
-    Twins twins(World(made.scene, made.boids));
+    Twins twins(made.world());
     if (seed % 2 == 0) twins.both([](World& world) { poses_of(world); });
     for (const char* index : {"auto", "grid", "tree", "brute"}) {
       twins.both([&](World& world) { world.set("world.index", index); });
@@ -29,6 +29,26 @@ void check_built_in(const std::string& name, int steps) {
 
 TEST(SameOnAGpu, InRandomScenes) { check_random_scenes(1, 5); }
 TEST(SameOnAGpu, DISABLED_InManyRandomScenes) { check_random_scenes(5, 40); }
+
+TEST(SameOnAGpu, WithPairRulesAndTraitsThatChange) {
+  Twins twins(World(Scene::from_text(R"(
+    world.size = [20, 20]
+    species.b = { count = 100, steering = "couzin", zones.overlap = true, prefers.direction = [0, 1] }
+    [species.a]
+    count = 300
+    steering = "none"
+    noise.diffusion = 0.5
+    pairs.own = { radius = 3, pull = [-2, 1, 0.5, 0], align = [0.3, 0.1] }
+    pairs.shy = { with = "b", radius = 4, pull = -1, mean = true }
+  )")));
+  ASSERT_TRUE(twins.agree_after(3));
+  twins.both([](World& world) {
+    world.set("species.a.pairs.own.pull", {-1, 3, 2, 1, 0});
+    for (const char* key : {"speed.max", "prefers.weight", "noise.amount", "noise.diffusion"})
+      world.set_trait(key, std::vector<Id>{3, 350}, std::vector{0.5F, 2.F});
+  });
+  ASSERT_TRUE(twins.agree_after(3));
+}
 
 TEST(SameOnAGpu, InTheResearchModelsAndAmongSolids) {
   for (const char* name : {"vicsek", "mill", "school"}) check_built_in(name, 10);

@@ -14,7 +14,7 @@ namespace {
 
 Scene one_of_everything() {
   return Scene::from_text(R"(
-    species.a = { states.s = {}, triggers.t.to = "s" }
+    species.a = { states.s = {}, triggers.t.to = "s", pairs.p = {} }
     species."b \"é\"" = {}
     perches.p = {}
     emitters.e = { species = "a", limit = 1 }

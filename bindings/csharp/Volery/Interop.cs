@@ -104,6 +104,13 @@ namespace Volery
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    struct NativePairs
+    {
+        public UIntPtr Size, Count;
+        public IntPtr Rows, Others, Offsets;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     struct NativeFrame
     {
         public UIntPtr Size, Count;

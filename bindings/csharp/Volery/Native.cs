@@ -203,6 +203,16 @@ namespace Volery
         internal static extern Status volery_world_set_forces(
             WorldHandle world, uint[] ids, Vector[] forces, UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_set_trait(
+            WorldHandle world, [MarshalAs(Utf8)] string key, uint[] ids, float[] values, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_trait(
+            WorldHandle world, [MarshalAs(Utf8)] string key, [Out] float[] result,
+            UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_pairs(
+            WorldHandle world, float radius, ref NativePairs pairs);
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_to_host(
             Convention convention, int dimensions, ref Vector vector);
         [DllImport(Library, CallingConvention = Cdecl)]

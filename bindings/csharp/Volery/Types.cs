@@ -149,4 +149,25 @@ namespace Volery
         /// <summary>The sum of the shares, before any limit.</summary>
         public Vector Acceleration { get; }
     }
+
+    /// <summary>The neighbor graph. A row is a boid's place in id order, and the rows ascend.</summary>
+    public sealed class Pairs
+    {
+        internal Pairs(NativePairs pairs, int dimensions)
+        {
+            int count = checked((int)pairs.Count.ToUInt64());
+            Rows = new int[count];
+            Others = new int[count];
+            Offsets = new float[checked(count * dimensions)];
+            if (count == 0) return;
+            Marshal.Copy(pairs.Rows, Rows, 0, count);
+            Marshal.Copy(pairs.Others, Others, 0, count);
+            Marshal.Copy(pairs.Offsets, Offsets, 0, Offsets.Length);
+        }
+
+        public int[] Rows { get; }
+        public int[] Others { get; }
+        /// <summary>The short way to each other, in as many numbers as the world has axes.</summary>
+        public float[] Offsets { get; }
+    }
 }

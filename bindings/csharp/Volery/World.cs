@@ -173,6 +173,18 @@ namespace Volery
             Check(volery_world_set_forces(handle, ids, forces, Native.Count(ids)));
         }
 
+        /// <summary>Gives boids their own values of a key such as "speed.max". NaN is their species' again.</summary>
+        public void SetTrait(string key, uint[] ids, float[] values)
+        {
+            if (ids.Length != values.Length)
+                throw new ArgumentException($"There are {ids.Length} ids but {values.Length} values.");
+            Check(volery_world_set_trait(handle, key, ids, values, Native.Count(ids)));
+        }
+
+        /// <summary>The value of such a key that each boid acts by, in id order.</summary>
+        public float[] Trait(string key) => Fetch((float[] result, UIntPtr capacity, out UIntPtr count) =>
+            volery_world_trait(handle, key, result, capacity, out count), Count);
+
         /// <summary>Puts boids into a state of their species, and starts their time in it anew.</summary>
         public void SetState(uint[] ids, string state) =>
             Check(volery_world_set_state(handle, ids, Native.Count(ids), state));
@@ -238,6 +250,18 @@ namespace Volery
         public string[] Warnings() =>
             Lines((byte[] result, UIntPtr capacity, out UIntPtr count) =>
                 volery_world_warnings(handle, result, capacity, out count));
+
+        /// <summary>Who sees which flockmate or, with a radius, every ordered pair closer than that.</summary>
+        public Pairs Pairs(float? radius = null)
+        {
+            const float seen = -1;
+            if (radius < 0) throw new ArgumentOutOfRangeException(nameof(radius), "The radius is negative.");
+            var native = new NativePairs { Size = SizeOf<NativePairs>() };
+            Check(volery_world_pairs(handle, radius ?? seen, ref native));
+            var pairs = new Pairs(native, Dimensions);
+            GC.KeepAlive(handle);
+            return pairs;
+        }
 
         public Explanation Explain(uint id)
         {

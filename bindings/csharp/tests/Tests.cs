@@ -194,6 +194,17 @@ static class Tests
         Equal(why.Shares.ContainsValue(new Vector(0.25f, 0.5f, 1)), true);
     }
 
+    public static void PairsAndTraitsGoByRows()
+    {
+        World world = Three();
+        Pairs pairs = world.Pairs(1000);
+        Same(pairs.Rows, 0, 0, 1, 1, 2, 2);
+        Equal(pairs.Offsets.Length, 18);
+        Same(world.Pairs().Others, 2, 0);
+        world.SetTrait("noise.diffusion", new[] { 5u }, new[] { 2f });
+        Same(world.Trait("noise.diffusion"), 0f, 2f, 0f);
+    }
+
     public static void AMeshFromMemoryIsSolid()
     {
         World world = Three();

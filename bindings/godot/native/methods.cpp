@@ -134,6 +134,11 @@ Variant set_state(Host& host, Arguments given) {
   return true;
 }
 
+Variant set_trait(Host& host, Arguments given) {
+  host.world().set_trait(given[0].text(), ids_of(given[1]), given[2].packed<const float>(kFloats));
+  return true;
+}
+
 Variant set_species(Host& host, Arguments given) {
   host.world().set_species(ids_of(given[0]), species_of(host, given[1]));
   return true;
@@ -268,6 +273,7 @@ std::span<const Method> methods() {
       {"remove", remove},
       {"set_state", set_state},
       {"set_species", set_species},
+      {"set_trait", set_trait},
       {"within", within},
       {"nearest", nearest},
       {"cast", cast},

@@ -147,6 +147,19 @@ func test_an_empty_mesh_is_a_warning():
 	check(flock.get_view().multimesh.mesh.get_surface_count() > 0)
 
 
+func test_a_pair_rule_pulls_as_far_as_a_trait_allows():
+	var species = made(VolerySpecies.new(), {"steering": "none"})
+	var spring = {"name": "spring", "radius": 9.0, "pull": PackedFloat64Array([60, 60])}
+	species.pairs.assign([made(VoleryPairRule.new(), spring)])
+	var flock = made(VoleryFlock3D.new(), {"count": 0, "species": species})
+	await frames(2)
+	var ids = [flock.add_boid(Vector3.ZERO), flock.add_boid(Vector3(4, 0, 0))]
+	check(flock.set_trait("speed.max", [ids[1]], [0.25]) == OK)
+	flock.get_world().step(1)
+	check(flock.get_boid(ids[0]).velocity.is_equal_approx(Vector3(1, 0, 0)))
+	check(flock.get_boid(ids[1]).velocity.is_equal_approx(Vector3(-0.25, 0, 0)))
+
+
 func test_a_flock_that_others_name_can_be_freed():
 	var world = made(VoleryWorld3D.new())
 	var species = VolerySpecies.new()

@@ -1,3 +1,4 @@
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/unique_ptr.h>
 
 #include "io/tracks.hpp"
@@ -28,10 +29,12 @@ std::vector<double> measure_frame(const Arena& arena, const Points& positions,
 }
 
 /// A row with the step and the time before the measures, or none at the file's end.
-std::optional<std::vector<double>> measure_next(Tracks& tracks, const Arena& arena) {
+std::optional<std::vector<double>> measure_next(Tracks& tracks, const Arena& arena,
+                                                const std::array<double, 3>& wind) {
   const nb::gil_scoped_release release;
-  const std::optional<TrackedFrame> next = tracks.next();
+  std::optional<TrackedFrame> next = tracks.next();
   if (!next) return std::nullopt;
+  next->take_out({wind[0], wind[1], wind[2]});
   std::vector<double> row{next->step, next->time.value_or(kUndefined)};
   append_measures(measure(next->frame(), arena), row);
   return row;

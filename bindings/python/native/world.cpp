@@ -115,13 +115,29 @@ nb::object read_vectors(SharedWorld& self, Strided<float> Buffers::*field) {
 }
 
 void set_forces(SharedWorld& self, const Given<const float>& values) {
+  self.use([&](World& world) { WorldAccess::engine(world).set_all_forces(span_of(values)); });
+}
+
+/// Rows are signed, as NumPy's and SciPy's indices are.
+nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
+  Pairs found = shared(&World::pairs)(self, radius);
+  return nb::make_tuple(
+      to_numpy<std::int32_t>(std::move(found.rows)),
+      to_numpy<std::int32_t>(std::move(found.others)),
+      to_numpy<float>(std::move(found.offsets), shared(&World::dimensions)(self)));
+}
+
+/// By key, with NaN for a boid that has no value of its own.
+nb::dict own_traits(SharedWorld& self) {
+  std::map<Trait, std::vector<float>> values;
   self.use([&](World& world) {
-    const std::size_t axes = world.dimensions();
-    std::vector<Vector> forces(values.size() / axes);
-    for (std::size_t i = 0; i < forces.size(); ++i)
-      for (std::size_t k = 0; k < axes; ++k) forces[i][k] = values.data()[i * axes + k];
-    world.set_forces(ids_of(world), forces);
+    const Engine& engine = WorldAccess::engine(world);
+    for (const Trait trait : engine.traits()) values[trait] = engine.own_values(trait);
   });
+  nb::dict traits;
+  for (auto& [trait, each] : values)
+    traits[nb::cast(key_of(trait))] = to_numpy<float>(std::move(each));
+  return traits;
 }
 
 template <class Reach>
@@ -291,6 +307,12 @@ void bind_reading(nb::class_<SharedWorld>& type) {
            })
       .def("warnings", shared(&World::warnings))
       .def("explain", &explain)
+      .def("pairs", &pairs, nb::arg("radius").none())
+      .def("own_traits", &own_traits)
+      .def("trait",
+           [](SharedWorld& self, std::string_view key) {
+             return to_numpy<float>(shared(&World::trait)(self, key));
+           })
       .def("events", &events)
       .def("state", shared(&World::state))
       .def("endings", shared(&World::endings))
@@ -319,6 +341,11 @@ void bind_changing(nb::class_<SharedWorld>& type) {
       .def("set_if_plain", &set_if_plain, "path"_a, "value"_a.none())
       .def("set_scene", shared(&World::set_scene))
       .def("set_forces", &set_forces)
+      .def("set_trait",
+           [](SharedWorld& self, std::string_view key, const Words& ids,
+              const Given<const float>& values) {
+             shared (&World::set_trait)(self, key, span_of(ids), span_of(values));
+           })
       .def("forget_events", [](SharedWorld& self) { shared (&World::step)(self, 0); })
       .def("set_state",
            [](SharedWorld& self, const Words& ids, std::string_view state) {

@@ -56,3 +56,15 @@ def test_a_cluster_that_loses_a_worker_and_has_no_files_gives_the_local_table(cl
     assert doomed not in client.nthreads()
     assert (table["error"] == "").sum() == 12
     assert table.equals(local)
+
+
+def test_a_cluster_takes_a_start_own_values_and_a_schedule(client, flock, tmp_path):
+    (start := tmp_path / "start.csv").write_text("x,y\n1,1\n2,2\n3,1\n")
+    sets = [{"top": 4, "push": 1}, {"top": 5, "push": -1}]
+    options = {"seeds": 2, "independent_seeds": True, "steps": 20, "start": start}
+    options["schedule"] = {"species.bird.cohesion.weight": lambda step: step // 5}
+    options["setup"] = lambda world, top: world.set_trait("speed.max", top)
+    options["force"] = lambda world, push: (push, 0)
+    table = volery.sweep(flock, sets, client=client, **options)
+    assert table["speed"].nunique() == 4
+    assert table.equals(volery.sweep(flock, sets, **options))

@@ -16,7 +16,7 @@ from ._extras import data_frame, progress_bar, require
 from ._keys import key
 from ._measures import MEASURES
 from ._native import Error
-from ._prediction import Predictor
+from ._prediction import Predictor, species_prefix, world_at
 from ._scene import Scene, SceneLike
 from ._space import Space
 from ._tracks import Tracks
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _RULES = ("cohesion.weight", "alignment.weight", "separation.weight")
 _ZONES = ("zones.repulsion", "zones.orientation", "zones.attraction")
-_SOCIAL = (".cohesion.", ".alignment.", ".separation.", ".vision.", ".zones.")
+_SOCIAL = (".cohesion.", ".alignment.", ".separation.", ".vision.", ".zones.", ".pairs.")
 _TRAINING_SHARE = 0.75
 _CONFOUNDED = 0.9  # The correlation of two estimates from which they are not told apart.
 
@@ -96,7 +96,7 @@ def _paths_of(keys: Sequence[str], scene: Scene) -> list[str]:
         raise Error("keys must name at least one key, and each once")
     whole_paths = ("species.", "world.", "goals.", "obstacles.")
     paths = [
-        name if name.startswith(whole_paths) else f"species.{scene.names()[0]}.{name}"
+        name if name.startswith(whole_paths) else species_prefix(scene) + name
         for name in keys
     ]
     for path in paths:
@@ -109,10 +109,11 @@ def _paths_of(keys: Sequence[str], scene: Scene) -> list[str]:
     return paths
 
 
-def _alone(scene: Scene, prefix: str) -> dict[str, float]:
+def _alone(scene: Scene) -> dict[str, float | None]:
     """The keys that make boids ignore each other."""
+    prefix = species_prefix(scene)
     blind = {"vicsek": ("vision.radius",), "couzin": _ZONES}.get(scene.get(prefix + "steering"))
-    return {prefix + name: 1e-6 if blind else 0 for name in blind or _RULES}
+    return {prefix + "pairs": None, **{prefix + name: 1e-6 if blind else 0 for name in blind or _RULES}}
 
 
 def _fit_scene(
@@ -155,7 +156,7 @@ def _simulate(tracks: Tracks, scene: Scene) -> Tracks:
     first = int(np.isfinite(tracks.velocities[..., 0]).any(axis=1).argmax())
     every = max(1, round(tracks.interval / scene.get("world.dt")))
     stepped = Scene(scene, {"world.dt": tracks.interval / every})
-    world = Predictor(tracks, scene, speeding=False).world_at(first, stepped)
+    world = world_at(tracks, first, stepped)
     positions = world.run((len(tracks.times) - 1 - first) * every, every=every).positions
     positions = np.pad(positions, [(first, 0), (0, 0), (0, 0)], constant_values=np.nan)
     return Tracks(positions, fps=1 / tracks.interval, scene=scene)
@@ -204,7 +205,7 @@ def fit(
         raise Error(f"fit needs {least} frames in which an acceleration is known, not {usable}")
     speeding = any(".cruise." in path or ".speed." in path for path in paths)
     own = [path for path in paths if not any(section in path for section in _SOCIAL)]
-    loners = Scene(scene, _alone(scene, f"species.{scene.names()[0]}."))
+    loners = Scene(scene, _alone(scene))
     with progress_bar(None, " passes", progress) as tick:
         estimate, explained = _fit_scene(tracks, scene, paths, speeding, lag, tick)
         _, explained_alone = _fit_scene(tracks, loners, own, speeding, estimate.lag, tick)

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import hashlib
+import inspect
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from queue import SimpleQueue
 from threading import Event
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._recording import Plan, drive, record
 from ._scene import Scene
+from ._start import Start
 from ._store import Result
 from ._world import World
 
@@ -25,6 +28,9 @@ if TYPE_CHECKING:
 # Each job that waits on a cluster holds a copy of its scene, which a mesh can make large.
 _MOST_WAITING_JOBS = 10_000
 _MOST_WAITING_BYTES = 2**29
+
+_NAMED_IN_JOB = ("release", "seed", "warmup", "average", "label")
+_NAMED_IN_PLAN = ("steps", "every", "measures", "by_species", "link")
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,30 @@ class Job:
     plan: Plan
     average: bool
     label: str | None
+    own_values: dict[str, Any]
+    """The swept values that are no keys of the scene."""
+    setup: Callable[..., object] | None
+    start: Start | None
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes to send."""
+        return self.fingerprint.size + (len(self.start.content) if self.start else 0)
 
     def key(self) -> str:
-        """Names the result in a store. The label stands for the plan's functions."""
-        plan = vars(self.plan) | {"reporters": list(self.plan.reporters)}
-        plan["force"] = self.plan.force is not None
-        facts = vars(self) | {"scene": None, "fingerprint": self.fingerprint.digest, "plan": plan}
+        """Names the result in a store. The label stands for the functions."""
+        plan = {name: getattr(self.plan, name) for name in _NAMED_IN_PLAN}
+        plan |= {"reporters": list(self.plan.reporters), "force": self.plan.force is not None}
+        facts = {name: getattr(self, name) for name in _NAMED_IN_JOB}
+        facts |= {"scene": None, "fingerprint": self.fingerprint.digest, "plan": plan}
+        # A sweep that uses none of these finds the runs of a store that knew none.
+        optional = {
+            "own_values": self.own_values,
+            "setup": self.setup is not None,
+            "start": self.start and [self.start.digest, *self.start.reading],
+            "schedule": self.plan.schedule.paths and vars(self.plan.schedule),
+        }
+        facts |= {name: value for name, value in optional.items() if value}
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
     def run(self, threads: int = 1, stop: Event | None = None) -> Result:
@@ -68,12 +92,42 @@ class Job:
             if stop and stop.is_set():
                 raise InterruptedError
 
+        world, plan = self._world(threads), self._bound_plan()
+        drive(world, replace(plan, steps=self.warmup, first_step=0), advance)
+        result = {name: column.tolist() for name, column in record(world, plan, advance).items()}
+        if not self.average:
+            return result
+        measured = {name: result[name] for name in result if name not in plan.schedule.paths}
+        return _averaged(measured, plan.frames)
+
+    def _world(self, threads: int) -> World:
         scene = Scene(self.scene, {"world.seed": self.seed})
-        world = World._of(_native.World.spawn(scene._native, threads, "auto"), threads)
-        drive(world, replace(self.plan, steps=self.warmup), advance)
-        columns = record(world, self.plan, advance)
-        result = {name: column.tolist() for name, column in columns.items()}
-        return _averaged(result, self.plan.frames) if self.average else result
+        if self.start:
+            world = World._of(self.start.world(scene, threads)[0], threads)
+        else:
+            world = World._of(_native.World.spawn(scene._native, threads, "auto"), threads)
+        if self.setup:
+            self._bound(self.setup)(world)
+        return world
+
+    def _bound_plan(self) -> Plan:
+        reporters = {name: self._bound(each) for name, each in self.plan.reporters.items()}
+        force = self._bound(self.plan.force) if self.plan.force else None
+        return replace(self.plan, reporters=reporters, force=force)
+
+    def _bound(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        taken = names_taken(function, self.own_values)
+        return partial(function, **{name: self.own_values[name] for name in taken})
+
+
+def names_taken(function: Callable[..., Any], names: Collection[str]) -> list[str]:
+    """Those that a function takes as keywords, after the world."""
+    if not names:
+        return []
+    _world, *parameters = inspect.signature(function).parameters.values()
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return list(names)
+    return [parameter.name for parameter in parameters if parameter.name in names]
 
 
 def _averaged(result: Result, frames: int) -> Result:
@@ -120,7 +174,7 @@ def on_cluster(client: Client) -> Iterator[Submit]:
 
 def as_finished(jobs: Sequence[Job], submit: Submit) -> Iterator[tuple[int, Future[Result]]]:
     """Gives each job's place and future once it is done."""
-    largest = max((job.fingerprint.size for job in jobs), default=1)
+    largest = max((job.size for job in jobs), default=1)
     most_waiting = max(min(_MOST_WAITING_JOBS, _MOST_WAITING_BYTES // largest), _native.cores())
     finished: SimpleQueue[Future[Result]] = SimpleQueue()
     waiting: dict[Future[Result], int] = {}

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arrays import Columns, Floats, floats, numbers, whole
 from ._extras import data_frame, require
+from ._moves import warn_of_seams, wind_of
 from ._native import Error
 from ._scene import FilePath, Scene, SceneLike
 from ._tables import ColumnChoices, is_table, opened, table_options
@@ -103,7 +104,7 @@ def measure(
         velocities: For an array, of its shape. Default: each move since the previous frame.
         fps: Frames per second. Without it or a file's times, speeds are per frame.
         link: The distance that joins a group. Default: the scene's largest vision radius.
-        scene: Says which axes wrap. Default: none do.
+        scene: Says which axes wrap, and what wind to take out of the moves. Default: neither.
         columns: Which of a table's columns is which, as in `{"id": "fish", "time": "t"}`.
         resample: Puts animals with their own clocks on frames this many seconds apart.
     """
@@ -114,25 +115,30 @@ def measure(
             "A World has measure(), and a Run and Tracks have measures"
         )
     options = table_options(fps, columns, resample)
-    arena = _arena(scene, link)
+    keys = None if scene is None else Scene(scene)
+    arena = _arena(keys, link)
     if not is_table(tracks):
         if columns or resample:
             raise Error("columns and resample go with a table, not with an array")
-        rows = _measure_array(tracks, velocities, fps, arena)
+        rows = _measure_array(tracks, velocities, fps, arena, keys)
     elif velocities is None:
-        rows = _measure_table(tracks, options, arena)
+        rows = _measure_table(tracks, options, arena, keys)
     else:
         raise Error("velocities go with an array of positions, not with a file")
     return data_frame(columns_of_rows(np.array(rows, np.float64)))
 
 
 def _measure_array(
-    positions: Any, velocities: ArrayLike | None, fps: float | None, arena: _native.Arena
+    positions: Any, velocities: ArrayLike | None, fps: float | None, arena: _native.Arena, scene: Scene | None
 ) -> list[list[float]]:
     points, moves = _tracks(positions, velocities, ("frames", "animals", "2 or 3"))
+    if scene is None and moves is None:
+        warn_of_seams(points)
+    wind = wind_of(scene if moves is None else None, timed=bool(fps))
+    drift = (wind[: points.shape[2]] / (fps or 1)).astype(np.float32)
     rows = []
     for step, frame in enumerate(points):
-        previous = points[step - 1] if step else None
+        previous = points[step - 1] + drift if step else None
         own_moves = None if moves is None else moves[step]
         try:
             measures = arena.measure(frame, own_moves, previous, 1 / (fps or 1))
@@ -143,12 +149,14 @@ def _measure_array(
 
 
 def _measure_table(
-    table: Any, options: _native.TableOptions, arena: _native.Arena
+    table: Any, options: _native.TableOptions, arena: _native.Arena, scene: Scene | None
 ) -> list[list[float]]:
-    rows = []
+    rows, wind = [], wind_of(scene, timed=True).tolist()
     with opened(table, options) as reader:
-        while row := reader.measure_next(arena):
+        while row := reader.measure_next(arena, wind):
             rows.append(row)
+    if len(rows) > 1:
+        wind_of(scene, timed=not math.isnan(rows[-1][1]))
     return rows
 
 

@@ -15,7 +15,25 @@ from ._tracks import Tracks
 from ._world import World
 
 # Nothing in the tracks tells what these drew.
-_RANDOM = ("noise.amount", "wander.weight", "turbulence.weight", "speed.spread")
+_RANDOM = ("noise.amount", "noise.diffusion",  "wander.weight", "turbulence.weight", "speed.spread")
+
+
+def species_prefix(scene: Scene) -> str:
+    """What the paths of a scene's one species begin with."""
+    return f"species.{scene.names()[0]}."
+
+
+def world_at(tracks: Tracks, frame: int, scene: Scene) -> World:
+    """The animals of a frame that have a velocity."""
+    present = ~np.isnan(tracks.velocities[frame, :, 0])
+    points = tracks._space.wrapped(tracks.positions[frame, present])
+    velocities = tracks.velocities[frame, present] - scene.get("world.wind")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about the keys that are only being tried
+            return World.from_boids(scene, points, velocities, threads=1)
+    except Error as error:
+        raise Error(f"the tracks don't fit the scene in frame {frame}: {error}") from None
 
 
 class Predictor:
@@ -26,9 +44,9 @@ class Predictor:
     """
 
     def __init__(self, tracks: Tracks, scene: Scene, *, speeding: bool) -> None:
-        self.prefix = f"species.{scene.names()[0]}."
+        prefix = species_prefix(scene)
         self._interval = tracks.interval
-        calm = {self.prefix + key: 0 for key in _RANDOM if scene.applies(self.prefix + key)}
+        calm = {prefix + key: 0 for key in _RANDOM if scene.applies(prefix + key)}
         self._scene = Scene(scene, {"world.dt": self._interval, **calm})
         self._tracks = tracks
         self._velocities = tracks.velocities - scene.get("world.wind")
@@ -44,7 +62,7 @@ class Predictor:
         changes = np.full_like(self._velocities, np.nan)
         for frame in frames:
             present = ~np.isnan(self._velocities[frame, :, 0])
-            world = self.world_at(frame, scene)
+            world = world_at(self._tracks, frame, scene)
             world.step()
             # A boid that a sink or a hunter took has no next velocity.
             after = np.full((present.sum(), world.dimensions), np.nan)
@@ -53,13 +71,4 @@ class Predictor:
             changes[frame, present] = after - self._velocities[frame, present].astype(np.float32)
         return self._compared(changes / self._interval)
 
-    def world_at(self, frame: int, scene: Scene) -> World:
-        """The animals of a frame that have a velocity."""
-        present = ~np.isnan(self._velocities[frame, :, 0])
-        points = self._tracks._space.wrapped(self._tracks.positions[frame, present])
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # about the keys that are only being tried
-                return World.from_boids(scene, points, self._velocities[frame, present], threads=1)
-        except Error as error:
-            raise Error(f"the tracks don't fit the scene in frame {frame}: {error}") from None
+    

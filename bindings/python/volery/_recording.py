@@ -14,8 +14,9 @@ from ._arrays import Columns, whole
 from ._measures import MEASURES, columns_of_rows
 from ._native import Error
 from ._scene import Scene
+from ._schedule import Schedule, ScheduleLike
 
-_OWN_COLUMNS = ("step", "time", "species", "count", "seed", "error", *MEASURES)
+OWN_COLUMNS =  ("step", "time", "species", "count", "seed", "error", *MEASURES)
 
 
 class Driven(Protocol):
@@ -44,6 +45,9 @@ class Plan:
     by_species: bool
     link: float | None
     force: _Force | None
+    schedule: Schedule
+    first_step: int = 0
+    """How far the schedule has come when the plan begins."""
 
     @classmethod
     def checked(
@@ -55,6 +59,8 @@ class Plan:
         by_species: bool,
         link: float | None,
         force: _Force | None,
+        schedule: ScheduleLike | None,
+        first_step: int = 0,
     ) -> Plan:
         names = (measures,) if isinstance(measures, str) else tuple(measures)
         for name in names:
@@ -63,13 +69,14 @@ class Plan:
         for name, reporter in (reporters or {}).items():
             if not callable(reporter):
                 raise TypeError(f"the reporter {name!r} must be a function, not {reporter!r}")
-            if name in _OWN_COLUMNS or "." in name:
+            if name in OWN_COLUMNS or "." in name:
                 raise Error(f"a reporter can't be called {name!r}, like a path or built-in column")
         if force is not None and not callable(force):
             raise TypeError("force must be a function of the world; set_forces takes an array")
         steps, every = whole("steps", steps), whole("every", every, 1)
         link = None if link is None else float(link)
-        return cls(steps, every, names, dict(reporters or {}), bool(by_species), link, force)
+        timing = Schedule.of(schedule, first_step + steps), first_step
+        return cls(steps, every, names, dict(reporters or {}), bool(by_species), link, force, *timing)
 
     @property
     def frames(self) -> int:
@@ -93,6 +100,7 @@ def drive(
         while done < plan.steps:
             to_frame = plan.every - done % plan.every
             stride = min(plan.steps - done, to_frame if look else plan.steps)
+            stride = min(stride, plan.schedule.follow(world._native, plan.first_step + done) or stride)
             if plan.force:
                 world.set_forces(_forces(world, plan.force))
                 stride = 1
@@ -124,6 +132,8 @@ def record(
 ) -> Columns:
     """Follows the plan, and shows each frame to `watch`. Gives the table of measures."""
     species = world.scene.names() if plan.by_species else [""]
+    frames = plan.first_step + plan.every * np.arange(plan.frames)
+    scheduled = plan.schedule.columns(world.scene, frames)
     gauge = _native.Gauge(species, plan.link, set(plan.measures) <= {"polarization"})
     reports: dict[str, list[float]] = {name: [] for name in plan.reporters}
 
@@ -142,7 +152,8 @@ def record(
     if plan.by_species:
         columns["species"] = np.tile(np.array(species, np.str_), plan.frames)
     columns |= {name: measured[name] for name in ("count", *plan.measures)}
-    return columns | {name: np.repeat(values, len(species)) for name, values in reports.items()}
+    per_frame = {**reports, **scheduled}
+    return columns | {name: np.repeat(values, len(species)) for name, values in per_frame.items()}
 
 
 def _report(name: str, value: float) -> float:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _native
 from ._arrays import Columns, Floats, Ids
 from ._extras import data_frame, require
 from ._native import Error
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 class Flock(Protocol):
     """The arrays of a world."""
 
+    _native: _native.World
+
     @property
     def ids(self) -> Ids: ...
     @property
@@ -38,6 +41,10 @@ class Flock(Protocol):
     def velocities(self) -> Floats: ...
 
 
+def _same(a: Floats, b: Floats) -> bool:
+    return np.array_equal(a, b, equal_nan=True)
+
+
 class Trajectories:
     """Frames with a column for every boid that lived in any of them, and NaN where it didn't."""
 
@@ -47,6 +54,8 @@ class Trajectories:
         scene = world.scene
         self._has_states = any(scene.names(f"species.{name}.states") for name in scene.names())
         self.states: list[NDArray[np.str_]] = []  # of the living, in each frame
+        self._traits: list[dict[str, Floats]] = []  # the same, where a boid has its own
+        self._rows: list[int] = []
         count, dimensions = world.positions.shape
         # Reserved whole, so that a run too long for the memory fails before its first step.
         try:
@@ -69,7 +78,24 @@ class Trajectories:
             self._state[:, frame, columns] = world.positions, world.velocities
         if self._has_states:
             self.states.append(world.states)
+        traits, last = world._native.own_traits(), self._traits[-1] if self._traits else {}
+        # Frames share the traits that haven't changed.
+        unchanged = [key for key in traits if key in last and _same(traits[key], last[key])]
+        self._traits.append(traits | {key: last[key] for key in unchanged})
+        self._rows.append(len(ids))
         self._frames += 1
+
+    def trait_columns(self) -> Columns:
+        """A row for each frame and living boid."""
+        return {
+            key: np.concatenate(
+                [
+                    traits.get(key, np.full(rows, np.nan, np.float32))
+                    for traits, rows in zip(self._traits, self._rows, strict=True)
+                ]
+            )
+            for key in dict.fromkeys(key for traits in self._traits for key in traits)
+        }
 
     def _admit(self, world: Flock, is_new: NDArray[np.bool_]) -> None:
         """New ids are above all earlier ones, so their columns go last."""
@@ -152,7 +178,7 @@ class Run:
                 columns[prefix + axis] = values
         if self._kept.states:
             columns["state"] = np.concatenate(self._kept.states)
-        return data_frame(columns)
+        return data_frame(columns | self._kept.trait_columns())
 
     def plot(self, *names: str) -> list[Axes]:
         """Plots the named measures and reporters over time, or else all, each on its own axes."""

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import grid, indices, rows
+from ._curves import tabulated
 from ._native import Error
 
 FilePath: TypeAlias = "str | os.PathLike[str]"
@@ -46,8 +47,10 @@ def _flatten(keys: Keys, prefix: str = "") -> Iterator[tuple[str, Any]]:
         if isinstance(value, Mapping):
             yield prefix + name, {}
             yield from _flatten(value, f"{prefix}{name}.")
+        elif value is None or callable(value):
+            yield prefix + name, value
         else:
-            yield prefix + name, None if value is None else plain_value(prefix + name, value)
+            yield prefix + name, plain_value(prefix + name, value)
 
 
 def check_item(scene: _native.Scene, path: str) -> None:
@@ -66,11 +69,14 @@ def check_item(scene: _native.Scene, path: str) -> None:
 
 
 def _apply(scene: _native.Scene, keys: Keys, *, adds_items: bool) -> None:
-    for path, value in _flatten(keys):
+    # A function comes after the radius that it is sampled to.
+    for path, value in sorted(_flatten(keys), key=lambda entry: callable(entry[1])):
         if not adds_items:
             check_item(scene, path)
         if value is None:
             scene.erase(path)
+        elif callable(value):
+            scene.set(path, _native.Value(tabulated(scene, path, value)))
         elif value == {}:
             if path.lower() not in _NAMED_SECTIONS:
                 scene.add(path)
@@ -88,7 +94,8 @@ class Scene:
 
     Args:
         source: A built-in scene's name, a TOML file, a checkpoint, another scene, or a dict of
-            keys. A dict may be nested as the TOML is, or use dotted paths, or both.
+            keys. A dict may be nested as the TOML is, or use dotted paths, or both. A pair
+            rule's `pull` or `align` may be a function of the distance, which is sampled at once.
         changes: Keys that override the source's. None returns a key to its default, or removes
             an item. Only a dict of its keys adds a species, goal or obstacle.
     """

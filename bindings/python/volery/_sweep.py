@@ -1,31 +1,33 @@
-"""Many runs of one scene, over a grid of values and seeds."""
+"""Many runs of one scene, over values and seeds."""
 
 from __future__ import annotations
 
-import itertools
+import contextlib
 import math
-import os
 import warnings
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import whole
 from ._extras import data_frame, progress_bar, require
-from ._jobs import Fingerprint, Job, as_finished, on_cluster, on_threads
+from ._jobs import Fingerprint, Job, as_finished, names_taken, on_cluster, on_threads
 from ._measures import MEASURES
 from ._native import Error
-from ._recording import Plan
+from ._points import Point, Values, cell, independent, is_path, points_of, seeds_of
+from ._recording import OWN_COLUMNS, Plan
 from ._scene import FilePath, Scene, SceneLike, plain_value
+from ._schedule import ScheduleLike
+from ._side_effects import side_effects, some_of
+from ._start import Start
 from ._store import Result, Store
-from ._world import Force, Reporters
+from ._tables import ColumnChoices
 
 if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
-
-Point: TypeAlias = dict[str, Any]
-Values: TypeAlias = Mapping[Any, Iterable[Any]]
 
 
 def sweep(
@@ -33,15 +35,22 @@ def sweep(
     values: Values,
     *,
     seeds: int | Iterable[int] | None = None,
+    independent_seeds: bool = False,
     steps: int = 1000,
     warmup: int = 0,
     every: int = 1,
     average: bool = True,
     measures: Iterable[str] = MEASURES,
-    reporters: Reporters | None = None,
+    reporters: Mapping[str, Callable[..., float]] | None = None,
     by_species: bool = False,
     link: float | None = None,
-    force: Force | None = None,
+    force: Callable[..., ArrayLike] | None = None,
+    setup: Callable[..., object] | None = None,
+    schedule: ScheduleLike | None = None,
+    start: FilePath | pd.DataFrame | None = None,
+    fps: float | None = None,
+    columns: ColumnChoices = None,
+    resample: float | None = None,
     store: FilePath | None = None,
     label: str | None = None,
     client: Client | None = None,
@@ -56,103 +65,120 @@ def sweep(
     Args:
         scene: A built-in scene's name, a TOML file, a dict of keys or a `Scene`.
         values: The values to try for each path. Paths in a tuple change together, and take a
-            tuple of values at a time.
+            tuple of values at a time. Or a list of dicts, or a DataFrame, with one combination
+            each. A name without a dot is passed to those of `setup`, `force` and `reporters`
+            that have an argument of that name.
         seeds: The seeds, or a number n for 0 to n - 1. Default: the scene's own.
+        independent_seeds: Whether each combination draws its own seeds from those, so that no
+            two runs share their noise. The column `seed` has the drawn ones.
         steps: The length of each run, with its warmup.
         warmup: The step at which measuring starts.
         average: Whether a row is the mean over a run's frames. If not, each frame has a row.
+        setup: Called with each new world, as for setting traits.
+        schedule: Its steps count from the start of the warmup.
+        start, fps, columns, resample: A boid table that each run starts from, as for `World`.
         store: A folder that keeps each run as it ends. Runs that it holds are not done again.
-        label: Stands for `force` and `reporters` in the store, which can't tell when their code
+        label: Stands for your functions in the store, which can't tell when their code
             changes. Change it when they do.
         client: A Dask client, whose workers then do the runs. They need no shared files.
         threads: The local threads, without a client. 0 uses all cores.
     """
     require("pandas", "a sweep")
     steps, warmup = whole("steps", steps), whole("warmup", warmup, most=steps)
-    plan = Plan.checked(steps - warmup, every, measures, reporters, by_species, link, force)
-    if store is not None and label is None and (plan.force or plan.reporters):
+    plan = Plan.checked(steps - warmup, every, measures, reporters, by_species, link, force, schedule, warmup)
+    functions = [each for each in (setup, plan.force, *plan.reporters.values()) if each is not None]
+    if store is not None and label is None and functions:
         raise Error('a store can\'t tell when a function changes; name yours, as with label="v1"')
-    base, points = Scene(scene), _grid(values)
-    seed_list = _seeds(seeds, base)
+    base, points, table = Scene(scene), points_of(values), Start.of(start, fps, columns, resample)
+    _check_names(list(points[0]), plan, functions, starts_from_table=table is not None)
+    variants = _variants(base, points, plan)
+    for note in dict.fromkeys(_notes([v for v in variants if isinstance(v, Scene)], plan, table)):
+        warnings.warn(note, stacklevel=2)
 
+    shared = seeds_of(seeds, base)
+    all_seeds = independent(shared, points) if independent_seeds else [shared] * len(points)
+    runs: list[Point] = []
     outcomes: list[Job | Error] = []
-    for variant in _variants(base, points):
+    for point, variant, own_seeds in zip(points, variants, all_seeds, strict=True):
+        cells = {name: cell(value) for name, value in point.items()}
+        runs += [cells | {"seed": seed} for seed in own_seeds]
         if isinstance(variant, Error):
-            outcomes += [variant] * len(seed_list)
+            outcomes += [variant] * len(own_seeds)
             continue
-        same = _native.version(), variant, Fingerprint.of(variant)
-        outcomes += [Job(*same, seed, warmup, plan, bool(average), label) for seed in seed_list]
+        own = {name: plain_value(name, x) for name, x in point.items() if not is_path(name)}
+        before = _native.version(), variant, Fingerprint.of(variant)
+        after = warmup, plan, bool(average), label, own, setup, table
+        outcomes += [Job(*before, seed, *after) for seed in own_seeds]
     kept = None if store is None else Store(store)
     results = _finish(outcomes, kept, client, whole("threads", threads), progress)
 
-    runs = [
-        {path: _cell(value) for path, value in point.items()} | {"seed": seed}
-        for point in points
-        for seed in seed_list
-    ]
     _report_failures(runs, results)
+    if table:
+        _report_twins(results, len(shared))
     return _table(runs, results, _result_columns(plan, average))
 
 
-def _grid(values: Values) -> list[Point]:
-    if not isinstance(values, Mapping):
-        raise TypeError(f"values must be a dict of paths and lists, not {values!r}")
-    axes = [_axis(paths, entries) for paths, entries in values.items()]
-    swept = [path for axis in axes for path in axis[0]]
-    if "world.seed" in map(str.lower, swept):
-        raise Error("world.seed can't be among the values; pass seeds instead")
-    if twice := [path for path in swept if swept.count(path) > 1]:
-        raise Error(f"{twice[0]} is swept twice")
-    return [
-        {path: value for part in parts for path, value in part.items()}
-        for parts in itertools.product(*axes)
-    ]
+def _check_names(
+    names: list[str], plan: Plan, functions: list[Callable[..., Any]], *, starts_from_table: bool
+) -> None:
+    if not all(map(callable, functions)):
+        raise TypeError("setup must be a function of the world")
+    own = [name for name in names if not is_path(name)]
+    taken = {name for function in functions for name in names_taken(function, own)}
+    for name in names:
+        if name in OWN_COLUMNS and name in own or name in plan.reporters:
+            raise Error(f"a swept value can't be called {name!r}, like a reporter or built-in column")
+        if name in own and name not in taken:
+            raise Error(f"{name} is no key's path, nor an argument of setup, force or a reporter")
+        if name in plan.schedule.paths:
+            raise Error(f"{name} is both swept and scheduled")
+        if starts_from_table and name.endswith(".count"):
+            raise Error(f"{name} can't be swept, since the start table says which boids there are")
 
 
-def _axis(paths: str | tuple[str, ...], entries: Iterable[Any]) -> list[Point]:
-    names = paths if isinstance(paths, tuple) else (paths,)
-    if not all(isinstance(name, str) for name in names):
-        raise TypeError(f"a key's path must be a text, not {paths!r}")
-    if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
-        raise TypeError(f"{paths} needs a list of values, not {entries!r}")
-    points = []
-    for entry in entries:
-        parts = entry if isinstance(paths, tuple) else (entry,)
-        if isinstance(parts, str) or not hasattr(parts, "__len__") or len(parts) != len(names):
-            raise Error(f"{paths} needs {len(names)} values at a time, not {entry!r}")
-        points.append(dict(zip(names, parts, strict=True)))
-    if not points:
-        raise Error(f"{paths} has no values")
-    return points
-
-
-def _seeds(seeds: int | Iterable[int] | None, scene: Scene) -> list[int]:
-    if seeds is None:
-        return [scene.get("world.seed")]
-    if not isinstance(seeds, Iterable):
-        return list(range(whole("seeds", seeds, 1)))
-    listed = [whole("a seed", seed, -(2**63)) for seed in seeds]
-    if not listed or len(set(listed)) < len(listed):
-        raise Error("seeds must hold at least one seed, and none twice")
-    return listed
-
-
-def _variants(base: Scene, points: list[Point]) -> list[Scene | Error]:
+def _variants(base: Scene, points: list[Point], plan: Plan) -> list[Scene | Error]:
     """Each point's scene. If none can be made, as with a misspelled path, that is an error."""
     variants: list[Scene | Error] = []
-    notes: dict[str, None] = {}
     for point in points:
         try:
-            variant = Scene(base, point)
-            notes |= dict.fromkeys(variant.warnings())
+            variant = Scene(base, {path: x for path, x in point.items() if is_path(path)})
+            if not any(isinstance(earlier, Scene) for earlier in variants):
+                plan.schedule.check(variant)
+            variant.warnings()  # fails if its keys don't go together
             variants.append(variant)
         except Error as error:
             variants.append(error)
     if isinstance(variants[0], Error) and all(isinstance(other, Error) for other in variants):
         raise variants[0]
-    for note in notes:
-        warnings.warn(note, stacklevel=3)
     return variants
+
+
+def _notes(scenes: list[Scene], plan: Plan, start: Start | None) -> Iterator[str]:
+    for scene in scenes:
+        yield from scene.warnings()
+    counts_groups = "groups" in plan.measures and plan.link is None
+    yield from side_effects(scenes, counts_groups=counts_groups)
+    yield from side_effects(plan.schedule.scenes(scenes[0]), counts_groups=counts_groups)
+    if start:
+        yield from _start_notes(start, some_of(scenes))
+
+
+def _start_notes(start: Start, scenes: list[Scene]) -> list[str]:
+    """A table that fits none of the scenes is an error."""
+    for scene in scenes[:-1]:
+        with contextlib.suppress(Error):
+            return start.world(scene, 1)[1]
+    return start.world(scenes[-1], 1)[1]
+
+
+def _report_twins(results: list[Result | Exception], seeds: int) -> None:
+    texts = [repr(result) for result in results]
+    groups = [set(texts[first : first + seeds]) for first in range(0, len(texts), seeds)]
+    if seeds > 1 and all(len(group) == 1 for group in groups):
+        warnings.warn(
+            "all seeds gave the same run, since the start is given and the scene has no noise",
+            stacklevel=3,
+        )
 
 
 def _finish(
@@ -189,14 +215,6 @@ def _finish(
     return [results[row] for row in range(len(outcomes))]
 
 
-def _cell(value: Any) -> Any:
-    """A value in a form that pandas can group by."""
-    if isinstance(value, Mapping | os.PathLike) or value is None:
-        return str(value)
-    value = plain_value("a value", value)
-    return tuple(_cell(entry) for entry in value) if isinstance(value, list) else value
-
-
 def _reason(error: Exception) -> str:
     return str(error) if isinstance(error, Error) else f"{type(error).__name__}: {error}"
 
@@ -214,8 +232,8 @@ def _report_failures(runs: list[Point], results: list[Result | Exception]) -> No
 
 
 def _result_columns(plan: Plan, average: bool) -> list[str]:
-    names = [] if average else ["step", "time"]
-    return [*names, *["species"] * plan.by_species, "count", *plan.measures, *plan.reporters]
+    names, scheduled = ((), ()) if average else (("step", "time"), plan.schedule.paths)
+    return [*names, *["species"] * plan.by_species, "count", *plan.measures, *plan.reporters, *scheduled]
 
 
 def _table(runs: list[Point], results: list[Result | Exception], names: list[str]) -> pd.DataFrame:

@@ -37,7 +37,7 @@ def is_table(source: object) -> bool:
 
 
 @contextmanager
-def _as_files(source: Any) -> Iterator[list[Path]]:
+def as_files(source: Any) -> Iterator[list[Path]]:
     if not hasattr(source, "to_csv"):
         yield [Path(file) for file in (source if isinstance(source, list | tuple) else [source])]
         return
@@ -54,7 +54,7 @@ def _as_files(source: Any) -> Iterator[list[Path]]:
 @contextmanager
 def opened(source: Any, options: _native.TableOptions) -> Iterator[_native.Tracks]:
     """Gives the reader, and issues its warnings afterward."""
-    with _as_files(source) as files:
+    with as_files(source) as files:
         reader = _native.Tracks.open(files, options)
         yield reader
     for note in reader.warnings():

@@ -16,6 +16,7 @@ from ._extras import require
 from ._interactions import Delays, ForceMap, find_delays, map_forces
 from ._lasting_groups import Groups, follow_groups
 from ._measures import measure
+from ._moves import warn_of_seams, wind_of
 from ._native import Error
 from ._run import Run
 from ._scene import Scene, SceneLike
@@ -38,8 +39,8 @@ def _check_size(frames: float, animals: int) -> None:
         )
 
 
-def _read(table: Any, options: _native.TableOptions) -> tuple[Doubles, Doubles, NDArray[Any], str]:
-    """The positions, times, ids and summary."""
+def _read(table: Any, options: _native.TableOptions) -> tuple[Doubles, Doubles, NDArray[Any], str, bool]:
+    """The positions, times, ids and summary, and whether the times are in seconds."""
     with opened(table, options) as reader:
         frames = list(iter(reader.read_next, None))
         if not frames:
@@ -62,7 +63,7 @@ def _read(table: Any, options: _native.TableOptions) -> tuple[Doubles, Doubles, 
     labels = [
         names[id - _FIRST_NAMED_ID] if id >= _FIRST_NAMED_ID else id for id in everyone.tolist()
     ]
-    return positions, clock, np.array(labels), reader.summary()
+    return positions, clock, np.array(labels), reader.summary(), bool(timed.any())
 
 
 class Tracks:
@@ -97,9 +98,9 @@ class Tracks:
         self.scene = None if scene is None else Scene(scene)
         axes = len(self.scene.get("world.size")) if self.scene else 0
         options = table_options(fps, columns, resample, axes)
-        self.summary = ""
+        self.summary, self._timed = "", bool(fps) or isinstance(source, Run)
         if is_table(source):
-            positions, times, self.ids, self.summary = _read(source, options)
+            positions, times, self.ids, self.summary, self._timed = _read(source, options)
         elif columns or resample:
             raise Error("columns and resample go with a table; other tracks have .resample()")
         elif isinstance(source, Run):
@@ -117,6 +118,8 @@ class Tracks:
         if (np.diff(times) <= 0).any():
             raise Error("the times don't rise from frame to frame (give fps to time the frames)")
         positions[~np.isfinite(positions).all(axis=2)] = np.nan
+        if self.scene is None:
+            warn_of_seams(positions)
         self.positions, self.times = read_only(positions), read_only(times)
         self._space = Space.of(self.scene, positions.shape[2])
 
@@ -193,8 +196,9 @@ class Tracks:
         return self._with(self._space.wrapped(positions), times)
 
     def measures(self, link: float | None = None) -> pd.DataFrame:
-        """The table of `volery.measure`."""
-        table = measure(self.positions, self.velocities, link=link, scene=self.scene)
+        """The table of `volery.measure`, which takes the scene's wind out of the velocities."""
+        wind = wind_of(self.scene, timed=self._timed)[: self.positions.shape[2]]
+        table = measure(self.positions, self.velocities - wind, link=link, scene=self.scene)
         return table.assign(time=self.times)
 
     def force_map(self, radius: float, bins: int = 20) -> ForceMap:

@@ -23,13 +23,15 @@ from ._arrays import (
     rows,
     whole,
 )
+from ._boids import Boids, records
 from ._extras import progress_bar
-from ._life import events_of, state_names, usual_masses
+
 from ._measures import MEASURES, Correlation, measures_of_row
 from ._native import Error
-from ._readings import Boid, Convention, Explanation, Hit, Placement, Poses
+from ._readings import Convention, Explanation, Hit, Placement, Poses
 from ._recording import Plan, record
 from ._run import Run, Trajectories
+from ._schedule import ScheduleLike
 from ._scene import FilePath, Keys, Scene, SceneLike, check_item, plain_value
 from ._tables import ColumnChoices, table_options
 
@@ -37,34 +39,12 @@ Force: TypeAlias = Callable[["World"], ArrayLike]
 Reporters: TypeAlias = Mapping[str, Callable[["World"], float]]
 Targets: TypeAlias = Literal["all", "boids", "solids"]
 
-# The layout of the C++ struct Boid.
-_BOID = np.dtype(
-    [("id", "u4"), ("species", "u4"), ("position", "f4", 3), ("velocity", "f4", 3), ("mass", "f4")]
-)
-
-
 def _warn(messages: Iterable[str]) -> None:
     for message in messages:
         warnings.warn(message, stacklevel=3)
 
 
-def _records(
-    scene: Scene, positions: ArrayLike, velocities: ArrayLike, species: str | None
-) -> NDArray[np.void]:
-    """New boids of one species, numbered from 0."""
-    names, axes = scene.names(), len(scene.get("world.size"))
-    if species not in names and (species is not None or len(names) != 1):
-        raise Error(f"species must be one of {names}, not {species!r}")
-    points = rows("positions", positions, axes)
-    boids = np.zeros(len(points), _BOID)
-    boids["id"] = np.arange(len(points))
-    boids["species"] = 0 if species is None else names.index(species)
-    boids["position"][:, :axes] = points
-    boids["velocity"][:, :axes] = per_boid("velocities", velocities, points.shape)
-    return boids
-
-
-class World:
+class World(Boids):
     """A running flock.
 
     Its arrays have one row per boid, in the order of `ids`. They are read-only copies, which
@@ -83,7 +63,7 @@ class World:
 
     __module__ = "volery"
     # Assigning to a misspelled array must fail, not add an attribute.
-    __slots__ = ("__weakref__", "_native", "_threads")
+    __slots__ = ("__weakref__", "_threads")
 
     def __init__(
         self,
@@ -143,7 +123,7 @@ class World:
     ) -> World:
         """Starts from boids of one species, as for `add`, in place of the scene's spawning."""
         keys, threads = Scene(scene), whole("threads", threads, most=2**31 - 1)
-        boids = _records(keys, positions, velocities, species).view(np.uint32)
+        boids = records(keys, positions, velocities, species).view(np.uint32)
         _warn(keys.warnings())
         return cls._of(
             _native.World.from_boids(keys._native, boids, threads, simd), threads, device
@@ -230,6 +210,7 @@ class World:
         by_species: bool = False,
         link: float | None = None,
         force: Force | None = None,
+        schedule: ScheduleLike | None = None,
         progress: bool | None = None,
     ) -> Run:
         """Takes steps, and records a frame now and after each `every` of them.
@@ -244,28 +225,17 @@ class World:
             link: The distance that joins a group. Default: the largest vision radius.
             force: Called with the world before each step, and returns each boid's extra
                 acceleration. It replaces those of `set_forces`, and ends with the run.
+            schedule: Keys that change during the run. Each path has a dict of the values that
+                begin at some steps, or a function of the step. Those count from the run's start.
             progress: Whether to show a bar. Default: on a terminal or in a notebook.
         """
-        plan = Plan.checked(steps, every, measures, reporters, by_species, link, force)
+        plan = Plan.checked(steps, every, measures, reporters, by_species, link, force, schedule)
+        plan.schedule.check(self.scene)
         kept = Trajectories(self, plan.frames) if trajectories else None
         with progress_bar(plan.steps, "step", progress) as advance:
             columns = record(self, plan, advance, kept.add if kept else None)
         _warn(self.warnings())
         return Run(self.scene, columns, kept)
-
-    @property
-    def dimensions(self) -> int:
-        """2 or 3."""
-        return self._native.dimensions()
-
-    @property
-    def count(self) -> int:
-        """How many boids there are."""
-        return self._native.count()
-
-    def count_of(self, species: str) -> int:
-        """How many boids one species has."""
-        return self._native.count_of(self.handle(f"species.{species}"))
 
     @property
     def steps(self) -> int:
@@ -277,11 +247,6 @@ class World:
         """The simulated seconds."""
         return self._native.time()
 
-    @property
-    def scene(self) -> Scene:
-        """The scene as it now stands."""
-        return Scene._of(self._native.scene())
-
     def set(self, path: str, value: Any) -> None:
         """Changes a key, or with a dict several at once. Only a dict adds a new item.
 
@@ -290,7 +255,7 @@ class World:
         """
         if self._native.set_if_plain(path, value.tolist() if type(value) is np.ndarray else value):
             return
-        if value is None or isinstance(value, Mapping):
+        if value is None or isinstance(value, Mapping) or callable(value):
             self.set_scene(Scene(self.scene, {path: value}))
         elif not self._native.set_if_plain(path, plain := plain_value(path, value)):
             check_item(self._native.scene(), path)
@@ -299,14 +264,6 @@ class World:
     def set_scene(self, scene: SceneLike) -> None:
         """Changes many keys at once. Boids live on unless their species is gone."""
         self._native.set_scene(Scene(scene)._native)
-
-    def handle(self, path: str) -> int:
-        """A number for an item such as "goals.hive", which lasts as long as the item does."""
-        return self._native.handle(path)
-
-    def path(self, handle: int) -> str:
-        """The item that has a handle."""
-        return self._native.path(whole("handle", handle, most=2**32 - 1))
 
     def erase(self, path: str) -> None:
         """Removes a goal, obstacle or species, or returns a key to its default."""
@@ -340,132 +297,12 @@ class World:
     def _point(self, numbers: list[float]) -> Floats:
         return np.array(numbers[: self.dimensions], np.float32)
 
-    @property
-    def ids(self) -> Ids:
-        """Each boid's id, rising. An id is never used again."""
-        return read_only(self._native.ids())
-
-    @property
-    def species(self) -> NDArray[np.str_]:
-        """The name of each boid's species, so that `world.species == "hawk"` picks rows."""
-        return read_only(np.array(self.scene.names(), np.str_)[self._boids()["species"]])
-
-    @species.setter
-    def species(self, names: ArrayLike) -> None:
-        boids = self._boids()
-        if np.shape(names) not in [(), boids.shape]:
-            raise Error(f"species must be one name, or one per boid, not {np.shape(names)}")
-        distinct, which = np.unique(np.asarray(names, np.str_), return_inverse=True)
-        boids["species"] = np.array([self.handle(f"species.{name}") for name in distinct])[which]
-        self._native.update(boids.view(np.uint32))
-
-    @property
-    def positions(self) -> Floats:
-        """The shape is (count, dimensions)."""
-        return read_only(self._native.positions())
-
-    @positions.setter
-    def positions(self, values: ArrayLike) -> None:
-        self._update("position", per_boid("positions", values, (self.count, self.dimensions)))
-
-    @property
-    def velocities(self) -> Floats:
-        """The shape is (count, dimensions)."""
-        return read_only(self._native.velocities())
-
-    @velocities.setter
-    def velocities(self, values: ArrayLike) -> None:
-        self._update("velocity", per_boid("velocities", values, (self.count, self.dimensions)))
-
-    @property
-    def masses(self) -> Floats:
-        """How much each boid counts in its flockmates' cohesion."""
-        boids = self._boids()
-        usual = usual_masses(self._native.scene(), boids["species"], self._native.states())
-        return read_only(np.where(boids["mass"] == 0, usual, boids["mass"]))
-
-    @masses.setter
-    def masses(self, values: ArrayLike) -> None:
-        self._update("mass", per_boid("masses", values, (self.count,)))
-
-    @property
-    def states(self) -> NDArray[np.str_]:
-        """The name of each boid's state, which is empty in a species that has none."""
-        species = self._boids()["species"]
-        return read_only(state_names(self._native.scene(), species, self._native.states()))
-
-    def state(self, id: int) -> str:
-        """The name of one boid's state."""
-        return self._native.state(whole("id", id, most=2**32 - 1))
-
-    def endings(self, id: int) -> list[str]:
-        """What would end a boid's state, a line for each trigger."""
-        return self._native.endings(whole("id", id, most=2**32 - 1))
-
-    def set_state(self, ids: ArrayLike, state: str) -> None:
-        """Puts boids into a state of their species, and starts their time in it anew."""
-        self._native.set_state(indices("ids", ids), state)
-
-    def set_species(self, ids: ArrayLike, species: str) -> None:
-        """A boid keeps its state if the new species has one of that name."""
-        self._native.set_species(indices("ids", ids), self.handle(f"species.{species}"))
-
-    @property
-    def events(self) -> NDArray[np.void]:
-        """What happened in the last `step`, `advance` or `run`, by step and then by id.
-
-        The fields are step, time, event, id, other, name, x, y and z. `pandas.DataFrame` takes
-        the array as it is. If several steps had over a million events, this raises `Error`.
-        """
-        return read_only(events_of(self._native))
-
-    @property
-    def animation(self) -> Floats:
-        """(count, 4): each boid's phase, effort, index of its state, and own number in [0, 1)."""
-        return read_only(self._native.animation())
-
-    def boid(self, id: int) -> Boid:
-        """One boid, by its id."""
-        boids = self._native.boid(whole("id", id, most=2**32 - 1)).view(_BOID)
-        position, velocity = (
-            boids[name][0, : self.dimensions] for name in ("position", "velocity")
-        )
-        species = self.scene.names()[boids["species"][0]]
-        role = f"{species}.states.{state}" if (state := self.state(id)) else species
-        mass = boids["mass"][0] or np.float32(self.scene.get(f"species.{role}.mass"))
-        return Boid(int(id), species, position, velocity, float(mass))
-
     def poses(self, scale: float = 1, convention: Convention | None = None) -> Poses:
         """Where to draw each boid, as a model of that scale."""
         positions, rotations, columns = self._native.poses(
             scale, astuple(convention or Convention())
         )
         return Poses(positions, rotations, columns.reshape(-1, 4, 4).swapaxes(1, 2))
-
-    def _boids(self) -> NDArray[np.void]:
-        return self._native.boids().view(_BOID)
-
-    def _update(self, field: str, values: Floats) -> None:
-        boids = self._boids()
-        column = boids[field]
-        column[(..., slice(self.dimensions)) if column.ndim == 2 else ...] = values
-        self._native.update(boids.view(np.uint32))
-
-    def add(
-        self, positions: ArrayLike, velocities: ArrayLike = 0, species: str | None = None
-    ) -> Ids:
-        """Adds boids, and returns their ids. `species` may be left out if there is only one."""
-        boids = _records(self.scene, positions, velocities, species)
-        first = self._native.add(boids.view(np.uint32))
-        return np.arange(first, first + len(boids), dtype=np.uint32)
-
-    def remove(self, ids: ArrayLike) -> None:
-        """Removes boids by their ids."""
-        self._native.remove(indices("ids", ids))
-
-    def set_forces(self, forces: ArrayLike) -> None:
-        """Gives each boid an extra acceleration, which lasts until it is set again."""
-        self._native.set_forces(per_boid("forces", forces, (self.count, self.dimensions)))
 
     def within(self, point: ArrayLike, radius: float) -> tuple[Ids, Floats]:
         """The ids and distances of the boids closer than `radius`, across wrapped edges too."""

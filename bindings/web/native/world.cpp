@@ -49,10 +49,15 @@ World make(const Scene& scene, const val& boids) {
 World from_bytes(const std::string& checkpoint) { return World::from_bytes(bytes_of(checkpoint)); }
 void restore(World& world, const std::string& checkpoint) { world.restore(bytes_of(checkpoint)); }
 
+/// A typed array with a copy of the numbers.
+template <class T>
+val typed(const T* first, std::size_t count) {
+  return val(emscripten::typed_memory_view(count, first)).template call<val>("slice");
+}
+
 val to_bytes(const World& world) {
   const std::vector<std::byte> bytes = world.to_bytes();
-  const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
-  return val(emscripten::typed_memory_view(bytes.size(), first)).call<val>("slice");
+  return typed(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
 }
 
 void step(World& world, const val& steps) { world.step(whole_of(steps, "steps")); }
@@ -196,6 +201,26 @@ void set_forces(World& world, const val& ids, const val& forces) {
   world.set_forces(wholes_of(ids, "ids"), vectors);
 }
 
+void set_trait(World& world, const std::string& key, const val& ids, const val& values) {
+  world.set_trait(key, wholes_of(ids, "ids"), floats_of(values, "values"));
+}
+
+val trait(const World& world, const std::string& key) {
+  const std::vector<float> values = world.trait(key);
+  return typed(values.data(), values.size());
+}
+
+val pairs(World& world, const val& radius) {
+  const Pairs found = radius.isUndefined()
+                          ? world.pairs()
+                          : world.pairs(static_cast<float>(number_of(radius, "radius")));
+  val result = val::object();
+  result.set("rows", typed(found.rows.data(), found.rows.size()));
+  result.set("others", typed(found.others.data(), found.others.size()));
+  result.set("offsets", typed(found.offsets.data(), found.offsets.size()));
+  return result;
+}
+
 std::string state(const World& world, const val& id) { return world.state(whole_of(id, "id")); }
 val endings(const World& world, const val& id) {
   return array_of(world.endings(whole_of(id, "id")));
@@ -325,6 +350,9 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("remove", kGuarded<remove>)
       .function("update", kGuarded<update>)
       .function("setForces", kGuarded<set_forces>)
+      .function("setTrait", kGuarded<set_trait>)
+      .function("trait", kGuarded<trait>)
+      .function("pairs", kGuarded<pairs>)
       .function("state", kGuarded<state>)
       .function("endings", kGuarded<endings>)
       .function("setState", kGuarded<set_state>)

@@ -6,7 +6,7 @@ export interface Key extends KeyInfo {
   section: string;
   /** The name of the species, goal or obstacle. */
   item: string;
-  /** The rest of the path, after any state or trigger, such as `vision.radius`. */
+  /** The rest of the path, after any state, trigger or pair rule, such as `vision.radius`. */
   within: string;
   applies: boolean;
   given: boolean;
@@ -18,6 +18,7 @@ export function keysOf(schema: NativeSceneClass, scene: NativeScene): Key[] {
     const [section, ...rest] = path.split(".");
     const item = section === "world" ? "" : (rest.shift() ?? "");
     if (rest.length > 2 && ["states", "triggers"].includes(rest[0])) rest.splice(0, 2);
+    if (rest[0] === "pairs") rest.splice(0, 2);
     const state = {
       applies: scene.applies(path),
       given: scene.isSet(path),

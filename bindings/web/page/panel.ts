@@ -18,6 +18,7 @@ function leadingKeys(species: Key[]): Key[] {
 const KINDS: Record<string, string> = {
   states: "State",
   triggers: "Trigger",
+  pairs: "Pair rule",
   goals: "Goal",
   obstacles: "Obstacle",
   perches: "Perch",

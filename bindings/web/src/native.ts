@@ -57,6 +57,9 @@ export interface NativeWorld extends NativeKeys {
   remove(ids: ArrayLike<number>): void;
   update(boids: readonly t.BoidUpdate[]): void;
   setForces(ids: ArrayLike<number>, forces: ArrayLike<number>): void;
+  setTrait(key: string, ids: ArrayLike<number>, values: ArrayLike<number>): void;
+  trait(key: string): Float32Array;
+  pairs(radius: number | undefined): t.Pairs;
   state(id: number): string;
   endings(id: number): string[];
   setState(ids: ArrayLike<number>, state: string): void;

@@ -14,7 +14,7 @@ export type Section =
   | "perches"
   | "emitters"
   | "sinks"
-  | `species.${string}.${"states" | "triggers"}`;
+  | `species.${string}.${"states" | "triggers" | "pairs"}`;
 
 /** x, y, z. A 2D world reports 0 for z. */
 export type Vector = [x: number, y: number, z: number];
@@ -202,4 +202,12 @@ export interface Correlation {
   bins: { distance: number; correlation: number; pairs: number }[];
   /** The distance at which the correlation first falls to 0. */
   length: number | null;
+}
+
+/** The neighbor graph. A row is a boid's place in id order, and `rows` ascend. */
+export interface Pairs {
+  rows: Uint32Array;
+  others: Uint32Array;
+  /** The short way to each other, in as many numbers as the world has axes. */
+  offsets: Float32Array;
 }

@@ -155,6 +155,21 @@ export class World extends Keyed {
     this.native.setForces(ids, forces);
   }
 
+  /** Gives boids their own values of a key such as `speed.max`. NaN is their species' again. */
+  setTrait(key: string, ids: ArrayLike<number>, values: ArrayLike<number>): void {
+    this.native.setTrait(key, ids, values);
+  }
+
+  /** The value of such a key that each boid acts by, in id order. */
+  trait(key: string): Float32Array {
+    return this.native.trait(key);
+  }
+
+  /** Who sees which flockmate or, with a radius, every ordered pair that is closer than that. */
+  pairs(radius?: number): t.Pairs {
+    return this.native.pairs(radius);
+  }
+
   /** The name of a boid's state, which is empty in a species that has none. */
   state(id: number): string {
     return this.native.state(id);

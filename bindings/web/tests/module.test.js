@@ -249,3 +249,13 @@ test("boids change state, are born, and tell of it", () => {
   world.read(buffers);
   assert.deepEqual([...buffers.states, buffers.animation[6], world.state(1)], [0, 1, 1, "wild"]);
 });
+
+test("a pair rule, a trait and the graph reach JavaScript", () => {
+  const species = { a: { steering: "none", pairs: { p: { radius: 4, pull: [0, 8] } } } };
+  const world = new World({ species }, [{ position: [1, 1] }, { position: [2, 1] }]);
+  assert.deepEqual(world.explain(0).shares, { "pairs.p": [2, 0, 0] });
+  assert.deepEqual([...world.pairs().offsets], [1, 0, -1, 0]);
+  assert.equal(world.pairs(0.5).rows.length, 0);
+  world.setTrait("speed.max", [1], [3]);
+  assert.deepEqual([...world.trait("speed.max")], [9, 3]);
+});

@@ -109,7 +109,11 @@ static func _flock_for(keys: Dictionary) -> VoleryFlock3D:
 
 static func _filled(resource: VoleryResource, keys: Dictionary) -> VoleryResource:
 	var kinds := {
-		"states": VoleryState, "triggers": VoleryTrigger, "flees": VoleryFlee, "chases": VoleryChase
+		"states": VoleryState,
+		"triggers": VoleryTrigger,
+		"flees": VoleryFlee,
+		"chases": VoleryChase,
+		"pairs": VoleryPairRule
 	}
 	var own := {}
 	var parts := {}

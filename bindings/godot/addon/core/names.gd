@@ -49,6 +49,9 @@ func pruned(keys: Dictionary, warnings: PackedStringArray) -> Dictionary:
 		elif parts[-1] in ["near", "far"] and not _is_subject(str(keys[key])):
 			missing = [keys[key]]
 			_erase_table(kept, key.get_basename() if parts[-1] == "near" else key)
+		elif parts[-1] == "with" and not has("species", keys[key]):
+			missing = [keys[key]]
+			_erase_table(kept, key.get_basename())
 		elif parts[-1] in LISTS and typeof(keys[key]) >= TYPE_ARRAY:
 			var is_known := func(each: Variant) -> bool: return has(LISTS[parts[-1]], each)
 			kept[key] = Values.listed(keys[key]).filter(is_known)

@@ -41,7 +41,7 @@ static func typed(value: Variant, type: int) -> Variant:
 			value = items.map(func(item: Variant) -> Variant: return typed(item, point))
 		TYPE_PACKED_COLOR_ARRAY:
 			value = items.map(func(item: Variant) -> Color: return type_convert(item, TYPE_COLOR))
-		TYPE_PACKED_STRING_ARRAY:
+		TYPE_PACKED_STRING_ARRAY, TYPE_PACKED_FLOAT64_ARRAY:
 			value = items
 	return type_convert(value, type)
 

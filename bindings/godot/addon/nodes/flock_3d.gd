@@ -199,6 +199,11 @@ func set_state(ids: PackedInt64Array, state: String) -> Error:
 	return _change(&"set_state", [ids, state])
 
 
+## Gives boids their own values of a key such as "speed.max". NAN is their species' again.
+func set_trait(key: String, ids: PackedInt64Array, values: PackedFloat32Array) -> Error:
+	return _change(&"set_trait", [key, ids, values])
+
+
 ## Takes over boids from other flocks of its world. Their ids last.
 func adopt(ids: PackedInt64Array) -> Error:
 	get_boid_count()

@@ -40,7 +40,7 @@ func _validate_property(property: Dictionary) -> void:
 		property.usage = PROPERTY_USAGE_NONE
 
 
-# The states, triggers and pursuits within it.
+# The states, triggers, pursuits and pair rules within it.
 func _parts() -> Array:
 	return []
 

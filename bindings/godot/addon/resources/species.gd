@@ -30,6 +30,12 @@ extends VoleryResource
 		chases = value
 		_table.touch()
 
+## Its own rules, for a pull and an alignment by distance.
+@export var pairs: Array[VoleryPairRule] = []:
+	set(value):
+		pairs = value
+		_table.touch()
+
 # The build adds a property for each key here.
 
 
@@ -38,4 +44,4 @@ func _section() -> String:
 
 
 func _parts() -> Array:
-	return [] + flees + chases + states + triggers
+	return [] + flees + chases + pairs + states + triggers
