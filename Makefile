@@ -15,6 +15,8 @@
 BUILD ?= build
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+# An optional folder with real meshes and tracks in data/. Tests that need them skip without it.
+export VOLERY_SHARED ?= $(abspath ../shared)
 
 INSTALL = tools/install-packages.sh
 BUILD_PACKAGES = g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libfast-float-dev \

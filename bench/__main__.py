@@ -24,6 +24,8 @@ PARTS: dict[str, Callable[[Rig], list[Job]]] = {
     "workloads": engine.workloads,
     "levels": engine.levels,
     "fauna": engine.fauna,
+    "models": engine.models,
+    "graph": engine.graph,
     "edits": engine.edits,
     "density": engine.density,
     "scaling": engine.scaling,
@@ -98,7 +100,8 @@ def main() -> None:
         results[name] = run_part(name, arguments)
         publish(results, arguments.out)
 
-    for name, text in tables.all_blocks({name: results[name] for name in chosen}).items():
+    fresh = {name: results[name] for name in chosen}
+    for name, text in (tables.all_blocks(fresh) | {"goals": tables.goals(fresh)}).items():
         if text != tables.NOT_MEASURED:
             print(f"\n{name}\n\n{text}")
     note(f"\nWrote {arguments.out / PAGE.name}, in {time.monotonic() - start:.0f} s.")

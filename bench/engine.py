@@ -15,6 +15,7 @@ YARDSTICK_FLOCK = 1_000
 YARDSTICK_SIDES = ("bare", "textbook")
 LEVELS = ("level", "terrain", "cave", "rocking", "clutter", "copies", "maze", "route")
 FAUNA = ("states", "walkers", "perched", "churn")
+MODELS = tuple(f"{kind}-{space}" for space in ("2d", "3d") for kind in ("pull", "pairs", "traits"))
 PHASED = (*UNIFORM, "collapsed", "world")
 
 
@@ -93,7 +94,7 @@ def jobs_per_target(
 def workloads(rig: Rig) -> list[Job]:
     """One start of the program takes all turns, since flocks take long to form."""
     every = parse.volery_workloads(rig.run(rig.build / "volery", "bench", "--help"))
-    names = [name for name in every if name not in LEVELS + FAUNA]
+    names = [name for name in every if name not in LEVELS + FAUNA + MODELS]
     return jobs_per_target(rig, names, rig.boids, rounds=1, turns=rig.turns)
 
 
@@ -106,6 +107,23 @@ def levels(rig: Rig) -> list[Job]:
 def fauna(rig: Rig) -> list[Job]:
     names = ("uniform-3d", "level", *FAUNA)
     return jobs_per_target(rig, names, rig.boids, rounds=1, turns=3 * rig.turns)
+
+
+def models(rig: Rig) -> list[Job]:
+    return jobs_per_target(rig, (*UNIFORM, *MODELS), rig.boids, rounds=1, turns=3 * rig.turns)
+
+
+def graph(rig: Rig) -> list[Job]:
+    def measure(boids: int) -> list[Record]:
+        text = rig.run(sys.executable, FOLDER / "python" / "graph.py", boids)
+        return [Record(s["side"], s["case"], boids, s["ns"]) for s in parse.json_lines(text)]
+
+    def jobs(rig: Rig) -> list[Job]:
+        rig.probe("`pip install . scipy`", sys.executable, "-c", "from volery import World")
+        sizes = [(rig.boids // 10, 2 * rig.turns), (10 * rig.boids, 1)]
+        return [Job(f"{boids:,} boids", partial(measure, boids), turns) for boids, turns in sizes]
+
+    return rig.if_installed("the Python package", jobs)
 
 
 def edits(rig: Rig) -> list[Job]:

@@ -1,9 +1,9 @@
-"""The ratios that the engine is held to. Each compares timings of one part, taken in turns."""
+"""The ratios that the printed report holds the engine to. Each compares timings of one part, taken in turns."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bench.engine import UNIFORM, YARDSTICK_FLOCK
+from bench.engine import MODELS, UNIFORM, YARDSTICK_FLOCK
 from bench.molecular import KEPT
 from bench.records import NATIVE, NEIGHBORS, VOLERY, Part, Results, ratio
 
@@ -103,6 +103,18 @@ def fauna_goals(part: Part) -> Iterator[Goal]:
     )
 
 
+def model_goals(part: Part) -> Iterator[Goal]:
+    limits = [(case, f"uniform-{case[-2:]}", 1.3 if "traits" in case else 1.5) for case in MODELS]
+    return time_goals(part, limits)
+
+
+def graph_goals(part: Part) -> Iterator[Goal]:
+    for rival in part.where(side="SciPy"):
+        lead = ratio(rival, part.find(VOLERY, rival.case, boids=rival.boids))
+        what = f"Speed over SciPy, {rival.boids:,} boids, {in_dimensions(rival.case)}"
+        yield Goal(what, "", lead, 2, at_least=True)
+
+
 def level_goals(part: Part) -> Iterator[Goal]:
     yield from time_goals(
         part,
@@ -171,6 +183,8 @@ GOALS = {
     "workloads": workload_goals,
     "levels": level_goals,
     "fauna": fauna_goals,
+    "models": model_goals,
+    "graph": graph_goals,
     "scaling": scaling_goals,
     "edits": edit_goals,
     "node": node_goals,

@@ -1,14 +1,17 @@
-"""The generated blocks of the page."""
+"""The generated blocks of the page.
+
+A workload's time stands in one table. The others give ratios to it, from their own turns.
+"""
 
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from bench.engine import UNIFORM, YARDSTICK_SIDES
-from bench.goals import Goal, in_dimensions, measured_goals, ours_and_theirs
+from bench.goals import CAVE_TRIANGLES, Goal, in_dimensions, measured_goals, ours_and_theirs
 from bench.page import ABSENT, number, table, times
 from bench.peers import NEAREST
-from bench.records import NATIVE, VOLERY, Part, Record, Results, ratio
+from bench.records import NATIVE, NEIGHBORS, VOLERY, Part, Record, Results, ratio
 
 NOT_MEASURED = "Not measured."
 BUSY = 0.15
@@ -96,38 +99,53 @@ def tree(part: Part) -> str:
     return table(header, rows)
 
 
+def base_of(case: str, part: Part) -> str:
+    """The plain workload that another is compared with."""
+    plain = UNIFORM[0] if case.endswith("2d") else UNIFORM[1]
+    return "level" if case == "walkers" or plain not in part.cases() else plain
+
+
 def workloads(part: Part) -> str:
-    sides = part.sides()
-    rows = [
-        [
-            f"`{case}`",
-            *(ns(part.find(side, case)) for side in sides),
-            number(part.where(case=case)[0].found),
-        ]
-        for case in part.cases()
-    ]
-    return table([counted(part.boids, "boid"), *(f"{side}, ns" for side in sides), "Seen"], rows)
-
-
-def levels(part: Part) -> str:
     sides = part.sides()
     rows = []
     for case in part.cases():
-        first = part.where(case=case, boids=part.boids)[0]
-        steps = [ns(part.find(side, case)) for side in sides]
-        rows.append([f"`{case}`", *steps, number(first.found), number(first.start_ms)])
-    header = [counted(part.boids, "boid"), *(f"{side}, ns" for side in sides), "Seen", "Start, ms"]
-    return table(header, rows)
+        base, first = base_of(case, part), part.where(case=case, boids=part.boids)[0]
+        if case not in {base_of(other, part) for other in part.cases()}:
+            lags = [times(ratio(part.find(side, case), part.find(side, base))) for side in sides]
+            rows.append([f"`{case}`", f"`{base}`", *lags, number(first.found)])
+    return table([counted(part.boids, "boid"), "Time over", *sides, "Seen"], rows)
+
+
+def levels(part: Part) -> str:
+    lines = [workloads(part)]
+    for cave in part.where(case="cave", boids=2 * part.boids):
+        triangles = CAVE_TRIANGLES * min(cave.boids, 20_000)
+        each = number(cave.mebibytes * 2**20 / triangles)
+        took = f"takes {number(cave.start_ms / 1e3)} s, and at its peak {each} bytes for each"
+        lines.append(paragraph(f"Preparing a cave of {triangles:,} triangles {took}."))
+    return "\n\n".join(lines)
+
+
+def graph(part: Part) -> str:
+    calls = {"pairs": "`pairs`", "forces": "`set_forces`"}
+    rows = []
+    for rival in (record for record in part.records if record.side != VOLERY):
+        ours = part.find(VOLERY, rival.case, boids=rival.boids)
+        call = f"{calls[rival.case[:-3]]}, {rival.boids:,} boids, {in_dimensions(rival.case)}"
+        rows.append([call, ns(ours), rival.side, ns(rival), times(ratio(rival, ours))])
+    return table(["", "Volery, ns", "Beside", "ns", "vs. Volery"], sorted(rows))
 
 
 def by_size(part: Part, label: Callable[[Record], str]) -> str:
-    """A row for each size and density, and a column for each dimension and side."""
+    """A row for each size and density but the usual, and a column for each dimension and side."""
     columns = [(side, case) for case in UNIFORM for side in part.sides()]
     rows: dict[str, list[str]] = {}
     for record in sorted(part.records, key=lambda r: (r.boids, r.neighbors, r.threads)):
-        row = rows.setdefault(label(record), [ABSENT] * len(columns))
-        row[columns.index((record.side, record.case))] = ns(record)
-    header = ["ns", *(f"{in_dimensions(case)}, {side}" for side, case in columns)]
+        if (record.boids, record.neighbors, record.threads) != (part.boids, NEIGHBORS, 1):
+            row = rows.setdefault(label(record), [ABSENT] * len(columns))
+            lag = ratio(record, part.find(record.side, record.case))
+            row[columns.index((record.side, record.case))] = times(lag)
+    header = ["Time per boid", *(f"{in_dimensions(case)}, {side}" for side, case in columns)]
     return table(header, [[name, *cells] for name, cells in rows.items()])
 
 
@@ -140,17 +158,30 @@ def size_and_threads(record: Record) -> str:
 
 
 def scaling(part: Part) -> str:
-    return by_size(part, size_and_threads)
+    lines = [by_size(part, size_and_threads)]
+    side, large, largest = part.sides()[0], 10 * part.boids, 100 * part.boids
+    for case in UNIFORM:
+        two, alone = (
+            part.find(side, case, boids=large, threads=2),
+            part.find(side, case, boids=largest),
+        )
+        if two and alone:
+            rate, each = 1e9 / (two.ns * large), alone.mebibytes * 2**20 / largest
+            steps = f"{large:,} boids take {number(rate)} steps a second on two threads with {side}"
+            lines.append(
+                paragraph(
+                    f"In {in_dimensions(case)}, {steps}, and {largest:,} take {number(each)} bytes each."
+                )
+            )
+    return "\n\n".join(lines)
 
 
 def phases(part: Part) -> str:
-    rows: dict[str, dict[str, Record]] = {}
-    for record in part.records:
-        rows.setdefault(f"`{record.case}`, {size_and_threads(record)}", {})[record.side] = record
-    return table(
-        ["ns", *(f"`{phase}`" for phase in part.sides())],
-        [[name, *(ns(row.get(phase)) for phase in part.sides())] for name, row in rows.items()],
-    )
+    rows = []
+    for sort in part.where(side="sort"):
+        total = sum(r.ns for r in part.where(case=sort.case, boids=sort.boids))
+        rows.append([f"`{sort.case}`, {size_and_threads(sort)}", f"{sort.ns / total:.0%}"])
+    return table(["", "Sorting"], rows)
 
 
 def goal_table(shown: list[Goal]) -> str:
@@ -213,6 +244,8 @@ WRITERS: dict[str, Callable[[Part], str]] = {
     "workloads": workloads,
     "levels": levels,
     "fauna": workloads,
+    "models": workloads,
+    "graph": graph,
     "density": density,
     "scaling": scaling,
     "phases": phases,
@@ -229,6 +262,5 @@ def all_blocks(results: Results) -> dict[str, str]:
     return {
         "hardware": hardware(results) or NOT_MEASURED,
         **{name: part_block(name, results.get(name)) for name in WRITERS},
-        "goals": goals(results),
         "losses": losses(results),
     }

@@ -10,7 +10,7 @@ if_part = $(if $(PARTS),$(if $(filter $(1),$(PARTS)),$(2)),$(2))
 
 # Debian's GROMACS is compiled for SSE4.1 alone. conda-forge's has AVX2, and is the fairer peer.
 CONDA_GROMACS = $(if $(shell command -v micromamba),$(BUILD)/bench/gromacs/bin/gmx)
-YARDSTICK_SOURCE = $(wildcard ../shared/yardstick/yardstick.cpp)
+YARDSTICK_SOURCE = $(wildcard $(VOLERY_SHARED)/yardstick/yardstick.cpp)
 YARDSTICK = $(if $(YARDSTICK_SOURCE),$(call if_part,density,$(BUILD)/bench/yardstick))
 BENCH_CONFIGURE = cmake -S bench -B $(BUILD)/bench --log-level=WARNING \
   -DCMAKE_BUILD_TYPE=Release -Dvolery_DIR=$(abspath $(BUILD))
@@ -20,7 +20,7 @@ BENCH_PRETTIER = $(NODE_BIN)/prettier --print-width 100 --log-level warn 'bench/
 
 bench: all $(VENV) $(YARDSTICK) $(call if_part,peers tree,bench-peers) \
     $(call if_part,node,bench-node) $(call if_part,python,bench-python) \
-    $(call if_part,edits,python)
+    $(call if_part,edits graph,python)
 	@$(PIP_INSTALL) $(filter matplotlib=%,$(PYTHON_EXTRAS)) scipy==1.17.1
 	$(VENV_BIN)/python -m bench --build $(BUILD) $(addprefix --yardstick ,$(YARDSTICK)) \
 	  $$(test -x "$(CONDA_GROMACS)" && echo --gromacs $(CONDA_GROMACS)) $(PARTS) $(ARGS)

@@ -2,8 +2,10 @@
 #
 #   make web   the page, $(BUILD)/web/index.html
 #   make js    the JavaScript package's module and types, in bindings/web/dist
-.PHONY: web js wasm-configure wasm-tested test-web lint-web lint-js format-web
+.PHONY: web js wasm-configure wasm-tested test-web lint-web lint-js format-web \
+  test-devices
 test: test-web
+test-full: test-devices
 lint: lint-web
 format: format-web
 
@@ -13,7 +15,7 @@ WASM_BUILD = cmake --build $(WASM) --parallel $(JOBS) --target
 NODE_TOOLS = $(WEB)/node_modules/.package-lock.json
 NODE_BIN = $(WEB)/node_modules/.bin
 PRETTIER = $(NODE_BIN)/prettier --print-width 100 --log-level warn \
-  '$(WEB)/*.js' '$(WEB)/{src,page,tests}/*.{js,ts}' 'examples/web/*.js'
+  '$(WEB)/*.js' '$(WEB)/{src,page,tests}/**/*.{js,ts}' 'examples/web/*.js'
 
 # Node from elsewhere than Debian brings its own npm, which clashes with Debian's.
 $(NODE_TOOLS): $(WEB)/package-lock.json
@@ -41,6 +43,15 @@ wasm-tested: wasm-configure
 test-web: $(NODE_TOOLS) wasm-tested js web
 	@$(if $(CHROMIUM),,$(INSTALL) chromium)
 	VOLERY_BUILD=$(abspath $(BUILD)) node --test $(WEB)/tests/*.test.js
+
+# The page's tests again: with a slowed processor, on a phone, and in Firefox.
+PAGE_TESTS = node --test --test-concurrency=1 $(WEB)/tests/page*.test.js
+test-devices: export VOLERY_BUILD = $(abspath $(BUILD))
+test-devices: js web
+	@$(INSTALL) chromium firefox-esr xvfb xauth libgl1-mesa-dri
+	VOLERY_DEVICE=slow $(PAGE_TESTS)
+	VOLERY_DEVICE=phone $(PAGE_TESTS)
+	VOLERY_DEVICE=firefox xvfb-run -a $(PAGE_TESTS)
 
 # clang-tidy takes one core, and the other checks the other.
 lint-web: $(NODE_TOOLS) wasm-configure

@@ -4,7 +4,7 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-set(VOLERY_SHARED_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+set(VOLERY_SHARED_DATA "$ENV{VOLERY_SHARED}/data" CACHE PATH
   "Real meshes, terrain and tracks. Tests that need them are skipped where they are absent")
 
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)

@@ -34,7 +34,9 @@ void Camera::set_viewpoint(const Viewpoint& viewpoint) {
 }
 
 void Camera::pan(vec2 pixels) {
-  viewpoint_.at += (up_ * pixels.y - right_ * pixels.x) * pixel_at(viewpoint_.at);
+  const vec3 move = (up_ * pixels.y - right_ * pixels.x) * pixel_at(viewpoint_.at);
+  viewpoint_.at += move;
+  panned_ += move;
   update();
 }
 
@@ -66,6 +68,11 @@ std::optional<vec2> Camera::pixel_of(vec3 point) const {
   const vec4 clip = to_clip_ * vec4(point, 1);
   if (clip.w <= nearest()) return {};
   return (vec2(clip.x, -clip.y) / clip.w + 1.0F) * size_ / 2.0F;
+}
+
+bool Camera::shows(vec3 point) const {
+  const std::optional<vec2> pixel = pixel_of(point);
+  return pixel && *pixel == clamp(*pixel, vec2(0), size_);
 }
 
 vec3 Camera::point_at(vec2 pixel, vec3 anchor) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "draw/look.hpp"
 #include "scene/bounds.hpp"
@@ -17,6 +18,8 @@ class Camera {
 
   /// Moves the world along with the pointer.
   void pan(vec2 pixels);
+  /// How far `pan` has moved the camera since the last call.
+  vec3 take_panning() { return std::exchange(panned_, {}); }
   /// Turns around the point that is looked at. In 2D it pans.
   void orbit(vec2 pixels);
   /// Adds to the yaw and the pitch.
@@ -50,6 +53,8 @@ class Camera {
   /// None behind the camera.
   std::optional<vec2> pixel_of(vec3 point) const;
 
+  bool shows(vec3 point) const;
+
   /// The point under a pixel that is as far ahead as `anchor`.
   vec3 point_at(vec2 pixel, vec3 anchor) const;
 
@@ -58,6 +63,7 @@ class Camera {
 
   Viewpoint viewpoint_;
   vec2 size_{1280, 720};
+  vec3 panned_{};
   vec3 box_{1};
   bool flat_ = true;
 

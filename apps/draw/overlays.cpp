@@ -204,7 +204,8 @@ void sketch_overlays(Sketch& sketch, Studio& studio) {
   if (studio.show_index) sketch_index(sketch, studio);
   if (studio.show_turbulence) sketch_turbulence(sketch, studio);
   if (studio.show_routes) sketch_routes(sketch, studio);
-  if (studio.selected && studio.explaining) sketch_why(sketch, studio, *studio.selected);
+  if (studio.selected && studio.explaining && !studio.selection_is_out_of_view())
+    sketch_why(sketch, studio, *studio.selected);
 }
 
 }  // namespace volery::draw

@@ -46,6 +46,15 @@ const Obstacle* solid_at(const Engine& engine, const Camera& camera, vec2 pixel)
   return nearest;
 }
 
+/// A point of the box, or no farther outside than it began. Open edges hold nothing back.
+vec3 kept_in(const Bounds& bounds, vec3 from, vec3 to) {
+  for (int k = 0; k < bounds.dimensions; ++k)
+    if (bounds.edges[k] != Edge::kOpen)
+      to[k] =
+          std::clamp(to[k], std::min(bounds.low[k], from[k]), std::max(bounds.high[k], from[k]));
+  return to;
+}
+
 }  // namespace
 
 void Pointer::press(vec2 pixel) {
@@ -78,6 +87,11 @@ void Pointer::release() {
   if (std::exchange(using_, std::nullopt) == Tool::kSelect && !dragged_)
     studio_.select(boid_at(pressed_at_));
   if (!pushed_.empty()) push_boids(0);
+}
+
+void Pointer::cancel() {
+  dragged_ = true;
+  release();
 }
 
 void Pointer::sketch(Sketch& sketch) const {
@@ -155,6 +169,8 @@ Pointer::Grip Pointer::place_item(vec2 pixel) {
   const bool goal = tool == Tool::kGoal;
   const std::string path = unused_path(scene, goal ? "goals" : "obstacles", goal ? "goal" : "ball");
   scene.set(path + ".at", value_of(at, studio_.world().dimensions()));
+  if (goal && !studio_.look().guides)
+    scene.set("world.look.guides", true);  // or it would be invisible
   if (!goal)
     scene.set(path + ".radius",
               rounded(0.05F * studio_.camera.size().y * studio_.camera.pixel_at(at)));
@@ -164,8 +180,8 @@ Pointer::Grip Pointer::place_item(vec2 pixel) {
 
 void Pointer::drag_item(vec2 pixel) {
   const Camera& camera = studio_.camera;
-  const vec3 at =
-      grip_->at + camera.point_at(pixel, grip_->at) - camera.point_at(pressed_at_, grip_->at);
+  const vec3 move = camera.point_at(pixel, grip_->at) - camera.point_at(pressed_at_, grip_->at);
+  const vec3 at = kept_in(studio_.model().bounds, grip_->at, grip_->at + move);
   const int dimensions = studio_.world().dimensions();
   Scene scene = studio_.world().scene();
   bool has_path = false;

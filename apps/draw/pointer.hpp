@@ -40,6 +40,8 @@ class Pointer {
   /// Call this on every frame while the pointer is down, whether or not it has moved.
   void hold(vec2 pixel);
   void release();
+  /// Lets go, as if the press had been no click.
+  void cancel();
   bool down() const { return using_.has_value(); }
 
   /// Shows what the tool can take hold of, or how far it reaches.

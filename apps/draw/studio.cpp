@@ -55,7 +55,7 @@ void Studio::replace(World world, bool keep_view) {
   selected.reset();
   scene_changed();
   if (keep_view) return;
-  camera.set_viewpoint(look_.viewpoint);
+  reset_camera();
   species = most_numerous(model());
 }
 
@@ -78,7 +78,7 @@ void Studio::scene_changed() {
   const Viewpoint before = look_.viewpoint;
   look_ = Look(world_.scene());
   camera.set_bounds(model().bounds);
-  if (look_.viewpoint != before) camera.set_viewpoint(look_.viewpoint);
+  if (look_.viewpoint != before) reset_camera();
   if (species >= look_.species.size()) species = 0;
   ++revision_;
   look_again();
@@ -134,6 +134,18 @@ void Studio::select(std::optional<Id> id) {
   selected = id;
 }
 
+bool Studio::selection_is_out_of_view() const {
+  const std::optional<std::size_t> place = selected ? find(*selected) : std::nullopt;
+  return place && !camera.shows(to_glm(poses_[*place].position));
+}
+
+void Studio::reset_camera() {
+  following = false;
+  aside_ = {};
+  camera.take_panning();
+  camera.set_viewpoint(look_.viewpoint);
+}
+
 void Studio::measure(double seconds_per_step) {
   step_seconds_ = seconds_per_step;
   step_milliseconds_.add(1000 * seconds_per_step);
@@ -152,8 +164,11 @@ void Studio::look_again() {
     selected.reset();
     following = false;
   }
+  const vec3 panned = camera.take_panning();
+  following = following && panned == vec3(0);
+  aside_ += panned;
   Viewpoint view = camera.viewpoint();
-  if (look_.follows_flock && !poses_.empty()) view.at = center_of(poses_);
+  if (look_.follows_flock && !poses_.empty()) view.at = center_of(poses_) + aside_;
   if (following) view.at = to_glm(poses_[*place].position);
   camera.set_viewpoint(view);
 }

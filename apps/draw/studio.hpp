@@ -46,6 +46,12 @@ class Studio {
   /// Selects a boid, or none, and takes its species in hand. An unknown id is an `Error`.
   void select(std::optional<Id> id);
 
+  /// Whether there is a selected boid, and the picture doesn't show it.
+  bool selection_is_out_of_view() const;
+
+  /// Goes back to the scene's own camera.
+  void reset_camera();
+
   /// Brings `boids`, `poses`, the trails and a following camera up to date.
   void look_again();
 
@@ -83,7 +89,7 @@ class Studio {
   float time_scale = 1;
   std::optional<Id> selected;
   bool explaining = true;     ///< Show why the selected boid turns.
-  bool following = false;     ///< Keep the selected boid in the middle.
+  bool following = false;     ///< Keep the selected boid in the middle, until the camera is panned.
   std::uint32_t species = 0;  ///< The one that is added, and whose overlays show.
   bool show_index = false, show_turbulence = false, show_routes = false;
 
@@ -97,6 +103,7 @@ class Studio {
   std::vector<Boid> boids_;
   std::vector<Pose> poses_;
   std::vector<Gesture> gestures_;
+  vec3 aside_{};  ///< How far the user has panned from a flock that the camera follows.
   std::uint64_t revision_ = 0;
   double clock_ = 0, pace_ = 1;
   double step_seconds_ = 0;  ///< The cost of the latest steps, or 0 before the first.

@@ -8,6 +8,7 @@ namespace {
 
 /// A boid that follows the whole flock sees too many to mark.
 constexpr std::size_t kMostMarked = 300;
+constexpr int kMostIdleRules = 5;
 
 void sketch_vision(Sketch& sketch, const Studio& studio, const Role& species, const Boid& boid,
                    const Pose& pose) {
@@ -69,7 +70,6 @@ void sketch_shares(Sketch& sketch, const Look& look, vec3 at, const Explanation&
   float longest = length(to_glm(why.acceleration));
   for (const Explanation::Share& share : why.shares)
     longest = std::max(longest, length(to_glm(share.acceleration)));
-  if (!(longest > 0)) return;
   const float scale = 0.27F * camera.size().y * camera.pixel_at(at) / longest;
   const auto draw = [&](const std::string& name, const Vector& push, vec3 color, float width) {
     const vec3 tip = at + to_glm(push) * scale;
@@ -81,6 +81,15 @@ void sketch_shares(Sketch& sketch, const Look& look, vec3 at, const Explanation&
     draw("sum", why.acceleration, vec3(ink(look, 1)), 1.5F);
   for (const Explanation::Share& share : why.shares)
     if (acts(share)) draw(share.name, share.acceleration, color_of_share(share.name), 3);
+
+  // The rules that ask for nothing are named behind the boid.
+  const vec3 behind =
+      length(to_glm(why.acceleration)) > 0 ? -normalize(to_glm(why.acceleration)) : -camera.up();
+  int idle = 0;
+  for (const Explanation::Share& share : why.shares)
+    if (!acts(share) && idle++ < kMostIdleRules)
+      sketch.label(at, at + behind * 14.0F * camera.pixel_at(at), share.name + ": 0",
+                   color_of_share(share.name));
 }
 
 /// A line each, down the picture's left edge.

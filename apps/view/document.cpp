@@ -4,6 +4,7 @@
 #include "io/checkpoint_file.hpp"
 #include "io/output_file.hpp"
 #include "io/paths.hpp"
+#include "view/forecast.hpp"
 #include "view/staging.hpp"
 
 namespace volery::view {
@@ -12,6 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double kSecondsPerLook = 0.15;
+constexpr double kLongestStep = 0.5;  // seconds
+constexpr std::size_t kMostUndone = 100;
 
 }  // namespace
 
@@ -38,6 +41,7 @@ void Document::open(const std::string& scene) {
     studio.replace(request_.make_world(scene), false);
     studio.paused = false;
     take_source(scene);
+    earlier_.clear();
     notice.reset();
   });
 }
@@ -50,7 +54,41 @@ void Document::restart() {
     World world = spawns ? World(tuned, request_.options) : request_.make_world(source_);
     spawns ? world.set_device(request_.device) : world.set_scene(tuned);
     studio.replace(std::move(world), true);
+    gesture_revision_ = studio.revision();
   });
+}
+
+void Document::edit(const std::string& path, const std::optional<Value>& value) {
+  attempt([&] {
+    if (value && (path.ends_with(".count") || path == "world.index")) {
+      Scene scene = studio.world().scene();
+      scene.set(path, *value);
+      const double seconds = forecast_step(scene, request_.options);
+      const std::string asked = path + value->to_toml();
+      if (seconds > kLongestStep && std::exchange(may_stall_, asked) != asked)
+        fail(
+            "With {} = {}, each step would hold up this window for about {:.2g} s. Choose it again "
+            "to go ahead.",
+            path, value->to_toml(), seconds);
+    }
+    value ? studio.set(path, *value) : studio.erase(path);
+    notice.reset();
+  });
+}
+
+void Document::begin_gesture() {
+  if (!earlier_.empty() && gesture_revision_ == studio.revision()) earlier_.pop_back();
+  if (earlier_.size() == kMostUndone) earlier_.erase(earlier_.begin());
+  earlier_.push_back(studio.world().scene());
+  gesture_revision_ = studio.revision();
+}
+
+void Document::undo() {
+  if (!earlier_.empty() && gesture_revision_ == studio.revision()) earlier_.pop_back();
+  gesture_revision_ = 0;
+  if (earlier_.empty()) return;
+  attempt([&] { studio.set_scene(earlier_.back()); });
+  earlier_.pop_back();
 }
 
 std::optional<Document::Stamp> Document::stamp() const {

@@ -20,7 +20,7 @@ class Document {
  public:
   struct Notice {
     std::string text;
-    bool bad = false;
+    bool bad = false;  ///< Such a one stays until it is closed.
     cli::Stopwatch age;
   };
 
@@ -34,6 +34,14 @@ class Document {
 
   /// Starts over from step 0, or from the checkpoint, with the keys as they are now.
   void restart();
+
+  /// Sets a key, or with no value erases it. An edit that would stall the window takes a second
+  /// call.
+  void edit(const std::string& path, const std::optional<Value>& value);
+
+  /// All edits until the next call are one for `undo`.
+  void begin_gesture();
+  void undo();
 
   /// Applies the scene's file to the running flock if the file has changed, and tells of the run's
   /// new warnings.
@@ -76,6 +84,9 @@ class Document {
   cli::Stopwatch since_look_;
   std::vector<std::string> warnings_;
   std::optional<std::string> may_replace_;
+  std::string may_stall_;       ///< The edit that has been warned of.
+  std::vector<Scene> earlier_;  ///< As each gesture found it.
+  std::uint64_t gesture_revision_ = 0;
 };
 
 }  // namespace volery::view

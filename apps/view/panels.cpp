@@ -23,10 +23,11 @@ Right arrow: one step
 R: reset
 1 to 7: the tools
 F: follow the selected boid
-Esc: select none
+Esc: close a message, or select none
 Home: the scene's own camera
 Tab: hide the panels
 F11: full screen
+Ctrl+Z: undo
 Ctrl+S: save
 Ctrl+Q: quit
 
@@ -136,7 +137,7 @@ void show_index_choice(Document& document) {
   for (const std::string& choice : index.choices) {
     if (choice != index.choices.front()) ImGui::SameLine(0, em(0.2F));
     if (choice_button(choice.c_str(), choice == now.text(), em(3.35F)))
-      document.attempt([&] { document.studio.set("world.index", choice); });
+      document.edit("world.index", choice);
     hover_tip(index.meaning);
   }
 }
@@ -162,11 +163,7 @@ void show_side_panel(Document& document, Sliders& sliders, float width) {
   show_overlay_switches(document.studio);
   show_saving(document);
   ImGui::End();
-  if (!edit) return;
-  document.attempt([&] {
-    edit->value ? document.studio.set(edit->path, *edit->value) : document.studio.erase(edit->path);
-    document.notice.reset();
-  });
+  if (edit) document.edit(edit->path, edit->value);
 }
 
 void show_tools(draw::Pointer& pointer, Area picture) {
@@ -215,6 +212,7 @@ void show_selection(draw::Studio& studio, Area picture) {
     ImGui::SameLine(em(4.5F));
     ImGui::TextColored({color.r, color.g, color.b, 1}, "%s", share.name.c_str());
   }
+  if (studio.selection_is_out_of_view()) faint_text("It is out of the picture.");
   ImGui::Checkbox("Why it turns", &studio.explaining);
   ImGui::SameLine();
   ImGui::Checkbox("Follow", &studio.following);
@@ -223,7 +221,8 @@ void show_selection(draw::Studio& studio, Area picture) {
 }
 
 void show_notice(Document& document, Area picture) {
-  if (document.notice && document.notice->age.seconds() > kNoticeSeconds) document.notice.reset();
+  if (document.notice && !document.notice->bad && document.notice->age.seconds() > kNoticeSeconds)
+    document.notice.reset();
   if (!document.notice && document.fault.empty()) return;
   const bool bad = !document.notice || document.notice->bad;
   ImGui::PushStyleColor(ImGuiCol_WindowBg,
@@ -233,6 +232,7 @@ void show_notice(Document& document, Area picture) {
   ImGui::PushTextWrapPos(std::min(em(44), picture.size.x - em(3)));
   ImGui::TextUnformatted((document.notice ? document.notice->text : document.fault).c_str());
   ImGui::PopTextWrapPos();
+  if (bad && document.notice) ImGui::TextDisabled("Esc closes this.");
   ImGui::End();
   ImGui::PopStyleColor();
 }

@@ -36,6 +36,7 @@ class Viewer {
       if (window_.dropped_file()) document_.open(*window_.dropped_file());
       if (window_.keystroke()) obey(*window_.keystroke());
       document_.watch();
+      if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document_.begin_gesture();
 
       const vec2 corner(panels_shown_ ? kPanelWidth * ImGui::GetFontSize() : 0, 0);
       const Area picture{corner, max(to_vec2(io.DisplaySize) - corner, vec2(1))};
@@ -56,6 +57,7 @@ class Viewer {
   void obey(Keystroke stroke) {
     if (stroke.control) {
       if (stroke.key == GLFW_KEY_S) document_.save();
+      if (stroke.key == GLFW_KEY_Z) document_.undo();
       if (stroke.key == GLFW_KEY_Q) window_.close();
       return;
     }
@@ -69,11 +71,8 @@ class Viewer {
         break;
       case GLFW_KEY_R: document_.restart(); break;
       case GLFW_KEY_F: studio_.following = !studio_.following; break;
-      case GLFW_KEY_ESCAPE: studio_.select({}); break;
-      case GLFW_KEY_HOME:
-        studio_.following = false;
-        studio_.camera.set_viewpoint(studio_.look().viewpoint);
-        break;
+      case GLFW_KEY_ESCAPE: document_.notice ? document_.notice.reset() : studio_.select({}); break;
+      case GLFW_KEY_HOME: studio_.reset_camera(); break;
       case GLFW_KEY_TAB: panels_shown_ = !panels_shown_; break;
       case GLFW_KEY_F11: window_.toggle_full_screen(); break;
       default: break;

@@ -191,11 +191,22 @@ std::optional<Value> Sliders::slider(const KeyInfo& info, double number) {
     number = ends.high;
     format = "unlimited";
   }
-  const bool moved =
-      ImGui::SliderScalar("##number", ImGuiDataType_Double, &number, &ends.low, &ends.high,
-                          format.c_str(), ImGuiSliderFlags_NoRoundToFormat);
+  ImGuiIO& io = ImGui::GetIO();
+  // A comma in a whole number marks thousands, where Dear ImGui would take it for a decimal point.
+  if (whole && held_.first == id)
+    while (io.InputQueueCharacters.find_erase(',')) {
+    }
+  bool moved = ImGui::SliderScalar("##number", ImGuiDataType_Double, &number, &ends.low, &ends.high,
+                                   format.c_str(), ImGuiSliderFlags_NoRoundToFormat);
   if (ImGui::IsItemActive()) held_ = {id, ends};
-  if (ImGui::IsItemDeactivated()) held_ = {};
+  // What is typed counts once it is whole, and not digit by digit.
+  if (moved && io.WantTextInput) typed_ = number;
+  moved &= !io.WantTextInput;
+  if (ImGui::IsItemDeactivated()) {
+    held_ = {};
+    moved |= typed_.has_value();
+    number = std::exchange(typed_, {}).value_or(number);
+  }
   if (!moved) return {};
   if (whole) return std::round(number);
   return ImGui::IsMouseDown(ImGuiMouseButton_Left) ? draw::rounded(number, 3) : number;

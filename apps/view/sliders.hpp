@@ -56,6 +56,7 @@ class Sliders {
   std::optional<std::uint64_t> revision_;
   std::optional<Edit> edit_;
   std::pair<unsigned, Ends> held_{};  ///< The slider in hand, and its ends.
+  std::optional<double> typed_;       ///< What has been typed into it so far.
 };
 
 }  // namespace volery::view

@@ -100,6 +100,14 @@ void tell_imgui(std::array<bool, 3> buttons, bool control, std::optional<draw::v
 #endif
 }
 
+void tell_imgui_of_enter(bool down) {
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui::GetIO().AddKeyEvent(ImGuiKey_Enter, down);
+#else
+  ImGui::GetIO().KeysDown[GLFW_KEY_ENTER] = down;
+#endif
+}
+
 Window& owner_of(GLFWwindow* window) {
   return *static_cast<Window*>(glfwGetWindowUserPointer(window));
 }
@@ -140,7 +148,7 @@ void Window::listen() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int code, int action, int mods) {
     std::deque<Event>& events = owner_of(window).events_;
     if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_RIGHT && events.empty()))
-      if (!ImGui::GetIO().WantTextInput || (mods & GLFW_MOD_CONTROL) != 0)
+      if (!ImGui::GetIO().WantTextInput || key == GLFW_KEY_ENTER || (mods & GLFW_MOD_CONTROL) != 0)
         events.push_back({Keystroke{code_of_letter(key, code), (mods & GLFW_MOD_CONTROL) != 0}});
   });
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
@@ -161,6 +169,7 @@ void Window::listen() {
 
 /// ImGui sees only the state at each frame. When frames are slow it would merge clicks and put them
 /// where the pointer has got to since, so it gets them one per frame, each with its place and Ctrl.
+/// It would miss a tap of Enter too.
 void Window::replay_event() {
   keystroke_.reset();
   bool control = glfwGetKey(window_, GLFW_KEY_LEFT_CONTROL) == GLFW_PRESS ||
@@ -178,6 +187,7 @@ void Window::replay_event() {
   }
   if (std::exchange(replayed_click_, pixel.has_value()) && !pixel) pixel = cursor_;
   tell_imgui(buttons_, control, pixel);
+  tell_imgui_of_enter(keystroke_ && keystroke_->key == GLFW_KEY_ENTER);
 }
 
 /// Wayland tells a window its scale only once it is shown, and it may move to another screen.

@@ -74,6 +74,15 @@ def test_scaling_follows_from_the_times_and_the_memory():
     assert "100,000 boids and AVX2, two threads take 1.50×" in tables.losses(results)
 
 
+def test_workloads_stand_as_ratios_to_the_plain_one_of_their_kind():
+    times = {"uniform-2d": 50, "uniform-3d": 100, "pull-2d": 75, "hunt": 300}
+    part = Part([Record("AVX2", case, 10, ns, 7) for case, ns in times.items()], boids=10)
+    assert rows(tables.workloads(part)) == [
+        ["`pull-2d`", "`uniform-2d`", "1.50×", "7.00"],
+        ["`hunt`", "`uniform-3d`", "3.00×", "7.00"],
+    ]
+
+
 def test_a_disturbed_run_and_a_skipped_peer_are_labeled():
     assert "not quiet" not in tables.hardware({"peers": race(busy_cores=0.02)})
     assert "not quiet" in tables.hardware({"peers": race(busy_cores=0.9)})

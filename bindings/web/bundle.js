@@ -30,17 +30,21 @@ const wasm = {
   },
 };
 
-/** @param {string} entry */
-async function bundle(entry) {
+/**
+ * @param {string} entry
+ * @param {Record<string, string>} constants
+ */
+async function bundle(entry, constants = {}) {
   const { outputFiles } = await build({
     entryPoints: [path.join(here, entry)],
     bundle: true,
-    format: "esm",
+    // A page that is opened from disk can start no worker that is a module.
+    format: kind === "page" ? "iife" : "esm",
     target: ["es2022", "safari16.4"],
     minify: true,
     keepNames: kind === "module",
     // The glue makes a URL for the code, which it never uses and a user's bundler would follow.
-    define: { "import.meta.url": '"file:///"' },
+    define: { "import.meta.url": '"file:///"', ...constants },
     plugins: [wasm],
     write: false,
   });
@@ -49,12 +53,13 @@ async function bundle(entry) {
 
 /** The page's policy lets only its own script and style run, and lets nothing be fetched. */
 async function page() {
-  const script = await bundle("page/main.ts");
+  const worker = await bundle("page/worker/main.ts");
+  const script = await bundle("page/main.ts", { WORKER_SOURCE: JSON.stringify(worker) });
   const style = await bundle("page/style.css");
   /** @param {string} text */
   const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const policy =
-    `default-src 'none'; img-src data:; style-src ${hash(style)}; ` +
+    `default-src 'none'; img-src data:; worker-src blob:; style-src ${hash(style)}; ` +
     `script-src ${hash(script)} 'wasm-unsafe-eval'`;
   return (await readFile(path.join(here, "page/index.html"), "utf8"))
     .replace("{{policy}}", policy)

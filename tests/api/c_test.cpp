@@ -56,6 +56,10 @@ TEST_F(CApi, ANullPointerIsAnErrorThatNamesIt) {
   EXPECT_THAT(outcome(volery_world_cast(world, point, point, 0, VOLERY_ALL, nullptr)),
               is_bad("null"));
   EXPECT_THAT(outcome(volery_world_shift_origin(world, nullptr)), is_bad("null"));
+  EXPECT_THAT(outcome(volery_world_pairs(world, 1, nullptr)), is_bad("null"));
+  EXPECT_THAT(outcome(volery_world_set_trait(world, "speed.max", nullptr, point, 1)),
+              is_bad("null"));
+  EXPECT_THAT(outcome(volery_world_trait(world, nullptr, nullptr, 0, nullptr)), is_bad("null"));
   EXPECT_THAT(outcome(volery_world_set_heights(world, "a", nullptr, 2, 2)), is_bad("null"));
   EXPECT_EQ(outcome(volery_world_remove(world, nullptr, 0)), "ok");
   EXPECT_EQ(volery_world_count(nullptr), 0);

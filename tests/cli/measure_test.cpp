@@ -23,6 +23,13 @@ TEST_F(Measure, VelocitiesAreMovesPerFrameOrPerSecond) {
   EXPECT_THAT(column_of(timed, 7), ElementsAre("2", "2", "1"));
 }
 
+TEST_F(Measure, AScenesWindIsNoPartOfTheSpeed) {
+  folder.write("t.csv", "time,x,y\n0,10,10\n2,16,18\n");
+  folder.write("s.toml", "world.wind = [3, 0]\nspecies.a.count = 1");
+  EXPECT_THAT(column_of(output("volery measure t.csv"), 6), ElementsAre("", "5"));
+  EXPECT_THAT(column_of(output("volery measure t.csv --scene s.toml"), 6), ElementsAre("", "4"));
+}
+
 TEST_F(Measure, ATimeColumnAloneTellsFramesApart) {
   folder.write("t.csv", "time,x,y\n0.5,0,0\n0.75,0,1\n");
   EXPECT_THAT(output("volery measure t.csv"), HasSubstr("\n0,0.5,1,,,,,\n1,0.75,1,1,0,,4,\n"));

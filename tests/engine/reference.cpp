@@ -217,7 +217,7 @@ class Step : Avoidance {
   }
 
   Blurred with_preference(const Blurred& u) {
-if (species_.prefers.weight == 0) return u;
+    if (species_.prefers.weight == 0) return u;
     return direction_or_heading(
         {u.value + species_.prefers.direction * species_.prefers.weight, u.slack + 1e-6});
   }

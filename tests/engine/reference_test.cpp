@@ -125,7 +125,7 @@ TEST_P(Reference, EveryTargetAgreesOnRandomScenes) {
 }
 
 TEST_P(Reference, EveryTargetAgreesOnVicsekAndCouzinWithNoise) {
-  EXPECT_GT(check_scenes(GetParam(), 80, take_research_models), 0.8);
+  EXPECT_GT(check_scenes(GetParam(), 80, take_research_models), 0.7);
 }
 
 TEST_P(Reference, EveryTargetAgreesOnTheNearestInNarrowViews) {

@@ -106,3 +106,16 @@ def test_an_array_refuses_births_and_names_the_formats_that_take_them(run, tmp_p
     done = volery("run", tmp_path / "scene.toml", *TIMING, "--out", tmp_path / "f.npy")
     assert done.returncode == 2
     assert "write .csv or .xyz" in done.stderr
+
+
+def test_traits_go_from_a_start_table_into_usd_xyz_and_csv(tmp_path):
+    (tmp_path / "scene.toml").write_text("species.a.speed.max = 7")
+    (tmp_path / "start.csv").write_text("x,y,speed.max\n1,1,4.5\n50,50,\n")
+    for name in ("f.usda", "f.xyz", "f.csv"):
+        flags = ("--start", tmp_path / "start.csv", "--steps", 1, "--out", tmp_path / name)
+        assert volery("run", tmp_path / "scene.toml", *flags).returncode == 0
+    _stage, boids = open_usd(tmp_path / "f.usda")
+    assert list(UsdGeom.PrimvarsAPI(boids).GetPrimvar("speed_max").Get(0)) == [4.5, 7]
+    assert list(ase.io.read(tmp_path / "f.xyz").arrays["speed_max"]) == [4.5, 7]
+    rows = csv.DictReader(io.StringIO((tmp_path / "f.csv").read_text()))
+    assert [row["speed.max"] for row in rows] == ["4.5", ""]

@@ -43,6 +43,6 @@ add_test(NAME same_bits COMMAND same_bits --gtest_filter=${ONLY})
 add_test(NAME shared_library COMMAND first_flock)
 set_tests_properties(same_bits PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 tests")
 if(EXPECTED_PROGRAM)
-  add_test(NAME same_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same_files.sh ${root}/../shared/data
+  add_test(NAME same_files COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same_files.sh "$ENV{VOLERY_SHARED}/data"
     ${EXPECTED_PROGRAM} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:volery_cli>)
 endif()

@@ -12,6 +12,7 @@ namespace {
 // Places in a window of 900 by 480, as xdotool takes them.
 constexpr const char* kResetButton = "268 49";
 constexpr const char* kTopSpeedSlider = "170 362";
+constexpr const char* kCountSlider = "230 138";
 constexpr const char* kSaveButton = "287 455";
 constexpr const char* kInPicture = "500 240";
 
@@ -66,6 +67,12 @@ class Window : public Program {
     act(fmt::format("mousemove {} key {}", kInPicture, keys));
   }
 
+  void type_into(const std::string& slider, const std::string& text) const {
+    act("mousemove " + slider + " keydown ctrl click 1 keyup ctrl sleep 1");
+    act("type --delay 100 " + text);
+    act("sleep 0.5 key Return");
+  }
+
   /// As if it all happened during one slow frame.
   void act_at_once(const std::string& actions) const {
     kill(viewer_, SIGSTOP);
@@ -116,6 +123,30 @@ TEST_F(Window, ClicksAddBoidsAndAnObstacleAndTheSavedSceneLoadsAgain) {
   const World again(Scene::load(folder / "mine-tuned.toml"));
   EXPECT_EQ(again.count(), 32U);
   EXPECT_EQ(again.scene().get("obstacles.ball1.at"), Value({50, 50}));
+}
+
+TEST_F(Window, AClickIsUndone) {
+  ASSERT_TRUE(open(""));
+  press("2");
+  click(kInPicture);
+  ASSERT_TRUE(title_says("32 boids"));
+  click("540 200");
+  ASSERT_TRUE(title_says("44 boids"));
+  for (const char* before : {"32 boids", "20 boids"}) {
+    press("ctrl+z");
+    EXPECT_TRUE(title_says(before));
+  }
+}
+
+TEST_F(Window, ATypedCountMayHaveCommasAndOneThatWouldStallIsHeldBack) {
+  ASSERT_TRUE(open("--paused"));
+  type_into(kCountSlider, "2,000");
+  ASSERT_TRUE(title_says("2,000 boids"));
+  type_into(kCountSlider, "5000000");
+  EXPECT_TRUE(soon([&] { return shows_error(); }));
+  EXPECT_TRUE(title_says("2,000 boids"));
+  press("Escape");
+  EXPECT_TRUE(soon([&] { return !shows_error(); }));
 }
 
 TEST_F(Window, SavingOverAStrangeFileTakesASecondPress) {

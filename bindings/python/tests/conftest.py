@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +42,12 @@ def rocky(write_tetrahedron):
         "species.bird.count": 60,
         "obstacles.rock": {"file": write_tetrahedron(10), "at": [5, 5, 5]},
     }
+
+
+@pytest.fixture
+def zebrafish():
+    """The folder with tracks of real fish."""
+    folder = Path(os.environ.get("VOLERY_SHARED", "")) / "data/zebrafish"
+    if not folder.exists():
+        pytest.skip("VOLERY_SHARED names no folder with the zebrafish")
+    return folder

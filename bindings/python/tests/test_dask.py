@@ -21,7 +21,7 @@ def client(tmp_path):
 
 
 def test_a_cluster_that_loses_a_worker_and_has_no_files_gives_the_local_table(client, rocky):
-    scene = volery.Scene(rocky, {"species.bird.speed.max": 9})
+    scene = volery.Scene(rocky, {"species.bird.speed.max": 9, "species.bird.spawn.speed": 5})
     rocky["obstacles.rock"]["file"].unlink()
     values = {"species.bird.speed.min": [1, 2, 3, 99]}
     options = {"seeds": 4, "steps": 40, "every": 10}

@@ -2,7 +2,10 @@ import re
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+import volery
 
 ROOT = Path(__file__).parents[3]
 
@@ -28,3 +31,12 @@ def test_the_first_example_turns_the_flock_to_its_current(capsys):
 )
 def test_the_manual_shows_the_examples_as_they_are(page, example):
     assert (ROOT / "examples/python" / example).read_text("utf-8") in code_in(page)
+
+
+def test_the_manuals_own_model_runs():
+    names = {"np": np, "volery": volery}
+    for code in code_in("docs/research.md"):
+        if "cell = " in code or code.startswith("def "):
+            exec(code, names)
+    assert names["run"].positions.shape == (101, 1000, 2)
+    assert list(names["table"]["strength"]) == [0, 2]

@@ -32,8 +32,9 @@ def test_two_birds_of_cucker_and_smale_lose_the_integral_of_their_influence(part
     # For beta = 1, the speed at which they part plus atan(d) stays the same.
     scene = example("cucker_smale").scene(1, count=2)
     world = volery.World.from_boids(scene, [[0, 0], [0, 0]], [[0, 0], [parting, 0]])
-    world.step(3000)
-    assert np.ptp(world.velocities[:, 0]) == pytest.approx(stays, abs=0.03)
+    world.set("world.dt", 0.002)  # Euler's error is about dt times their speed
+    world.step(30_000)
+    assert np.ptp(world.velocities[:, 0]) == pytest.approx(stays, abs=0.015)
     assert world.velocities[:, 0].sum() == pytest.approx(parting, abs=1e-3)
 
 
@@ -64,7 +65,9 @@ def test_morse_particles_follow_numpy_and_settle_at_their_speed():
 def zone_directions(world, orientation, attraction, half_angle, *, overlap=False):
     offsets, d = all_pairs(world.positions)
     toward, headings = unit(offsets), unit(world.velocities.astype(float))
-    seen = (d < attraction) & (np.einsum("ijk,ik->ij", toward, headings) >= np.cos(half_angle) - 1e-9)
+    seen = (d < attraction) & (
+        np.einsum("ijk,ik->ij", toward, headings) >= np.cos(half_angle) - 1e-9
+    )
     aligning = seen & (d < orientation)
     attracting = seen if overlap else seen & ~aligning
     social = aligning @ headings + (attracting[..., None] * toward).sum(axis=1) + overlap * headings
@@ -107,7 +110,7 @@ def test_birds_under_attack_follow_numpy_and_the_nearest_hold_together():
     offsets, d = all_pairs(world.positions)
     headings = unit(world.velocities[:200].astype(float))
     nearest = np.argsort(d[:200, :200], axis=1)[:, :7]
-    fear = -0.01 / np.maximum(d[:200, 200:], 0.02) * unit(offsets[:200, 200])
+    fear = -0.0025 / np.maximum(d[:200, 200:], 0.02) * unit(offsets[:200, 200])
     expected = 0.25 * unit(0.25 * unit(headings + headings[nearest].sum(axis=1)) + 0.1 * fear)
     world.step()
     np.testing.assert_allclose(world.velocities[:200], expected, atol=1e-4)

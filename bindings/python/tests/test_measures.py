@@ -1,11 +1,7 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 import volery
-
-ZEBRAFISH = Path(__file__).parents[4] / "shared/data/zebrafish"
 
 
 def test_a_ring_mills_and_is_not_polarized(flock):
@@ -64,9 +60,8 @@ def test_worlds_and_runs_are_not_tracks(flock):
             volery.measure(given)
 
 
-@pytest.mark.skipif(not ZEBRAFISH.exists(), reason="the zebrafish tracks are not here")
-def test_real_fish_have_the_figures_of_a_separate_computation():
-    table = volery.measure(np.load(ZEBRAFISH / "tracks.npy"))
+def test_real_fish_have_the_figures_of_a_separate_computation(zebrafish):
+    table = volery.measure(np.load(zebrafish / "tracks.npy"))
     means = table.loc[1:, ["count", "polarization", "milling", "nearest"]].mean()
     assert means.tolist() == pytest.approx([94.177, 0.67885, 0.36573, 102.556], rel=2e-5)
 

@@ -29,7 +29,7 @@ def test_the_graph_is_scipys(axes):
 
 def test_too_large_a_graph_is_refused():
     with pytest.raises(MemoryError, match="shorten the radius"):
-        volery.World({"species.bird.count": 300_000}).pairs(math.inf)
+        volery.World({"species.bird": {"count": 300_000, "vision.radius": 0.1}}).pairs(math.inf)
 
 
 def test_functions_of_the_distance_act_as_the_same_force_from_the_graph():

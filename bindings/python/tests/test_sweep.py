@@ -66,7 +66,7 @@ def test_a_force_acts_in_the_warmup_too(drifters):
 
 
 def test_a_failed_run_is_reported_beside_the_others(flock, tmp_path):
-    scene = volery.Scene(flock, {"species.bird.speed.max": 5})
+    scene = volery.Scene(flock, {"species.bird.speed.max": 5, "species.bird.spawn.speed": 3})
     for expected_runs in [2, 0]:
         with pytest.warns(RuntimeWarning, match="4 of 6 runs failed"):
             table, runs = stored_sweep(scene, {"species.bird.speed.min": [-1, 1, 9]}, tmp_path)

@@ -9,7 +9,6 @@ from volery import Tracks
 
 ROOT = Path(__file__).parents[3]
 TRACKERS = ROOT / "tests/cli/trackers"
-FISH = ROOT.parent / "shared/data/zebrafish"
 TORUS = {"world.size": [10, 10], "world.edges": "wrap", "species.a.count": 1}
 
 
@@ -94,10 +93,9 @@ def test_a_force_map_is_in_the_animal_s_own_frame():
     assert [ax.get_title() for ax in forces.plot()] == ["speeding up", "turning left"]
 
 
-@pytest.mark.skipif(not FISH.exists(), reason="needs the tracks of real fish")
-def test_real_fish_agree_with_plain_numpy():
-    places = np.load(FISH / "tracks.npy")
-    tracks = Tracks(FISH / "tracks.npy", fps=32)
+def test_real_fish_agree_with_plain_numpy(zebrafish):
+    places = np.load(zebrafish / "tracks.npy")
+    tracks = Tracks(zebrafish / "tracks.npy", fps=32)
     assert tracks.groups(250).counts.mean() == pytest.approx(2.743, abs=0.001)
 
     z = places[..., 0] + 1j * places[..., 1]

@@ -96,8 +96,7 @@ def _paths_of(keys: Sequence[str], scene: Scene) -> list[str]:
         raise Error("keys must name at least one key, and each once")
     whole_paths = ("species.", "world.", "goals.", "obstacles.")
     paths = [
-        name if name.startswith(whole_paths) else species_prefix(scene) + name
-        for name in keys
+        name if name.startswith(whole_paths) else species_prefix(scene) + name for name in keys
     ]
     for path in paths:
         if (
@@ -113,7 +112,10 @@ def _alone(scene: Scene) -> dict[str, float | None]:
     """The keys that make boids ignore each other."""
     prefix = species_prefix(scene)
     blind = {"vicsek": ("vision.radius",), "couzin": _ZONES}.get(scene.get(prefix + "steering"))
-    return {prefix + "pairs": None, **{prefix + name: 1e-6 if blind else 0 for name in blind or _RULES}}
+    return {
+        prefix + "pairs": None,
+        **{prefix + name: 1e-6 if blind else 0 for name in blind or _RULES},
+    }
 
 
 def _fit_scene(

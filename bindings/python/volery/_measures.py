@@ -129,7 +129,11 @@ def measure(
 
 
 def _measure_array(
-    positions: Any, velocities: ArrayLike | None, fps: float | None, arena: _native.Arena, scene: Scene | None
+    positions: Any,
+    velocities: ArrayLike | None,
+    fps: float | None,
+    arena: _native.Arena,
+    scene: Scene | None,
 ) -> list[list[float]]:
     points, moves = _tracks(positions, velocities, ("frames", "animals", "2 or 3"))
     if scene is None and moves is None:

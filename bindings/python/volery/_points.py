@@ -40,13 +40,19 @@ def _listed(sets: Any) -> list[Point]:
     if hasattr(sets, "to_dict"):
         sets = sets.to_dict("records")
     listed = list(sets) if isinstance(sets, Iterable) else [sets]
-    if not all(isinstance(each, Mapping) and all(isinstance(n, str) for n in each) for each in listed):
-        raise TypeError("values must be a dict of paths and lists, or a list of dicts of paths and values")
+    if not all(
+        isinstance(each, Mapping) and all(isinstance(n, str) for n in each) for each in listed
+    ):
+        raise TypeError(
+            "values must be a dict of paths and lists, or a list of dicts of paths and values"
+        )
     if not listed:
         raise Error("the list of values is empty")
     for place, each in enumerate(listed):
         if odd := sorted(each.keys() ^ listed[0].keys()):
-            raise Error(f"the sets 0 and {place} differ in whether they have {odd[0]}; give it in all")
+            raise Error(
+                f"the sets 0 and {place} differ in whether they have {odd[0]}; give it in all"
+            )
     return [{name: each[name] for name in listed[0]} for each in listed]
 
 

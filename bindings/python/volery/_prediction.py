@@ -15,7 +15,7 @@ from ._tracks import Tracks
 from ._world import World
 
 # Nothing in the tracks tells what these drew.
-_RANDOM = ("noise.amount", "noise.diffusion",  "wander.weight", "turbulence.weight", "speed.spread")
+_RANDOM = ("noise.amount", "noise.diffusion", "wander.weight", "turbulence.weight", "speed.spread")
 
 
 def species_prefix(scene: Scene) -> str:
@@ -70,5 +70,3 @@ class Predictor:
             after[world.ids[kept]] = world.velocities[kept]
             changes[frame, present] = after - self._velocities[frame, present].astype(np.float32)
         return self._compared(changes / self._interval)
-
-    

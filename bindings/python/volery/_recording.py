@@ -16,7 +16,7 @@ from ._native import Error
 from ._scene import Scene
 from ._schedule import Schedule, ScheduleLike
 
-OWN_COLUMNS =  ("step", "time", "species", "count", "seed", "error", *MEASURES)
+OWN_COLUMNS = ("step", "time", "species", "count", "seed", "error", *MEASURES)
 
 
 class Driven(Protocol):
@@ -76,7 +76,9 @@ class Plan:
         steps, every = whole("steps", steps), whole("every", every, 1)
         link = None if link is None else float(link)
         timing = Schedule.of(schedule, first_step + steps), first_step
-        return cls(steps, every, names, dict(reporters or {}), bool(by_species), link, force, *timing)
+        return cls(
+            steps, every, names, dict(reporters or {}), bool(by_species), link, force, *timing
+        )
 
     @property
     def frames(self) -> int:
@@ -100,7 +102,9 @@ def drive(
         while done < plan.steps:
             to_frame = plan.every - done % plan.every
             stride = min(plan.steps - done, to_frame if look else plan.steps)
-            stride = min(stride, plan.schedule.follow(world._native, plan.first_step + done) or stride)
+            stride = min(
+                stride, plan.schedule.follow(world._native, plan.first_step + done) or stride
+            )
             if plan.force:
                 world.set_forces(_forces(world, plan.force))
                 stride = 1

@@ -53,8 +53,8 @@ class Schedule:
         return cls(tuple(courses or ()), order, [by_step[step] for step in order])
 
     def scenes(self, scene: Scene) -> list[Scene]:
-        """What a scene becomes at each change."""
-        stages = []
+        """Those under which steps are taken."""
+        stages = [] if self.steps[:1] == [0] else [scene]
         for changes in self.changes:
             stages.append(scene := Scene(scene, changes))
         return stages
@@ -79,7 +79,9 @@ class Schedule:
         """Each key's value during the step that led to a frame. `scene` is that of the first."""
         columns = {}
         for path in self.paths:
-            own = [(at, c[path]) for at, c in zip(self.steps, self.changes, strict=True) if path in c]
+            own = [
+                (at, c[path]) for at, c in zip(self.steps, self.changes, strict=True) if path in c
+            ]
             values = [scene.get(path), *(value for _, value in own)]
             if not all(isinstance(value, int | float) for value in values):
                 values = [str(value) for value in values]

@@ -65,14 +65,18 @@ def _varies(path: str, scenes: Sequence[Scene]) -> bool:
 def _is_dragged(path: str, scenes: Sequence[Scene]) -> bool:
     if ".look." in path or ".camera." in path or ".states." in path:
         return False
-    return _varies(path, [s for s in _having(path, scenes) if not s.is_set(path) and _acts(s, path)])
+    return _varies(
+        path, [s for s in _having(path, scenes) if not s.is_set(path) and _acts(s, path)]
+    )
 
 
 def _acts(scene: Scene, path: str) -> bool:
     """Leaves out the keys that apply, but that nothing would notice."""
     table, _, name = path.rpartition(".")
     if path.endswith(".body.radius"):
-        return bool(scene.names("obstacles") or scene.get(path[: -len("body.radius")] + "vision.rays"))
+        return bool(
+            scene.names("obstacles") or scene.get(path[: -len("body.radius")] + "vision.rays")
+        )
     if name != "weight" and any(urge in path for urge in (".flees.", ".chases.", ".separation.")):
         return bool(scene.get(f"{table}.weight"))
     return True

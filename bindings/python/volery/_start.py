@@ -25,7 +25,9 @@ class Start:
     reading: tuple[float | None, ColumnChoices, float | None]
 
     @classmethod
-    def of(cls, table: Any, fps: float | None, columns: ColumnChoices, resample: float | None) -> Start | None:
+    def of(
+        cls, table: Any, fps: float | None, columns: ColumnChoices, resample: float | None
+    ) -> Start | None:
         if table is None:
             if fps or columns or resample:
                 raise Error("fps, columns and resample are for a start table, and there is none")
@@ -34,7 +36,9 @@ class Start:
             raise TypeError(f"start must be a boid table's path or a DataFrame, not {table!r}")
         with as_files(table) as [file]:
             content = file.read_bytes()
-        return cls(file.name, content, hashlib.sha256(content).hexdigest(), (fps, columns, resample))
+        return cls(
+            file.name, content, hashlib.sha256(content).hexdigest(), (fps, columns, resample)
+        )
 
     def world(self, scene: Scene, threads: int) -> tuple[_native.World, list[str]]:
         """With the reader's warnings."""

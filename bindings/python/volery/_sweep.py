@@ -85,7 +85,9 @@ def sweep(
     """
     require("pandas", "a sweep")
     steps, warmup = whole("steps", steps), whole("warmup", warmup, most=steps)
-    plan = Plan.checked(steps - warmup, every, measures, reporters, by_species, link, force, schedule, warmup)
+    plan = Plan.checked(
+        steps - warmup, every, measures, reporters, by_species, link, force, schedule, warmup
+    )
     functions = [each for each in (setup, plan.force, *plan.reporters.values()) if each is not None]
     if store is not None and label is None and functions:
         raise Error('a store can\'t tell when a function changes; name yours, as with label="v1"')
@@ -127,7 +129,9 @@ def _check_names(
     taken = {name for function in functions for name in names_taken(function, own)}
     for name in names:
         if name in OWN_COLUMNS and name in own or name in plan.reporters:
-            raise Error(f"a swept value can't be called {name!r}, like a reporter or built-in column")
+            raise Error(
+                f"a swept value can't be called {name!r}, like a reporter or built-in column"
+            )
         if name in own and name not in taken:
             raise Error(f"{name} is no key's path, nor an argument of setup, force or a reporter")
         if name in plan.schedule.paths:
@@ -233,7 +237,14 @@ def _report_failures(runs: list[Point], results: list[Result | Exception]) -> No
 
 def _result_columns(plan: Plan, average: bool) -> list[str]:
     names, scheduled = ((), ()) if average else (("step", "time"), plan.schedule.paths)
-    return [*names, *["species"] * plan.by_species, "count", *plan.measures, *plan.reporters, *scheduled]
+    return [
+        *names,
+        *["species"] * plan.by_species,
+        "count",
+        *plan.measures,
+        *plan.reporters,
+        *scheduled,
+    ]
 
 
 def _table(runs: list[Point], results: list[Result | Exception], names: list[str]) -> pd.DataFrame:

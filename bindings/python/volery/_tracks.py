@@ -39,7 +39,9 @@ def _check_size(frames: float, animals: int) -> None:
         )
 
 
-def _read(table: Any, options: _native.TableOptions) -> tuple[Doubles, Doubles, NDArray[Any], str, bool]:
+def _read(
+    table: Any, options: _native.TableOptions
+) -> tuple[Doubles, Doubles, NDArray[Any], str, bool]:
     """The positions, times, ids and summary, and whether the times are in seconds."""
     with opened(table, options) as reader:
         frames = list(iter(reader.read_next, None))

@@ -25,19 +25,19 @@ from ._arrays import (
 )
 from ._boids import Boids, records
 from ._extras import progress_bar
-
 from ._measures import MEASURES, Correlation, measures_of_row
 from ._native import Error
 from ._readings import Convention, Explanation, Hit, Placement, Poses
 from ._recording import Plan, record
 from ._run import Run, Trajectories
-from ._schedule import ScheduleLike
 from ._scene import FilePath, Keys, Scene, SceneLike, check_item, plain_value
+from ._schedule import ScheduleLike
 from ._tables import ColumnChoices, table_options
 
 Force: TypeAlias = Callable[["World"], ArrayLike]
 Reporters: TypeAlias = Mapping[str, Callable[["World"], float]]
 Targets: TypeAlias = Literal["all", "boids", "solids"]
+
 
 def _warn(messages: Iterable[str]) -> None:
     for message in messages:

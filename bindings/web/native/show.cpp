@@ -1,4 +1,5 @@
-// What page/show.ts declares: the viewer's studio, pointer and painter. Pixels are CSS pixels.
+// What page/worker/show.ts declares: the viewer's studio, pointer and painter. Pixels are CSS
+// pixels.
 #include <algorithm>
 #include <numeric>
 
@@ -43,6 +44,7 @@ void set(Show& show, const std::string& path, const val& value) {
 }
 
 void step(Show& show) { show.studio.step(); }
+void pass(Show& show, double seconds) { show.studio.pass(seconds); }
 
 void advance(Show& show, double seconds) {
   show.studio.advance(seconds);
@@ -53,12 +55,14 @@ void configure(Show& show, const val& view) {
   draw::Studio& studio = show.studio;
   studio.paused = view["paused"].as<bool>();
   studio.time_scale = view["timeScale"].as<float>();
-  studio.following = view["following"].as<bool>();
+
   studio.show_index = view["showIndex"].as<bool>();
   studio.show_turbulence = view["showTurbulence"].as<bool>();
   studio.show_routes = view["showRoutes"].as<bool>();
   show.pointer.tool = static_cast<draw::Tool>(view["tool"].as<int>());
 }
+
+void follow(Show& show, bool on) { show.studio.following = on; }
 
 void choose_species(Show& show, std::uint32_t species) {
   if (species < show.studio.look().species.size()) show.studio.species = species;
@@ -89,6 +93,8 @@ val status(const Show& show) {
   result.set("steps", static_cast<double>(studio.world().steps()));
   result.set("species", studio.species);
   result.set("selected", studio.selected.has_value());
+  result.set("following", studio.following);
+  result.set("outOfView", studio.selection_is_out_of_view());
   result.set("polarization", to_js(studio.world().polarization()));
   result.set("stepMilliseconds", frames == 0 ? val::null() : val(total / frames));
   return result;
@@ -106,6 +112,7 @@ val tools() {
 void press(Show& show, float x, float y) { show.pointer.press({x, y}); }
 void hold(Show& show, float x, float y) { show.pointer.hold({x, y}); }
 void release(Show& show) { show.pointer.release(); }
+void cancel(Show& show) { show.pointer.cancel(); }
 
 /// Until the camera is moved, a 2D torus fills the picture, whatever their shapes.
 void resize(Show& show, float width, float height) {
@@ -125,7 +132,7 @@ void resize(Show& show, float width, float height) {
 void pan(Show& show, float x, float y) { show.studio.camera.pan({x, y}); }
 void orbit(Show& show, float x, float y) { show.studio.camera.orbit({x, y}); }
 void zoom(Show& show, float factor, float x, float y) { show.studio.camera.zoom(factor, {x, y}); }
-void reset_camera(Show& show) { show.studio.camera.set_viewpoint(show.studio.look().viewpoint); }
+void reset_camera(Show& show) { show.studio.reset_camera(); }
 
 void start_painting(Show& show) { show.painter = std::make_unique<draw::Painter>(kMostTriangles); }
 void stop_painting(Show& show) { show.painter.reset(); }
@@ -171,6 +178,9 @@ EMSCRIPTEN_BINDINGS(show) {
       .function("set", kGuarded<set>)
       .function("erase", kGuarded<erase>)
       .function("step", kGuarded<step>)
+      .function("pass", kGuarded<pass>)
+      .function("follow", kGuarded<follow>)
+      .function("cancel", kGuarded<cancel>)
       .function("advance", kGuarded<advance>)
       .function("configure", kGuarded<configure>)
       .function("chooseSpecies", kGuarded<choose_species>)

@@ -1,22 +1,25 @@
 // One labeled control for one key of a scene.
 import type { Value } from "../src/types.js";
 import { make } from "./dom.js";
-import type { Key } from "./keys.js";
-import { readValue, writeValue } from "./link.js";
+import type { Key } from "./protocol.js";
+import { readTyped, readValue, writeValue } from "./values.js";
+import { titleOf } from "./words.js";
 
 export interface Control {
   element: HTMLElement;
-  update(key: Key): void;
+  /** With `forced`, even what is being typed is replaced. */
+  update(key: Key, forced?: boolean): void;
 }
 
 interface Inputs {
   /** What stands beside the label, which names it unless there is a slider. */
   field: HTMLInputElement | HTMLSelectElement;
   slider?: HTMLInputElement;
-  update(value: Value): void;
+  update(value: Value, forced: boolean): void;
 }
 
-type Change = (value: Value) => void;
+/** Takes a function, since reading what was typed can fail too. */
+type Change = (read: () => Value) => void;
 
 let nextId = 0;
 
@@ -26,45 +29,58 @@ function shown(value: Value): string {
   return writeValue(long ? Number(value.toPrecision(4)) : value);
 }
 
-function textInputs(change: Change): Inputs {
+function textInputs(key: Key, change: Change): Inputs {
   const field = make("input", { type: "text", spellcheck: false, autocomplete: "off" });
   let latest = "";
-  field.onchange = () => change(readValue(field.value));
+  field.onchange = () => change(() => readTyped(field.value, key.type === "whole"));
   return {
     field,
-    update(value) {
-      // What is being typed stays, unless the key itself has changed or refused it.
-      if (shown(value) !== latest || document.activeElement !== field) field.value = shown(value);
+    update(value, forced) {
+      if (forced || shown(value) !== latest || document.activeElement !== field)
+        field.value = shown(value);
       latest = shown(value);
     },
   };
 }
 
+/** The usual range, widened for the scene's own value. One that was typed leaves it as it is. */
+function endsOf({ usualLow, usualHigh, original }: Key): [low: number, high: number] {
+  const own = Number(original);
+  if (!Number.isFinite(own)) return [usualLow, usualHigh];
+  return [Math.min(usualLow, own), own > usualHigh ? Number((2 * own).toPrecision(1)) : usualHigh];
+}
+
 function sliderInputs(key: Key, change: Change): Inputs {
-  const text = textInputs(change);
+  const text = textInputs(key, change);
   const slider = make("input", { type: "range" });
-  slider.oninput = () => change(slider.valueAsNumber);
-  let { usualLow: low, usualHigh: high } = key;
+  slider.oninput = () => change(() => slider.valueAsNumber);
+  const [low, high] = endsOf(key);
+  const fine = 10 ** Math.floor(Math.log10((high - low) / 100));
+  Object.assign(slider, {
+    min: low,
+    max: high,
+    step: key.type === "whole" ? Math.max(fine, 1) : fine,
+  });
+  const fill = (): void =>
+    slider.style.setProperty("--filled", String((slider.valueAsNumber - low) / (high - low)));
+  slider.addEventListener("input", fill);
   return {
     field: text.field,
     slider,
-    update(value) {
-      const number = Number(value);
-      if (Number.isFinite(number) && number < low) low = number;
-      if (Number.isFinite(number) && number > high) high = Number((2 * number).toPrecision(1));
-      const fine = 10 ** Math.floor(Math.log10((high - low) / 100));
-      const step = key.type === "whole" ? Math.max(fine, 1) : fine;
-      Object.assign(slider, { min: low, max: high, step, value: Math.min(number, high) });
+    update(value, forced) {
+      // The engine's answer may be about an earlier moment of a drag.
+      if (forced || !slider.matches(":active"))
+        slider.value = String(Math.min(Number(value), high));
       slider.ariaValueText = `${shown(value)} ${key.unit}`.trim();
-      slider.style.setProperty("--filled", String((Math.min(number, high) - low) / (high - low)));
-      text.update(value);
+      fill();
+      text.update(value, forced);
     },
   };
 }
 
 function wordInputs(key: Key, change: Change): Inputs {
   const field = make("select");
-  field.onchange = () => change(readValue(field.value));
+  field.onchange = () => change(() => readValue(field.value));
   return {
     field,
     update(value) {
@@ -80,22 +96,16 @@ function wordInputs(key: Key, change: Change): Inputs {
 function inputsFor(key: Key, change: Change): Inputs {
   if (key.type.startsWith("word")) return wordInputs(key, change);
   if (key.type === "flag") {
-    const field = make("input", { type: "checkbox", onchange: () => change(field.checked) });
+    const field = make("input", { type: "checkbox", onchange: () => change(() => field.checked) });
     return { field, update: (value) => void (field.checked = value === true) };
   }
   const isNumber = key.type === "number" || key.type === "whole";
   if (isNumber && key.usualLow < key.usualHigh) return sliderInputs(key, change);
-  const inputs = textInputs(change);
+  const inputs = textInputs(key, change);
   inputs.field.disabled = key.type === "file";
   if (!key.type.startsWith("color") || !/^#\w{6}$/.test(shown(key.value))) return inputs;
-  const field = make("input", { type: "color", oninput: () => change(field.value) });
+  const field = make("input", { type: "color", oninput: () => change(() => field.value) });
   return { field, update: (value) => void (field.value = shown(value)) };
-}
-
-/** "Vision radius" for `vision.radius`, and "Cohesion" for `cohesion.weight`. */
-function titleOf(within: string): string {
-  const words = within.replace(/^look\.|\.weight$/, "").replace(/[._]/g, " ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 /** With `explained`, the key's meaning stands under the control, and not only in its tooltip. */
@@ -114,9 +124,9 @@ export function makeControl(key: Key, change: Change, explained = false): Contro
   element.append(label, ...(slider ? [slider] : []), field, help);
   return {
     element,
-    update(now) {
+    update(now, forced = false) {
       element.hidden = !now.applies;
-      update(now.value);
+      update(now.value, forced);
     },
   };
 }

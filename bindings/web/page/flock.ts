@@ -1,148 +1,131 @@
-// The flock on show: where its scene came from, and how many boids this device gets.
-import type { NativeScene } from "../src/native.js";
-import type { Value } from "../src/types.js";
-import { Capacity, countsOf, FEWEST, MOST, totalOf } from "./capacity.js";
+// The flock as the page knows it: where its scene came from, what it is now, and what it was.
 import { withCommas } from "./dom.js";
-import { type Key, keysOf } from "./keys.js";
-import { type Link, type Source, writeValue } from "./link.js";
-import { say } from "./notice.js";
-import { borrow, type PageEngine, type Show, type View } from "./show.js";
+import {
+  type Answer,
+  type Asked,
+  type Change,
+  type Link,
+  MOST,
+  type Prelude,
+  type Source,
+  type Tuning,
+  type View,
+} from "./protocol.js";
+import type { Remote } from "./remote.js";
+import { writeAddress } from "./link.js";
 
-/** The path of the largest species' count. */
-function mainCount(scene: NativeScene): string {
-  const [largest] = countsOf(scene).sort((a, b) => b[1] - a[1]);
-  if (!largest) throw new Error("the scene has no species. Add one, such as [species.bird]");
-  return largest[0];
-}
+/** What starts the flock anew doesn't wait longer than this for the worker, in milliseconds. */
+const PATIENCE = 700;
 
 export class Flock {
-  readonly show: Show;
   readonly view: View = {
     paused: false,
     timeScale: 1,
-    following: false,
     showIndex: false,
     showTurbulence: false,
     showRoutes: false,
     tool: 0,
   };
   source: Source = { name: "" };
+  /** None until a scene is open. */
+  asked: Asked | undefined;
   /** Whether the count is still the page's to lower, and not the user's choice. */
   mayLower = false;
 
-  #keys: Key[] = [];
-  #keysRevision = -1;
-  #original = { keys: [] as Key[], countPath: "" };
-  /** What lowering changes, as it was before. */
-  #wanted = { total: 0, keys: [] as [string, Value][] };
-  #capacity: Capacity;
+  /** Whether the worker has no scene. */
+  #blank = true;
+  #reopened = false;
+  /** The tuning that each gesture found, the latest last. */
+  #earlier: Tuning[] = [];
+  #gesture = { recorded: true };
 
-  constructor(private readonly engine: PageEngine) {
-    const blank = engine.Scene.fromText("species.boid.count = 0", []);
-    this.show = borrow(blank, (scene) => engine.Show.make(scene));
-    this.#capacity = new Capacity(engine, 0);
+  constructor(readonly remote: Remote) {}
+
+  get link(): Link | undefined {
+    return this.asked && { source: this.source, ...this.asked.tuning };
   }
 
-  get keys(): Key[] {
-    const { revision } = this.show.status();
-    if (revision !== this.#keysRevision)
-      this.#keys = borrow(this.show.scene(), (scene) => keysOf(this.engine.Scene, scene));
-    this.#keysRevision = revision;
-    return this.#keys;
+  get canUndo(): boolean {
+    return this.#earlier.length > 0;
   }
 
-  /** Shows another scene. If that throws, the old one stays. */
-  open({ source, count, seed, changes }: Link): void {
-    const { Scene } = this.engine;
-    const read =
-      "name" in source ? Scene.load(source.name) : Scene.fromText(source.toml, source.files);
-    borrow(read, (scene) => {
-      const original = { keys: keysOf(this.engine.Scene, scene), countPath: mainCount(scene) };
-      const capacity = new Capacity(this.engine, totalOf(scene));
-      if (count !== undefined) scene.set(original.countPath, count);
-      if (seed !== undefined) scene.set("world.seed", seed);
-      for (const [path, value] of changes) {
-        if (value === null) scene.erase(path);
-        else scene.set(path, value);
-      }
-      const total = capacity.affordable(scene);
-      borrow(capacity.thinned(scene, total), (fewer) => this.show.replace(fewer, false));
-      this.#capacity = capacity;
-      this.source = source;
-      this.#original = original;
-      this.#wanted = {
-        total: totalOf(scene),
-        keys: [...countsOf(scene), ["world.size", scene.get("world.size")]],
-      };
-      this.mayLower = true;
-      if (total < totalOf(scene)) this.#sayLowered();
-    });
+  /** Gives the scene's warnings. If it fails, the old scene stays. */
+  open(link: Link, prelude?: Prelude): Promise<string[]> {
+    if (this.#stuck()) this.remote.startOver(() => (this.#blank = true), false);
+    return this.remote.call("open", link, prelude).then(
+      (warnings) => {
+        Object.assign(this, { source: link.source, mayLower: true });
+        [this.#blank, this.#reopened, this.#earlier] = [false, true, []];
+        return warnings;
+      },
+      (error: unknown) => {
+        if (this.#blank) this.#reopen();
+        throw error;
+      },
+    );
   }
 
-  /** What opens this scene again, as it is now. */
-  link(): Link {
-    const now = new Map(this.keys.map((key) => [key.path, key]));
-    const before = new Map(this.#original.keys.map((key) => [key.path, key]));
-    const { countPath } = this.#original;
-    const changes = new Map<string, Value | null>();
-    for (const { path, section, item, given } of before.values()) {
-      if (!now.has(path) && given) changes.set(`${section}.${item}`, null);
-      else if (given && !now.get(path)?.given) changes.set(path, null);
-    }
-    for (const { path, given, value } of now.values()) {
-      const old = before.get(path);
-      if (given && !(old?.given && writeValue(old.value) === writeValue(value)))
-        changes.set(path, value);
-    }
-    changes.delete(countPath);
-    changes.delete("world.seed");
-    return {
-      source: this.source,
-      count: Number(now.get(countPath)?.value ?? 0),
-      seed: BigInt(String(now.get("world.seed")?.value)),
-      changes: [...changes],
-    };
-  }
-
-  /** `null` returns a key to its default, or removes an item. */
-  set(path: string, value: Value | null): void {
+  async set(...[path, value]: Change): Promise<void> {
     if (path.endsWith(".count")) {
       if (Number(value) > MOST) throw new Error(`This page runs up to ${withCommas(MOST)} boids.`);
+      if (this.#stuck()) this.runFewer();
       this.mayLower = false;
     }
-    if (value === null) this.show.erase(path);
-    else this.show.set(path, value);
-    if (path === "world.seed") this.restart();
+    await this.remote.call("set", path, value);
   }
 
-  restart(): void {
-    borrow(this.show.scene(), (scene) => this.show.replace(scene, true));
+  restart(): Promise<void> {
+    if (this.#stuck()) this.runFewer();
+    return this.remote.call("restart");
   }
 
-  /** Starts again with this share of the boids. */
-  lower(share: number): void {
-    const { count } = this.show.status();
-    this.mayLower &&= count > 1.2 * FEWEST;
-    if (!this.mayLower) return;
-    const total = Math.max(count * share, FEWEST);
-    const fewer = borrow(this.show.scene(), (scene) => this.#capacity.thinned(scene, total));
-    borrow(fewer, (scene) => this.show.replace(scene, false));
-    this.#sayLowered();
+  /** Starts again with as many boids as suit this device, whatever the worker is doing. */
+  runFewer(): void {
+    this.remote.startOver(() => this.#reopen(), true);
   }
 
-  #sayLowered(): void {
-    const { total, keys } = this.#wanted;
-    const runAll = (): void => {
-      borrow(this.show.scene(), (scene) => {
-        for (const [path, value] of keys) scene.set(path, value);
-        this.show.replace(scene, false);
-      });
-      this.mayLower = false;
-    };
-    say(
-      `Lowered from ${withCommas(total)} boids to ${withCommas(this.show.status().count)} ` +
-        "to suit this device.",
-      total <= MOST ? { label: "Run all", act: runAll } : undefined,
-    );
+  /** All edits until the next call are one for `undo`. */
+  beginGesture(): void {
+    this.#gesture = { recorded: false };
+  }
+
+  async undo(): Promise<void> {
+    const tuning = this.#earlier.pop();
+    this.#gesture.recorded = true;
+    if (tuning) await this.remote.call("retune", tuning);
+  }
+
+  /** Takes back whatever the present gesture has done, or is about to do. */
+  async abandonGesture(): Promise<void> {
+    const gesture = this.#gesture;
+    const before = this.#earlier.length - Number(gesture.recorded);
+    await this.remote.call("cancel");
+    if (gesture.recorded && this.#earlier.length > before) await this.undo();
+  }
+
+  take({ asked }: Answer): void {
+    if (!asked) return;
+    const before = this.asked?.tuning;
+    const textOf = (tuning: Tuning): string => writeAddress({ source: { name: "" }, ...tuning });
+    if (
+      before &&
+      !this.#reopened &&
+      !this.#gesture.recorded &&
+      textOf(before) !== textOf(asked.tuning)
+    ) {
+      this.#earlier.push(before);
+      this.#gesture.recorded = true;
+    }
+    [this.asked, this.#reopened] = [asked, false];
+  }
+
+  #stuck(): boolean {
+    return this.asked !== undefined && (this.remote.busyFor ?? 0) > PATIENCE;
+  }
+
+  #reopen(): void {
+    const { link } = this;
+    this.#blank = true;
+    if (link) void this.remote.call("open", link).then(() => (this.#blank = false));
   }
 }

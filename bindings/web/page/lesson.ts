@@ -1,119 +1,129 @@
-// The guided lesson. Each step sets all that it needs, so the steps work in any order.
-import { find, make, STILL, withCommas } from "./dom.js";
+// The guided lesson. Its step is in the address, so each move goes through the history.
+import { find, make, onClick, STILL, withCommas } from "./dom.js";
 import type { Flock } from "./flock.js";
-import {
-  ANGLE,
-  INDEXES,
-  keysFor,
-  RADIUS,
-  RULES,
-  SCENE,
-  type Step,
-  STEPS,
-  WEIGHTS,
-} from "./lesson-steps.js";
-import type { Link } from "./link.js";
-import { dismiss, onPress } from "./notice.js";
+import { type Step, STEPS } from "./lesson-steps.js";
+import { goTo, lessonAddress } from "./link.js";
+import { attempt } from "./notice.js";
 import type { Panel } from "./panel.js";
-import type { Status } from "./show.js";
+import type { Link, Timing } from "./protocol.js";
+
+/** A count is timed once it has stayed for so many milliseconds, and so not all along a drag. */
+const SETTLING = 250;
+
+function linkFor(step: Step): Link {
+  const { clientWidth, clientHeight } = find("canvas", "picture");
+  const height = Math.round(Math.sqrt((step.area * clientHeight) / clientWidth));
+  const width = Math.round(step.area / height);
+  return {
+    source: { toml: step.toml, title: "lesson", files: [] },
+    changes: [["world.size", [width, height]], ...step.changes(width, height)],
+  };
+}
+
+function showTimes(step: Step, caption: string, timings: Timing[]): void {
+  const longest = Math.max(...timings.map(({ milliseconds }) => milliseconds));
+  const rows = (step.timed ?? []).map((name, i, all) => {
+    const timing = timings.at(i);
+    const bar = make("div", { className: "bar" });
+    bar.style.setProperty("--filled", String(timing ? timing.milliseconds / longest : 0));
+    const digits = timing && withCommas(Number(timing.milliseconds.toPrecision(2)));
+    const time = timing ? `${timing.estimated ? "≈ " : ""}${digits} ms` : "–";
+    const cells = [make("th", {}, name), make("td", {}, bar), make("td", {}, time)];
+    return make("tr", { className: i === all.length - 1 ? "current" : "" }, ...cells);
+  });
+  find("table", "lesson-times").replaceChildren(make("caption", {}, caption), ...rows);
+}
 
 export class Lesson {
-  #place: number | undefined;
-  /** The scene to go back to. */
-  #before: Link | undefined;
-  readonly #times = new Map<string, number>();
-  #timedCount = 0;
+  /** The step on show, from 1, or 0. */
+  #number = 0;
+  /** The step that the buttons count from, which may not be on show yet. */
+  #wanted = 0;
+  /** The step and the count that the table is for. */
+  #timed = "";
 
   constructor(
     private readonly flock: Flock,
     private readonly panel: Panel,
   ) {
-    onPress("lesson-start", () => {
-      this.#before = flock.link();
+    const before = (): string => (history.state as { before?: string } | null)?.before ?? "#";
+    const move = (by: number): void => {
+      const number = Math.max(this.#wanted + by, 1);
+      goTo(number > STEPS.length ? before() : lessonAddress(number), before());
+    };
+    onClick("lesson-start", () => {
       flock.view.paused = STILL.matches;
-      this.#go(0);
-      find("button", "lesson-next").focus({ preventScroll: true });
+      goTo(lessonAddress(1), location.hash);
     });
-    onPress("lesson-back", () => this.#go(Math.max((this.#place ?? 0) - 1, 0)));
-    onPress("lesson-next", () => this.#go((this.#place ?? 0) + 1));
-    onPress("lesson-leave", () => this.#go(STEPS.length));
+    onClick("lesson-back", () => this.#wanted > 1 && move(-1));
+    onClick("lesson-next", () => move(1));
+    onClick("lesson-leave", () => goTo(before()));
   }
 
   get running(): boolean {
-    return this.#place !== undefined;
+    return this.#number > 0;
+  }
+
+  async show(number: number): Promise<void> {
+    const step = STEPS[number - 1] as Step | undefined;
+    if (!step) throw new Error(`the lesson has no step ${number}`);
+    const { flock } = this;
+    this.#wanted = number;
+    const opened = flock.open(linkFor(step), step.prelude);
+    attempt(flock.remote.call("select", step.selects ?? false));
+    await opened;
+    Object.assign(flock.view, {
+      timeScale: step.selects ? 0.4 : 1,
+      showIndex: step.timed !== undefined,
+    });
+    const entering = !this.running;
+    this.#number = number;
+    this.#describe(step);
+    this.update();
+    if (entering) find("button", "lesson-next").focus({ preventScroll: true });
   }
 
   /** Puts the lesson away, and leaves the scene as it is. */
   close(): void {
     if (!this.running) return;
-    this.#place = undefined;
+    this.#number = this.#wanted = 0;
+    this.#timed = "";
     Object.assign(this.flock.view, { timeScale: 1, showIndex: false });
     document.body.classList.remove("learning");
     this.panel.feature([]);
+    find("button", "lesson-start").focus({ preventScroll: true });
   }
 
-  /** Notes the step time of the index in use. */
-  update({ count, steps, stepMilliseconds }: Status): void {
-    if (this.#place === undefined || !STEPS[this.#place].index) return;
-    if (count !== this.#timedCount) this.#times.clear();
-    this.#timedCount = count;
-    const index = this.flock.keys.find((key) => key.path === "world.index")?.value;
-    if (stepMilliseconds !== null && steps > 3) this.#times.set(String(index), stepMilliseconds);
-    const longest = Math.max(...this.#times.values());
-    const rows = INDEXES.map((name) => {
-      const time = this.#times.get(name);
-      const bar = make("div", { className: "bar" });
-      bar.style.setProperty("--filled", String(time ? time / longest : 0));
-      const cells = [bar, time === undefined ? "–" : `${time.toFixed(2)} ms`];
-      const row = make("tr", { className: name === index ? "current" : "" }, make("th", {}, name));
-      row.append(...cells.map((cell) => make("td", {}, cell)));
-      return row;
-    });
-    const caption = make("caption", {}, `One step of ${withCommas(count)} boids, on this device`);
-    find("table", "lesson-times").replaceChildren(caption, ...rows);
+  /** Times the indexes anew if the count has changed. They are timed apart from the flock on show. */
+  update(): void {
+    const step = STEPS[this.#number - 1] as Step | undefined;
+    const count = this.flock.asked?.running ?? 0;
+    const timed = `${this.#number} ${count}`;
+    if (this.#timed === (this.#timed = timed) || !step?.timed) return;
+    showTimes(step, "Timing…", []);
+    const indexes = step.timed;
+    const measure = async (): Promise<void> => {
+      await new Promise((resolve) => setTimeout(resolve, SETTLING));
+      if (this.#timed !== timed) return;
+      const timings = await Promise.all(
+        indexes.map((index) => this.flock.remote.call("timeWith", index)),
+      );
+      if (this.#timed === timed)
+        showTimes(step, `One step of ${withCommas(count)} boids, on this device`, timings);
+    };
+    attempt(measure());
   }
 
-  #go(place: number): void {
-    dismiss();
-    if (place === STEPS.length) {
-      this.close();
-      if (this.#before) this.flock.open(this.#before);
-      find("button", "lesson-start").focus({ preventScroll: true });
-      return;
-    }
-    const step = STEPS[place];
-    this.#stage(step, this.#place === undefined ? undefined : STEPS[this.#place]);
-    this.#place = place;
+  #describe(step: Step): void {
+    const chapter = STEPS.filter((other) => other.chapter === step.chapter);
     document.body.classList.add("learning");
-    find("p", "lesson-place").textContent = `${place + 1} of ${STEPS.length}`;
+    find("p", "lesson-place").textContent = `${chapter.indexOf(step) + 1} of ${chapter.length}`;
+    find("p", "lesson-chapter").textContent = step.chapter;
     find("h2", "lesson-title").textContent = step.title;
     find("p", "lesson-text").textContent = step.text;
-    find("table", "lesson-times").hidden = !step.index;
-    find("button", "lesson-back").disabled = place === 0;
-    find("button", "lesson-next").textContent = place + 1 < STEPS.length ? "Next" : "Finish";
+    find("table", "lesson-times").hidden = !step.timed;
+    find("button", "lesson-back").ariaDisabled = String(step === STEPS[0]);
+    find("button", "lesson-next").textContent = step === STEPS.at(-1) ? "Finish" : "Next";
     this.panel.feature(step.keys);
-  }
-
-  #stage(step: Step, last: Step | undefined): void {
-    const { flock } = this;
-    if (!last || !last.index !== !step.index) {
-      const source = { toml: SCENE, title: "lesson", files: [] };
-      const { clientWidth, clientHeight } = find("canvas", "picture");
-      flock.open({
-        source,
-        changes: keysFor(step.index !== undefined, clientWidth / clientHeight),
-      });
-      flock.mayLower = false; // brute force is meant to be slow
-    }
-    RULES.forEach((path, i) => flock.set(path, i < step.rules ? WEIGHTS[i] : 0));
-    flock.set(RADIUS, 8);
-    flock.set(ANGLE, step.vision || step.index ? 270 : 360);
-    flock.set("world.index", step.index ?? "auto");
-    // Each index is timed on the same start, and without rules a flock would stay aligned.
-    if (step.index || step.rules === 0) flock.restart();
-
-    const { vision = false, index } = step;
-    Object.assign(flock.view, { timeScale: vision ? 0.4 : 1, showIndex: index !== undefined });
-    flock.show.select(vision);
   }
 }

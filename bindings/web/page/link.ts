@@ -1,40 +1,29 @@
-// The address: #scene=classic&count=2000&seed=7, then each key that was changed.
-import type { Value } from "../src/types.js";
+// The address: #v=2&scene=classic&count=2000&seed=7, then each key that was changed, then &end.
+// One that begins so and lacks its end has been cut off. Links without `v` have no end.
+import type { Link, OwnSource, Source, Tuning } from "./protocol.js";
+import { readValue, writeValue } from "./values.js";
 
-/** A built-in scene, or the text of a file. */
-export type Source =
-  { name: string } | { toml: string; title: string; files: [string, Uint8Array][] };
-
-export interface Link {
-  source: Source;
-  /** Of the scene's largest species. */
-  count?: number;
-  seed?: bigint;
-  /** `null` erases. */
-  changes: [path: string, value: Value | null][];
-}
+const VERSION = "2";
 
 /** Chat and mail programs cut longer addresses. */
-const LONGEST = 8000;
+export const LONGEST = 8000;
 
-/** JSON, but for the two numbers that it lacks: `inf`, and whole ones beyond 2^53. */
-export function writeValue(value: Value): string {
-  if (Array.isArray(value)) return `[${value.map(writeValue).join(", ")}]`;
-  if (value === Infinity) return "inf";
-  return typeof value === "string" ? JSON.stringify(value) : String(value);
+/** A source that lies in this browser's store, since no link could hold it. */
+export interface Kept {
+  kept: string;
+  title: string;
 }
 
-/** What is no JSON is a bare word, for the engine to accept or refuse. */
-export function readValue(text: string): Value {
-  const word = text.trim();
-  if (/^(inf|∞)$/i.test(word)) return Infinity;
-  if (/^-?\d{16,}$/.test(word)) return BigInt(word);
-  if (/^[+-]?(\d+[.,]?\d*|[.,]\d+)$/.test(word)) return Number(word.replace(",", "."));
-  try {
-    return JSON.parse(word) as Value;
-  } catch {
-    return word;
-  }
+export interface Address extends Tuning {
+  source: Source | Kept;
+  /** The step of the lesson, from 1. */
+  lesson?: number;
+  /** Whether it looks like the beginning of a longer link, though it can't be told. */
+  doubtful?: boolean;
+}
+
+function cutOff(): never {
+  throw new Error("its end is missing");
 }
 
 function wholeOf(name: string, text: string, form: RegExp): bigint {
@@ -42,26 +31,72 @@ function wholeOf(name: string, text: string, form: RegExp): bigint {
   throw new Error(`${name} must be a whole number, not "${text.slice(0, 40)}"`);
 }
 
-export function readLink(hash: string, usualScene: string): Link {
-  const link: Link = { source: { name: usualScene }, changes: [] };
-  for (const [name, text] of new URLSearchParams(hash.replace(/^#/, ""))) {
-    if (name === "scene") link.source = { name: text };
-    else if (name === "toml") link.source = { toml: text, title: "shared", files: [] };
-    else if (name === "count") link.count = Number(wholeOf(name, text, /^\d+$/));
-    else if (name === "seed") link.seed = wholeOf(name, text, /^-?\d+$/);
-    else link.changes.push([name, text === "" ? null : readValue(text)]);
+/** The pairs of a name and a text, without the marks of wholeness. */
+function entriesOf(hash: string): { entries: [string, string][]; checked: boolean } {
+  let parts = hash.replace(/^#/, "").split("&").filter(Boolean);
+  const checked = /^v(=|$)/.test(parts[0] ?? "");
+  if (checked) {
+    // A link at the end of a sentence takes its punctuation along.
+    if (!/^end[^=a-z]*$/.test(parts[parts.length - 1])) cutOff();
+    if (parts[0] !== `v=${VERSION}`) throw new Error("it is from a newer version of this page");
+    parts = parts.slice(1, -1);
   }
-  return link;
+  if (parts.some((part) => !part.includes("=")) || /%[\da-f]?$/i.test(hash)) cutOff();
+  return { entries: [...new URLSearchParams(parts.join("&"))], checked };
 }
 
-/** None for a scene that a link can't hold. */
-export function writeLink({ source, count, seed, changes }: Link): string | undefined {
-  if ("files" in source && source.files.length > 0) return undefined;
-  const hash = new URLSearchParams([
-    "name" in source ? ["scene", source.name] : ["toml", source.toml],
-    ["count", String(count)],
-    ["seed", String(seed)],
+export function readAddress(hash: string, usualScene: string): Address {
+  const { entries, checked } = entriesOf(hash);
+  const named = new Map(entries);
+  const address: Address = { source: { name: usualScene }, changes: [] };
+  for (const [name, text] of entries) {
+    if (name === "scene") address.source = { name: text };
+    else if (name === "toml") address.source = { toml: text, title: "shared", files: [] };
+    else if (name === "kept") address.source = { kept: text, title: named.get("title") ?? "" };
+    else if (name === "count") address.count = Number(wholeOf(name, text, /^\d+$/));
+    else if (name === "seed") address.seed = wholeOf(name, text, /^-?\d+$/);
+    else if (name === "lesson") address.lesson = Number(wholeOf(name, text, /^\d+$/));
+    else if (name !== "title") address.changes.push([name, text === "" ? null : readValue(text)]);
+  }
+  const lacksSeed = !named.has("seed") && (named.has("count") || named.has("toml"));
+  // Removing an item, such as `obstacles.rock=`, leaves no value either, and is usual.
+  const lacksValue = /(^|[#&])(world|[^&.]*\.[^&.]*)\.[^&]*=$/.test(hash);
+  address.doubtful = !checked && (lacksSeed || lacksValue);
+  return address;
+}
+
+function entriesFor(source: Source | Kept): string[][] {
+  if ("kept" in source)
+    return [
+      ["kept", source.kept],
+      ["title", source.title],
+    ];
+  return ["name" in source ? ["scene", source.name] : ["toml", source.toml]];
+}
+
+function hashOf(entries: string[][]): string {
+  return `#v=${VERSION}&${new URLSearchParams(entries)}&end`;
+}
+
+export function writeAddress({ source, count, seed, changes }: Address | Link): string {
+  const first = Object.entries({ count, seed }).filter(([, value]) => value !== undefined);
+  return hashOf([
+    ...entriesFor(source),
+    ...first.map(([name, value]) => [name, String(value)]),
     ...changes.map(([path, value]) => [path, value === null ? "" : writeValue(value)]),
-  ]).toString();
-  return hash.length <= LONGEST ? `#${hash}` : undefined;
+  ]);
+}
+
+export function lessonAddress(step: number): string {
+  return hashOf([["lesson", String(step)]]);
+}
+
+export function fitsLink(source: OwnSource): boolean {
+  return source.files.length === 0 && source.toml.length <= LONGEST;
+}
+
+/** Makes a hash the newest entry of the history, and shows it. `before` is where leaving it goes. */
+export function goTo(hash: string, before?: string): void {
+  history.pushState({ before }, "", hash);
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }

@@ -1,106 +1,103 @@
 import { find, STILL } from "./dom.js";
 import { Flock } from "./flock.js";
 import { Gestures } from "./gestures.js";
+import { Governor } from "./governor.js";
 import { Lesson } from "./lesson.js";
-import { attempt, complain } from "./notice.js";
+import { Navigation } from "./navigation.js";
+import { complain } from "./notice.js";
 import { Panel } from "./panel.js";
 import { Picture } from "./picture.js";
+import { type Answer, messageOf } from "./protocol.js";
+import { Remote } from "./remote.js";
 import { SceneLibrary } from "./scene-library.js";
-import { type PageEngine, startPageEngine } from "./show.js";
 import { Toolbar } from "./toolbar.js";
 
-// In milliseconds.
-const SLOW_FRAME = 45; // 30 frames a second, as in a phone's power saving, is not slow
-const GOOD_FRAME = 25;
-const READ_EVERY = 400; // Safari refuses more than 100 changes of the address in 30 s
+const STIRRING = ["click", "change", "keydown", "resize"];
 
-const STIRRING = [
-  "click",
-  "pointerup",
-  "change",
-  "keydown",
-  "wheel",
-  "resize",
-  "webglcontextrestored",
-];
-
-/** Lightens the load if the first seconds of a scene are slow: fewer pixels, then fewer boids. */
-function makeGovernor(flock: Flock, picture: Picture): (milliseconds: number) => void {
-  let frames: number[] = [];
-  let { source } = flock;
-  return (milliseconds) => {
-    if (source !== flock.source) frames = [];
-    source = flock.source;
-    if (!flock.mayLower || flock.view.paused) return;
-    frames.push(milliseconds);
-    if (frames.length < 5 || frames.reduce((sum, frame) => sum + frame) < 1200) return;
-    const median = frames.sort((a, b) => a - b)[frames.length >> 1];
-    frames = [];
-    if (median < SLOW_FRAME) flock.mayLower = false;
-    else if (picture.sharpness > 1) picture.sharpness = 1;
-    else flock.lower(Math.max(GOOD_FRAME / median, 0.2));
-  };
-}
-
-function run(engine: PageEngine): void {
-  const flock = new Flock(engine);
-  const { show } = flock;
-  const picture = new Picture(engine, show);
-  const gestures = new Gestures(picture.canvas, show);
-  const panel = new Panel(flock);
-  const lesson = new Lesson(flock, panel);
-  const toolbar = new Toolbar(engine, flock);
-  const library = new SceneLibrary(engine, flock, lesson);
-  const govern = makeGovernor(flock, picture);
-  flock.view.paused = STILL.matches;
-
-  // A paused picture is painted only when something may have changed it.
-  let stirred = true;
-  let painted = -1;
-  for (const type of STIRRING) addEventListener(type, () => (stirred = true), { capture: true });
-
-  let last: number | undefined;
-  let lastRead = -Infinity;
-  let shown = "";
-  let linked = -1;
-  const frame = (now: number): void => {
-    const milliseconds = now - (last ?? now);
-    last = now;
-    govern(milliseconds);
-    show.configure(flock.view);
-    gestures.hold();
-    show.advance(milliseconds / 1000);
-    const status = show.status();
-    stirred ||= gestures.active || status.revision !== painted;
-    if (stirred || !flock.view.paused) picture.paint();
-    [stirred, painted] = [false, status.revision];
-    toolbar.update(status);
-    if (shown !== (shown = `${status.revision} ${status.species}`)) panel.update();
-    if (now - lastRead < READ_EVERY) return;
-    lastRead = now;
-    toolbar.read(status);
-    lesson.update(status);
-    if (linked !== (linked = status.revision)) library.update();
-  };
-  const loop = (now: number): void => {
-    if (!attempt(() => frame(now))) flock.view.paused = true;
-    requestAnimationFrame(loop);
-  };
-  requestAnimationFrame(loop);
-  find("aside", "panel").inert = false;
-}
-
-function giveUp(error: unknown): void {
+function giveUp(message: string): void {
   document.body.classList.add("broken");
-  complain(error);
+  complain("broken", message);
 }
 
-startPageEngine()
-  .catch((cause: unknown) => {
-    throw new Error(
-      "This browser can't run the engine, which needs WebAssembly with SIMD. " +
-        `Try a newer browser. (${String(cause)})`,
-    );
-  })
-  .then(run)
-  .catch(giveUp);
+class Page {
+  readonly #remote = new Remote((answer, milliseconds) => this.#take(answer, milliseconds), giveUp);
+  readonly #flock = new Flock(this.#remote);
+  readonly #picture = new Picture();
+  readonly #gestures = new Gestures(this.#picture.canvas, this.#flock);
+  readonly #governor = new Governor(this.#flock, this.#picture);
+  readonly #panel = new Panel(this.#flock);
+  readonly #lesson = new Lesson(this.#flock, this.#panel);
+  readonly #toolbar = new Toolbar(this.#flock);
+  readonly #navigation = new Navigation(this.#flock, this.#lesson);
+  #library: SceneLibrary | undefined;
+
+  /** A paused picture is painted only when something may have changed it. */
+  #stirred = true;
+  /** Whether a frame has come since the last request. */
+  #due = false;
+  #lastRequest: { at: number; plain: boolean } | undefined;
+
+  constructor() {
+    this.#flock.view.paused = STILL.matches;
+    for (const type of STIRRING) addEventListener(type, () => this.#stir(), { capture: true });
+    void this.#remote.call("catalog").then((catalog) => {
+      this.#toolbar.offer(catalog);
+      this.#library = new SceneLibrary(catalog, this.#flock, this.#navigation);
+    });
+    const frame = (now: number): void => {
+      requestAnimationFrame(frame);
+      this.#due = true;
+      this.#request();
+      this.#toolbar.update();
+      this.#governor.report();
+      this.#navigation.update(now);
+    };
+    requestAnimationFrame(frame);
+  }
+
+  #stir(): void {
+    this.#stirred = true;
+    find("main", "scenery").ariaBusy = "true";
+  }
+
+  #request(): void {
+    const { view } = this.#flock;
+    if (!this.#due || this.#remote.busyFor !== undefined) return;
+    this.#gestures.hold();
+    const asked = this.#stirred || this.#remote.hasCommands;
+    find("main", "scenery").ariaBusy = String(asked);
+    if (view.paused && !asked && !this.#picture.lost) {
+      this.#lastRequest = undefined;
+      return;
+    }
+    const at = performance.now();
+    const seconds = (at - (this.#lastRequest?.at ?? at)) / 1000;
+    this.#lastRequest = { at, plain: !view.paused && !this.#remote.hasCommands };
+    this.#stirred = this.#due = false;
+    this.#remote.send({ view, seconds, ...this.#picture.format });
+  }
+
+  #take(answer: Answer, milliseconds: number): void {
+    if (this.#lastRequest?.plain) this.#governor.noteFrame(milliseconds);
+    if (answer.fault) {
+      this.#flock.view.paused = true;
+      complain("fault", `The flock has stopped: ${answer.fault}`);
+    }
+    this.#flock.take(answer);
+    this.#picture.show(answer);
+    this.#toolbar.read(answer.status);
+    if (answer.asked) {
+      this.#panel.update();
+      this.#library?.update();
+      this.#lesson.update();
+      find("aside", "panel").inert = false;
+    }
+    this.#request();
+  }
+}
+
+try {
+  new Page();
+} catch (error) {
+  giveUp(`This browser can't run the page. Try a newer one. (${messageOf(error)})`);
+}

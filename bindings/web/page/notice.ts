@@ -1,56 +1,62 @@
-// Messages over the picture.
+// Messages over the picture. Each topic has at most one, so none pushes another away.
 import { find, make, onClick } from "./dom.js";
+import { messageOf } from "./protocol.js";
 
 export interface Offer {
   label: string;
   act(): void;
 }
 
-const box = find("div", "notice");
-let timer = 0;
-
-export function dismiss(): void {
-  box.replaceChildren();
+interface Notice {
+  text: string;
+  element: HTMLElement;
 }
 
-/** Shows a message until it is closed, or until the next one. */
-export function say(text: string, offer?: Offer): void {
-  clearTimeout(timer);
-  const close = make("button", { className: "close", ariaLabel: "Close", onclick: dismiss }, "×");
-  box.className = "";
-  box.replaceChildren(make("p", {}, text), close);
-  if (!offer) return;
-  const onclick = (): void => void attempt(() => (dismiss(), offer.act()));
-  close.before(make("button", { className: "offer", onclick }, offer.label));
+const MOMENT = 4000; // milliseconds
+
+const box = find("div", "notice");
+/** One that the user has closed is still here, so that the same words don't come back. */
+const notices = new Map<string, Notice>();
+
+export function withdraw(topic: string): void {
+  notices.get(topic)?.element.remove();
+  notices.delete(topic);
+}
+
+function show(topic: string, text: string, offer?: Offer): HTMLElement {
+  withdraw(topic);
+  const element = make("div", {}, make("p", {}, text));
+  if (offer)
+    element.append(make("button", { className: "offer", onclick: offer.act }, offer.label));
+  const onclick = (): void => element.remove();
+  element.append(make("button", { className: "close", ariaLabel: "Close", onclick }, "×"));
+  notices.set(topic, { text, element });
+  box.append(element);
+  return element;
+}
+
+/** Says what is so now. Call it again, with no text, when that is over. */
+export function state(topic: string, text: string | false | undefined, offer?: Offer): void {
+  if (!text) withdraw(topic);
+  else if (text !== notices.get(topic)?.text) show(topic, text, offer);
 }
 
 /** Shows a message for a moment. */
 export function mention(text: string): void {
-  say(text);
-  timer = window.setTimeout(dismiss, 4000);
+  const element = show("mention", text);
+  setTimeout(() => element.remove(), MOMENT);
 }
 
-export function complain(error: unknown, lead = ""): void {
-  say(lead + (error instanceof Error ? error.message : String(error)));
-  box.className = "error";
+/** It stays until it is closed. */
+export function complain(topic: string, text: string): void {
+  show(topic, text).className = "error";
 }
 
-/** Shows why the action failed, if it did. Returns whether it succeeded. */
-export function attempt(act: () => void, lead = ""): boolean {
-  try {
-    act();
-    return true;
-  } catch (error) {
-    complain(error, lead);
-    return false;
-  }
+/** Shows why some work failed, if it does. */
+export function attempt(work: Promise<unknown>): void {
+  work.catch((error: unknown) => complain("fault", `That didn't work: ${messageOf(error)}`));
 }
 
-/** Takes away a complaint that a later success has settled. */
-export function forgive(): void {
-  if (box.className === "error") dismiss();
-}
-
-export function onPress(id: string, act: () => void): void {
-  onClick(id, () => attempt(act));
+export function onPress(id: string, act: () => Promise<unknown>): void {
+  onClick(id, () => attempt(act()));
 }

@@ -1,10 +1,11 @@
 // The controls for a scene's keys: the rules in view, and the rest in folds.
+import type { Value } from "../src/types.js";
 import { type Control, makeControl } from "./control.js";
 import { find, make } from "./dom.js";
 import type { Flock } from "./flock.js";
-import type { Key } from "./keys.js";
-import type { Source } from "./link.js";
-import { attempt, forgive } from "./notice.js";
+import { attempt, complain, withdraw } from "./notice.js";
+import { type Key, messageOf, type Source } from "./protocol.js";
+import { aboutValue } from "./words.js";
 
 const RULES = ["separation.weight", "alignment.weight", "cohesion.weight"];
 
@@ -12,7 +13,9 @@ const RULES = ["separation.weight", "alignment.weight", "cohesion.weight"];
 function leadingKeys(species: Key[]): Key[] {
   const acting = species.filter((key) => key.applies);
   const rules = RULES.flatMap((within) => acting.filter((key) => key.within === within));
-  return rules.length > 0 ? rules : acting.filter((key) => /^(noise|zones)\./.test(key.within));
+  return rules.length > 0
+    ? rules
+    : acting.filter((key) => /^(noise|zones)\./.test(key.within) && key.main);
 }
 
 const KINDS: Record<string, string> = {
@@ -35,16 +38,26 @@ function isLook(key: Key): boolean {
   return /^(look|camera)\./.test(key.within);
 }
 
+/** Takes the focus to the fold at the same place, once the folds have been made anew. */
+function keepFocus(folds: HTMLElement, rebuild: () => void): void {
+  const place = [...folds.children].findIndex((fold) => fold.contains(document.activeElement));
+  rebuild();
+  const summaries = folds.querySelectorAll("summary");
+  if (place >= 0) summaries[Math.min(place, summaries.length - 1)].focus();
+}
+
 export class Panel {
   #controls: [path: string, control: Control][] = [];
   #layout = "";
+  #refused = "";
   #source: Source | undefined;
   #featured: string[] = [];
   readonly #open = new Set<string>();
   readonly #picker = find("select", "species");
 
   constructor(private readonly flock: Flock) {
-    this.#picker.onchange = () => flock.show.chooseSpecies(this.#picker.selectedIndex);
+    this.#picker.onchange = () =>
+      attempt(flock.remote.call("chooseSpecies", this.#picker.selectedIndex));
   }
 
   /** Puts these keys' controls in view, in place of the rules'. An empty list undoes that. */
@@ -54,9 +67,9 @@ export class Panel {
   }
 
   update(): void {
-    const { keys } = this.flock;
-    const names = [...new Set(keys.filter((k) => k.section === "species").map((k) => k.item))];
-    const chosen = names[this.flock.show.status().species];
+    if (!this.flock.asked) return;
+    const { keys, species: names, unlistedItems } = this.flock.asked;
+    const chosen = keys.find((key) => key.section === "species")?.item;
     const species = keys.filter((key) => tableOf(key) === `species.${chosen}`);
     const nested = keys.filter((key) => tableOf(key).startsWith(`species.${chosen}.`));
     const featured = this.#featured.flatMap((path) => keys.filter((key) => key.path === path));
@@ -70,7 +83,10 @@ export class Panel {
         ...names.map((name) => new Option(name, name, false, name === chosen)),
       );
       find("div", "species-row").hidden = names.length < 2;
-      this.#build(keys, species, nested, leading);
+      const folds = find("div", "folds");
+      keepFocus(folds, () => this.#build(keys, species, nested, leading));
+      if (unlistedItems > 0)
+        folds.append(make("p", {}, `${unlistedItems} more items are not listed.`));
     }
     const byPath = new Map(keys.map((key) => [key.path, key]));
     for (const [path, control] of this.#controls) {
@@ -114,7 +130,7 @@ export class Panel {
   #itemFold(path: string, keys: Key[]): HTMLElement {
     const [kind, name] = path.split(".").slice(-2);
     const title = `${KINDS[kind]} ${name}`;
-    const remove = make("button", { onclick: () => this.#set(path, null) }, "Remove");
+    const remove = make("button", { onclick: () => void this.#set(path, () => null) }, "Remove");
     return this.#fold(title, keys, remove);
   }
 
@@ -135,13 +151,21 @@ export class Panel {
   }
 
   #control(key: Key, explained: boolean): HTMLElement {
-    const control = makeControl(key, (value) => this.#set(key.path, value), explained);
+    const control = makeControl(key, (read) => void this.#set(key.path, read), explained);
     this.#controls.push([key.path, control]);
     return control.element;
   }
 
-  #set(...change: Parameters<Flock["set"]>): void {
-    if (attempt(() => this.flock.set(...change))) forgive();
-    this.update();
+  async #set(path: string, read: () => Value | null): Promise<void> {
+    try {
+      await this.flock.set(path, read());
+      if (this.#refused === path) withdraw("value");
+    } catch (error) {
+      this.#refused = path;
+      complain("value", aboutValue(messageOf(error), this.flock.asked?.keys ?? []));
+    }
+    // The field then shows what holds, however that was typed.
+    const key = this.flock.asked?.keys.find((each) => each.path === path);
+    for (const [own, control] of this.#controls) if (key && own === path) control.update(key, true);
   }
 }

@@ -1,58 +1,46 @@
-// The canvas: its context, its size, and the words over it.
+// The canvas that shows the worker's pictures, and the words over it.
 import { find, make } from "./dom.js";
-import { attempt, complain, dismiss } from "./notice.js";
-import type { Label, PageEngine, Show } from "./show.js";
-
-/** In pixels, as `#labels span` in style.css has them. */
-const LABEL_HEIGHT = 20;
-const LABEL_PADDING = 12;
+import { state } from "./notice.js";
+import type { Answer, Label, Request } from "./protocol.js";
 
 export class Picture {
   readonly canvas = find("canvas", "picture");
   /** Device pixels for each CSS pixel. More than 2 costs much and shows little. */
   sharpness = Math.min(devicePixelRatio, 2);
+  /** Whether the worker has no graphics context for now. */
+  lost = false;
 
+  readonly #context = this.canvas.getContext("bitmaprenderer");
   readonly #labels = find("div", "labels");
-  readonly #ruler = make("canvas").getContext("2d");
+  readonly #font: string;
 
-  constructor(
-    engine: PageEngine,
-    private readonly show: Show,
-  ) {
-    const context = this.canvas.getContext("webgl2", { alpha: false, antialias: true });
-    if (!context) {
-      throw new Error(
-        "This browser offers no WebGL 2, which draws the flock. " +
-          "Turn on graphics acceleration in its settings, or try another browser.",
-      );
-    }
-    engine.GL.makeContextCurrent(engine.GL.registerContext(context, { majorVersion: 2 }));
-    show.startPainting();
-    if (this.#ruler) this.#ruler.font = getComputedStyle(this.#labels).font;
-
-    this.canvas.addEventListener("webglcontextlost", (event) => {
-      event.preventDefault(); // asks for the context back
-      show.stopPainting();
-      complain("The graphics context was lost. The flock flies on, and shows when it is back.");
-    });
-    this.canvas.addEventListener("webglcontextrestored", () => {
-      dismiss();
-      attempt(() => show.startPainting());
-    });
+  constructor() {
+    const { fontWeight, fontSize, fontFamily } = getComputedStyle(this.#labels);
+    this.#font = `${fontWeight} ${fontSize} ${fontFamily}`;
   }
 
-  paint(): void {
-    const { canvas } = this;
-    this.show.resize(canvas.clientWidth, canvas.clientHeight);
-    const width = Math.max(Math.round(canvas.clientWidth * this.sharpness), 1);
-    const height = Math.max(Math.round(canvas.clientHeight * this.sharpness), 1);
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    const sizeOf = (text: string): [number, number] => [
-      (this.#ruler?.measureText(text).width ?? 0) + LABEL_PADDING,
-      LABEL_HEIGHT,
-    ];
-    this.#setLabels(this.show.paint(width, height, sizeOf));
+  /** What the worker needs to know of it. */
+  get format(): Pick<Request, "size" | "sharpness" | "font"> {
+    return {
+      size: [this.canvas.clientWidth, this.canvas.clientHeight],
+      sharpness: this.sharpness,
+      font: this.#font,
+    };
+  }
+
+  show({ picture, labels }: Answer): void {
+    this.lost = !picture;
+    state(
+      "graphics",
+      this.lost && "The graphics context was lost. The flock flies on, and shows when it is back.",
+    );
+    if (picture) {
+      const { width, height } = picture;
+      if (this.canvas.width !== width || this.canvas.height !== height)
+        Object.assign(this.canvas, { width, height });
+      this.#context?.transferFromImageBitmap(picture);
+    }
+    this.#setLabels(labels);
   }
 
   #setLabels(labels: Label[]): void {

@@ -1,70 +1,59 @@
-// Where scenes come from and go to: the picker, the address, and files.
+// Where scenes come from and go to: the picker, files, and the copied link.
 import { find } from "./dom.js";
+import { download, readFiles } from "./files.js";
 import type { Flock } from "./flock.js";
-import type { Lesson } from "./lesson.js";
-import { type Link, readLink, type Source, writeLink } from "./link.js";
-import { attempt, complain, dismiss, mention, onPress, say } from "./notice.js";
-import { borrow, type PageEngine } from "./show.js";
+import { LONGEST, writeAddress } from "./link.js";
+import type { Navigation } from "./navigation.js";
+import { attempt, complain, mention, onPress, state } from "./notice.js";
+import { type Catalog, messageOf, type Source } from "./protocol.js";
+import { aboutScene } from "./words.js";
 
-const USUAL_SCENE = "classic";
-const LARGEST_FILE = 64 * 2 ** 20;
+const LIST = new Intl.ListFormat("en");
 
 function titleOf(source: Source): string {
   return "name" in source ? source.name.toLowerCase() : source.title;
-}
-
-/** A scene, and the meshes and terrains that were chosen with it. */
-async function readFiles(engine: PageEngine, chosen: File[]): Promise<Source> {
-  const scene = chosen.find((file) => /\.toml$/i.test(file.name)) ?? chosen[0];
-  if (chosen.some((file) => file.size > LARGEST_FILE))
-    throw new Error(`a file may hold up to ${LARGEST_FILE / 2 ** 20} MiB`);
-  const bytesOf = async (file: File): Promise<Uint8Array> =>
-    new Uint8Array(await file.arrayBuffer());
-  const toml = engine.Show.textOf(scene.name, await bytesOf(scene));
-  const files: [string, Uint8Array][] = [];
-  // A browser tells no folders, so each file goes wherever the scene looks for one of its name.
-  const named = new Set([...toml.matchAll(/["']([^"'\n]+)["']/g)].map((match) => match[1]));
-  for (const path of named) {
-    const file = chosen.find(({ name }) => name === path.split(/[/\\]/).pop());
-    if (file && file !== scene) files.push([path, await bytesOf(file)]);
-  }
-  return { toml, title: scene.name.replace(/\.toml$/i, ""), files };
 }
 
 export class SceneLibrary {
   readonly #picker = find("select", "scene");
   readonly #own = new Option();
   readonly #descriptions: Map<string, string>;
+  #shown: Source | undefined;
 
   constructor(
-    private readonly engine: PageEngine,
+    { scenes }: Catalog,
     private readonly flock: Flock,
-    private readonly lesson: Lesson,
+    private readonly navigation: Navigation,
   ) {
-    this.#descriptions = new Map(engine.Scene.scenes().map((s) => [s.name, s.description]));
-    this.#picker.append(...[...this.#descriptions.keys()].map((name) => new Option(name)));
-    this.#picker.onchange = () =>
-      attempt(() => this.#open({ source: { name: this.#picker.value }, changes: [] }));
+    this.#descriptions = new Map(scenes.map((scene) => [scene.name, scene.description]));
+    this.#picker.append(...scenes.map(({ name }) => new Option(name)));
+    this.#picker.onchange = () => {
+      state("file", false);
+      attempt(navigation.visit({ name: this.#picker.value }));
+    };
 
     const chooser = find("input", "file");
-    onPress("load", () => chooser.click());
-    chooser.onchange = () => void this.#load(chooser.files).then(() => (chooser.value = ""));
+    find("button", "load").onclick = () => chooser.click();
+    chooser.onchange = () => {
+      void this.#load([...(chooser.files ?? [])]);
+      chooser.value = "";
+    };
     document.ondragover = (event) => event.preventDefault();
     document.ondrop = (event) => {
       event.preventDefault();
-      void this.#load(event.dataTransfer?.files);
+      void this.#load([...(event.dataTransfer?.files ?? [])]);
     };
-    onPress("download", () => this.#download());
-    onPress("share", () => void this.#share());
-
-    window.onhashchange = () => this.#followAddress();
-    if (!this.#followAddress()) flock.open(readLink("", USUAL_SCENE));
+    onPress("download", async () =>
+      download(`${titleOf(flock.source)}.toml`, await flock.remote.call("toml")),
+    );
+    onPress("share", () => this.#share());
   }
 
-  /** Brings the picker and the address up to date with the scene. */
+  /** Brings the picker up to date with the scene. */
   update(): void {
-    if (this.lesson.running) return;
     const { source } = this.flock;
+    if (this.#shown === (this.#shown = source)) return;
+    state("share", false);
     const title = titleOf(source);
     if ("name" in source) {
       this.#own.remove();
@@ -75,47 +64,39 @@ export class SceneLibrary {
     }
     const description = "name" in source ? this.#descriptions.get(title) : undefined;
     find("p", "description").textContent = description ?? "A scene of your own.";
-    const hash = writeLink(this.flock.link()) ?? "#";
-    if (hash !== (location.hash || "#")) history.replaceState(null, "", hash);
   }
 
-  #open(link: Link): void {
-    dismiss();
-    this.flock.open(link);
-    this.lesson.close();
-  }
-
-  #followAddress(): boolean {
-    const follow = (): void => this.#open(readLink(location.hash, USUAL_SCENE));
-    return attempt(follow, "This link doesn't work: ");
-  }
-
-  async #load(chosen: FileList | null | undefined): Promise<void> {
-    if (!chosen?.length) return;
+  async #load(chosen: File[]): Promise<void> {
+    if (chosen.length === 0) return;
+    let name = "the scene";
     try {
-      this.#open({ source: await readFiles(this.engine, [...chosen]), changes: [] });
-      const warnings = borrow(this.flock.show.scene(), (scene) => scene.warnings());
-      if (warnings.length > 0 && !find("div", "notice").hasChildNodes()) say(warnings[0]);
+      const read = await readFiles(this.flock.remote, chosen);
+      name = read.name;
+      const warnings = await this.navigation.visit(read.source);
+      const notes = warnings.slice(0, 2).map((warning) => aboutScene(warning, name));
+      if (read.unused.length > 0)
+        notes.unshift(`Left out ${LIST.format(read.unused)}, which ${name} doesn't name.`);
+      state("file", false);
+      state("file", notes.join("\n"));
     } catch (error) {
-      complain(error, "This file doesn't load: ");
+      complain("bad file", `Nothing was loaded. ${aboutScene(messageOf(error), name)}`);
     }
   }
 
-  #download(): void {
-    const toml = borrow(this.flock.show.scene(), (scene) => scene.toToml());
-    const anchor = document.createElement("a");
-    anchor.href = URL.createObjectURL(new Blob([toml], { type: "application/toml" }));
-    anchor.download = `${titleOf(this.flock.source)}.toml`;
-    anchor.click();
-    setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
-  }
-
   async #share(): Promise<void> {
-    const hash = writeLink(this.flock.link());
-    if (!hash) return say("This scene is too large for a link. Download it, and share the file.");
-    history.replaceState(null, "", hash);
+    const { link } = this.flock;
+    if (!link) return;
+    const say = (text: string): void => (state("share", false), state("share", text));
+    const files = "files" in link.source ? link.source.files.map(([path]) => path) : [];
+    if (files.length > 0)
+      return say(
+        `A link can't hold files. Press Download, and send that together with ${LIST.format(files)}.`,
+      );
+    const hash = writeAddress(link);
+    if (hash.length > LONGEST)
+      return say("This scene is too long for a link. Press Download, and send the file.");
     try {
-      await navigator.clipboard.writeText(location.href);
+      await navigator.clipboard.writeText(new URL(hash, location.href).href);
       mention("Copied a link that replays this scene from its start.");
     } catch {
       say("Copy the address from the browser's bar. It replays this scene from its start.");

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 export const BUILD = process.env.VOLERY_BUILD ?? path.join(PACKAGE, "../../build");
@@ -20,7 +20,17 @@ export function temporaryFolder(test) {
   return folder;
 }
 
+/** What the browser tests run in: `chromium`, or it as `slow` or `phone`, or `firefox`. */
+export const DEVICE = process.env.VOLERY_DEVICE ?? "chromium";
+
 export function launchBrowser() {
+  if (DEVICE === "firefox")
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: run("which", ["firefox-esr"]).trim(),
+      headless: false, // or it has no WebGL
+      firefoxUserPrefs: { "webgl.force-enabled": true, "ui.prefersReducedMotion": 1 },
+    });
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? run("which", ["chromium"]).trim(),
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],

@@ -36,7 +36,10 @@ def accuracy(counts: list[int], shares: list[float], seeds: int) -> Any:
         warmup=950,
         measures=[],
         setup=inform,
-        reporters={"vx": lambda w: w.velocities[:, 0].mean(), "vy": lambda w: w.velocities[:, 1].mean()},
+        reporters={
+            "vx": lambda w: w.velocities[:, 0].mean(),
+            "vy": lambda w: w.velocities[:, 1].mean(),
+        },
     )
     table["cosine"] = table["vx"] / np.hypot(table["vx"], table["vy"])
     return 1 - np.sqrt(1 - table.pivot_table("cosine", "share", COUNT))
@@ -46,8 +49,10 @@ if __name__ == "__main__":
     _, ax = plt.subplots(figsize=(6.4, 4), layout="constrained")
     colors = plt.colormaps["viridis"]([0.85, 0.6, 0.35, 0.05])
     for count, color in zip([10, 30, 100, 200], colors, strict=True):
-        informed = np.unique(np.round(count * np.array([0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50]) / 100))
-        found = accuracy([count], (informed / count).tolist(), seeds=100)[count]
+        informed = np.unique(
+            np.round(count * np.array([0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50]) / 100)
+        )
+        found = accuracy([count], (informed / count).tolist(), seeds=300)[count]
         ax.plot(found, "o-", markersize=3.5, color=color, label=f"{count} fish")
         print(f"{count} fish reach 0.8 with a share of {found.index[found > 0.8][0]:.3f}")
     ax.set(xlabel="informed share", ylabel="accuracy", xlim=(0, 0.5), ylim=(-0.05, 1))

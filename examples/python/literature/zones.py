@@ -27,22 +27,45 @@ def there_and_back(radii: list[float], seeds: int, stage: int = STAGE) -> Any:
     schedule = {path: {i * stage: s[path] for i, s in enumerate(stages)} for path in stages[0]}
     steps, measures = stage * len(stages), ["polarization", "milling"]
     table = volery.sweep(
-        SCENE, {}, seeds=seeds, steps=steps, every=50, average=False, measures=measures, schedule=schedule
+        SCENE,
+        {},
+        seeds=seeds,
+        steps=steps,
+        every=50,
+        average=False,
+        measures=measures,
+        schedule=schedule,
     )
     table["zone"] = np.where(table["step"] <= steps / 2, "widening", "narrowing")
     return table[(table["step"] - 1) % stage >= stage / 2].query("step > 0")
 
 
 if __name__ == "__main__":
-    layout: Any = [["swarm"] * 2 + ["mill"] * 2 + ["parallel group"] * 2, ["polarization"] * 3 + ["milling"] * 3]
+    layout: Any = [
+        ["swarm"] * 2 + ["mill"] * 2 + ["parallel group"] * 2,
+        ["polarization"] * 3 + ["milling"] * 3,
+    ]
     _, axes = plt.subplot_mosaic(layout, figsize=(9, 6.2), layout="constrained")
-    for name, radius in {"swarm": 1, "mill": 2.75, "parallel group": 8}.items():
+    for name, radius in {"swarm": 1, "mill": 3.5, "parallel group": 8}.items():
         world = volery.World(SCENE, zones(radius))
-        world.step(3000)
+        world.step(6000)
         places = world.positions - world.positions.mean(axis=0)
         plane = np.linalg.svd(world.velocities)[2][:2].T  # in which they mostly swim
-        axes[name].quiver(*(places @ plane).T, *(world.velocities @ plane).T, color="#1b6ca8", pivot="mid", scale=60)
-        axes[name].set(title=f"a {name}, at {radius}", xlim=(-14, 14), ylim=(-14, 14), aspect=1, xticks=[], yticks=[])
+        axes[name].quiver(
+            *(places @ plane).T,
+            *(world.velocities @ plane).T,
+            color="#1b6ca8",
+            pivot="mid",
+            scale=60,
+        )
+        axes[name].set(
+            title=f"a {name}, at {radius}",
+            xlim=(-14, 14),
+            ylim=(-14, 14),
+            aspect=1,
+            xticks=[],
+            yticks=[],
+        )
     table = there_and_back(np.arange(1, 4.6, 0.25).tolist(), seeds=16)
     for measure in ("polarization", "milling"):
         volery.plot_sweep(table, ORIENTATION, measure, by="zone", ax=axes[measure])

@@ -1,36 +1,8 @@
 // The class of native/show.cpp, and how to start it.
-import { type Native, nativeClass, startEngine } from "../src/engine.js";
-import type { NativeScene, NativeSceneClass } from "../src/native.js";
-import type { Value, Vector } from "../src/types.js";
-
-export interface View {
-  paused: boolean;
-  timeScale: number;
-  following: boolean;
-  showIndex: boolean;
-  showTurbulence: boolean;
-  showRoutes: boolean;
-  /** A place in `tools()`. */
-  tool: number;
-}
-
-export interface Status {
-  /** Goes up whenever the scene changes. */
-  revision: number;
-  count: number;
-  steps: number;
-  species: number;
-  selected: boolean;
-  polarization: number | null;
-  stepMilliseconds: number | null;
-}
-
-export interface Label {
-  text: string;
-  color: Vector;
-  x: number;
-  y: number;
-}
+import { type Native, nativeClass, startEngine } from "../../src/engine.js";
+import type { NativeScene, NativeSceneClass } from "../../src/native.js";
+import type { Value } from "../../src/types.js";
+import type { Catalog, Label, Status, View } from "../protocol.js";
 
 export interface Show extends Native {
   replace(scene: NativeScene, keepView: boolean): void;
@@ -40,13 +12,16 @@ export interface Show extends Native {
   erase(path: string): void;
   step(): void;
   advance(seconds: number): void;
+  pass(seconds: number): void;
   configure(view: View): void;
   chooseSpecies(place: number): void;
   select(any: boolean): void;
+  follow(on: boolean): void;
   status(): Status;
   press(x: number, y: number): void;
   hold(x: number, y: number): void;
   release(): void;
+  cancel(): void;
   resize(width: number, height: number): void;
   pan(x: number, y: number): void;
   orbit(x: number, y: number): void;
@@ -62,7 +37,7 @@ export interface PageEngine {
   Show: {
     make(scene: NativeScene): Show;
     textOf(name: string, bytes: Uint8Array): string;
-    tools(): { name: string; help: string }[];
+    tools(): Catalog["tools"];
   };
   /** Emscripten's table of WebGL contexts. */
   GL: {

@@ -1,17 +1,5 @@
-import type { NativeScene, NativeSceneClass } from "../src/native.js";
-import type { KeyInfo, Value } from "../src/types.js";
-
-/** A key of one scene, with its entry in the schema. */
-export interface Key extends KeyInfo {
-  section: string;
-  /** The name of the species, goal or obstacle. */
-  item: string;
-  /** The rest of the path, after any state, trigger or pair rule, such as `vision.radius`. */
-  within: string;
-  applies: boolean;
-  given: boolean;
-  value: Value;
-}
+import type { NativeScene, NativeSceneClass } from "../../src/native.js";
+import type { Key } from "../protocol.js";
 
 export function keysOf(schema: NativeSceneClass, scene: NativeScene): Key[] {
   return scene.paths().map((path) => {

@@ -1,14 +1,10 @@
 // How many boids this device can run, and a scene with that many.
-import type { NativeScene } from "../src/native.js";
+import type { NativeScene } from "../../src/native.js";
+import { FEWEST, MOST } from "../protocol.js";
 import { keysOf } from "./keys.js";
 import { borrow, type PageEngine } from "./show.js";
 
-/** No flock is lowered below this. */
-export const FEWEST = 500;
-/** More would take the tab's memory and minutes of its time. */
-export const MOST = 500_000;
-/** What a step may take of a frame, in milliseconds. */
-const STEP_BUDGET = 14;
+const SHORTEST_TIMING = 8; // milliseconds
 
 export function countsOf(scene: NativeScene): [path: string, count: number][] {
   const paths = scene.names("species").map((name) => `species.${name}.count`);
@@ -41,11 +37,14 @@ export class Capacity {
     return copy;
   }
 
-  /** Times ever larger flocks, so that a huge one is never made on a device that it would stall. */
-  affordable(scene: NativeScene): number {
+  /**
+   * How many boids take a step in about so many milliseconds. It times ever larger flocks, so that a
+   * huge one is never made on a device that it would stall.
+   */
+  affordable(scene: NativeScene, budget: number): number {
     const wanted = Math.min(totalOf(scene), MOST);
     for (let total = 2 * FEWEST; total < wanted; total *= 2) {
-      const room = STEP_BUDGET / this.#stepMilliseconds(scene, total);
+      const room = budget / this.stepMilliseconds(scene, total);
       // Twice the boids take up to four times as long.
       if (room < 2) return Math.min(Math.max(total * Math.sqrt(room), FEWEST), wanted);
     }
@@ -72,14 +71,15 @@ export class Capacity {
       );
   }
 
-  #stepMilliseconds(scene: NativeScene, total: number): number {
+  stepMilliseconds(scene: NativeScene, total: number): number {
     const trial = borrow(this.thinned(scene, total), (fewer) => this.engine.Show.make(fewer));
-    const times = [0, 1, 2].map(() => {
-      const start = performance.now();
-      trial.step();
-      return performance.now() - start;
-    });
+    trial.step(); // the first takes its memory
+    // A browser's clock may count whole milliseconds.
+    const start = performance.now();
+    let steps = 0;
+    for (; performance.now() - start < SHORTEST_TIMING; steps++) trial.step();
+    const milliseconds = (performance.now() - start) / Math.max(steps, 1);
     trial.delete();
-    return Math.min(...times);
+    return milliseconds;
   }
 }

@@ -1,0 +1,66 @@
+// Keeps the flock within what the device can do, and says what it did.
+import { withCommas } from "./dom.js";
+import type { Flock } from "./flock.js";
+import { attempt, state } from "./notice.js";
+import type { Picture } from "./picture.js";
+import { FEWEST, MOST, type Source } from "./protocol.js";
+
+// In milliseconds.
+const SLOW_FRAME = 45; // 30 frames a second, as in a phone's power saving, is not slow
+const GOOD_FRAME = 25;
+const WATCHED_FOR = 1200;
+const LONG_WAIT = 400;
+
+export class Governor {
+  #frames: number[] = [];
+  #source: Source | undefined;
+  #lastFrame = 0;
+
+  constructor(
+    private readonly flock: Flock,
+    private readonly picture: Picture,
+  ) {}
+
+  /** Lightens the load if the first seconds of a scene are slow: fewer pixels, then fewer boids. */
+  noteFrame(milliseconds: number): void {
+    const { flock, picture } = this;
+    this.#lastFrame = milliseconds;
+    if (this.#source !== (this.#source = flock.source)) this.#frames = [];
+    if (!flock.mayLower) return;
+    this.#frames.push(milliseconds);
+    if (this.#frames.length < 5 || this.#frames.reduce((sum, frame) => sum + frame) < WATCHED_FOR)
+      return;
+    const frames = this.#frames.splice(0).sort((a, b) => a - b);
+    const median = frames[frames.length >> 1];
+    if (median >= SLOW_FRAME && picture.sharpness > 1) picture.sharpness = 1;
+    else if (median < SLOW_FRAME || (flock.asked?.running ?? 0) < 1.2 * FEWEST)
+      flock.mayLower = false;
+    else attempt(flock.remote.call("lower", Math.max(GOOD_FRAME / median, 0.2)));
+  }
+
+  /** Call this on every frame. */
+  report(): void {
+    const { flock } = this;
+    const { total = 0, running = 0 } = flock.asked ?? {};
+    const runAll = (): void => {
+      flock.mayLower = false;
+      attempt(flock.remote.call("runAll"));
+    };
+    state(
+      "lowered",
+      running < total &&
+        `Lowered from ${withCommas(total)} boids to ${withCommas(running)} to suit this device.`,
+      total <= MOST ? { label: "Run all", act: runAll } : undefined,
+    );
+
+    const waited = flock.remote.busyFor ?? 0;
+    const slow = Math.max(waited, flock.view.paused ? 0 : this.#lastFrame) > LONG_WAIT;
+    const runFewer = (): void => ((this.#lastFrame = 0), flock.runFewer());
+    const crowded = running > 2 * FEWEST;
+    state(
+      "slow",
+      slow && (crowded ? "Working. This many boids take a while on this device." : "Working…"),
+      crowded ? { label: "Run fewer", act: runFewer } : undefined,
+    );
+  }
+}

@@ -1,0 +1,36 @@
+// A key's value as text, in a link and in a field.
+import type { Value } from "../src/types.js";
+
+/** JSON, but for the two numbers that it lacks: `inf`, and whole ones beyond 2^53. */
+export function writeValue(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(writeValue).join(", ")}]`;
+  if (value === Infinity) return "inf";
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
+
+/** What is no JSON is a bare word, for the engine to accept or refuse. */
+export function readValue(text: string): Value {
+  const word = text.trim();
+  if (/^(inf|∞)$/i.test(word)) return Infinity;
+  if (/^-?\d{16,}$/.test(word)) return BigInt(word);
+  if (/^[+-]?(\d+[.,]?\d*|[.,]\d+)$/.test(word)) return Number(word.replace(",", "."));
+  try {
+    return JSON.parse(word) as Value;
+  } catch {
+    return word;
+  }
+}
+
+/** As `readValue`, but a number may have its thousands marked. A whole one has no decimals. */
+export function readTyped(text: string, whole: boolean): Value {
+  const word = text.trim();
+  const grouped = /^[+-]?[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*$/.exec(word);
+  if (!grouped) return readValue(word);
+  const [, mark, more] = grouped;
+  const digits = word.replaceAll(mark, "");
+  if (whole || more || !",.".includes(mark)) return readValue(digits);
+  if (mark === ".") return readValue(word);
+  throw new Error(
+    `"${word}" could mean ${digits} or ${Number(word.replace(",", "."))}. Type one of those.`,
+  );
+}
