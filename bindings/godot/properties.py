@@ -31,7 +31,7 @@ CHOICES = {
     "trigger": Choice("species.*.triggers.*."),
     "flee": Choice("species.*.flees.*."),
     "chase": Choice("species.*.chases.*."),
-    "pair_rule": Choice("species.*.pairs.*."),
+    "pair": Choice("species.*.pairs.*."),
     "goal": Choice("goals.*.", ("at",)),
     "obstacle": Choice(
         "obstacles.*.", only=("radius", "weight", "inside", "velocity", "spin", "species", "states")

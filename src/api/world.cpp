@@ -155,7 +155,14 @@ std::vector<float> World::trait(std::string_view key) const {
 
 Pairs World::pairs(std::optional<float> radius) {
   const DefaultFloats floats;
-  return engine_->pairs(radius);
+  Pairs pairs;
+  engine_->list_pairs(radius, [&](std::size_t size) {
+    pairs.rows.resize(size);
+    pairs.others.resize(size);
+    pairs.offsets.resize(size * dimensions());
+    return Engine::GraphArrays{pairs.rows.data(), pairs.others.data(), pairs.offsets.data()};
+  });
+  return pairs;
 }
 
 std::optional<double> World::polarization() const {

@@ -6,6 +6,8 @@
 #define VOLERY_GRAPH_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "cpu/kernels.hpp"
 #include "cpu/states-inl.hpp"
 
@@ -29,6 +31,7 @@ struct GraphWriter {
   VOLERY_INLINE void add(const Pair<D>& pair) {
     const LaneArrays<D> offset(pair.offset);
     const std::uint32_t other = graph->rows[pair.species.species][pair.slot];
+
     for (LaneBits left = bits_of(pair.seen); left != 0; left &= left - 1) {
       const int lane = std::countr_zero(left);
       const std::size_t place = places[lane]++;
@@ -63,6 +66,16 @@ VOLERY_INLINE void for_each_edge(const StepView& world, const SpeciesView& speci
   for_each_role(species, slots.begin, first_lanes(slots.size()), search);
 }
 
+/// Rows lie all over the arrays, so each one's place is fetched while those before are written.
+template <int D>
+VOLERY_INLINE void prefetch_row(const GraphView& graph, std::uint32_t row) {
+  constexpr std::size_t kLine = 16;  // numbers in a line of the cache
+  const std::size_t first = graph.starts[row];
+  const std::size_t end = graph.starts[row + 1];
+  for (std::size_t i = first; i < end; i += kLine) hwy::Prefetch(graph.others + i);
+  for (std::size_t i = first * D; i < end * D; i += kLine) hwy::Prefetch(graph.offsets + i);
+}
+
 template <int D>
 void list_pairs_in(const StepView& world, const SpeciesView& species, Range slots,
                    const GraphView& graph) {
@@ -70,6 +83,8 @@ void list_pairs_in(const StepView& world, const SpeciesView& species, Range slot
     const Range part{first, std::min(first + kLanes, slots.end)};
     const std::uint32_t* rows = graph.rows[species.species] + first;
     if (graph.others) {
+      for (std::uint32_t i = kLanes; i < 2 * kLanes && first + i < species.size; ++i)
+        prefetch_row<D>(graph, rows[i]);
       GraphWriter<D> writer{{}, &graph};
       for (std::uint32_t i = 0; i < part.size(); ++i) writer.places[i] = graph.starts[rows[i]];
       for_each_edge<D>(world, species, part, graph, writer);

@@ -109,7 +109,7 @@ std::vector<Parameter> trigger_keys() {
           .usual(0, 50)
           .only({looks_round, "near or far"}),
       Row("species.*.triggers.*.follows", kNumber,
-          "Holds if at least this share of the flockmates in sight are in the state to. 0 is off.")
+          "Holds if at least this share of the flockmates in sight are in the new state. 0 is off.")
           .in("", {0, 1})
           .is(0.0)
           .usual(0, 1),

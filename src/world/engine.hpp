@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
@@ -100,7 +101,14 @@ class Engine {
   void nearest(Vec3f point, std::size_t k, std::vector<World::Neighbor>& found);
 
   // Who sees whom: graph.cpp
-  Pairs pairs(std::optional<float> radius);
+  /// The arrays of a `Pairs`, which need no values yet.
+  struct GraphArrays {
+    std::uint32_t *rows, *others;
+    float* offsets;
+  };
+  /// `make_room` is told how many pairs there are.
+  void list_pairs(std::optional<float> radius,
+                  const std::function<GraphArrays(std::size_t)>& make_room);
 
   // Each boid's own values: traits.cpp
   void set_trait(Trait trait, std::span<const Id> ids, std::span<const float> values);

@@ -25,20 +25,18 @@ class GraphBuilder {
              starts_.data()};
   }
 
-  Pairs build() {
+  void build(const std::function<Engine::GraphArrays(std::size_t)>& make_room) {
     count();
     std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), std::uint32_t{0});
     const std::size_t size = starts_.back();
-    Pairs pairs{
-        {}, std::vector<std::uint32_t>(size), std::vector<float>(size * world_.bounds.dimensions)};
-    pairs.rows.reserve(size);
-    for (std::uint32_t row = 0; row < rows_.size(); ++row) pairs.rows.resize(starts_[row + 1], row);
-    view_.others = pairs.others.data();
-    view_.offsets = pairs.offsets.data();
+    const Engine::GraphArrays arrays = make_room(size);
+    for (std::uint32_t row = 0; row < rows_.size(); ++row)
+      std::fill(arrays.rows + starts_[row], arrays.rows + starts_[row + 1], row);
+    view_.others = arrays.others;
+    view_.offsets = arrays.offsets;
     for (std::size_t i = 0; size > 0 && i < world_.species.size(); ++i)
       for_parts(runner_, world_.species[i].size, kPiece,
                 [&](Range slots) { kernels_.list_pairs(world_, i, slots, view_); });
-    return pairs;
   }
 
  private:
@@ -78,10 +76,12 @@ class GraphBuilder {
 
 }  // namespace
 
-Pairs Engine::pairs(std::optional<float> radius) {
+void Engine::list_pairs(std::optional<float> radius,
+                        const std::function<GraphArrays(std::size_t)>& make_room) {
   if (radius && !(*radius >= 0)) fail("the radius must be 0 or more, not {}", *radius);
   const StepView& world = prepare();
-  return GraphBuilder(world, kernels_, runner_, ids_.rows(flocks_, false), count(), radius).build();
+  GraphBuilder(world, kernels_, runner_, ids_.rows(flocks_, false), count(), radius)
+      .build(make_room);
 }
 
 }  // namespace volery

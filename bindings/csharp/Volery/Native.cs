@@ -206,13 +206,6 @@ namespace Volery
         internal static extern Status volery_world_set_trait(
             WorldHandle world, [MarshalAs(Utf8)] string key, uint[] ids, float[] values, UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status volery_world_trait(
-            WorldHandle world, [MarshalAs(Utf8)] string key, [Out] float[] result,
-            UIntPtr capacity, out UIntPtr count);
-        [DllImport(Library, CallingConvention = Cdecl)]
-        internal static extern Status volery_world_pairs(
-            WorldHandle world, float radius, ref NativePairs pairs);
-        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_to_host(
             Convention convention, int dimensions, ref Vector vector);
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -224,6 +217,10 @@ namespace Volery
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_boid(
             WorldHandle world, uint id, out Boid boid, UIntPtr boidSize);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_trait(
+            WorldHandle world, [MarshalAs(Utf8)] string key, [Out] float[] result,
+            UIntPtr capacity, out UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_state(
             WorldHandle world, uint id, [Out] byte[] result, UIntPtr capacity, out UIntPtr count);
@@ -241,6 +238,9 @@ namespace Volery
         internal static extern Status volery_world_nearest(
             WorldHandle world, ref Vector point, UIntPtr k, [Out] Neighbor[] result,
             out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_pairs(
+            WorldHandle world, float radius, ref NativePairs pairs);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_cast(
             WorldHandle world, ref Vector from, ref Vector to, float radius, Targets targets,

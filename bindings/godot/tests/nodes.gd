@@ -153,7 +153,7 @@ func test_a_pair_rule_pulls_as_far_as_a_trait_allows():
 	species.pairs.assign([made(VoleryPairRule.new(), spring)])
 	var flock = made(VoleryFlock3D.new(), {"count": 0, "species": species})
 	await frames(2)
-	var ids = [flock.add_boid(Vector3.ZERO), flock.add_boid(Vector3(4, 0, 0))]
+	var ids = [flock.add_boid(Vector3(0, 12, 0)), flock.add_boid(Vector3(4, 12, 0))]
 	check(flock.set_trait("speed.max", [ids[1]], [0.25]) == OK)
 	flock.get_world().step(1)
 	check(flock.get_boid(ids[0]).velocity.is_equal_approx(Vector3(1, 0, 0)))

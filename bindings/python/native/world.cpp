@@ -118,13 +118,25 @@ void set_forces(SharedWorld& self, const Given<const float>& values) {
   self.use([&](World& world) { WorldAccess::engine(world).set_all_forces(span_of(values)); });
 }
 
-/// Rows are signed, as NumPy's and SciPy's indices are.
+/// NumPy's own arrays are neither zeroed nor in small pages, which would take longer than the
+/// search.
 nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
-  Pairs found = shared(&World::pairs)(self, radius);
-  return nb::make_tuple(
-      to_numpy<std::int32_t>(std::move(found.rows)),
-      to_numpy<std::int32_t>(std::move(found.others)),
-      to_numpy<float>(std::move(found.offsets), shared(&World::dimensions)(self)));
+  nb::object rows, others, offsets;
+  const auto data_of = [](nb::handle array) { return nb::cast<nb::ndarray<>>(array).data(); };
+  self.use([&](World& world) {
+    const DefaultFloats floats;
+    WorldAccess::engine(world).list_pairs(radius, [&](std::size_t size) {
+      const nb::gil_scoped_acquire gil;
+      const nb::object empty = nb::module_::import_("numpy").attr("empty");
+      rows = empty(size, "int32");  // signed, as NumPy's and SciPy's indices are
+      others = empty(size, "int32");
+      offsets = empty(nb::make_tuple(size, world.dimensions()), "float32");
+      return Engine::GraphArrays{static_cast<std::uint32_t*>(data_of(rows)),
+                                 static_cast<std::uint32_t*>(data_of(others)),
+                                 static_cast<float*>(data_of(offsets))};
+    });
+  });
+  return nb::make_tuple(rows, others, offsets);
 }
 
 /// By key, with NaN for a boid that has no value of its own.

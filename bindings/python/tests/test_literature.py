@@ -114,5 +114,5 @@ def test_birds_under_attack_follow_numpy_and_the_nearest_hold_together():
     expected = 0.25 * unit(0.25 * unit(headings + headings[nearest].sum(axis=1)) + 0.1 * fear)
     world.step()
     np.testing.assert_allclose(world.velocities[:200], expected, atol=1e-4)
-    metric, topological = (model.attacks(vision, 8).mean() for vision in model.VISIONS.values())
-    assert metric > 2 * topological
+    metric, topological = (model.attacks(vision, 24).mean() for vision in model.VISIONS.values())
+    assert metric > 1.3 * topological

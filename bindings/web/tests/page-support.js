@@ -127,12 +127,16 @@ export function load(page, name, content, ...others) {
   );
 }
 
+/** The text of the file that Download gives the browser. */
 export async function download(page) {
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    button(page, "Download").click(),
-  ]);
-  return Buffer.concat(await (await file.createReadStream()).toArray()).toString();
+  await page.evaluate(() => {
+    const { createObjectURL } = URL;
+    globalThis.saved = new Promise((resolve) => {
+      URL.createObjectURL = (blob) => (resolve(blob.text()), createObjectURL(blob));
+    });
+  });
+  await button(page, "Download").click();
+  return page.evaluate(() => globalThis.saved);
 }
 
 /** The hash of the link that Copy link puts on the clipboard. */

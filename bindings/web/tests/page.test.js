@@ -75,7 +75,9 @@ test(
     await reads(page, "#count", "412");
     await chooseTool(page, "Obstacle");
     await page.touchscreen.tap(250, 200);
-    const scene = Scene.fromText(await download(page));
+    const [file, toml] = await Promise.all([page.waitForEvent("download"), download(page)]);
+    assert.equal(file.suggestedFilename(), "classic.toml");
+    const scene = Scene.fromText(toml);
     assert.equal(scene.get("species.boid.count"), 412);
     assert.equal(scene.names("obstacles").length, 1);
   },

@@ -4,14 +4,12 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 
 import volery
 
 # In a disk of radius 1, either gives a bird about seven neighbors at the start.
 VISIONS = {"within a radius": {"radius": 0.195}, "the seven nearest": {"nearest": 7}}
-STEPS = 1000
+STEPS = 3000
 
 
 def scene(vision: Any) -> dict[str, Any]:
@@ -35,22 +33,12 @@ def scene(vision: Any) -> dict[str, Any]:
     }
 
 
-def pieces(world: volery.World) -> int:
-    """How many sets of birds there are that nothing connects."""
-    rows, others, _ = world.pairs()
-    birds = world.count_of("bird")
-    graph = coo_matrix((np.ones(len(rows)), (rows, others)), shape=(birds, birds))
-    return int(connected_components(graph, directed=False)[0])
-
-
 def attacks(vision: Any, seeds: int) -> Any:
-    options: Any = {
-        "steps": STEPS,
-        "warmup": STEPS,
-        "measures": [],
-        "reporters": {"pieces": pieces},
-    }
-    return volery.sweep(scene(vision), {}, seeds=seeds, **options)["pieces"]
+    """The pieces that each flock ends in. Both kinds are judged by the same gap between pieces."""
+    table = volery.sweep(
+        scene(vision), {}, seeds=seeds, steps=STEPS, warmup=STEPS, by_species=True, link=1
+    )
+    return table.query("species == 'bird'")["groups"]
 
 
 if __name__ == "__main__":
@@ -58,9 +46,9 @@ if __name__ == "__main__":
     for (above, below), (name, vision), color in zip(
         axes.T, VISIONS.items(), ["#d95f02", "#1b6ca8"], strict=True
     ):
-        paths = volery.World(scene(vision)).run(STEPS, every=5).positions
+        paths = volery.World(scene(vision), {"world.seed": 5}).run(STEPS, every=5).positions
         above.plot(*paths[:, :-1].transpose(2, 0, 1), color=color, linewidth=0.3, alpha=0.6)
-        above.plot(*paths[:25, -1].T, "k", linewidth=1.5)
+        above.plot(*paths[:40, -1].T, "k", linewidth=1.5)
         above.set(
             title=f"following those {name}" if "radius" in name else f"following {name}",
             xticks=[],

@@ -2,9 +2,12 @@
 import type { NativeScene } from "../../src/native.js";
 import { FEWEST, MOST } from "../protocol.js";
 import { keysOf } from "./keys.js";
-import { borrow, type PageEngine } from "./show.js";
+import { borrow, type PageEngine, type Show } from "./show.js";
 
-const SHORTEST_TIMING = 8; // milliseconds
+const TURNS = 3;
+// In milliseconds. A browser's clock may count whole ones.
+const SHORTEST_TURN = 6;
+const LONGEST_REPEATED = 80;
 
 export function countsOf(scene: NativeScene): [path: string, count: number][] {
   const paths = scene.names("species").map((name) => `species.${name}.count`);
@@ -17,6 +20,16 @@ export function totalOf(scene: NativeScene): number {
 
 function withDigits(number: number, digits: number): number {
   return Number(number.toPrecision(digits));
+}
+
+function meanStep(trial: Show): number {
+  const start = performance.now();
+  let steps = 0;
+  do {
+    trial.step();
+    steps++;
+  } while (performance.now() - start < SHORTEST_TURN);
+  return (performance.now() - start) / steps;
 }
 
 export class Capacity {
@@ -74,11 +87,10 @@ export class Capacity {
   stepMilliseconds(scene: NativeScene, total: number): number {
     const trial = borrow(this.thinned(scene, total), (fewer) => this.engine.Show.make(fewer));
     trial.step(); // the first takes its memory
-    // A browser's clock may count whole milliseconds.
-    const start = performance.now();
-    let steps = 0;
-    for (; performance.now() - start < SHORTEST_TIMING; steps++) trial.step();
-    const milliseconds = (performance.now() - start) / Math.max(steps, 1);
+    let milliseconds = meanStep(trial);
+    // The best of a few, since a device is often busy with something else for a moment.
+    for (let turn = 1; turn < TURNS && milliseconds < LONGEST_REPEATED; turn++)
+      milliseconds = Math.min(milliseconds, meanStep(trial));
     trial.delete();
     return milliseconds;
   }
