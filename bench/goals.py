@@ -1,4 +1,4 @@
-"""The ratios that the printed report holds the engine to. Each compares timings of one part, taken in turns."""
+"""The ratios that the printed report asks for. Each compares timings of one part."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -168,11 +168,8 @@ def scaling(part: Part) -> str:
         if two and alone:
             rate, each = 1e9 / (two.ns * large), alone.mebibytes * 2**20 / largest
             steps = f"{large:,} boids take {number(rate)} steps a second on two threads with {side}"
-            lines.append(
-                paragraph(
-                    f"In {in_dimensions(case)}, {steps}, and {largest:,} take {number(each)} bytes each."
-                )
-            )
+            memory = f"{largest:,} take {number(each)} bytes each"
+            lines.append(paragraph(f"In {in_dimensions(case)}, {steps}, and {memory}."))
     return "\n\n".join(lines)
 
 

@@ -43,7 +43,7 @@ class Jitter {
 
   /// A standard normal draw for each axis.
   VOLERY_INLINE Vectors<D> normals() {
-    const Vectors<2> two = two_normals();
+    Vectors<2> two = two_normals();
     if constexpr (D == 2) {
       return two;
     } else {

@@ -218,8 +218,8 @@ class Maker {
 
 World RandomScene::world(const Options& options) const {
   World made(scene, boids, options);
-  std::vector<Id> ids;
-  for (const Boid& boid : boids) ids.push_back(boid.id);
+  std::vector<Id> ids(boids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = boids[i].id;
   for (const auto& [key, values] : traits)
     made.set_trait(key, ids, std::span(values).first(ids.size()));
   return made;

@@ -19,7 +19,7 @@ def wind_of(scene: Scene | None, *, timed: bool) -> NDArray[np.float64]:
             "the scene's wind stays in the velocities, since there are no times (give fps)",
             stacklevel=4,
         )
-    return wind * timed
+    return wind if timed else np.zeros(3)
 
 
 def warn_of_seams(positions: NDArray[Any]) -> None:

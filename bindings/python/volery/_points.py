@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Point: TypeAlias = dict[str, Any]
-Values: TypeAlias = "Mapping[Any, Iterable[Any]] | Iterable[Mapping[str, Any]] | pd.DataFrame"
+Values: TypeAlias = "Mapping[Any, Any] | Iterable[Mapping[str, Any]] | pd.DataFrame"
 
 _SECTIONS = ("format", "world", "species", "goals", "obstacles", "perches", "emitters", "sinks")
 

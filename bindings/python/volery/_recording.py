@@ -156,7 +156,7 @@ def record(
     if plan.by_species:
         columns["species"] = np.tile(np.array(species, np.str_), plan.frames)
     columns |= {name: measured[name] for name in ("count", *plan.measures)}
-    per_frame = {**reports, **scheduled}
+    per_frame: dict[str, Any] = {**reports, **scheduled}
     return columns | {name: np.repeat(values, len(species)) for name, values in per_frame.items()}
 
 

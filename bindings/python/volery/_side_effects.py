@@ -41,7 +41,7 @@ def side_effects(scenes: Sequence[Scene], *, counts_groups: bool) -> Iterator[st
             if not any(_varies(curve, scenes) for curve in curves) and any(
                 len(set(scene.get(curve))) > 1 for scene in scenes[:1] for curve in curves
             ):
-                yield f"{path} stretches that rule's pull and align; to only cut them off, vary them with it"
+                yield f"{path} stretches that rule's pull and align; to cut them off, vary them too"
 
 
 def _link_of(scene: Scene) -> float | None:

@@ -108,9 +108,23 @@ def sweep(
             outcomes += [variant] * len(own_seeds)
             continue
         own = {name: plain_value(name, x) for name, x in point.items() if not is_path(name)}
-        before = _native.version(), variant, Fingerprint.of(variant)
-        after = warmup, plan, bool(average), label, own, setup, table
-        outcomes += [Job(*before, seed, *after) for seed in own_seeds]
+        fingerprint = Fingerprint.of(variant)
+        outcomes += [
+            Job(
+                _native.version(),
+                variant,
+                fingerprint,
+                seed,
+                warmup,
+                plan,
+                bool(average),
+                label,
+                own,
+                setup,
+                table,
+            )
+            for seed in own_seeds
+        ]
     kept = None if store is None else Store(store)
     results = _finish(outcomes, kept, client, whole("threads", threads), progress)
 
@@ -128,7 +142,7 @@ def _check_names(
     own = [name for name in names if not is_path(name)]
     taken = {name for function in functions for name in names_taken(function, own)}
     for name in names:
-        if name in OWN_COLUMNS and name in own or name in plan.reporters:
+        if (name in OWN_COLUMNS and name in own) or name in plan.reporters:
             raise Error(
                 f"a swept value can't be called {name!r}, like a reporter or built-in column"
             )

@@ -9,7 +9,7 @@ from dataclasses import astuple
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import (
@@ -17,9 +17,7 @@ from ._arrays import (
     Ids,
     grid,
     indices,
-    per_boid,
     point_in_3d,
-    read_only,
     rows,
     whole,
 )

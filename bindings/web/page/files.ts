@@ -15,7 +15,8 @@ function sceneAmong(chosen: File[]): File {
   if (/\.volery$/i.test(name))
     throw new Error(`${name} is a checkpoint, which only the desktop program opens.`);
   throw new Error(
-    `${name} is not a scene. Press Load, and choose a .toml scene together with the shapes that it names.`,
+    `${name} is not a scene. ` +
+      "Press Load, and choose a .toml scene together with the shapes that it names.",
   );
 }
 

@@ -3,7 +3,7 @@ import type { Flock } from "./flock.js";
 import { attempt, mention } from "./notice.js";
 import type { Pixel } from "./protocol.js";
 
-// A finger uses the tool once it has moved or rested so long that no second one is likely to follow.
+// A finger uses the tool once it has moved or rested so long that no second one is likely.
 const FINGER_SLIP = 10; // pixels
 const FINGER_WAIT = 200; // milliseconds
 

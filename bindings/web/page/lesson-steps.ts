@@ -224,8 +224,8 @@ export const STEPS: Step[] = [
     ...FAUNA,
     title: "Landing",
     text:
-      "A bird that is tired picks the nearest free spot on the wire, brakes and sits. A spot holds " +
-      "one bird. Widen the spacing, and those that find no room fly on until another leaves.",
+      "A bird that is tired picks the nearest free spot on the wire, brakes and sits. A spot " +
+      "holds one bird. Widen the spacing, and those that find no room fly on until another leaves.",
     toml: LANDING,
     changes: (width, height) => [
       ["perches.wire.at", [2, Math.round(0.3 * height)]],

@@ -94,7 +94,7 @@ export class Lesson {
     find("button", "lesson-start").focus({ preventScroll: true });
   }
 
-  /** Times the indexes anew if the count has changed. They are timed apart from the flock on show. */
+  /** Times the indexes anew if the count has changed. That leaves the flock on show alone. */
   update(): void {
     const step = STEPS[this.#number - 1] as Step | undefined;
     const count = this.flock.asked?.running ?? 0;

@@ -95,7 +95,7 @@ export function fitsLink(source: OwnSource): boolean {
   return source.files.length === 0 && source.toml.length <= LONGEST;
 }
 
-/** Makes a hash the newest entry of the history, and shows it. `before` is where leaving it goes. */
+/** Makes a hash the newest entry of the history, and shows it. Leaving it goes to `before`. */
 export function goTo(hash: string, before?: string): void {
   history.pushState({ before }, "", hash);
   dispatchEvent(new HashChangeEvent("hashchange"));

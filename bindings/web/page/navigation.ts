@@ -14,7 +14,7 @@ const WRITE_EVERY = 400; // milliseconds
 
 export class Navigation {
   readonly #kept = new WeakMap<Source, Kept>();
-  /** The scene as the address last had it. One that failed stays there until the scene is edited. */
+  /** The scene as the address last had it. One that failed stays there until an edit. */
   #written: string | undefined;
   #writtenAt = -Infinity;
   #opening = 0;
@@ -87,7 +87,8 @@ export class Navigation {
       const why = aboutScene(messageOf(error), "its scene");
       complain(
         "bad link",
-        `This link doesn't work: ${why} What you see is not the scene that was sent. Ask for the whole link again.`,
+        `This link doesn't work: ${why} ` +
+          "What you see is not the scene that was sent. Ask for the whole link again.",
       );
       await this.#makeDo();
     }
@@ -104,7 +105,7 @@ export class Navigation {
     state(
       "link",
       address.doubtful &&
-        "This link looks as if it may have been cut off. If so, this is not the scene that was sent.",
+        "This link may have been cut off. If so, this is not the scene that was sent.",
     );
   }
 
@@ -117,7 +118,8 @@ export class Navigation {
     }
     complain(
       "bad link",
-      `The scene "${kept.title}" came from files that this browser doesn't have, so this is another one. Press Load, and choose those files.`,
+      `The scene "${kept.title}" came from files that this browser doesn't have, ` +
+        "so this is another one. Press Load, and choose those files.",
     );
     await this.#makeDo();
     return undefined;

@@ -64,7 +64,7 @@ export class Remote {
     } satisfies Request);
   }
 
-  /** Ends the worker in the middle of its work, and starts a blank one. `first` makes its first calls. */
+  /** Ends the worker at once, and starts a blank one. `first` makes its first calls. */
   startOver(first: () => void, keepsEdits: boolean): void {
     const unanswered = [...(this.#sent?.calls ?? []), ...this.#waiting.splice(0)];
     this.#worker.terminate();

@@ -90,7 +90,7 @@ export class SceneLibrary {
     const files = "files" in link.source ? link.source.files.map(([path]) => path) : [];
     if (files.length > 0)
       return say(
-        `A link can't hold files. Press Download, and send that together with ${LIST.format(files)}.`,
+        `A link can't hold files. Press Download, and send that with ${LIST.format(files)}.`,
       );
     const hash = writeAddress(link);
     if (hash.length > LONGEST)

@@ -25,7 +25,7 @@ async function go(page, direction, title) {
   await settled(page);
 }
 
-test("the lesson brings one rule at a time, vision, each index, and a second chapter", async (t) => {
+test("the lesson brings each rule, vision, each index, and a second chapter", async (t) => {
   const page = await open(t, SMALL);
   await go(page, "Take the lesson", "No rules");
   for (const [i, name] of ["Separation", "Alignment", "Cohesion"].entries()) {

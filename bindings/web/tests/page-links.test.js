@@ -91,7 +91,7 @@ test("released links open whole, and say so where they look cut off", async (t) 
   }
 });
 
-test("an error stays until it is closed, beside notices that go when they are untrue", async (t) => {
+test("an error stays until it is closed, and a notice until it is untrue", async (t) => {
   const page = await open(t, "scene=classic&count=500&seed=0&world.size=%5B104%2");
   await follow(page, "scene=classic&count=900000000&seed=0");
   await reads(page, "#notice", /Lowered from 900,000,000 boids to [\d,]+/);
@@ -104,7 +104,7 @@ test("an error stays until it is closed, beside notices that go when they are un
   assert.deepEqual(await notices(page), []);
 });
 
-test("a lowered count stays the user's own in the address, the link and the download", async (t) => {
+test("a count that is lowered stays whole in the address, link and download", async (t) => {
   const page = await open(t, "scene=classic&count=400000&seed=1");
   assert.ok((await numberIn(page, "#count")) < 400_000);
   await page.getByRole("slider", { name: "Cohesion" }).press("End");

@@ -95,7 +95,7 @@ test("a state and a trigger each have a fold, whose keys reach the scene", async
 });
 
 test("whatever the count, the page's own thread stays free, and it says what it did", async (t) => {
-  // Steps aren't timed here: the page's own thread never gets the engine, so it can't be kept waiting.
+  // Nothing is timed here. A thread that can't run the engine can't be kept waiting by it.
   const prepare = () => delete globalThis.WebAssembly;
   const page = await open(t, SMALL, { prepare });
   await type(page, "Count", "500000");

@@ -1,4 +1,4 @@
-"""D'Orsogna et al. 2006: one Morse potential makes a mill or a flock, by how the particles start."""
+"""D'Orsogna et al. 2006: particles in one Morse potential mill or form a flock, by how they start."""
 
 import matplotlib.pyplot as plt
 import numpy as np

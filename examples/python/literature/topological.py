@@ -57,9 +57,7 @@ if __name__ == "__main__":
         counts = attacks(vision, seeds=400)
         below.hist(counts, np.arange(0.5, 9), density=True, color=color, rwidth=0.85)
         below.set(xlabel="pieces after the attack", xticks=range(1, 9))
-        print(
-            f"{name}: {counts.mean():.1f} pieces, and whole after {(counts == 1).mean():.0%} of the attacks"
-        )
+        print(f"{name}: {counts.mean():.1f} pieces, and {(counts == 1).mean():.0%} stay whole")
     axes[1, 0].set_ylabel("share of the attacks")
     for ax in axes.flat:
         ax.spines[["top", "right"]].set_visible(False)

@@ -51,8 +51,8 @@ export class Capacity {
   }
 
   /**
-   * How many boids take a step in about so many milliseconds. It times ever larger flocks, so that a
-   * huge one is never made on a device that it would stall.
+   * How many boids take a step in about so many milliseconds. It times ever larger flocks, so that
+   * a huge one is never made on a device that it would stall.
    */
   affordable(scene: NativeScene, budget: number): number {
     const wanted = Math.min(totalOf(scene), MOST);

@@ -1,4 +1,4 @@
-// The flock on show. It keeps the scene that was asked for apart from the one that this device runs.
+// The flock on show. It keeps the scene that was asked for apart from the one that runs.
 import type { NativeScene } from "../../src/native.js";
 import type { Value } from "../../src/types.js";
 import {
