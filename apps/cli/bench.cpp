@@ -98,13 +98,14 @@ void settle(Entry& entry, std::string_view device) {
   entry.workload.boids = world.boids();
 }
 
-/// From a sample spread evenly over the ids.
+/// From a sample spread evenly over the ids. A copy of all boids would add to the peak memory.
 double mean_seen(World& world) {
   const std::size_t samples = std::min(kSampledBoids, world.count());
-  const std::vector<Boid> boids = world.boids();
   std::size_t seen = 0;
   for (std::size_t i = 0; i < samples; ++i) {
-    const Explanation why = world.explain(boids[i * boids.size() / samples].id);
+    Boid boid;
+    WorldAccess::engine(world).boids(i * world.count() / samples, {&boid, 1});
+    const Explanation why = world.explain(boid.id);
     seen += why.flockmates.size() + why.strangers.size();
   }
   return static_cast<double>(seen) / static_cast<double>(samples);

@@ -1,4 +1,4 @@
-"""D'Orsogna et al. 2006: particles in one Morse potential mill or form a flock, by how they start."""
+"""D'Orsogna et al. 2006: particles in one Morse potential mill or flock, by how they start."""
 
 import matplotlib.pyplot as plt
 import numpy as np
