@@ -22,11 +22,11 @@ export class Governor {
   ) {}
 
   /** Lightens the load if the first seconds of a scene are slow: fewer pixels, then fewer boids. */
-  noteFrame(milliseconds: number): void {
+  noteFrame(milliseconds: number, plain: boolean): void {
     const { flock, picture } = this;
     this.#lastFrame = milliseconds;
     if (this.#source !== (this.#source = flock.source)) this.#frames = [];
-    if (!flock.mayLower) return;
+    if (!plain || !flock.mayLower) return;
     this.#frames.push(milliseconds);
     if (this.#frames.length < 5 || this.#frames.reduce((sum, frame) => sum + frame) < WATCHED_FOR)
       return;

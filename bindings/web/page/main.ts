@@ -78,7 +78,7 @@ class Page {
   }
 
   #take(answer: Answer, milliseconds: number): void {
-    if (this.#lastRequest?.plain) this.#governor.noteFrame(milliseconds);
+    this.#governor.noteFrame(milliseconds, this.#lastRequest?.plain ?? false);
     if (answer.fault) {
       this.#flock.view.paused = true;
       complain("fault", `The flock has stopped: ${answer.fault}`);
