@@ -31,7 +31,6 @@ struct GraphWriter {
   VOLERY_INLINE void add(const Pair<D>& pair) {
     const LaneArrays<D> offset(pair.offset);
     const std::uint32_t other = graph->rows[pair.species.species][pair.slot];
-
     for (LaneBits left = bits_of(pair.seen); left != 0; left &= left - 1) {
       const int lane = std::countr_zero(left);
       const std::size_t place = places[lane]++;

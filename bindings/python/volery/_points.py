@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._arrays import whole
+from ._keys import keys
 from ._native import Error
 from ._scene import Scene, plain_value
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 Point: TypeAlias = dict[str, Any]
 Values: TypeAlias = "Mapping[Any, Any] | Iterable[Mapping[str, Any]] | pd.DataFrame"
 
-_SECTIONS = ("format", "world", "species", "goals", "obstacles", "perches", "emitters", "sinks")
+_SECTIONS = {"format"} | {key.path.partition(".")[0] for key in keys()}
 
 
 def is_path(name: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -99,6 +100,16 @@ def sweep(
 
     shared = seeds_of(seeds, base)
     all_seeds = independent(shared, points) if independent_seeds else [shared] * len(points)
+    job = functools.partial(
+        Job,
+        release=_native.version(),
+        warmup=warmup,
+        plan=plan,
+        average=bool(average),
+        label=label,
+        setup=setup,
+        start=table,
+    )
     runs: list[Point] = []
     outcomes: list[Job | Error] = []
     for point, variant, own_seeds in zip(points, variants, all_seeds, strict=True):
@@ -110,19 +121,7 @@ def sweep(
         own = {name: plain_value(name, x) for name, x in point.items() if not is_path(name)}
         fingerprint = Fingerprint.of(variant)
         outcomes += [
-            Job(
-                _native.version(),
-                variant,
-                fingerprint,
-                seed,
-                warmup,
-                plan,
-                bool(average),
-                label,
-                own,
-                setup,
-                table,
-            )
+            job(scene=variant, fingerprint=fingerprint, seed=seed, own_values=own)
             for seed in own_seeds
         ]
     kept = None if store is None else Store(store)
