@@ -1,5 +1,6 @@
 // volery bench: times the whole step on standard workloads.
 #include <algorithm>
+#include <fstream>
 #include <limits>
 #include <memory>
 
@@ -12,7 +13,7 @@
 #include "cli/interrupt.hpp"
 #include "cli/workloads.hpp"
 
-#ifndef _WIN32
+#ifdef __APPLE__
 #include <sys/resource.h>
 #endif
 
@@ -150,16 +151,17 @@ void take_turn(Entry& entry, const BenchFlags& flags, bool count_seen) {
 }
 
 std::optional<double> peak_mebibytes() {
-#ifdef _WIN32
-  return {};
-#else
+#if defined(__linux__)
+  // Here `getrusage` would include the peak of the program that started this one.
+  std::ifstream status("/proc/self/status");
+  double kibibytes = 0;
+  for (std::string word; status >> word;)
+    if (word == "VmHWM:" && status >> kibibytes) return kibibytes / 1024;
+#elif defined(__APPLE__)
   rusage usage{};
-  if (getrusage(RUSAGE_SELF, &usage) != 0) return {};
-#ifdef __APPLE__
-  usage.ru_maxrss /= 1024;  // bytes there, and KiB elsewhere
+  if (getrusage(RUSAGE_SELF, &usage) == 0) return static_cast<double>(usage.ru_maxrss) / (1 << 20);
 #endif
-  return static_cast<double>(usage.ru_maxrss) / 1024;
-#endif
+  return {};
 }
 
 std::string results_table(const std::vector<Entry>& entries) {

@@ -39,6 +39,14 @@ TEST_F(BenchCommand, EveryWorkloadRunsAndLeavesNoFile) {
   EXPECT_THAT(files(), testing::ElementsAre("flock.toml"));
 }
 
+TEST_F(BenchCommand, ItsPeakMemoryLeavesOutThatOfTheProgramThatStartedIt) {
+  const auto peak_after = [&](const std::string& command) {
+    const std::string table = output(command + "; exec volery bench uniform-2d --boids 500");
+    return std::stod(table.substr(table.rfind(':') + 1));
+  };
+  EXPECT_NEAR(peak_after("held=$(yes | head -c 100000000)"), peak_after("true"), 10);
+}
+
 // A cone of 270 degrees holds 3/4 of a disk, and (1 + cos 45) / 2 of a ball.
 TEST_F(BenchCommand, AUniformStartHasTheNeighborsAskedFor) {
   const std::map<std::string, Result> results = results_of(
