@@ -162,7 +162,7 @@ test("a new goal shows, an obstacle stays in the world, and Remove keeps the foc
   assert.ok(x > 35 && x <= 40, `${x}`);
 
   await page.getByText(`Obstacle ${name}`).click();
-  await button(page, "Remove").click();
+  await button(page, "Remove").press("Enter");
   await page.getByText(`Obstacle ${name}`).waitFor({ state: "detached" });
   assert.equal(await page.evaluate(() => document.activeElement.tagName), "SUMMARY");
 });

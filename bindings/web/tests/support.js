@@ -29,7 +29,11 @@ export function launchBrowser() {
       channel: "moz-firefox",
       executablePath: run("which", ["firefox-esr"]).trim(),
       headless: false, // or it has no WebGL
-      firefoxUserPrefs: { "webgl.force-enabled": true, "ui.prefersReducedMotion": 1 },
+      firefoxUserPrefs: {
+        "webgl.force-enabled": true,
+        "ui.prefersReducedMotion": 1,
+        "browser.download.alwaysOpenPanel": false, // which would take the keyboard
+      },
     });
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? run("which", ["chromium"]).trim(),
