@@ -102,9 +102,8 @@ std::string bytes_of(std::ifstream in) {
 Mesh import_model(std::filesystem::path file, std::string bytes) {
   const std::string extension = extension_of(file);
   const bool gltf = extension.starts_with(".gl");
-  bytes = (gltf                  ? screened_gltf
-           : extension == ".stl" ? screened_stl
-                                 : screened_ply)(std::move(bytes));
+  bytes = extension == ".ply" ? screened_ply(bytes)
+                              : (gltf ? screened_gltf : screened_stl)(std::move(bytes));
   file.replace_extension(!gltf ? extension : is_glb(bytes) ? ".glb" : ".gltf");
   Assimp::Importer importer;
   importer.SetIOHandler(new ScreenedFiles(path_to_utf8(file), bytes));  // which it deletes

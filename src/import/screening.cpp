@@ -20,11 +20,23 @@ struct PlyElement {
   std::string name;
   std::size_t count = 0;
   std::vector<PlyProperty> properties{};
+  std::string declaration{};  ///< Its lines of the header.
+
+  /// Assimp misreads all that follows an element that it doesn't know, so it is given no others.
+  bool is_geometry() const { return name == "vertex" || name == "face" || name == "tristrips"; }
 };
 
 struct PlyHeader {
   std::string format;
   std::vector<PlyElement> elements;
+
+  /// The header of the geometry alone, after the elements that `first` declares.
+  std::string text(std::string_view first = {}) const {
+    std::string lines = fmt::format("ply\nformat {} 1.0\n{}", format, first);
+    for (const PlyElement& element : elements)
+      if (element.is_geometry()) lines += element.declaration;
+    return lines + "end_header\n";
+  }
 };
 
 std::size_t bytes_of_type(const WordReader& in, std::string_view type) {
@@ -43,17 +55,17 @@ std::size_t count_in(WordReader& in, std::string_view word, std::size_t most) {
   return static_cast<std::size_t>(count);
 }
 
-/// Also adds its lines to `plain`, without the comments.
-PlyHeader read_ply_header(WordReader& in, std::string& plain) {
+PlyHeader read_ply_header(WordReader& in) {
   if (!in.next() || lower(in.words()[0]) != "ply")
     fail("it doesn't start with \"ply\", as a PLY file does");
   PlyHeader header;
-  plain = "ply\n";
   while (in.next() && in.words()[0] != "end_header") {
     const auto& words = in.words();
     if (words[0] == "format" && words.size() == 3) {
       header.format = words[1];
-    } else if (words[0] == "element" && words.size() == 3) {
+      continue;
+    }
+    if (words[0] == "element" && words.size() == 3) {
       header.elements.push_back(
           {std::string(words[1]),
            count_in(in, words[2], words[1] == "face" ? kMostTriangles : 3 * kMostTriangles)});
@@ -64,10 +76,9 @@ PlyHeader read_ply_header(WordReader& in, std::string& plain) {
     } else {
       continue;
     }
-    plain += fmt::format("{}\n", fmt::join(words, " "));
+    header.elements.back().declaration += fmt::format("{}\n", fmt::join(words, " "));
   }
   if (in.words().empty()) fail("its header has no end_header");
-  plain += "end_header\n";
   const auto has_faces = [](const PlyElement& element) {
     return element.name == "face" && element.count > 0;
   };
@@ -90,27 +101,52 @@ void add_ply_row(WordReader& in, const PlyElement& element, std::string& plain) 
   if (wanted != words.size())
     in.refuse(
         fmt::format("a {} needs {} numbers, not {}", excerpt(element.name), wanted, words.size()));
+  if (!element.is_geometry()) return;
   for (const std::string_view word : words) plain += fmt::format("{} ", in.number(word));
   plain.back() = '\n';
 }
 
-void check_ply_body(std::string_view body, const PlyHeader& header) {
-  const bool big_endian = header.format == "binary_big_endian";
-  for (const PlyElement& element : header.elements) {
-    for (std::size_t i = 0; i < element.count; ++i) {
-      for (const auto [bytes, count_bytes] : element.properties) {
-        if (body.size() < count_bytes) fail_short(element, i);
-        std::uint64_t count = count_bytes == 0 ? 1 : 0;
-        for (std::size_t k = 0; k < count_bytes; ++k)
-          count =
-              count << 8 | static_cast<unsigned char>(body[big_endian ? k : count_bytes - 1 - k]);
-        if (count > kMostFaceCorners)
-          fail("a face may have {} vertices, not {}", kMostFaceCorners, count);
-        if (body.size() < count_bytes + count * bytes) fail_short(element, i);
-        body.remove_prefix(count_bytes + count * bytes);
-      }
+/// Takes an element's bytes off the front of a binary body.
+std::string_view take_ply_element(std::string_view& body, const PlyElement& element,
+                                  bool big_endian) {
+  const std::string_view start = body;
+  for (std::size_t i = 0; i < element.count; ++i) {
+    for (const auto [bytes, count_bytes] : element.properties) {
+      if (body.size() < count_bytes) fail_short(element, i);
+      std::uint64_t count = count_bytes == 0 ? 1 : 0;
+      for (std::size_t k = 0; k < count_bytes; ++k)
+        count = count << 8 | static_cast<unsigned char>(body[big_endian ? k : count_bytes - 1 - k]);
+      if (count > kMostFaceCorners)
+        fail("a face may have {} vertices, not {}", kMostFaceCorners, count);
+      if (body.size() < count_bytes + count * bytes) fail_short(element, i);
+      body.remove_prefix(count_bytes + count * bytes);
     }
   }
+  return start.substr(0, start.size() - body.size());
+}
+
+std::string plain_binary_ply(std::string_view head, std::string_view body) {
+  WordReader in(LineReader("line", head));
+  const PlyHeader header = read_ply_header(in);
+  // Assimp may take a first byte of 10 or 13 for a part of the line's end, so another goes first.
+  std::string plain = header.text("element edge 1\nproperty uchar padding\n") + 'x';
+  plain.reserve(plain.size() + body.size());
+  for (const PlyElement& element : header.elements) {
+    const std::string_view rows =
+        take_ply_element(body, element, header.format == "binary_big_endian");
+    if (element.is_geometry()) plain += rows;
+  }
+  return plain;
+}
+
+std::string plain_text_ply(WordReader in) {
+  const PlyHeader header = read_ply_header(in);
+  std::string plain = header.text();
+  for (const PlyElement& element : header.elements)
+    for (std::size_t i = 0; i < element.count; ++i)
+      in.next() ? add_ply_row(in, element, plain) : fail_short(element, i);
+  if (in.next()) in.refuse("it holds more than its header lists");
+  return plain;
 }
 
 /// Rewrites text STL, which holds little but its vertices, with nothing else in it.
@@ -167,25 +203,12 @@ std::string screened_stl(std::string bytes) {
   return bytes;
 }
 
-std::string screened_ply(std::string bytes) {
-  std::string plain;
+std::string screened_ply(std::string_view bytes) {
   const std::size_t end = bytes.find("end_header");
-  if (const std::string_view head = std::string_view(bytes).substr(0, end);
-      end != std::string::npos && head.find("format binary") != std::string::npos) {
-    const std::size_t body = std::min(bytes.find('\n', end), bytes.size() - 1) + 1;
-    WordReader in(LineReader("line", std::string_view(bytes).substr(0, body)));
-    check_ply_body(std::string_view(bytes).substr(body), read_ply_header(in, plain));
-    // Old releases of assimp take a first byte of 10 for a part of the line's end, unless that has
-    // one.
-    plain.insert(plain.size() - 1, bytes[body] == '\n' ? "\r" : "");
-    return bytes.replace(0, body, plain);
-  }
-  WordReader in(LineReader("line", bytes));
-  for (const PlyElement& element : read_ply_header(in, plain).elements)
-    for (std::size_t i = 0; i < element.count; ++i)
-      in.next() ? add_ply_row(in, element, plain) : fail_short(element, i);
-  if (in.next()) in.refuse("it holds more than its header lists");
-  return plain;
+  if (end == std::string::npos || bytes.substr(0, end).find("format binary") == std::string::npos)
+    return plain_text_ply(WordReader(LineReader("line", bytes)));
+  const std::size_t body = std::min(bytes.find('\n', end), bytes.size() - 1) + 1;
+  return plain_binary_ply(bytes.substr(0, body), bytes.substr(body));
 }
 
 }  // namespace volery

@@ -10,7 +10,7 @@ namespace volery {
 
 std::string screened_gltf(std::string bytes);
 std::string screened_stl(std::string bytes);
-std::string screened_ply(std::string bytes);
+std::string screened_ply(std::string_view bytes);
 
 bool is_glb(std::string_view bytes);
 

@@ -93,11 +93,27 @@ TEST_F(ModelFile, EachFormatGivesItsTriangle) {
   EXPECT_THAT(corners("a.ply", kBinaryPly), kIsTheTriangle);
 }
 
-TEST_F(ModelFile, ABinaryPlyMayStartWithTheByteOfALineFeed) {
-  const std::string bytes =
-      ply_header("binary_little_endian") + "\n" + kCorners.substr(1) + kPlyFace;
-  EXPECT_THAT(corners("a.ply", bytes),
-              ElementsAre(Vec3f{1 + 10 * 0x1p-23F, 0, 0}, Vec3f{0, 2, 0}, Vec3f{0, 0, 3}));
+TEST_F(ModelFile, ABinaryPlyMayStartWithAnyByte) {
+  for (int first = 0; first < 256; ++first) {
+    const std::string bytes = ply_header("binary_little_endian") + static_cast<char>(first) +
+                              kCorners.substr(1) + kPlyFace;
+    EXPECT_THAT(corners("a.ply", bytes),
+                ElementsAre(Vec3f{1 + static_cast<float>(first) * 0x1p-23F, 0, 0}, Vec3f{0, 2, 0},
+                            Vec3f{0, 0, 3}));
+  }
+}
+
+TEST_F(ModelFile, APlyMayHoldOtherElementsAnywhere) {
+  const auto with_others = [](std::string header) {
+    for (const char* next : {"element vertex", "element face", "end_header"})
+      header.insert(header.find(next), "element camera 1\nproperty int lens\n");
+    return header;
+  };
+  const std::string lens = bytes_of({50});
+  for (const std::string& bytes :
+       {with_others(ply_header("ascii")) + "50\n1 0 0\n0 2 0\n0 0 3\n50\n3 0 1 2\n50\n",
+        with_others(ply_header("binary_little_endian")) + lens + kCorners + lens + kPlyFace + lens})
+    EXPECT_THAT(corners("a.ply", bytes), kIsTheTriangle);
 }
 
 // The child doubles and turns by 180 degrees about z, and then the parent moves both copies.
