@@ -45,8 +45,12 @@ TEST_F(MemoryCap, ACheckpointThatIsTooLargeIsNamed) {
 }
 
 TEST_F(MemoryCap, ARunThatFitsCanBeSavedAndResumedAndWritten) {
-  // The boids take about 66 MiB, and a checkpoint of them 19 MiB.
-  const std::string run = "ulimit -v 92000; volery run --threads 1 --steps 1 ";
+  // The program's libraries take more on some systems than on others.
+  int idle = 10;
+  while (shell(fmt::format("ulimit -v {}; volery --help", idle * 1024)).status != 0) idle += 2;
+  // The boids take about 61 MiB, and a checkpoint of them 19 MiB.
+  const std::string run =
+      fmt::format("ulimit -v {}; volery run --threads 1 --steps 1 ", (idle + 68) * 1024);
   output(run + "flock.toml --set species.bird.count=1e6 --set 'world.size=[4000, 4000]' --save a");
   output(run + "a --out /dev/null");
 }
