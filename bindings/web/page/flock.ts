@@ -92,7 +92,10 @@ export class Flock {
   async undo(): Promise<void> {
     const tuning = this.#earlier.pop();
     this.#gesture.recorded = true;
-    if (tuning) await this.remote.call("retune", tuning);
+    if (!tuning) return;
+    await this.remote.call("retune", tuning);
+    // Another gesture may have begun since, which must not take this change for its own.
+    if (this.asked) this.asked = { ...this.asked, tuning };
   }
 
   /** Takes back whatever the present gesture has done, or is about to do. */

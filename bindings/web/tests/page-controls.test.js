@@ -121,7 +121,10 @@ test("each gesture can be undone", async (t) => {
   await chooseTool(page, "Add");
   await page.locator("canvas").press("Enter");
   await reads(page, "#count", "412");
-  await button(page, "Undo").click();
+  await button(page, "Undo").evaluate((undo) => {
+    undo.click();
+    dispatchEvent(new KeyboardEvent("keydown", { key: "Shift" })); // before the worker answers
+  });
   assert.equal(await download(page), scenes.pop());
   await page.keyboard.press("Control+z");
   assert.equal(await download(page), scenes.pop());
