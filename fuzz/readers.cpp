@@ -145,10 +145,11 @@ void fuzz_heights(std::string_view input) {
 
 /// The checks that come before assimp, which is not built with the sanitizers.
 void fuzz_model(std::string_view input) {
-  const bool gltf = is_glb(input) || input.starts_with('{');
-  (gltf                       ? screened_gltf
-   : input.starts_with("ply") ? screened_ply
-                              : screened_stl)(std::string(input));
+  if (input.starts_with("ply")) {
+    screened_ply(input);
+  } else {
+    (is_glb(input) || input.starts_with('{') ? screened_gltf : screened_stl)(std::string(input));
+  }
 }
 
 void fuzz_npy(std::string_view input) {
