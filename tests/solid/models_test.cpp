@@ -110,10 +110,11 @@ TEST_F(ModelFile, APlyMayHoldOtherElementsAnywhere) {
     return header;
   };
   const std::string lens = bytes_of({50});
-  for (const std::string& bytes :
-       {with_others(ply_header("ascii")) + "50\n1 0 0\n0 2 0\n0 0 3\n50\n3 0 1 2\n50\n",
-        with_others(ply_header("binary_little_endian")) + lens + kCorners + lens + kPlyFace + lens})
-    EXPECT_THAT(corners("a.ply", bytes), kIsTheTriangle);
+  const std::string text = "50\n1 0 0\n0 2 0\n0 0 3\n50\n3 0 1 2\n50\n";
+  const std::string binary = lens + kCorners + lens + kPlyFace + lens;
+  EXPECT_THAT(corners("a.ply", with_others(ply_header("ascii")) + text), kIsTheTriangle);
+  EXPECT_THAT(corners("a.ply", with_others(ply_header("binary_little_endian")) + binary),
+              kIsTheTriangle);
 }
 
 // The child doubles and turns by 180 degrees about z, and then the parent moves both copies.
