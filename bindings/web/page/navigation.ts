@@ -23,7 +23,11 @@ export class Navigation {
     private readonly flock: Flock,
     private readonly lesson: Lesson,
   ) {
-    window.onhashchange = () => void this.#follow();
+    window.onhashchange = ({ newURL }) => {
+      // This event comes late, and a frame may have written the old scene over the new address.
+      history.replaceState(null, "", newURL);
+      void this.#follow();
+    };
     // Before whatever a click does, so that the entry that it leaves behind is up to date.
     addEventListener("click", () => this.#write(), { capture: true });
     addEventListener("change", () => this.#write(), { capture: true });

@@ -91,6 +91,16 @@ test("released links open whole, and say so where they look cut off", async (t) 
   }
 });
 
+test("a link is followed though the page rewrites the address before it hears of it", async (t) => {
+  const page = await open(t, SMALL);
+  await page.evaluate(() => {
+    const shown = location.hash;
+    location.hash = "scene=classic&count=37&seed=0";
+    history.replaceState(null, "", shown);
+  });
+  await reads(page, "#count", "37");
+});
+
 test("an error stays until it is closed, and a notice until it is untrue", async (t) => {
   const page = await open(t, "scene=classic&count=500&seed=0&world.size=%5B104%2");
   await follow(page, "scene=classic&count=900000000&seed=0");
