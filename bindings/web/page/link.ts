@@ -98,5 +98,5 @@ export function fitsLink(source: OwnSource): boolean {
 /** Makes a hash the newest entry of the history, and shows it. Leaving it goes to `before`. */
 export function goTo(hash: string, before?: string): void {
   history.pushState({ before }, "", hash);
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  dispatchEvent(new HashChangeEvent("hashchange", { newURL: location.href }));
 }

@@ -25,7 +25,7 @@ export class Navigation {
   ) {
     window.onhashchange = ({ newURL }) => {
       // This event comes late, and a frame may have written the old scene over the new address.
-      history.replaceState(null, "", newURL);
+      history.replaceState(history.state, "", newURL);
       void this.#follow();
     };
     // Before whatever a click does, so that the entry that it leaves behind is up to date.
