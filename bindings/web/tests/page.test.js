@@ -165,7 +165,7 @@ test("a lost context gets a message, and the picture comes back", async (t) => {
   while ((await notices(page)).length === 0) await page.locator("canvas").press("Shift");
   await reads(page, "#notice", /context was lost/);
   await tell("restoreContext");
-  await page.locator("#notice p").waitFor({ state: "detached" });
+  await page.getByText("context was lost").waitFor({ state: "detached" });
   assert.ok((await picture(page)) === before);
 });
 
