@@ -8,6 +8,16 @@ else()
   list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/gpu/absent.cpp)
 endif()
 list(FILTER sources EXCLUDE REGEX "/src/import/[^/]*$")
+# The C library's iconv needs its own header, which another one beside the dependencies would hide,
+# as in a conda environment. So the file that calls it is compiled without their folders.
+if(Iconv_IS_BUILT_IN)
+  list(FILTER sources EXCLUDE REGEX "/src/io/charset\\.cpp$")
+  add_library(volery_charset OBJECT io/charset.cpp)
+  target_compile_features(volery_charset PRIVATE cxx_std_20)
+  target_include_directories(volery_charset PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  set_target_properties(volery_charset PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endif()
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 # This file changes with the list, so that a scene that is deleted leaves the library too.
 file(CONFIGURE OUTPUT scene_list.txt CONTENT "${scenes}")
@@ -64,6 +74,9 @@ endif()
 
 foreach(library IN LISTS libraries)
   target_compile_features(${library} PUBLIC cxx_std_20)
+  if(TARGET volery_charset)
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:volery_charset>)
+  endif()
   target_link_libraries(${library} PRIVATE ${highway_library}
     ${CMAKE_THREAD_LIBS_INIT} ${iconv_library} ${loader_library})
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
