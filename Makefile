@@ -2,7 +2,9 @@
 #
 #   make            build the program, build/volery
 #   make run        show a built-in scene; SCENE and ARGS choose another, and its flags
-#   make test       build and run the tests
+#   make check      test the library quickly, with assertions
+#   make test       test the library and the program
+#   make test-all   the same, and every binding, the page and Godot
 #   make test-full  the same, and the slow tests too
 #   make lint       check formatting, style and types
 #   make format     reformat the sources
@@ -23,8 +25,9 @@ BUILD_PACKAGES = g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libfast-
   libtomlplusplus-dev libutfcpp-dev libcli11-dev nlohmann-json3-dev libstb-dev \
   libvulkan-dev spirv-headers libassimp-dev
 APP_PACKAGES = $(BUILD_PACKAGES)
-TEST_PACKAGES = $(APP_PACKAGES) libgtest-dev libgmock-dev librapidcheck-dev libtinyobjloader-dev \
-  mesa-vulkan-drivers vulkan-validationlayers
+LIBRARY_TEST_PACKAGES = $(BUILD_PACKAGES) libgtest-dev libgmock-dev librapidcheck-dev \
+  libtinyobjloader-dev
+TEST_PACKAGES = $(APP_PACKAGES) $(LIBRARY_TEST_PACKAGES) mesa-vulkan-drivers vulkan-validationlayers
 
 # Only a new build folder takes its generator from here, so one made by plain CMake works too.
 export CMAKE_GENERATOR ?= Ninja
@@ -32,24 +35,24 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 
 # The targets share one build folder, and each of them uses all cores already.
 .NOTPARALLEL:
-.PHONY: all test test-native test-limits test-full lint format
+.PHONY: all test test-all test-limits test-full lint format
 
 all:
 	@$(INSTALL) $(APP_PACKAGES)
 	$(CONFIGURE)
 	cmake --build $(BUILD) --parallel $(JOBS) --target volery_cli
 
-test: test-native
-test-full: test test-limits
+test-all: test
+test-full: test-all test-limits
 
-test-native:
+test:
 	@$(INSTALL) $(TEST_PACKAGES)
 	$(CONFIGURE) -DVOLERY_BUILD_TESTS=ON
 	cmake --build $(BUILD) --parallel $(JOBS)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --progress --output-on-failure --no-tests=error
 
 # The tests that take too long for `make test`.
-test-limits: test-native
+test-limits: test
 	$(BUILD)/tests/test_limits --gtest_also_run_disabled_tests --gtest_filter='*.DISABLED_*'
 
 include $(sort $(wildcard make/*.mk))

@@ -1,6 +1,6 @@
 # The C# binding: its tests and its example, under Mono, on the shared library.
 .PHONY: csharp test-csharp
-test: test-csharp
+test-all: test-csharp
 
 CSHARP_BUILD = $(BUILD)/csharp
 MCS = mcs -warn:4 -warnaserror+

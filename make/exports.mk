@@ -1,6 +1,6 @@
 # Reads each export back with its own ecosystem's reader, and runs the manual's examples.
 .PHONY: test-exports
-test: test-exports
+test-all: test-exports
 
 EXPORT_READERS = usd-core==26.11 ase==3.30.0 numpy==2.4.6
 GLTF_READERS = tests/exports/node_modules/.package-lock.json

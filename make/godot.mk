@@ -7,6 +7,7 @@
 # Godot is the one on the PATH, or else it is unpacked from Debian. GODOT=PROGRAM names another.
 .PHONY: godot godot-linux godot-windows godot-macos godot-configured godot-quick test-godot \
   test-godot-zip bench-godot pictures-godot lint-godot lint-gdscript format-godot
+test-all: test-godot
 test-full: test-godot-zip lint-godot
 lint: lint-gdscript
 format: format-godot

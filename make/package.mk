@@ -1,6 +1,6 @@
 # `make package` writes a .deb and a tarball to $(BUILD)/packages.
 .PHONY: package test-package
-test: test-package
+test-all: test-package
 
 PACKAGING_PACKAGES = dpkg-dev file
 

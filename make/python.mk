@@ -2,7 +2,7 @@
 # library in $(BUILD). Users install with pip, which test-python-install tries.
 .PHONY: python python-configured test-python test-python-install test-python-oldest \
   lint-python
-test: test-python
+test-all: test-python
 test-full: test-python-install test-python-oldest
 lint: lint-python
 

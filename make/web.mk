@@ -4,7 +4,7 @@
 #   make js    the JavaScript package's module and types, in bindings/web/dist
 .PHONY: web js wasm-configure wasm-tested test-web lint-web lint-js format-web \
   test-devices
-test: test-web
+test-all: test-web
 test-full: test-devices
 lint: lint-web
 format: format-web
