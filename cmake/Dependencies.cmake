@@ -55,8 +55,8 @@ volery_use_headers(volery_dependencies stb stb_image.h
   URL https://github.com/nothings/stb/archive/8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55.tar.gz
   SHA256 c47cf5abe21e1d620afccd159c23fe71dfa86eb270015a7646a4f79e9bfd5503)
 volery_use_headers(volery_dependencies utf8cpp utf8.h FOLDER source
-  URL https://github.com/nemtrif/utfcpp/archive/v4.09.tar.gz
-  SHA256 0902218f606e942ccc10724df8a988fc993c12da4b3adeace28a7f0211970e08)
+  URL https://github.com/nemtrif/utfcpp/archive/v4.0.9.tar.gz
+  SHA256 397a9a2a6ed5238f854f490b0177b840abc6b62571ec3e07baa0bb94d3f14d5a)
 target_compile_definitions(volery_dependencies INTERFACE FMT_HEADER_ONLY)
 
 find_package(Threads REQUIRED)

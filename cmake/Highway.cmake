@@ -27,7 +27,9 @@ volery_use_headers(volery_dependencies highway hwy/highway.h ${fetch_highway}
   URL https://github.com/google/highway/archive/refs/tags/1.2.0.tar.gz
   SHA256 7e0be78b8318e8bdbf6fa545d2ecb4c90f947df03f7aadc42c1967f019e63343)
 if(fetch_highway)
-  file(GLOB highway_sources ${highway_headers}/hwy/targets.cc ${highway_headers}/hwy/abort.cc)
+  # Only the Arm half of a universal Mac library calls into per_target.cc.
+  file(GLOB highway_sources ${highway_headers}/hwy/targets.cc ${highway_headers}/hwy/abort.cc
+    ${highway_headers}/hwy/per_target.cc)
   if(NOT highway_sources)
     message(FATAL_ERROR "${highway_headers} has no hwy/targets.cc. Name a whole release of Highway.")
   endif()
@@ -46,9 +48,10 @@ else()
   target_compile_definitions(volery_dependencies INTERFACE TOOLCHAIN_MISS_SYS_AUXV_H)
 endif()
 
-# Only the targets that src/base/simd.cpp names are compiled, and Highway never aborts.
+# Only the targets that src/base/simd.cpp names are compiled, and Highway never aborts. On
+# 32-bit Arm, NEON divides and takes roots by estimates, so it would give other bits.
 target_compile_definitions(volery_dependencies INTERFACE HWY_IS_DEBUG_BUILD=0
-  "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|${neon}|HWY_WASM|HWY_EMU128|HWY_SCALAR)")
+  "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|${neon}*HWY_ARCH_ARM_A64|HWY_WASM|HWY_EMU128|HWY_SCALAR)")
 if(NOT dispatch)
   target_compile_definitions(volery_dependencies INTERFACE HWY_COMPILE_ONLY_STATIC)
 endif()

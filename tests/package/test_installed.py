@@ -1,3 +1,4 @@
+import re
 import shlex
 import shutil
 
@@ -42,11 +43,12 @@ def test_the_installed_program_runs_a_built_in_scene_from_any_folder(prefix, tmp
     check_program(prefix / "bin/volery", tmp_path / "elsewhere")
 
 
-def test_no_installed_build_file_names_the_checkout(prefix):
+def test_no_installed_build_file_names_the_checkout_or_this_machines_libraries(prefix):
     files = [*prefix.rglob("*.cmake"), find(prefix, "volery.pc")]
     for file in files:
         assert f"{ROOT}/" not in file.read_text()
         assert f"{BUILD}/" not in file.read_text()
+        assert not re.search(r"/lib(?!volery)\w+\.(so|a)\b", file.read_text())
 
 
 def test_the_deb_and_the_tarball_hold_the_whole_installation(prefix, tmp_path):
