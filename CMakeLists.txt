@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22...3.25)
-project(volery VERSION 0.1.0 DESCRIPTION "A fast, exact flocking engine" LANGUAGES CXX)
+project(volery VERSION 0.2.0 DESCRIPTION "A fast, exact flocking engine" LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -15,7 +15,6 @@ option(VOLERY_BUILD_TESTS "Build the tests" OFF)
 option(VOLERY_INSTALL "Add the rules that install and package Volery" ${PROJECT_IS_TOP_LEVEL})
 option(VOLERY_SIMD_DISPATCH "On x86, compile kernels for each SIMD width and pick at run time" ON)
 option(VOLERY_UNITY_BUILD "Compile each folder as one file: quick once, slow to edit" ON)
-option(VOLERY_WITH_TBB "Has no effect: the thread pool is always built in" OFF)
 option(VOLERY_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Dependencies.cmake)

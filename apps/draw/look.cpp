@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <string>
 
+#include "api/scene_access.hpp"
 #include "base/text.hpp"
+#include "scene/scales.hpp"
 #include "volery/keys.hpp"
 
 namespace volery::draw {
@@ -16,6 +18,14 @@ struct ItemKeys {
 
   Value get(const char* within) const { return scene.get(table + '.' + within); }
   float number(const char* within) const { return static_cast<float>(get(within).number()); }
+
+  /// Of a species or state. It is finite even where `speed.max` isn't.
+  float top_speed() const {
+    const Lookup species = Lookup(SceneAccess::settings(scene)).item_of(parse_key(table));
+    for (const Lookup& state : species.states())
+      if (state.path() == table) return static_cast<float>(nominal_speed(state));
+    return static_cast<float>(nominal_speed(species));
+  }
 
   /// The enum lists the key's choices in their order.
   template <class Enum>
@@ -40,7 +50,7 @@ SpeciesLook look_of(const ItemKeys& item) {
                    item.choice<ColorBy>("look.color_by"),
                    item.number("look.trail"),
                    item.number("speed.min"),
-                   item.number("speed.max"),
+                   item.top_speed(),
                    item.number("body.radius"),
                    item.number("look.beat"),
                    gait == "walk",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
+#include "api/world_access.hpp"
 #include "draw/air.hpp"
 #include "draw/solid_mesh.hpp"
 
@@ -68,9 +69,14 @@ SolidPainter::SolidPainter() : program_(in_air(kVertex), in_air(kFragment)) {}
 void SolidPainter::update(const Studio& studio) {
   const Model& model = studio.model();
   pieces_.resize(model.obstacles.size());
-  places_.clear();
+  instances_.clear();
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
-    places_.push_back(matrix_of(studio.world().placement(model.obstacles[i].name)));
+    const mat4 place = matrix_of(studio.world().placement(model.obstacles[i].name));
+    const Images& images = WorldAccess::engine(studio.world()).solids().images(i);
+    for (std::size_t image = 0; image < images.count(); ++image) {
+      instances_.push_back({i, place});
+      instances_.back().place[3] += vec4(to_glm(Vec3f(images.shift(model.bounds, image))), 0);
+    }
     const Obstacle form = drawn_form(model.obstacles[i]);
     const Surface surface = studio.look().solids[i].surface;
     const auto fits = [&](const std::shared_ptr<const Piece>& piece) {
@@ -84,13 +90,14 @@ void SolidPainter::update(const Studio& studio) {
   }
 }
 
-void SolidPainter::draw(std::size_t solid, const Studio& studio, float shadow) const {
+void SolidPainter::draw(const Instance& instance, const Studio& studio, float shadow) const {
+  const std::size_t solid = instance.solid;
   const Piece& piece = *pieces_[solid];
   if (piece.count == 0) return;
   const bool grass = piece.surface == Surface::kGrass;
   const float size = is_round(piece.form) && !grass ? 2.5F * static_cast<float>(piece.form.radius)
                                                     : studio.camera.world_radius();
-  program_.set("u_place", places_[solid]);
+  program_.set("u_place", instance.place);
   program_.set("u_color", studio.look().solids[solid].color);
   program_.set("u_rough", piece.surface == Surface::kPlain ? 0 : 0.8F);
   program_.set("u_grain", 1 / size);
@@ -104,10 +111,11 @@ void SolidPainter::paint(const Studio& studio, Sketch& sketch) {
   update(studio);
   const Camera& camera = studio.camera;
   use_in_air(program_, studio.look(), camera);
-  for (std::size_t solid = 0; solid < pieces_.size(); ++solid) {
+  for (const Instance& instance : instances_) {
+    const std::size_t solid = instance.solid;
     const Obstacle& form = pieces_[solid]->form;
     const std::vector<vec3>& outline = pieces_[solid]->outline;
-    const auto placed = [&](vec3 point) { return vec3(places_[solid] * vec4(point, 1)); };
+    const auto placed = [&](vec3 point) { return vec3(instance.place * vec4(point, 1)); };
     for (std::size_t i = 0; i < outline.size(); i += 2)
       sketch.line(placed(outline[i]), placed(outline[i + 1]),
                   {vec4(studio.look().solids[solid].color, 1), 3});
@@ -117,16 +125,16 @@ void SolidPainter::paint(const Studio& studio, Sketch& sketch) {
         dot(camera.eye() - placed({}), placed(to_glm(form.normal)) - placed({})) < 0;
     if (form.inside || behind) continue;
     if (camera.flat() && is_round(form))
-      draw(solid, studio, 0.5F * static_cast<float>(form.radius));
-    draw(solid, studio, 0);
+      draw(instance, studio, 0.5F * static_cast<float>(form.radius));
+    draw(instance, studio, 0);
   }
 }
 
 void SolidPainter::paint_tanks(const Studio& studio) const {
   use_in_air(program_, studio.look(), studio.camera);
   glDepthMask(GL_FALSE);
-  for (std::size_t solid = 0; solid < pieces_.size(); ++solid)
-    if (pieces_[solid]->form.inside) draw(solid, studio, 0);
+  for (const Instance& instance : instances_)
+    if (pieces_[instance.solid]->form.inside) draw(instance, studio, 0);
   glDepthMask(GL_TRUE);
 }
 

@@ -32,14 +32,19 @@ class SolidPainter {
     int count = 0;
   };
 
+  /// A solid, or one of its images across a seam.
+  struct Instance {
+    std::size_t solid;
+    mat4 place;
+  };
+
   void update(const Studio& studio);
-  void draw(std::size_t solid, const Studio& studio, float shadow) const;
+  void draw(const Instance& instance, const Studio& studio, float shadow) const;
 
   Program program_;
 
-  // By obstacle.
-  std::vector<std::shared_ptr<const Piece>> pieces_;
-  std::vector<mat4> places_;
+  std::vector<std::shared_ptr<const Piece>> pieces_;  ///< By obstacle.
+  std::vector<Instance> instances_;
 };
 
 }  // namespace volery::draw

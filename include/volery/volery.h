@@ -177,6 +177,8 @@ VOLERY_API volery_status volery_world_from_bytes(const void* checkpoint, size_t 
 /// Becomes the world of a checkpoint, but keeps its options and reuses its meshes: a rollback.
 VOLERY_API volery_status volery_world_restore(volery_world* world, const void* checkpoint,
                                               size_t count);
+/// Of the simulation alone, for peers to compare. No drawing or reading changes it.
+VOLERY_API volery_status volery_world_checksum(const volery_world* world, uint32_t* checksum);
 
 // Running and changing a world
 // ---------------------------------------------------------------------
@@ -244,8 +246,7 @@ VOLERY_API volery_status volery_world_add(volery_world* world, const volery_boid
                                           size_t count, size_t boid_size, volery_id* first);
 VOLERY_API volery_status volery_world_remove(volery_world* world, const volery_id* ids,
                                              size_t count);
-/// Sets the position, velocity, mass and species of living boids. A species of 0 leaves the boid's
-/// as it is, so the first species takes its handle.
+/// Sets the position, velocity, mass and species of living boids.
 VOLERY_API volery_status volery_world_update(volery_world* world, const volery_boid* boids,
                                              size_t count, size_t boid_size);
 /// Puts boids into a state of their species, and starts their time in it anew.

@@ -114,6 +114,10 @@ class VOLERY_API World {
   /// Becomes the world of a checkpoint, but keeps its options and reuses its meshes: a rollback.
   void restore(std::span<const std::byte> checkpoint);
 
+  /// A CRC-32 of the simulation, for peers to compare. It leaves out poses, the time that `advance`
+  /// has left over, the keys of looks and the camera, and the contents of meshes and terrains.
+  std::uint32_t checksum() const;
+
   /// Where the steps run, which never changes a result: "cpu", as at first; "gpu", for the first of
   /// `gpu_devices()`; or "auto", for a real GPU where it pays. Under "gpu", a scene or an edit that
   /// can't run there is an `Error`. A GPU's fault is a `std::system_error`, from any call, that
@@ -132,7 +136,8 @@ class VOLERY_API World {
   /// how many. Time beyond `most_steps` is dropped, so a slow machine gets a slow flock.
   int advance(double seconds, int most_steps = 1000);
   /// What happened in the last `step` or `advance`, by step and then by id. It is good until the
-  /// next one, or a `restore`. If several steps had over a million events, this is an `Error`.
+  /// next one, a `restore`, or the erasing of a species, whose events go with it. If several steps
+  /// had over a million events, this is an `Error`.
   std::span<const Event> events() const;
 
   int dimensions() const;
@@ -211,8 +216,7 @@ class VOLERY_API World {
   Id add(std::span<const Boid> boids);
   void remove(std::span<const Id> ids);
 
-  /// Sets the position, velocity, mass and species of living boids. A species of 0 leaves the
-  /// boid's as it is, so the first species takes its handle.
+  /// Sets the position, velocity, mass and species of living boids.
   void update(std::span<const Boid> boids);
   /// Puts boids into a state of their species, and starts their time in it anew.
   void set_state(std::span<const Id> ids, std::string_view state);

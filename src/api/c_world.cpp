@@ -86,6 +86,13 @@ volery_status volery_world_restore(volery_world* world, const void* checkpoint, 
   return c::call([&] { c::world_of(world).restore(take_bytes(checkpoint, count)); });
 }
 
+volery_status volery_world_checksum(const volery_world* world, uint32_t* checksum) {
+  return c::call([&] {
+    uint32_t& out = c::need(checksum, "the checksum");
+    out = c::world_of(world).checksum();
+  });
+}
+
 volery_status volery_world_set_device(volery_world* world, const char* device) {
   return c::call([&] { c::world_of(world).set_device(c::text(device, "the device")); });
 }

@@ -44,7 +44,7 @@ auto contents_of(const World& world) {
 
 std::vector<std::byte> SceneAccess::to_bytes(const Scene& scene) {
   return CheckpointWriter::bytes_of(
-      [&](CheckpointWriter& out) { put_scene(out, *scene.settings_); }, kSceneCheckpointVersion);
+      [&](CheckpointWriter& out) { put_scene(out, *scene.settings_); });
 }
 
 Scene SceneAccess::from_bytes(std::span<const std::byte> checkpoint) {
@@ -70,6 +70,14 @@ void WorldAccess::write_checkpoint(const World& world, OutputFile& file) {
 
 std::vector<std::byte> World::to_bytes() const {
   return CheckpointWriter::bytes_of(contents_of(*this));
+}
+
+std::uint32_t World::checksum() const {
+  const DefaultFloats floats;
+  return CheckpointWriter::checksum_of([&](CheckpointWriter& out) {
+    put_simulated_scene(out, *scene_.settings_);
+    put_simulated_state(out, WorldAccess::engine(*this));
+  });
 }
 
 void World::save(const std::filesystem::path& file) const {

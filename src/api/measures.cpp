@@ -20,11 +20,11 @@ Arena arena_of(const Model& model) {
 
 /// In id order, as in a boid table, so that a world and its table give the same bits.
 Sample sample_of(const World& world, std::string_view species) {
+  const std::uint32_t index =
+      species.empty() ? 0 : SceneAccess::species_index(world.scene(), species);
   std::vector<Boid> boids = world.boids();
-  if (!species.empty()) {
-    const std::uint32_t index = SceneAccess::species_index(world.scene(), species);
+  if (!species.empty())
     std::erase_if(boids, [&](const Boid& boid) { return boid.species != index; });
-  }
   return sample_of(boids, arena_of(WorldAccess::model(world)));
 }
 
@@ -37,8 +37,9 @@ Arena Arena::of(const Scene& scene) {
 
 Measures measure(const World& world, std::string_view species, std::optional<double> link) {
   const DefaultFloats floats;
-  return measures_of(sample_of(world, species),
-                     link ? link : arena_of(WorldAccess::model(world)).link,
+  check_link(link);  // A refused call must not apply the edits that are waiting.
+  const Sample sample = sample_of(world, species);
+  return measures_of(sample, link ? link : arena_of(WorldAccess::model(world)).link,
                      WorldAccess::engine(world).runner());
 }
 
@@ -49,6 +50,7 @@ Measures measure(const Frame& frame, const Arena& arena, const Options& options)
 
 Correlation correlation(const World& world, std::string_view species, int bins) {
   const DefaultFloats floats;
+  check_bins(bins);
   return correlation_of(sample_of(world, species), bins);
 }
 

@@ -81,29 +81,27 @@ std::vector<Boid> World::boids() const {
   return boids;
 }
 
-Boid World::boid(Id id) const { return WorldAccess::engine(*this).boid(id); }
+Boid World::boid(Id id) const { return engine_->boid(id); }
 
 std::size_t World::read(const Buffers& buffers) { return read(buffers, {}); }
 
 std::size_t World::read(const Buffers& buffers, const LifeBuffers& life) {
   const DefaultFloats floats;
-  return WorldAccess::engine(*this).read(buffers, life);
+  return engine_->read(buffers, life);
 }
 
 std::span<const Event> World::events() const { return engine_->events(); }
-std::string World::state(Id id) const { return WorldAccess::engine(*this).state(id); }
-std::vector<std::string> World::endings(Id id) const {
-  return WorldAccess::engine(*this).endings(id);
-}
+std::string World::state(Id id) const { return engine_->state(id); }
+std::vector<std::string> World::endings(Id id) const { return engine_->endings(id); }
 
 void World::set_state(std::span<const Id> ids, std::string_view state) {
   const DefaultFloats floats;
-  WorldAccess::engine(*this).set_state(ids, state);
+  engine_->set_state(ids, state);
 }
 
 void World::set_species(std::span<const Id> ids, std::uint32_t species) {
   const DefaultFloats floats;
-  WorldAccess::engine(*this).set_species(ids, species);
+  engine_->set_species(ids, species);
 }
 
 void World::within(Vector point, float radius, std::vector<Neighbor>& found) {
@@ -128,14 +126,14 @@ std::vector<std::string> World::warnings() const {
 
 Id World::add(std::span<const Boid> boids) {
   const DefaultFloats floats;
-  return WorldAccess::engine(*this).add(boids);
+  return engine_->add(boids);
 }
 
-void World::remove(std::span<const Id> ids) { WorldAccess::engine(*this).remove(ids); }
+void World::remove(std::span<const Id> ids) { engine_->remove(ids); }
 
 void World::update(std::span<const Boid> boids) {
   const DefaultFloats floats;
-  WorldAccess::engine(*this).update(boids);
+  engine_->update(boids);
 }
 
 void World::set_forces(std::span<const Id> ids, std::span<const Vector> forces) {
@@ -150,7 +148,8 @@ void World::set_trait(std::string_view key, std::span<const Id> ids,
 
 std::vector<float> World::trait(std::string_view key) const {
   const DefaultFloats floats;
-  return WorldAccess::engine(*this).values_in_effect(trait_named(key));
+  const Trait trait = trait_named(key);
+  return WorldAccess::engine(*this).values_in_effect(trait);
 }
 
 Pairs World::pairs(std::optional<float> radius) {

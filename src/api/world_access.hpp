@@ -10,8 +10,7 @@ namespace volery {
 struct WorldAccess {
   /// With the boids on the host and all edits applied, which even a read must see.
   static Engine& engine(const World& world) {
-    world.engine_->fetch();
-    world.engine_->apply_edits();
+    world.engine_->sync();
     return *world.engine_;
   }
 
@@ -26,7 +25,14 @@ struct WorldAccess {
     world.engine_->step_once();
   }
 
-  /// This leaves the edits waiting.
+  // These leave the edits waiting, at least if they are refused.
+  static void set_all_forces(World& world, std::span<const float> forces) {
+    world.engine_->set_all_forces(forces);
+  }
+  static void list_pairs(World& world, std::optional<float> radius,
+                         const std::function<Engine::GraphArrays(std::size_t)>& make_room) {
+    world.engine_->list_pairs(radius, make_room);
+  }
   static const Model& model(const World& world) { return world.engine_->model(); }
 
   static std::uint64_t checkpoint_size(const World& world);

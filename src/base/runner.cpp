@@ -1,5 +1,8 @@
 #include "base/runner.hpp"
 
+#include <atomic>
+#include <exception>
+
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "base/thread_pool.hpp"
@@ -36,11 +39,23 @@ void Runner::for_each(std::size_t count, FunctionRef<void(std::size_t)> task) co
     for (std::size_t i = 0; i < count; ++i) task(i);
     return;
   }
-  const auto run = [](void* context, std::size_t i) {
+  struct Loop {
+    FunctionRef<void(std::size_t)> task;
+    std::atomic<bool> failed = false;
+    std::exception_ptr first_failure = nullptr;
+  } loop{task};
+  // An exception would end the process on a worker's thread, or in a host's C job system.
+  const auto run = [](void* context, std::size_t i) noexcept {
     const DefaultFloats floats;
-    (*static_cast<FunctionRef<void(std::size_t)>*>(context))(i);
+    Loop& shared = *static_cast<Loop*>(context);
+    try {
+      shared.task(i);
+    } catch (...) {
+      if (!shared.failed.exchange(true)) shared.first_failure = std::current_exception();
+    }
   };
-  jobs_->for_each(count, run, &task);
+  jobs_->for_each(count, run, &loop);
+  if (loop.first_failure) std::rethrow_exception(loop.first_failure);
 }
 
 }  // namespace volery

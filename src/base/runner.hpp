@@ -53,6 +53,7 @@ class Runner {
     return std::clamp<std::size_t>(count / grain, 1, threads() * per_thread);
   }
 
+  /// If tasks throw, one of their exceptions is thrown here, once none of them runs any more.
   void for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const;
 
   /// Covers `count` items with ranges of at least `grain`.

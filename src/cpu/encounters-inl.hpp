@@ -1,4 +1,4 @@
-// Notes who is caught, and who arrives at a goal.
+// Notes who is caught and who arrives at a goal, anywhere on the straight line of a step.
 #if defined(VOLERY_ENCOUNTERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_ENCOUNTERS_INL
 #undef VOLERY_ENCOUNTERS_INL
@@ -6,95 +6,116 @@
 #define VOLERY_ENCOUNTERS_INL
 #endif
 
+#include "cpu/catches.hpp"
 #include "cpu/states-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Within what distance a hunter catches a species.
-inline double reach_for(const SpeciesView& hunter, std::uint32_t prey) {
-  for (const Pursuit& chase : hunter.chases)
-    if (chase.other == prey) return chase.reach;
-  return 0;
+/// The step that some consecutive boids have taken.
+template <int D>
+VOLERY_INLINE Vectors<D> moves_of(const StepView& world, const SpeciesView& species, Slot first) {
+  Vectors<D> move;
+  for (int k = 0; k < D; ++k)
+    move[k] = load(species.next_positions[k], first) - load(species.positions[k], first);
+  return nearest_image(world.bounds, move);
 }
 
-/// Of those that have a boid within their reach. A tie goes to the lower id.
-struct NearestHunter {
-  Floats distance2;
-  Words id, species, slot;
-  std::uint32_t prey;
+template <int D>
+float longest_move_in(const StepView& world, const SpeciesView& species) {
+  Floats longest2 = zero();
+  for (std::uint32_t first = 0; first < species.size; first += kLanes) {
+    const Vectors<D> move = moves_of<D>(world, species, first);
+    longest2 = Max(longest2, masked(first_lanes(species.size - first), dot(move, move)));
+  }
+  const float rounding = 1e-6F * largest(absolute(world.bounds.low) + absolute(world.bounds.high));
+  return 1.0001F * std::sqrt(reduce_max(longest2)) + rounding;
+}
+
+/// Passes on the hunters that are near enough to have caught some lanes, which are few.
+struct HuntersNear {
+  FirstCatches* catches;
 
   template <int D>
   VOLERY_INLINE void add(const Pair<D>& pair) {
-    if (!any(pair.seen)) return;
-    const Floats reach2 = broadcast(squared(reach_for(pair.species.role_at(pair.slot), prey)));
-    const Mask nearer =
-        Or(pair.distance2 < distance2, And(pair.distance2 == distance2, less(pair.id(), id)));
-    const Mask takes = And(And(pair.seen, pair.distance2 < reach2), nearer);
-    distance2 = select(takes, pair.distance2, distance2);
-    id = select(takes, pair.id(), id);
-    species = select(takes, broadcast_word(pair.species.species), species);
-    slot = select(takes, broadcast_word(static_cast<std::uint32_t>(pair.slot)), slot);
+    if (any(pair.seen))
+      catches->offer(bits_of(pair.seen), pair.species, static_cast<std::uint32_t>(pair.slot));
   }
 };
 
 template <int D>
-HWY_NOINLINE void watch_hunters(const StepView& world, const SpeciesView& prey, Range slots) {
+HWY_NOINLINE void find_catches(const StepView& world, const SpeciesView& prey, Range slots) {
   const Packet<D> packet(world, prey, slots);
-  const Words none = broadcast_word(0);
-  NearestHunter hunter{broadcast(kInfinite2), none, none, none, prey.species};
+  FirstCatches catches(world, prey, slots);
+  HuntersNear hunters{&catches};
   for (const SpeciesView& others : world.species) {
     double reach = 0;
     for (const SpeciesView& role : others.roles())
-      reach = std::max(reach, reach_for(role, prey.species));
-    if (reach > 0)
-      for_each_neighbor(packet, others, FieldOfView<D>::all_round(packet, squared(reach)), hunter);
+      reach = std::max(reach, catch_distance(role, prey.species));
+    if (reach == 0) continue;
+    const float radius2 = squared(reach + prey.longest_move + others.longest_move);
+    for_each_neighbor(packet, others, FieldOfView<D>::all_round(packet, radius2), hunters);
   }
-  const LaneBits caught = bits_of(And(packet.used, hunter.distance2 < broadcast(kInfinite2)));
-  if (caught == 0) return;
-  std::array<std::uint32_t, kMaxLanes> species, slot;
-  StoreU(hunter.species, kWords, species.data());
-  StoreU(hunter.slot, kWords, slot.data());
-  for_each_lane(caught, [&](std::uint32_t lane) {
-    const Note dies = prey.note(Note::kDies, slots.begin + lane);
-    Note catches = world.species[species[lane]].note(Note::kCatches, slot[lane], dies.id);
-    catches.position = dies.position;
-    world.notebook->add(dies);
-    world.notebook->add(catches);
-  });
+  catches.note_all();
+}
+
+/// Moves a packet along its step to where it is nearest to a goal, which moves too. Returns the
+/// offset to the goal from there.
+template <int D>
+VOLERY_INLINE Vectors<D> go_to_closest_approach(Packet<D>& packet, const GoalView& goal,
+                                                const Vectors<D>& move) {
+  const Vectors<D> offset = offset_to(packet, goal);
+  const Vectors<D> closing = move - broadcast<D>(goal.velocity) * broadcast(packet.world.dt);
+  const Floats time = saturated(dot(offset, unit(closing)) * inverse(length(closing)));
+  packet.position = packet.position + move * time;
+  const Bounds& bounds = packet.world.bounds;
+  for (int k = 0; k < D; ++k)
+    if (bounds.wraps(k))
+      packet.position[k] =
+          wrap(broadcast(bounds.low[k]), broadcast(bounds.high[k]), packet.position[k]);
+  return offset - closing * time;
 }
 
 /// A boid has left a goal only once it is a quarter farther off, so one at the rim arrives just
 /// once.
 template <int D>
-HWY_NOINLINE void watch_goals(const StepView& world, const SpeciesView& species, Range slots) {
+HWY_NOINLINE void find_arrivals(const StepView& world, const SpeciesView& species, Range slots) {
   const Packet<D> whole(world, species, slots);
+  const Vectors<D> move = moves_of<D>(world, species, slots.begin);
   const Words none = broadcast_word(0), before = load(species.arrivals, slots.begin);
   Words kept = none, reached = none;
+  Vectors<D> places = whole.position;
   for_each_role(
       species, slots.begin, whole.used, [&](const SpeciesView& role, Mask lanes) HWY_ATTR {
-        const Packet<D> packet(whole, role, lanes);
         for (std::uint32_t i = 0; i < world.goals.size(); ++i) {
           const GoalView& goal = world.goals[i];
-          if (goal.arrive == 0 || !goal.species[packet.role_index()]) continue;
-          const Vectors<D> offset = offset_to(packet, goal);
-          const Mask close =
-              And(lanes, dot(offset, offset) < broadcast(squared(1.25 * goal.arrive)));
-          if (!any(close)) continue;
-          kept = select(And(close, equal(before, broadcast_word(goal.handle))), before, kept);
-          const Mask within =
-              And(And(close, dot(offset, offset) < broadcast(goal.radius2)),
-                  way_to(packet, goal, offset, close).length < broadcast(goal.arrive));
-          reached = select(And(within, equal(reached, none)), broadcast_word(i + 1), reached);
+          if (goal.arrive == 0 || !goal.species[&role - world.species.data()]) continue;
+          Packet<D> packet(whole, role, lanes);
+          const Vectors<D> start = offset_to(packet, goal);
+          const Mask stays = And(And(lanes, equal(before, broadcast_word(goal.handle))),
+                                 dot(start, start) < broadcast(squared(1.25 * goal.arrive)));
+          kept = select(stays, before, kept);
+          const Vectors<D> offset = go_to_closest_approach(packet, goal, move);
+          Mask within =
+              And(And(lanes, equal(reached, none)),
+                  dot(offset, offset) < broadcast(std::min(squared(goal.arrive), goal.radius2)));
+          if (!any(within)) continue;
+          within =
+              And(within, way_to(packet, goal, offset, within).length < broadcast(goal.arrive));
+          reached = select(within, broadcast_word(i + 1), reached);
+          places = select(within, packet.position, places);
         }
       });
   StoreU(kept, kWords, species.arrivals + slots.begin);
   std::array<std::uint32_t, kMaxLanes> goals;
   StoreU(reached, kWords, goals.data());
-  for_each_lane(bits_of(AndNot(equal(reached, none), equal(kept, none))), [&](std::uint32_t lane) {
-    species.arrivals[slots.begin + lane] = world.goals[goals[lane] - 1].handle;
-    world.notebook->add(species.note(Note::kArrived, slots.begin + lane, goals[lane] - 1));
-  });
+  for_each_lane(bits_of(AndNot(equal(reached, none), equal(kept, none))),
+                [&](std::uint32_t lane) HWY_ATTR {
+                  const std::uint32_t slot = slots.begin + lane, goal = goals[lane] - 1;
+                  species.arrivals[slot] = world.goals[goal].handle;
+                  world.notebook->add(
+                      species.note_at(LaneArrays<D>(places).get(lane), Note::kArrived, slot, goal));
+                });
 }
 
 }  // namespace volery::HWY_NAMESPACE

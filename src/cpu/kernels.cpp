@@ -51,12 +51,17 @@ void step_in(const StepView& world, const SpeciesView& species, Range slots) {
 }
 
 template <int D>
-void watch_in(const StepView& world, const SpeciesView& species, Range slots) {
+void watch_triggers_in(const StepView& world, const SpeciesView& species, Range slots) {
+  for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes)
+    test_triggers<D>(world, species, {first, std::min(first + kLanes, slots.end)});
+}
+
+template <int D>
+void find_encounters_in(const StepView& world, const SpeciesView& species, Range slots) {
   for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
     const Range part{first, std::min(first + kLanes, slots.end)};
-    if (!species.triggers.empty()) watch_triggers<D>(world, species, part);
-    if (species.hunted) watch_hunters<D>(world, species, part);
-    if (species.arrivals) watch_goals<D>(world, species, part);
+    if (species.hunted) find_catches<D>(world, species, part);
+    if (species.arrivals) find_arrivals<D>(world, species, part);
   }
 }
 
@@ -85,8 +90,19 @@ void step(const StepView& world, std::size_t species, Range slots) {
   (world.bounds.dimensions == 2 ? step_in<2> : step_in<3>)(world, world.species[species], slots);
 }
 
-void watch(const StepView& world, std::size_t species, Range slots) {
-  (world.bounds.dimensions == 2 ? watch_in<2> : watch_in<3>)(world, world.species[species], slots);
+void watch_triggers(const StepView& world, std::size_t species, Range slots) {
+  (world.bounds.dimensions == 2 ? watch_triggers_in<2>
+                                : watch_triggers_in<3>)(world, world.species[species], slots);
+}
+
+float longest_move(const StepView& world, std::size_t species) {
+  return (world.bounds.dimensions == 2 ? longest_move_in<2>
+                                       : longest_move_in<3>)(world, world.species[species]);
+}
+
+void find_encounters(const StepView& world, std::size_t species, Range slots) {
+  (world.bounds.dimensions == 2 ? find_encounters_in<2>
+                                : find_encounters_in<3>)(world, world.species[species], slots);
 }
 
 void explain(const StepView& world, std::size_t species, std::uint32_t slot, Trace& trace) {
@@ -117,8 +133,9 @@ HWY_AFTER_NAMESPACE();
 namespace volery {
 
 inline Kernels kernels_of(CompiledFor<HWY_TARGET> /*target*/) {
-  return {HWY_NAMESPACE::find_headings, HWY_NAMESPACE::watch,      HWY_NAMESPACE::step,
-          HWY_NAMESPACE::explain,       HWY_NAMESPACE::list_pairs, HWY_NAMESPACE::turbulence_at};
+  return {HWY_NAMESPACE::find_headings, HWY_NAMESPACE::watch_triggers,  HWY_NAMESPACE::step,
+          HWY_NAMESPACE::longest_move,  HWY_NAMESPACE::find_encounters, HWY_NAMESPACE::explain,
+          HWY_NAMESPACE::list_pairs,    HWY_NAMESPACE::turbulence_at};
 }
 
 #if HWY_ONCE

@@ -22,11 +22,17 @@ struct Kernels {
   /// Writes the unit vectors of some velocities.
   void (*find_headings)(ConstAxes velocities, Axes headings, Range slots);
 
-  /// Notes who changes state, is caught or arrives.
-  void (*watch)(const StepView& world, std::size_t species, Range slots);
+  /// Notes who changes state.
+  void (*watch_triggers)(const StepView& world, std::size_t species, Range slots);
 
   /// Senses, steers and moves some boids of one species.
   void (*step)(const StepView& world, std::size_t species, Range slots);
+
+  /// After `step`: at least as far as any boid of the species has gone.
+  float (*longest_move)(const StepView& world, std::size_t species);
+
+  /// After `step` and `longest_move`: notes who has been caught or has arrived on the way.
+  void (*find_encounters)(const StepView& world, std::size_t species, Range slots);
 
   /// Records what `step` would work out for one boid.
   void (*explain)(const StepView& world, std::size_t species, std::uint32_t slot, Trace& trace);

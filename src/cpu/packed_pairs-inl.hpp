@@ -64,34 +64,42 @@ struct Share {
   }
 };
 
-/// Some candidates, and who sees each. A boid sees itself here, which adds exactly nothing.
+/// Some candidates, and who sees each.
 template <int D>
 class PackedPairs {
  public:
+  /// Returns each lane's least squared distance, or else its view's.
   template <bool HasCone, bool PassesHalfway>
-  VOLERY_INLINE void pack(const Packet<D>& packet, const Candidates<D>& candidates, Slots slots,
-                          const FieldOfView<D>& view) {
+  VOLERY_INLINE Floats pack(const Packet<D>& packet, const Candidates<D>& candidates, Slots slots,
+                            const FieldOfView<D>& view) {
     // Copies, which the stores can't alias.
     const ConstAxes positions = candidates.species.positions;
     const Vectors<D> origin = candidates.origin, heading = packet.heading;
     const Floats radius2 = view.radius2, cone = view.cone;
     const NearestImage<D> image(packet.world.torus, packet.position,
                                 broadcast<D>(candidates.shift));
+    const Words own_slots = candidates.species.ids == packet.species.ids
+                                ? Iota(kWords, packet.slots.begin)
+                                : broadcast_word(UINT32_MAX);
     Share* share = shares_.data();
     std::uint32_t size = 0;
+    Floats nearest2 = radius2;
     for (const std::size_t slot : slots) {
       const Vectors<D> position = broadcast<D>(positions, slot), offset = position - origin;
       const Floats distance2 = dot(offset, offset);
-      Mask seen = closer(distance2, radius2);
+      Mask seen = AndNot(equal(own_slots, broadcast_word(static_cast<std::uint32_t>(slot))),
+                         closer(distance2, radius2));
       if (HasCone) seen = And(seen, within_cone(offset, distance2, heading, cone));
       if (PassesHalfway) seen = And(seen, image.holds_for(position, position));
       store(kept_values(distance2, seen), &distances2_[size]);
+      nearest2 = select(seen, Min(nearest2, distance2), nearest2);
       share++->set(seen, size);
       size += static_cast<std::uint32_t>(count_lanes(seen));
     }
     store(zero(), &distances2_[size]);
     size_ = size;
     slots_ = slots;
+    return nearest2;
   }
 
   /// Gives each pair a curve's value as its weight, or that over its distance.
@@ -117,11 +125,11 @@ class PackedPairs {
   }
 
   /// Adds each candidate's vector less the lanes' own, times its weight.
-  VOLERY_INLINE Vectors<D> add_weighted(Vectors<D> sum, const ConstAxes& theirs,
-                                        Vectors<D> own) const {
+  VOLERY_INLINE WeightedSum<D> add_weighted(WeightedSum<D> sum, const ConstAxes& theirs,
+                                            Vectors<D> own) const {
     const Share* share = shares_.data();
     for (const std::size_t slot : slots_)
-      sum = sum + (broadcast<D>(theirs, slot) - own) * share++->of(weights_);
+      sum.add(broadcast<D>(theirs, slot) - own, share++->of(weights_));
     return sum;
   }
 
@@ -151,18 +159,17 @@ template <int D>
 VOLERY_INLINE void sum_pair_rule(const Packet<D>& packet, const PairRuleView& rule,
                                  const FieldOfView<D>& view, PairRuleSums<D>& sums) {
   const SpeciesView& others = packet.world.species[rule.other];
+  Floats nearest2 = view.radius2;
   const auto read = [&](const Candidates<D>& candidates) HWY_ATTR {
     PackedPairs<D> pairs;
     for (std::size_t done = 0; done < candidates.slots.size(); done += kPackedAtOnce) {
       const Slots some =
           candidates.slots.subspan(done, std::min(candidates.slots.size() - done, kPackedAtOnce));
-      if (view.passes_halfway) {
-        pairs.template pack<true, true>(packet, candidates, some, view);
-      } else if (view.has_cone) {
-        pairs.template pack<true, false>(packet, candidates, some, view);
-      } else {
-        pairs.template pack<false, false>(packet, candidates, some, view);
-      }
+      nearest2 =
+          Min(nearest2,
+              view.passes_halfway ? pairs.template pack<true, true>(packet, candidates, some, view)
+              : view.has_cone     ? pairs.template pack<true, false>(packet, candidates, some, view)
+                              : pairs.template pack<false, false>(packet, candidates, some, view));
       if (rule.pull.values) {
         pairs.template weigh<true>(rule.pull);
         sums.pull = pairs.add_weighted(sums.pull, others.positions, candidates.origin);
@@ -176,7 +183,12 @@ VOLERY_INLINE void sum_pair_rule(const Packet<D>& packet, const PairRuleView& ru
     return true;
   };
   BroadPhase<D>(packet, others, view.reach2, 0, read).search();
-  if (others.ids == packet.species.ids) sums.count = sums.count - broadcast(1.F);
+  if (!rule.pull.values) return;
+  const CurvePlace place(rule.stiffness, Sqrt(nearest2));
+  sums.steepest =
+      masked(nearest2 < view.radius2,
+             place.between(GatherIndex(kFloats, rule.stiffness.values, place.knot),
+                           GatherIndex(kFloats, rule.stiffness.values + 1, place.knot)));
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -87,9 +87,9 @@ HWY_NOINLINE void move_by_footing(Packet<D>& packet, Vectors<D> acceleration) {
   const bool walks = role.gait == Gait::kWalk;
   if (D == 3 && walks) acceleration[1] = zero();
   ease_limits(packet, acceleration);
-  const Mask led = D == 2 && walks
-                       ? first_lanes(0)
-                       : AndNot(lanes_with(role.footings, packet.first, kAirborne), packet.used);
+  Mask free = lanes_with(role.entering_tank, packet.first, 0);
+  if (D == 3 || !walks) free = And(free, lanes_with(role.footings, packet.first, kAirborne));
+  const Mask led = AndNot(free, packet.used);
   if (any(led)) {
     const Vectors<D> wished = new_velocity(packet, acceleration);
     for (int k = 0; k < D; ++k) packet.put(wished[k], role.next_velocities[k]);

@@ -102,7 +102,11 @@ VOLERY_INLINE Mask lanes_due(const StepView& world, const SpeciesView& species, 
         And(lanes,
             RebindMask(kFloats, TestBit(load(species.news, first), broadcast_word(trigger.news))));
   const Words entered = load(species.entered, first);
-  const Words age = broadcast_word(static_cast<std::uint32_t>(world.step + 1)) - entered;
+  Words age = broadcast_word(static_cast<std::uint32_t>(world.step + 1)) - entered;
+  if (species.age_offsets) {
+    const Floats offset = load(species.age_offsets, first) + broadcast(trigger.rounding);
+    age = age + BitCast(kWords, ConvertTo(kInts, Floor(offset)));
+  }
   lanes = AndNot(less(age, broadcast_word(trigger.soonest)), lanes);
   if (trigger.latest > trigger.soonest && any(lanes)) {
     const Words drawn = hash32(random_word(trigger.key, load(species.ids, first)) + entered);
@@ -135,7 +139,7 @@ HWY_NOINLINE Mask lanes_alerted(const StepView& world, const SpeciesView& specie
 
 /// A change that is waiting gives way only to one that comes sooner.
 template <int D>
-VOLERY_INLINE void watch_triggers(const StepView& world, const SpeciesView& species, Range slots) {
+VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& species, Range slots) {
   const Slot first = slots.begin;
   const Words none = broadcast_word(0);
   Words next = species.next_states ? load(species.next_states, first) : none;
@@ -156,6 +160,8 @@ VOLERY_INLINE void watch_triggers(const StepView& world, const SpeciesView& spec
     open = AndNot(lanes, open);
   }
 
+  if (species.wait_roundings)
+    store(masked(open, load(species.wait_roundings, first)), species.wait_roundings, first);
   if (species.news) StoreU(none, kWords, species.news + first);
   if (species.waits) {
     StoreU(next, kWords, species.next_states + first);

@@ -169,6 +169,17 @@ Vec3d Flier::approach(Vec3d from, Vec3d to_seat) const {
               normal * (0.3 - block->hit.time));
 }
 
+/// It is slow enough to stop at the way's end.
+Vec3d Flier::velocity_toward(Vec3d from, Vec3d way) const {
+  const double distance = length(way);
+  return approach(from, way) *
+         std::min({top_speed(), std::sqrt(0.8 * ease_ * distance), distance / dt_});
+}
+
+void Flier::head_for(Pace& pace, Vec3d way) const {
+  fly(pace, velocity_toward(pace.position, way) - pace.velocity);
+}
+
 void Flier::home(Pace& pace, Vec3d spot) const {
   const Vec3d seat = seat_at(spot), to_seat = seat - pace.position;
   const double distance = length(to_seat), speed = length(pace.velocity);
@@ -181,9 +192,8 @@ void Flier::home(Pace& pace, Vec3d spot) const {
 
   // From afar it turns gently and still heeds its urges. The nearer it gets, the less it does
   // either.
-  const double top = role_.speed.max > 0 ? role_.speed.max : role_.speed.flight;
-  const Vec3d wanted = approach(pace.position, to_seat) *
-                       std::min({top, std::sqrt(0.8 * ease_ * distance), distance / dt_});
+  const double top = top_speed();
+  const Vec3d wanted = velocity_toward(pace.position, to_seat);
   const double lag = std::max(dt_, distance < 2 * speed ? distance / speed / 4 : 0.5);
   const double heed = std::clamp(distance / braking_ / 2 - 0.5, 0.0, 1.0);
   fly(pace, (wanted - pace.velocity) * (dt_ / lag) +

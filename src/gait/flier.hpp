@@ -16,7 +16,14 @@ class Flier {
   void glide(Pace& pace) const;
   void home(Pace& pace, Vec3d spot) const;
 
+  /// Flies toward the end of a way, whatever its urges are.
+  void head_for(Pace& pace, Vec3d way) const;
+
+  double braking_distance() const { return braking_; }
+
  private:
+  double top_speed() const { return role_.speed.max > 0 ? role_.speed.max : role_.speed.flight; }
+  Vec3d velocity_toward(Vec3d from, Vec3d way) const;
   Support ground_under(Vec3d point, double lift) const;
   Vec3d seat_at(Vec3d spot) const;
   Vec3d approach(Vec3d from, Vec3d to_seat) const;

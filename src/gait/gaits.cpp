@@ -6,27 +6,31 @@
 #include <utility>
 
 #include "gait/flier.hpp"
+#include "gait/tank_entry.hpp"
 #include "gait/walker.hpp"
 
 namespace volery {
 namespace {
 
-/// Moves the boids that are in one state.
+/// Moves the boids that are in one state: either those on their way into its tanks, or the others.
 class Gaits {
  public:
-  Gaits(const StepView& world, const Role& role, const Perches& perches)
+  Gaits(const StepView& world, const Role& role, const Perches& perches, bool entering)
       : world_(world),
         view_(world.species.data()[role.index]),
         role_(role),
         perches_(perches),
-        walker_(world.solids.stopping(role.index), role, world.dt),
-        flier_(world.solids.stopping(role.index), role, world.dt),
-        seeks_(perches.has_free(role.perches)) {}
+        solids_(world.solids.stopping(role.index)),
+        stopping_(entering ? solids_.without_state_tanks(view_.species) : solids_),
+        walker_(stopping_, role, world.dt),
+        flier_(stopping_, role, world.dt),
+        seeks_(perches.has_free(role.perches)),
+        entering_(entering) {}
 
   /// One that is on the ground waits for `walk`.
   void step(std::uint32_t slot, const std::uint32_t* spots) {
-    const auto footing = static_cast<Footing>(view_.footings[slot]);
-    if (footing == kAirborne) {
+    const Footing footing = view_.footing_at(slot);
+    if (footing == kAirborne && !entering_) {
       if (seeks_) world_.notebook->add(view_.note(Note::kSeeks, slot));
       return;
     }
@@ -38,6 +42,15 @@ class Gaits {
     pace.velocity = at(view_.velocities, slot);
     pace.wished = at(view_.next_velocities, slot);
     pace.struck = pace.landed_on = nullptr;
+    pace.surely_free = false;
+    if (entering_) {
+      const Vec3d way = tank_entry().way_in(pace.position, flier_.braking_distance());
+      if (role_.gait != Gait::kWalk || world_.bounds.dimensions == 2) {
+        flier_.head_for(pace, way);
+        return write(pace);
+      }
+      pace.wished = unit(level_part(way)) * std::min(role_.speed.max, length(way) / world_.dt);
+    }
     if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 2) {
       // The kernel has moved it. It has landed once it is down to its pace.
       if (length(pace.wished) <=
@@ -67,23 +80,37 @@ class Gaits {
     return {axes[0][slot], axes[1][slot], axes[2] ? axes[2][slot] : 0};
   }
 
+  TankEntry tank_entry() const { return {solids_, view_.species, role_.body.radius}; }
+
   void report(const Pace& pace) const {
     const std::uint32_t slot = pace.slot;
     if (pace.struck) world_.notebook->add(view_.note(Note::kHit, slot, pace.struck->obstacle));
-    if (pace.footing == view_.footings[slot]) return;
+    if (pace.footing == view_.footing_at(slot)) return;
     view_.footings[slot] = pace.footing;
     if (pace.footing >= kGrounded)
       world_.notebook->add(view_.note(Note::kLanded, slot,
                                       pace.landed_on ? pace.landed_on->obstacle : Note::kNothing));
   }
 
+  /// A gait sets a height by the ground alone, and a wall or seam may shift its result. Where that
+  /// leads into a solid, the boid goes only as far as it can.
+  Vec3f free_position(const Pace& pace) const {
+    const Vec3f position = placed(world_.bounds, pace.position);
+    if ((pace.surely_free && position == Vec3f(pace.position)) ||
+        !stopping_.container(Vec3d(position)))
+      return position;
+    return slide_toward(stopping_, view_.position_at(pace.slot), Vec3f(pace.position));
+  }
+
   void write(const Pace& pace) const {
     const std::uint32_t slot = pace.slot;
-    const Vec3f position = placed(world_.bounds, pace.position), velocity(pace.velocity);
+    const Vec3f position = free_position(pace), velocity(pace.velocity);
     for (int k = 0; k < 3 && k != world_.bounds.dimensions; ++k) {
       view_.next_positions[k][slot] = position[k];
       view_.next_velocities[k][slot] = std::abs(velocity[k]) < view_.negligible ? 0 : velocity[k];
     }
+    if (entering_ && tank_entry().is_complete(at(view_.positions, slot), Vec3d(position)))
+      view_.entering_tank[slot] = 0;
     report(pace);
   }
 
@@ -91,28 +118,39 @@ class Gaits {
   const SpeciesView& view_;
   const Role& role_;
   const Perches& perches_;
+  SolidSet solids_, stopping_;  ///< All of the state, and those that stop these boids.
   Walker walker_;
   Flier flier_;
   std::array<Pace, Walker::kMostAtOnce> paces_{};
   std::size_t walkers_ = 0;
   bool seeks_;  ///< Whether a spot is free for it.
+  bool entering_;
 };
+
+void step_group(const StepView& world, const Species& species, std::uint32_t state, bool entering,
+                const Perches& perches, const std::uint32_t* spots, Range slots) {
+  const SpeciesView& view = world.species[species.index];
+  std::optional<Gaits> gaits;
+  for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+    if (view.footing_at(slot) != kPerched && (!view.states || view.states[slot] == state) &&
+        (!view.entering_tank || (view.entering_tank[slot] != 0) == entering)) {
+      if (!gaits) gaits.emplace(world, species.role(state), perches, entering);
+      gaits->step(slot, spots);
+    }
+    if (gaits && ((slot + 1) % Walker::kMostAtOnce == 0 || slot + 1 == slots.end)) gaits->walk();
+  }
+}
 
 }  // namespace
 
 void follow_gaits(const StepView& world, const Species& species, const Perches& perches,
                   const std::uint32_t* spots, Range slots) {
-  const SpeciesView& view = world.species[species.index];
-  // A state at a time, so that a task's stack holds only one.
+  // A group at a time, so that a task's stack holds only one. Those who enter a tank come last, or
+  // one that gets in would take a second step.
   for (std::uint32_t state = 0; state < species.roles().size(); ++state) {
-    std::optional<Gaits> gaits;
-    for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
-      if (view.footings[slot] != kPerched && (!view.states || view.states[slot] == state)) {
-        if (!gaits) gaits.emplace(world, species.role(state), perches);
-        gaits->step(slot, spots);
-      }
-      if (gaits && ((slot + 1) % Walker::kMostAtOnce == 0 || slot + 1 == slots.end)) gaits->walk();
-    }
+    step_group(world, species, state, false, perches, spots, slots);
+    if (world.species[species.index].entering_tank)
+      step_group(world, species, state, true, perches, spots, slots);
   }
 }
 

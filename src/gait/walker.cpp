@@ -54,8 +54,7 @@ void Walker::survey(std::span<const Pace> paces) {
     speed2 = std::max(speed2, dot(pace.wished, pace.wished));
   }
   const double speed = 1.001 * std::sqrt(speed2);
-  skin_ = std::max(solids_.skin(box.low), solids_.skin(box.high));
-  const double lift = std::max(role_.body.radius, kLeastLift * skin_);
+  const double lift = std::max(lift_of(solids_, role_, box.low), lift_of(solids_, role_, box.high));
   const Box3d reach = box.grown((3 * lift + speed * std::max(sight_time_, dt_)) * (1 + steepest_));
   const Bounds& bounds = solids_.bounds;
   std::size_t terrains = 0;
@@ -161,7 +160,7 @@ HWY_INLINE void Walker::tread(Pace& pace, const Stand& from, Vec3d way, double d
   const double climb = support.height + from.lift - from.at[1];
   pace.position = from.at + way * distance + kSkyward * std::clamp(climb, -most, most);
   pace.position[1] = std::max(pace.position[1], support.height + from.lift / 4);
-  if (std::abs(climb) < skin_ && distance == 0) pace.position = from.at;
+  if (distance == 0 && std::abs(climb) < solids_.skin(from.at)) pace.position = from.at;
   pace.velocity = (way + kSkyward * grade) * (speed / std::sqrt(1 + grade * grade));
   if (!support.entry || !support.entry->motion.moving) return;
   const Vec3d carried =
@@ -204,12 +203,12 @@ HWY_NOINLINE void Walker::get_round(Pace& pace, const Stand& from, Vec3d way, do
 // Each part of a step waits for the one before. With one loop for each, several boids' overlap.
 void Walker::step(std::span<Pace> paces) {
   survey(paces);
-  const double lift = std::max(role_.body.radius, kLeastLift * skin_);
-  const auto stand_of = [&](const Pace& pace) { return Stand{pace.position, lift, lift / 2}; };
   for (std::size_t i = 0; i < paces.size(); ++i) {
     const Pace& pace = paces[i];
     const Vec3d level = rebounding(solids_.bounds, pace.position, level_part(pace.wished), dt_);
     const double level_speed = length(level);
+    const double lift = lift_of(solids_, role_, pace.position);
+    strides_[i].from = {pace.position, lift, lift / 2};
     // It keeps its speed over a change of slope, and no slope that it takes triples that.
     strides_[i].speed = std::min(length(pace.wished), 3 * level_speed);
     strides_[i].distance = level_speed * dt_;
@@ -217,20 +216,21 @@ void Walker::step(std::span<Pace> paces) {
   }
   for (std::size_t i = 0; i < paces.size(); ++i)
     if (Stride& stride = strides_[i]; stride.distance > 0)
-      stride.way = steered(stand_of(paces[i]), stride.way, stride.speed, paces[i].id);
+      stride.way = steered(stride.from, stride.way, stride.speed, paces[i].id);
   for (std::size_t i = 0; i < paces.size(); ++i) {
     Stride& stride = strides_[i];
-    stride.holds = foothold(stand_of(paces[i]), stride.way, stride.distance, stride.ground);
+    stride.holds = foothold(stride.from, stride.way, stride.distance, stride.ground);
   }
   for (std::size_t i = 0; i < paces.size(); ++i) {
-    const auto& [way, speed, distance, ground, holds] = strides_[i];
+    const auto& [from, way, speed, distance, ground, holds] = strides_[i];
     Pace& pace = paces[i];
     if (holds) {
-      tread(pace, stand_of(pace), way, distance, speed, ground);
+      tread(pace, from, way, distance, speed, ground);
+      pace.surely_free = !has_walls_;
       continue;
     }
     const Vec3d before = pace.velocity;
-    get_round(pace, stand_of(pace), way, distance, speed);
+    get_round(pace, from, way, distance, speed);
     if (length(before - pace.velocity) > 0.6 * role_.speed.max) pace.struck = ground.wall;
   }
 }

@@ -16,6 +16,11 @@ Settings get_scene(CheckpointReader& in, const Settings& known);
 
 void put_state(CheckpointWriter& out, const Engine& engine);
 
+// What a world's checksum covers: the same, less all that is only for drawing, and less the shapes
+// of files, which are too large to sum in every frame.
+void put_simulated_scene(CheckpointWriter& out, const Settings& settings);
+void put_simulated_state(CheckpointWriter& out, const Engine& engine);
+
 /// The state has the shape that the model needs. `Engine::restore` checks its numbers.
 SavedState get_state(CheckpointReader& in, const Model& model);
 

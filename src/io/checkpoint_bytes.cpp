@@ -80,24 +80,32 @@ std::uint64_t CheckpointWriter::size_of(Contents contents) {
 }
 
 void CheckpointWriter::write(Contents contents, Sink sink) {
-  write(contents, kCheckpointVersion, size_of(contents), sink);
+  write(contents, size_of(contents), sink);
 }
 
-std::vector<std::byte> CheckpointWriter::bytes_of(Contents contents, std::uint32_t version) {
+std::uint32_t CheckpointWriter::checksum_of(Contents contents) {
+  const auto discard = [](std::span<const std::byte> /*piece*/) {};
+  const Sink sink = discard;
+  CheckpointWriter out(&sink);
+  contents(out);
+  out.flush();
+  return out.crc_;
+}
+
+std::vector<std::byte> CheckpointWriter::bytes_of(Contents contents) {
   const std::uint64_t size = size_of(contents);
   std::vector<std::byte> bytes;
   bytes.reserve(static_cast<std::size_t>(size));
-  write(contents, version, size, [&](std::span<const std::byte> piece) {
+  write(contents, size, [&](std::span<const std::byte> piece) {
     bytes.insert(bytes.end(), piece.begin(), piece.end());
   });
   return bytes;
 }
 
-void CheckpointWriter::write(Contents contents, std::uint32_t version, std::uint64_t size,
-                             Sink sink) {
+void CheckpointWriter::write(Contents contents, std::uint64_t size, Sink sink) {
   CheckpointWriter out(&sink);
   out.append(kSignature.data(), kSignature.size(), 1);
-  out.put<std::uint32_t>(version);
+  out.put<std::uint32_t>(kCheckpointVersion);
   out.put<std::uint64_t>(size);
   contents(out);
   out.flush();

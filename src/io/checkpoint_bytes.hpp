@@ -16,11 +16,8 @@
 
 namespace volery {
 
-/// The version that a world is written in, and the highest that is read.
-inline constexpr std::uint32_t kCheckpointVersion = 2;
-
-/// A scene alone is laid out as in version 1, and says so: sweep stores know it by its bytes.
-inline constexpr std::uint32_t kSceneCheckpointVersion = 1;
+/// The version that is written, and the highest that is read.
+inline constexpr std::uint32_t kCheckpointVersion = 3;
 
 /// The signature, the version and the size.
 inline constexpr std::size_t kCheckpointHeadBytes = 20;
@@ -51,8 +48,9 @@ class CheckpointWriter {
 
   static std::uint64_t size_of(Contents contents);
   static void write(Contents contents, Sink sink);
-  static std::vector<std::byte> bytes_of(Contents contents,
-                                         std::uint32_t version = kCheckpointVersion);
+  /// The CRC-32 of the contents alone, which are put only once.
+  static std::uint32_t checksum_of(Contents contents);
+  static std::vector<std::byte> bytes_of(Contents contents);
 
   /// Whether only the sizes of what is put matter, so that the data may be null.
   bool counting() const { return sink_ == nullptr; }
@@ -78,7 +76,7 @@ class CheckpointWriter {
  private:
   explicit CheckpointWriter(const Sink* sink) : sink_(sink) {}
 
-  static void write(Contents contents, std::uint32_t version, std::uint64_t size, Sink sink);
+  static void write(Contents contents, std::uint64_t size, Sink sink);
   void append(const void* data, std::size_t size, std::size_t width);
   void flush();
 

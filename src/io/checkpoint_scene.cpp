@@ -126,6 +126,25 @@ void put_scene(CheckpointWriter& out, const Settings& settings) {
   out.put_text("");
 }
 
+void put_simulated_scene(CheckpointWriter& out, const Settings& settings) {
+  for (const Section section : kSections) {
+    for (const auto& [name, item] : settings.items(section)) {
+      out.put_text(Key{section, name, ""}.path());
+      for (const auto& table : item.tables) out.put_text(table.first);
+      for (const auto& [within, setting] : item.keys) {
+        const Parameter& parameter = parameter_of(section, within);
+        const auto is_under = [&](std::string_view table) {
+          return parameter.pattern.find(table) != std::string_view::npos;
+        };
+        if (parameter.type == KeyType::kFile || is_under(".look.") || is_under(".camera."))
+          continue;
+        out.put_text(within);
+        put_value(out, setting.value);
+      }
+    }
+  }
+}
+
 Settings get_scene(CheckpointReader& in, const Settings& known) {
   const std::vector<Asset> known_assets = assets_of(known);
   std::vector<Asset> assets;

@@ -25,13 +25,14 @@ void put_cells(CheckpointWriter& out, CellsBySlot<const Cell> cells,
   }
 }
 
-void put_flock(CheckpointWriter& out, const Engine& engine, std::size_t species) {
+void put_flock(CheckpointWriter& out, const Engine& engine, std::size_t species, bool with_poses) {
   const Flock& flock = engine.flocks()[species];
   const std::span<const std::uint32_t> slots =
       out.counting() ? std::span(flock.ids(), flock.size()) : engine.slots_by_id(species);
   out.put_count(flock.size());
   for (const Column column : kAllColumns) {
-    if (!flock.keeps(column) || !kColumnInfo[column].saved) continue;
+    if (!flock.keeps(column) || !kColumnInfo[column].saved || (is_cold(column) && !with_poses))
+      continue;
     const int cells = cells_of(column, flock.dimensions());
     out.put_text(kColumnInfo[column].name);
     out.put<CellType>(kColumnInfo[column].type);
@@ -140,7 +141,16 @@ void put_state(CheckpointWriter& out, const Engine& engine) {
   out.put<std::uint8_t>(engine.oriented());
   put_handles(out, engine.handles());
   for (std::size_t species = 0; species < engine.flocks().size(); ++species)
-    put_flock(out, engine, species);
+    put_flock(out, engine, species, true);
+  put_places(out, engine);
+}
+
+void put_simulated_state(CheckpointWriter& out, const Engine& engine) {
+  out.put<std::uint64_t>(engine.clock().step);
+  out.put<double>(engine.time());
+  out.put<std::uint64_t>(engine.next_id());
+  for (std::size_t species = 0; species < engine.flocks().size(); ++species)
+    put_flock(out, engine, species, false);
   put_places(out, engine);
 }
 
@@ -158,6 +168,7 @@ SavedState get_state(CheckpointReader& in, const Model& model) {
   for (std::size_t species = 0; species < model.species.size(); ++species)
     state.flocks.push_back(get_flock(in, model.bounds.dimensions, state.oriented));
   if (in.version() > 1) get_places(in, model, state);
+  state.may_be_in_solids = in.version() < 3;
   if (!in.at_end()) fail("it holds more than it lists");
   return state;
 }

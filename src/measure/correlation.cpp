@@ -59,8 +59,12 @@ std::optional<double> first_zero(const std::vector<Correlation::Bin>& bins) {
 
 }  // namespace
 
-Correlation correlation_of(const Sample& sample, int bins) {
+void check_bins(int bins) {
   if (bins < 1 || bins > kMostBins) fail("bins must be from 1 to {}, not {}", kMostBins, bins);
+}
+
+Correlation correlation_of(const Sample& sample, int bins) {
+  check_bins(bins);
   if (sample.velocities.size() < 2) return {};
   const std::vector<Vec3d> departures = departures_of(sample.velocities);
   if (departures.empty()) return {};

@@ -68,9 +68,13 @@ void measure_motion(const Sample& sample, const Runner& runner, Measures& measur
 
 }  // namespace
 
-Measures measures_of(const Sample& sample, std::optional<double> link, const Runner& runner) {
+void check_link(std::optional<double> link) {
   if (link && !(*link >= kSmallestValue))
     fail("link must be at least {:g}, not {}", kSmallestValue, *link);
+}
+
+Measures measures_of(const Sample& sample, std::optional<double> link, const Runner& runner) {
+  check_link(link);
   Measures measures;
   measures.count = sample.positions.size();
   if (!sample.velocities.empty()) measure_motion(sample, runner, measures);

@@ -6,6 +6,10 @@
 
 namespace volery {
 
+// A value out of range is an `Error`.
+void check_link(std::optional<double> link);
+void check_bins(int bins);
+
 Measures measures_of(const Sample& sample, std::optional<double> link, const Runner& runner);
 
 Correlation correlation_of(const Sample& sample, int bins);

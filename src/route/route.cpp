@@ -53,16 +53,33 @@ std::optional<Vec3d> source_for(const RouteGrid& grid, const SolidSet& solids, V
 
 }  // namespace
 
-Route::Route(const RouteGrid& grid, double radius) : grid_(grid), radius_(radius) {
+Route::Route(const RouteGrid& grid, double radius, const SolidSet& solids, Vec3d goal,
+             const Runner& runner)
+    : grid_(grid), radius_(radius) {
   state_.signposts.resize(grid.size());
   state_.lengths.resize(grid.size());
   note_change(kAllSpace);
+  start_survey();
+  runner.for_ranges(cells_of(state_.surveying), 1024, [&](Range cells) { survey(solids, cells); });
+  start_wave(solids, goal);
+  wave_.spread(field(), ~0U);
+  state_.phase = RouteState::kResting;
 }
 
-// The wave's own state is large, so it is made again.
 Route::Route(const RouteGrid& grid, double radius, RouteState state)
     : grid_(grid), radius_(radius), state_(std::move(state)) {
   if (!is_sound(state_, grid_)) fail("a route doesn't fit its world");
+  replay_wave();
+}
+
+// The cells' sides may round otherwise now, and a restored route would use those for the whole
+// wave.
+void Route::move_to(const RouteGrid& grid) {
+  if (std::exchange(grid_, grid).sides != grid.sides) replay_wave();
+}
+
+/// The wave's own state is too large for a checkpoint, so it is made again.
+void Route::replay_wave() {
   if (state_.phase != RouteState::kSpreading) return;
   wave_.start(field(), state_.source);
   wave_.spread(field(), state_.progress);
@@ -104,16 +121,6 @@ void Route::update(const SolidSet& solids, Vec3d goal, std::uint32_t work) {
   }
   state_.progress += wave_.spread(field(), work);
   if (wave_.ended()) state_.phase = RouteState::kResting;
-}
-
-void Route::complete(const SolidSet& solids, Vec3d goal, const Runner& runner) {
-  if (is_current(goal)) return;
-  if (state_.phase == RouteState::kSurveying) note_change(kAllSpace);
-  start_survey();
-  runner.for_ranges(cells_of(state_.surveying), 1024, [&](Range cells) { survey(solids, cells); });
-  start_wave(solids, goal);
-  wave_.spread(field(), ~0U);
-  state_.phase = RouteState::kResting;
 }
 
 void Route::start_survey() {

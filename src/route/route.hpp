@@ -27,8 +27,9 @@ struct RouteState {
 /// amount of work in each step, so it may lag, but by the same on any machine.
 class Route {
  public:
-  /// For a body of `radius`. It is empty until it is `update`d.
-  Route(const RouteGrid& grid, double radius);
+  /// The whole route for a body of `radius`, worked out at once.
+  Route(const RouteGrid& grid, double radius, const SolidSet& solids, Vec3d goal,
+        const Runner& runner);
 
   /// A state that doesn't fit the grid is an `Error`.
   Route(const RouteGrid& grid, double radius, RouteState state);
@@ -39,7 +40,7 @@ class Route {
   }
 
   /// Takes a grid with the same counts.
-  void move_to(const RouteGrid& grid) { grid_ = grid; }
+  void move_to(const RouteGrid& grid);
 
   void set_radius(double radius);
   void note_change(const Box3d& box);
@@ -47,12 +48,15 @@ class Route {
   /// Does about `work` cells' worth.
   void update(const SolidSet& solids, Vec3d goal, std::uint32_t work);
 
-  /// Does all the work that is left.
-  void complete(const SolidSet& solids, Vec3d goal, const Runner& runner);
+  /// Whether no work is left, and it leads to this very point.
+  bool is_complete_for(Vec3d goal) const {
+    return is_current(goal) && grid_.place_of(goal) == state_.goal;
+  }
 
  private:
   Wave::Field field() { return {grid_, state_.signposts, state_.lengths}; }
   bool is_current(Vec3d goal) const;
+  void replay_wave();
   void start_survey();
   void survey(const SolidSet& solids, Range cells);
   std::uint32_t surveyed(const SolidSet& solids, RouteCell cell) const;

@@ -16,6 +16,9 @@ namespace volery::HWY_NAMESPACE {
 /// No part of an acceleration exceeds this, so that its square is finite.
 inline constexpr float kStrongest = 1e18F;
 
+/// The top speed of a boid that has none. It is far above any that a scene can give.
+inline constexpr double kNoSpeedLimit = 1e15;
+
 /// Consecutive boids of one species and state, as they are before the step.
 template <int D>
 struct Boids {
@@ -45,7 +48,7 @@ struct Boids {
         speed(length(velocity)),
         heading(velocity * inverse(speed)),
         min_speed(broadcast(own.speed.min)),
-        max_speed(broadcast(own.speed.max)),
+        max_speed(broadcast(std::min(own.top_speed(), kNoSpeedLimit))),
         room(zero()),
         wish{zeros<D>(), zero(), broadcast_flag(false)},
         world(view),
@@ -62,7 +65,7 @@ struct Boids {
         speed(whole.speed),
         heading(whole.heading),
         min_speed(broadcast(own.speed.min)),
-        max_speed(broadcast(own.speed.max)),
+        max_speed(broadcast(std::min(own.top_speed(), kNoSpeedLimit))),
         room(zero()),
         wish{zeros<D>(), zero(), broadcast_flag(false)},
         world(whole.world),
@@ -73,7 +76,7 @@ struct Boids {
 
   VOLERY_INLINE void vary_speeds() {
     VOLERY_IF (species.column(Trait::kTopSpeed) != nullptr) {
-      max_speed = trait(Trait::kTopSpeed);
+      max_speed = trait(Trait::kTopSpeed, max_speed);
       min_speed = picks_direction(species.steering) ? max_speed : Min(min_speed, max_speed);
     }
     VOLERY_IF (species.speed.spread > 0) {
@@ -86,13 +89,21 @@ struct Boids {
 
   /// Each boid's own value, or else its species'.
   VOLERY_INLINE Floats trait(Trait which) const {
-    Floats value = broadcast(species.usual(which));
+    return trait(which, broadcast(species.usual(which)));
+  }
+  VOLERY_INLINE Floats trait(Trait which, Floats value) const {
     VOLERY_IF (species.column(which) != nullptr) {
       const Words stored = load(species.column(which), first);
       value = select(equal(stored, broadcast_word(0)), value,
                      BitCast(kFloats, Xor(stored, broadcast_word(~0U))));
     }
     return value;
+  }
+
+  /// Its top speed. One that has none takes its species' nominal speed, or its own if that is more.
+  VOLERY_INLINE Floats nominal_speed() const {
+    return select(max_speed > broadcast(2 * kLargestValue),
+                  Max(broadcast(species.speed.max), speed), max_speed);
   }
 
   /// Writes the used lanes to their slots of an array.

@@ -28,7 +28,7 @@ HWY_NOINLINE Vectors<D> chase(const Packet<D>& packet, const Pursuit& pursuit) {
   for_nearest_of(packet, pursuit.other, view, nearest);
   Vectors<D> aim = nearest.offset;
   VOLERY_IF (pursuit.lead > 0) {
-    const Floats flight_time = length(aim) * inverse(packet.max_speed);
+    const Floats flight_time = length(aim) * inverse(packet.nominal_speed());
     aim =
         clamp_each(aim + nearest.velocity * Min(flight_time, broadcast(pursuit.lead)), kStrongest);
   }

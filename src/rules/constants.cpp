@@ -32,6 +32,29 @@ float negligible_for(const Behavior& species, const Model& model) {
   return static_cast<float>(std::min<double>(kUsuallyNegligible, 0x1p-24 * std::min(size, stride)));
 }
 
+/// Separation is judged at half its radius, where boids in a dense flock are.
+void set_rates(const Behavior& species, int dimensions, SpeciesConstants& constants) {
+  const double dt = constants.euler_dt, speed = species.speed.max;
+  const double spacing =
+      species.separation.radius > 0 ? species.separation.radius / 2 : species.vision.radius;
+  double alignment = dt, cohesion = dt * dt, separation = dt * dt;
+  if (species.steering == Steering::kForce) {
+    for (int n = static_cast<int>(species.separation.falloff); n > 0; --n) separation /= spacing;
+  } else if (species.steering == Steering::kUnit) {
+    alignment = speed > 0 ? dt / speed : 0;
+    cohesion = separation = dt * dt / spacing;
+  } else {
+    cohesion = separation = dt * dt * speed / spacing;
+  }
+  const auto finite = [](double x) { return static_cast<float>(std::min<double>(x, kFarAway)); };
+  constants.drag_rate = finite(std::max(species.cruise.weight, species.level.weight) * dt);
+  constants.alignment_rate = finite(alignment);
+  const double share = std::min(species.separation.radius / species.vision.radius, 1.0);
+  constants.close_share = finite(share * share * (dimensions == 3 ? share : 1));
+  constants.cohesion_rate2 = finite(cohesion);
+  constants.separation_rate2 = species.separation.radius > 0 ? finite(separation) : 0;
+}
+
 }  // namespace
 
 std::vector<Vec3f> ray_directions(const Behavior& species, int dimensions) {
@@ -53,6 +76,7 @@ PairRuleView::PairRuleView(const PairRule& rule)
       radius2(squared(rule.radius)),
       pull(rule.pull, rule.radius),
       align(rule.align, rule.radius),
+      stiffness(rule.stiffness, rule.radius),
       mean(rule.mean) {}
 
 Torus::Torus(const Bounds& bounds) {
@@ -83,6 +107,8 @@ SpeciesConstants::SpeciesConstants(const Behavior& species, const Model& model)
   }
   if (const double degrees = species.limits.turn * model.dt; degrees < 180)
     max_turn = cos_sin(degrees);
+  euler_dt = picks_direction(species.steering) ? 0 : model.dt;
+  set_rates(species, model.bounds.dimensions, *this);
 }
 
 }  // namespace volery

@@ -6,6 +6,7 @@
 #define VOLERY_FLOCKING_INL
 #endif
 
+#include "rules/long_step-inl.hpp"
 #include "rules/sight-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -94,7 +95,7 @@ struct SeparationSum {
 template <int D>
 struct ThreeRules {
   Vectors<D> cohesion, alignment, separation;
-  Mask has_flockmates;
+  Floats flockmates;  ///< How many there are.
 };
 
 /// The flock's totals, less each boid's own part.
@@ -112,7 +113,7 @@ HWY_NOINLINE void follow_whole_flock(const Packet<D>& packet, const Totals& tota
                                   : subtract_from(totals.velocity[k], packet.velocity[k]);
   }
   rules.alignment = rules.alignment * broadcast(1 / (totals.count - 1));
-  rules.has_flockmates = packet.used;
+  rules.flockmates = broadcast(totals.count - 1);
 }
 
 template <bool Weighted, int D>
@@ -129,7 +130,7 @@ VOLERY_INLINE ThreeRules<D> sum_neighbors(const Packet<D>& packet, const FieldOf
   for_each_seen(packet, view, mates, space.reach2, separation);
   const Floats share = inverse(mates.count);
   return {mates.offset * (Weighted ? inverse(mates.mass) : share), mates.velocity * share,
-          separation.push, mates.count > zero()};
+          separation.push, mates.count};
 }
 
 /// Reynolds's steering: from the present velocity toward top speed along `x`.
@@ -155,6 +156,45 @@ VOLERY_INLINE ThreeRules<D> sense_flock(const Packet<D>& packet, const FieldOfVi
   return rules;
 }
 
+struct RuleWeights {
+  Floats cohesion, alignment, separation;
+};
+
+/// The boids' weights, lowered to what a step of this length can take. Cohesion and separation keep
+/// their ratio, and so the flock its spacing.
+template <int D>
+VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockmates) {
+  const SpeciesView& own = packet.species;
+  RuleWeights weights{packet.trait(Trait::kCohesion), packet.trait(Trait::kAlignment),
+                      packet.trait(Trait::kSeparation)};
+  const Floats spring = stiffness_gain(Max(weights.cohesion * broadcast(own.cohesion_rate2),
+                                           weights.separation * broadcast(own.separation_rate2)),
+                                       flockmates * broadcast(own.close_share));
+  weights.cohesion = weights.cohesion * spring;
+  weights.separation = weights.separation * spring;
+
+  const Floats rate = weights.alignment * broadcast(own.alignment_rate);
+  const Mask fast = rate > broadcast(kLongStep);
+  VOLERY_IF (fast) {
+    // A boid goes no further than the mean of its group, itself included. Otherwise two boids would
+    // swap their velocities in each step. A push by a unit vector never overshoots by itself.
+    const Floats gain =
+        own.steering == Steering::kUnit
+            ? Min(broadcast(1.F), flockmates * inverse(rate))
+            : Min(damping_gain(rate), flockmates / (flockmates + broadcast(1.F)) * inverse(rate));
+    weights.alignment = select(fast, weights.alignment * gain, weights.alignment);
+  }
+  if (own.steering == Steering::kReynolds) {
+    // Each of the three damps the velocity.
+    const Floats all = (Max(weights.cohesion, zero()) + Max(weights.alignment, zero()) +
+                        Max(weights.separation, zero())) *
+                       broadcast(own.alignment_rate);
+    const Floats gain = broadcast(1.F) / Max(all, broadcast(1.F));
+    weights = {weights.cohesion * gain, weights.alignment * gain, weights.separation * gain};
+  }
+  return weights;
+}
+
 template <int D, class Sum>
 VOLERY_INLINE void add_flocking(const Packet<D>& packet, const ThreeRules<D>& rules, Sum& total) {
   const SpeciesView& own = packet.species;
@@ -164,15 +204,16 @@ VOLERY_INLINE void add_flocking(const Packet<D>& packet, const ThreeRules<D>& ru
   Vectors<D> s = clamp_each(rules.separation, kStrongest);
 
   if (own.steering == Steering::kForce) {
-    a = masked(rules.has_flockmates, a - packet.velocity);
+    a = masked(rules.flockmates > zero(), a - packet.velocity);
   } else if (own.steering == Steering::kUnit) {
     c = unit(c), a = unit(a), s = unit(s);
   } else {
     c = seek(packet, c), a = seek(packet, a), s = seek(packet, s);
   }
-  total.add(c * packet.trait(Trait::kCohesion), {"cohesion"});
-  total.add(a * packet.trait(Trait::kAlignment), {"alignment"});
-  total.add(s * packet.trait(Trait::kSeparation), {"separation"});
+  const RuleWeights weights = stable_weights(packet, rules.flockmates);
+  total.add(c * weights.cohesion, {"cohesion"});
+  total.add(a * weights.alignment, {"alignment"});
+  total.add(s * weights.separation, {"separation"});
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -7,7 +7,7 @@
 #endif
 
 #include "base/functions-inl.hpp"
-#include "rules/boids-inl.hpp"
+#include "rules/long_step-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
@@ -108,8 +108,11 @@ class Jitter {
 template <int D>
 HWY_NOINLINE Vectors<D> kick(const Packet<D>& packet) {
   const StepView& world = packet.world;
-  return Jitter<D>(packet, random_key(world.seed, Purpose::kDiffusion, world.step)).normals() *
-         Sqrt(packet.trait(Trait::kDiffusion) * broadcast(2 * world.dt));
+  Vectors<D> change =
+      Jitter<D>(packet, random_key(world.seed, Purpose::kDiffusion, world.step)).normals() *
+      Sqrt(packet.trait(Trait::kDiffusion) * broadcast(2 * world.dt));
+  VOLERY_IF (packet.species.drag_rate > 0) change = Drag<D>(packet).diffused(change);
+  return change;
 }
 
 /// A drawn unit vector for each boid: square to a heading, or any way if that is 0.

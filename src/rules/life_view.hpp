@@ -35,6 +35,7 @@ struct TriggerView {
 
   std::uint32_t from = 0, to = 0;
   std::uint32_t soonest = 0, latest = 0, delay = 0;
+  float rounding = 0;      ///< The part of a step by which `soonest` was rounded up.
   std::uint32_t news = 0;  ///< The bit of `on`.
   double chance = 1;       ///< In one step.
   std::uint64_t key = 0;   ///< Of its draws.

@@ -39,7 +39,7 @@ class Notebook {
     try {
       notes_.push_back(note);
     } catch (const std::bad_alloc&) {
-      complete_ = false;  // no exception may leave a task
+      complete_ = false;  // The step must still end for every boid.
     }
   }
 

@@ -6,6 +6,7 @@
 #define VOLERY_PAIR_RULE_INL
 #endif
 
+#include "rules/long_step-inl.hpp"
 #include "rules/pair-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -40,19 +41,41 @@ VOLERY_INLINE Mask within_cone(const Vectors<D>& offset, Floats distance2,
   return ahead * Abs(ahead) >= cone * distance2;
 }
 
+/// Some vectors times their weights, and those weights alone.
+template <int D>
+struct WeightedSum {
+  Vectors<D> vectors = zeros<D>();
+  Floats weights = zero();
+
+  VOLERY_INLINE void add(const Vectors<D>& vector, Floats weight) {
+    vectors = vectors + vector * weight;
+    weights = weights + weight;
+  }
+};
+
 template <int D>
 struct PairRuleSums {
-  Vectors<D> pull, align;
-  Floats count;  ///< A back end may leave it at 0 unless the rule takes a mean.
+  WeightedSum<D> pull, align;
+  Floats steepest;  ///< The rule's `stiffness` at the nearest boid.
+  Floats count;     ///< A back end may leave it at 0 unless the rule takes a mean.
 };
 
 /// A back end adds up the sums in `sum_pair_rule`, in the order of any other accumulator's.
 template <int D>
 HWY_NOINLINE Vectors<D> pair_rule(const Packet<D>& packet, const PairRuleView& rule) {
-  PairRuleSums<D> sums{zeros<D>(), zeros<D>(), zero()};
+  PairRuleSums<D> sums{{}, {}, zero(), zero()};
   sum_pair_rule(packet, rule, FieldOfView<D>::ahead(packet, rule.radius2), sums);
   const Floats share = select(broadcast_flag(rule.mean), inverse(sums.count), broadcast(1.F));
-  return clamp_each((sums.pull + sums.align) * share, kStrongest);
+  const SpeciesView& own = packet.species;
+  const Floats stiffness = Max(sums.pull.weights * share, sums.steepest);
+  const Floats spring = stiffness_gain(Min(stiffness, broadcast(kStrongest)) *
+                                       broadcast(own.euler_dt * own.euler_dt));
+  // The rules that align share what one step can take.
+  const Floats rate = sums.align.weights * share * broadcast(own.euler_dt);
+  const Floats most = broadcast(std::max(kLongStep, 0.75F / static_cast<float>(own.pairs.size())));
+  const Floats damping = Min(damping_gain(rate), most / Max(rate, most));
+  return clamp_each((sums.pull.vectors * spring + sums.align.vectors * damping) * share,
+                    kStrongest);
 }
 
 }  // namespace volery::HWY_NAMESPACE

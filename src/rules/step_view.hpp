@@ -27,6 +27,10 @@ inline float squared(double length) {
 /// What `SpeciesConstants::negligible` is, unless a scene is on a tiny scale.
 inline constexpr float kUsuallyNegligible = 0x1p-40F;
 
+/// Up to this rate × dt, a rule takes a plain Euler step. A long step is above it by more than
+/// rounding.
+inline constexpr float kShortStep = 0.3F, kLongStep = kShortStep * (1 + 0x1p-20F);
+
 /// What follows from the world's box.
 struct Torus {
   Torus() = default;
@@ -61,6 +65,16 @@ struct SpeciesConstants {
 
   bool sees_whole_flock = false;
   bool steers_from_walls = false;
+
+  /// The step that rates are judged by. It is 0 for Vicsek's and Couzin's models, which are maps.
+  double euler_dt = 0;
+
+  float drag_rate = 0;  ///< The higher of the rates of `cruise` and `level`, times that step.
+
+  /// What a weight of 1 gives as a rate × dt for alignment, and as the square of one for the
+  /// others. Under `unit` and `reynolds` steering, these are for the species' own top speed.
+  float alignment_rate = 0, cohesion_rate2 = 0, separation_rate2 = 0;
+  float close_share = 0;  ///< The part of the field of view that is within the separation radius.
 
   /// The largest turn in one step, if there is a limit.
   std::optional<CosSin> max_turn;
@@ -108,7 +122,7 @@ struct PairRuleView {
   const char* name;
   std::uint32_t other;
   float radius2;
-  Curve pull, align;
+  Curve pull, align, stiffness;
   bool mean;
 };
 
@@ -131,17 +145,18 @@ struct FlockView {
   std::uint32_t size = 0;
   const std::uint32_t *ids = nullptr, *states = nullptr, *entered = nullptr;
   ConstAxes positions{}, velocities{}, headings{}, forces{};
-  const float* masses = nullptr;
+  const float *masses = nullptr, *age_offsets = nullptr;
   std::array<const std::uint32_t*, kTraits> traits{};
   IndexView index;
   Totals totals;
-  Headcount headcount{};  ///< Only if a trigger follows.
+  Headcount headcount{};   ///< Only if a trigger follows.
+  float longest_move = 0;  ///< Of any boid in this step, once it is taken, if a search needs that.
 
   // What the step writes. Of these, a boid reads only its own.
   Axes next_positions{}, next_velocities{};
-  float* nearest_hints = nullptr;
+  float *nearest_hints = nullptr, *wait_roundings = nullptr;
   std::uint32_t *next_states = nullptr, *waits = nullptr, *news = nullptr, *footings = nullptr,
-                *arrivals = nullptr;
+                *arrivals = nullptr, *entering_tank = nullptr;
 };
 
 /// A species, or a species in one of its states.
@@ -160,6 +175,10 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
     return states ? std::span(state_views, state_count) : std::span(this, 1);
   }
 
+  Footing footing_at(std::size_t slot) const {
+    return footings ? static_cast<Footing>(footings[slot]) : kAirborne;
+  }
+
   /// A trait's column, if there is one and it counts.
   const std::uint32_t* column(Trait trait) const {
     return heeded_traits[index_of(trait)] ? traits[index_of(trait)] : nullptr;
@@ -174,8 +193,19 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   Vec3f position_at(std::size_t slot) const {
     return {positions[0][slot], positions[1][slot], positions[2] ? positions[2][slot] : 0};
   }
+  /// Once a boid has moved: the straight line of its step, the short way round a wrapped world.
+  Sweep path_at(std::size_t slot, const Bounds& bounds) const {
+    const Vec3d from(position_at(slot));
+    const Vec3d to{next_positions[0][slot], next_positions[1][slot],
+                   next_positions[2] ? next_positions[2][slot] : 0};
+    return {from, bounds.nearest_image(to - from), 0};
+  }
+
+  Note note_at(Vec3f position, Note::Kind kind, std::uint32_t slot, std::size_t about) const {
+    return {kind, ids[slot], species, slot, static_cast<std::uint32_t>(about), position};
+  }
   Note note(Note::Kind kind, std::uint32_t slot, std::size_t about = Note::kNothing) const {
-    return {kind, ids[slot], species, slot, static_cast<std::uint32_t>(about), position_at(slot)};
+    return note_at(position_at(slot), kind, slot, about);
   }
 };
 

@@ -31,7 +31,10 @@ VOLERY_INLINE Vectors<D> walls(const Packet<D>& packet) {
     const Floats x = packet.position[k];
     inward[k] = push(x - broadcast(world.low[k])) - push(broadcast(world.high[k]) - x);
   }
-  return inward * broadcast(walls.weight);
+  const double dt = packet.species.euler_dt;
+  const double rate2 = walls.margin > 0 ? walls.weight / walls.margin * dt * dt : 0;
+  return inward *
+         (broadcast(walls.weight) * stiffness_gain(broadcast(std::min<double>(rate2, kStrongest))));
 }
 
 template <int D>

@@ -40,12 +40,14 @@ struct Bounds {
     return point;
   }
 
-  /// Wraps a point, and puts it on any wall that it is past.
-  Vec3f confined(Vec3f point) const {
+  /// Puts a point on any wall that it is past.
+  Vec3f within_walls(Vec3f point) const {
     for (int k = 0; k < dimensions; ++k)
       if (walled(k)) point[k] = std::clamp(point[k], low[k], high[k]);
-    return wrapped(point);
+    return point;
   }
+
+  Vec3f confined(Vec3f point) const { return wrapped(within_walls(point)); }
 
   /// The shortest of the offsets that differ by whole turns of the wrapped axes.
   Vec3d nearest_image(Vec3d offset) const {

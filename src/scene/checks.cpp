@@ -69,6 +69,8 @@ void check_spawn(const Lookup& species) {
 
 void check_role(const Lookup& species) {
   check_order(species, "speed.min", "speed.max");
+  if (std::isinf(species.number("speed.max")) && !species.is("steering", "none"))
+    species.refuse("speed.max", "needs steering = none, not " + species.cite("steering"));
   check_order(species, "separation.radius", "vision.radius");
   const double separation = species.given_or("separation.radius", 0);
   if (separation > 0 && separation < kSmallestValue)

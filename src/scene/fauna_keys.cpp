@@ -23,7 +23,7 @@ Value first_species(const Lookup& emitter) {
 }
 
 Value speed_ease(const Lookup& species) { return 2 * flight_speed(species); }
-Value friction(const Lookup& species) { return species.number("speed.max") / 10; }
+Value friction(const Lookup& species) { return nominal_speed(species) / 10; }
 Value notice_radius(const Lookup& species) { return neighborhood(species); }
 Value site_radius(const Lookup& site) { return shortest_side(site) / 20; }
 Value near_end(const Lookup& perch) { return perch.get("at"); }

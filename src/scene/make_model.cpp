@@ -33,7 +33,8 @@ void fill_rules(const Lookup& in, Role& out) {
   out.alignment = {in.number("alignment.weight"), in.choice<Match>("alignment.match")};
   out.separation = {in.number("separation.weight"), in.number("separation.radius"),
                     in.choice<Falloff>("separation.falloff")};
-  out.speed = {in.number("speed.min"), in.number("speed.max"), in.number("speed.spread")};
+  out.speed = {in.number("speed.min"), nominal_speed(in), in.number("speed.spread")};
+  out.speed.unlimited = std::isinf(in.number("speed.max"));
   out.limits = {in.number("limits.force"), in.number("limits.turn")};
 }
 
@@ -105,11 +106,25 @@ std::vector<float> curve_of(const Value& values) {
   return curve;
 }
 
+std::vector<float> stiffness_of(const std::vector<float>& pull, double radius) {
+  std::vector<float> stiffness(pull.size());
+  const double per_length = (static_cast<double>(pull.size()) - 2) / radius;
+  double steepest = 0;
+  for (std::size_t i = pull.size(); i-- > 0;) {
+    if (i > 0) steepest = std::max(steepest, (double{pull[i]} - pull[i - 1]) * per_length);
+    stiffness[i] = static_cast<float>(steepest);
+  }
+  return stiffness;
+}
+
 void fill_pair_rules(const Lookup& in, Role& out) {
-  for (const std::string& table : in.pair_rules())
-    out.pairs.push_back({table, index_in(in, Section::kSpecies, in.get(table + ".with").text()),
-                         in.number(table + ".radius"), curve_of(in.get(table + ".pull")),
-                         curve_of(in.get(table + ".align")), in.get(table + ".mean").flag()});
+  for (const std::string& table : in.pair_rules()) {
+    PairRule& rule = out.pairs.emplace_back(
+        PairRule{table, index_in(in, Section::kSpecies, in.get(table + ".with").text()),
+                 in.number(table + ".radius"), curve_of(in.get(table + ".pull")),
+                 curve_of(in.get(table + ".align")), in.get(table + ".mean").flag()});
+    rule.stiffness = stiffness_of(rule.pull, rule.radius);
+  }
 }
 
 void fill_gait(const Lookup& in, Role& out) {

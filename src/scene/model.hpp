@@ -69,6 +69,8 @@ struct PairRule {
   /// At even distances from 0 to the radius, and then the last one again. Empty where all are 0.
   std::vector<float> pull, align;
   bool mean = false;
+  /// At the distances of `pull`: the most that it grows per length, from the value before on.
+  std::vector<float> stiffness{};
 };
 
 /// By `Role::index`.
@@ -102,7 +104,8 @@ struct Behavior {
   struct {
     double min = 0, max = 0, spread = 0;
     double ease = kUnlimited;
-    double flight = 0;  ///< The highest `max` in any state.
+    double flight = 0;       ///< The highest `max` in any state.
+    bool unlimited = false;  ///< Then `max` limits nothing, and is only the scale of speeds.
   } speed;
   Gait gait = Gait::kFly;
   struct {
@@ -150,13 +153,15 @@ struct Behavior {
   /// The traits that count: those whose keys have an effect, unless a state sets them itself.
   std::bitset<kTraits> heeded_traits;
 
+  double top_speed() const { return speed.unlimited ? kUnlimited : speed.max; }
+
   /// What a boid has that has no value of its own.
   double usual(Trait trait) const {
     switch (trait) {
       case Trait::kCohesion: return cohesion.weight;
       case Trait::kAlignment: return alignment.weight;
       case Trait::kSeparation: return separation.weight;
-      case Trait::kTopSpeed: return speed.max;
+      case Trait::kTopSpeed: return top_speed();
       case Trait::kCruise: return cruise.speed;
       case Trait::kNoise: return noise.amount;
       case Trait::kDiffusion: return noise.diffusion;
@@ -288,6 +293,13 @@ struct Model {
   std::vector<Perch> perches;
   std::vector<Emitter> emitters;
   std::vector<Sink> sinks;
+
+  /// One more than the highest `Role::index`.
+  std::size_t role_count() const {
+    std::size_t roles = species.size();
+    for (const Species& each : species) roles += each.states.size();
+    return roles;
+  }
 
   bool has_states() const {
     return std::any_of(species.begin(), species.end(),

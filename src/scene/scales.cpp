@@ -29,10 +29,24 @@ double top_speed(const Lookup& item) {
   return speed;
 }
 
+double cruise_speed_or(const Lookup& species, double otherwise) {
+  return species.applies("cruise.speed") ? species.given_or("cruise.speed", otherwise) : otherwise;
+}
+
+double default_top_speed(const Lookup& species) {
+  return std::max({9.0, 1.5 * species.given_or("speed.min", 0), 1.5 * cruise_speed_or(species, 0),
+                   species.given_or("spawn.speed", 0)});
+}
+
+double nominal_speed(const Lookup& species) {
+  const double top = species.number("speed.max");
+  return std::isfinite(top) ? top : default_top_speed(species);
+}
+
 double flight_speed(const Lookup& species) {
   double speed = 0;
   for (const Lookup& role : species.stateless().roles())
-    speed = std::max(speed, role.number("speed.max"));
+    speed = std::max(speed, nominal_speed(role));
   return speed;
 }
 
@@ -101,7 +115,7 @@ Value every_state(const Lookup& item) {
 }
 
 Value middle_speed(const Lookup& species) {
-  return (species.number("speed.min") + species.number("speed.max")) / 2;
+  return (species.number("speed.min") + nominal_speed(species)) / 2;
 }
 
 }  // namespace volery

@@ -14,9 +14,16 @@ inline constexpr double kVisionPerSeparation = 2.5;
 Box3d world_box(const Lookup& item);
 double shortest_side(const Lookup& item);
 bool has_edge(const Lookup& item, Edge edge);
-double top_speed(const Lookup& item);  ///< The highest `speed.max` of all species.
+double top_speed(const Lookup& item);  ///< The highest `flight_speed` of all species.
 
-/// The highest `speed.max` of one species, in any of its states.
+/// The `cruise.speed` that is given and has an effect.
+double cruise_speed_or(const Lookup& species, double otherwise);
+
+/// A species' `speed.max` or, if that is inf, the finite speed that other defaults follow.
+double nominal_speed(const Lookup& species);
+double default_top_speed(const Lookup& species);  ///< What that is if `speed.max` isn't given.
+
+/// The highest `nominal_speed` of one species, in any of its states.
 double flight_speed(const Lookup& species);
 
 /// A species' vision radius or, if that is infinite, a length that suits its separation.

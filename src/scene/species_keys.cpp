@@ -32,7 +32,7 @@ Value body_radius(const Lookup& species) {
 /// so it follows the speed.
 Value by_steering(const Lookup& species, double force, double unit, double reynolds) {
   switch (species.choice<Steering>("steering")) {
-    case Steering::kUnit: return unit * species.number("speed.max");
+    case Steering::kUnit: return unit * nominal_speed(species);
     case Steering::kReynolds: return reynolds;
     default: return force;
   }
@@ -51,19 +51,14 @@ Value separation_weight(const Lookup& species) {
   return by_steering(species, weight, 1, 1.5);
 }
 
-double cruise_speed_or(const Lookup& species, double otherwise) {
-  return species.applies("cruise.speed") ? species.given_or("cruise.speed", otherwise) : otherwise;
-}
-
 Value speed_max(const Lookup& species) {
-  return std::max({9.0, 1.5 * species.given_or("speed.min", 0), 1.5 * cruise_speed_or(species, 0),
-                   species.given_or("spawn.speed", 0)});
+  return species.is("steering", "none") ? kUnlimited : default_top_speed(species);
 }
 
 Value speed_min(const Lookup& species) {
-  if (picks_direction(species)) return species.number("speed.max");
+  if (picks_direction(species)) return nominal_speed(species);
   if (species.is("gait", "walk") || species.is("steering", "none")) return 0.0;
-  return std::min(species.number("speed.max") / 3, cruise_speed_or(species, kUnlimited));
+  return std::min(nominal_speed(species) / 3, cruise_speed_or(species, kUnlimited));
 }
 
 Value spawn_radius(const Lookup& species) {
@@ -264,9 +259,13 @@ std::vector<Parameter> motion_keys() {
           .usual(0, 30)
           .main()
           .only(kAccelerating),
-      Row("species.*.speed.max", kNumber, "The highest speed.")
-          .in(kSpeed, kFromZero)
-          .is(speed_max, "the most of 9, 1.5 × speed.min, 1.5 × cruise.speed and spawn.speed")
+      Row("species.*.speed.max", kNumber,
+          "The highest speed. With inf there is none, and what follows from it takes the finite "
+          "default.")
+          .in(kSpeed, kFromZeroOrInf)
+          .is(speed_max,
+              "the most of 9, 1.5 × speed.min, 1.5 × cruise.speed and spawn.speed; inf under "
+              "steering = none")
           .usual(0, 30)
           .main(),
       Row("species.*.speed.spread", kNumber,

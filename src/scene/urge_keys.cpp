@@ -11,14 +11,14 @@ namespace {
 
 /// The steady push that turns a boid at full speed on a circle of the given radius.
 double turning_push(const Lookup& species, double radius) {
-  const double speed = species.number("speed.max");
+  const double speed = nominal_speed(species);
   return radius > 0 ? speed * speed / radius : 0;
 }
 
 /// How far ahead a boid has to react: the path of `seconds`, or more if its limits make it turn
 /// widely, but no more than the path of four seconds.
 double reaction_distance(const Lookup& species, double seconds) {
-  const double speed = species.number("speed.max");
+  const double speed = nominal_speed(species);
   const double turn = species.number("limits.turn") * (std::numbers::pi / 180);
   const double force = species.number("limits.force");
   if (turn > 0) seconds = std::max(seconds, 2 / turn);
@@ -44,9 +44,9 @@ double once_named(const Lookup& species, double weight) {
   return species.has_table(species.table()) ? weight : 0;
 }
 
-Value flees_weight(const Lookup& s) { return once_named(s, 4 * s.number("speed.max")); }
+Value flees_weight(const Lookup& s) { return once_named(s, 4 * nominal_speed(s)); }
 Value flees_radius(const Lookup& s) { return 2 * neighborhood(s); }
-Value chases_weight(const Lookup& s) { return once_named(s, 2 * s.number("speed.max")); }
+Value chases_weight(const Lookup& s) { return once_named(s, 2 * nominal_speed(s)); }
 Value chases_radius(const Lookup& s) { return 4 * neighborhood(s); }
 
 bool has_solid(const Lookup& species) {

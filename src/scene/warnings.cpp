@@ -14,7 +14,7 @@ constexpr double kMostStepsOfReach = 100'000;
 void warn_of_reach(const Lookup& species, std::vector<std::string>& warnings) {
   const Box3d box = world_box(species);
   const double reach = largest(max_each(absolute(box.low), absolute(box.high)));
-  const double travel = species.number("speed.max") * species.world().number("dt");
+  const double travel = nominal_speed(species) * species.world().number("dt");
   if (travel == 0 || reach <= kMostStepsOfReach * travel) return;
   const Lookup world = species.world();
   warnings.push_back(fmt::format(

@@ -26,7 +26,7 @@ Pressure pressure_on(const SolidSet& set, Vec3d point, double body_radius) {
   set.for_each_in(Box3d{point, point}.grown(body_radius),
                   [&](const SolidSet::Entry& entry, const Solid& solid) {
                     if (!entry.passage) return;
-                    const double pace = entry.passage->pace_at(point);
+                    const double pace = entry.pace_at(point);
                     const double lead = std::max(body_radius, pace * kLead + 8 * skin);
                     const Gap gap = solid.gap(point, pace * (1 - set.moment) + lead);
                     if (gap.distance < lead) pressure.push += gap.normal * (lead - gap.distance);
@@ -42,6 +42,10 @@ Pressure pressure_on(const SolidSet& set, Vec3d point, double body_radius) {
 Carried carry(SolidSet set, Vec3f point, double body_radius) {
   Carried carried{point};
   set.moment = 0;
+  // A solid that has only just begun to stop the boid may hold it before it has moved at all.
+  if (const SolidSet::Entry* container = set.container(Vec3d(point));
+      container && container->passage)
+    carried.position = nearest_free_point(set, point).value_or(point);
   for (int round = 0, stalls = 0;; ++round) {
     Pressure pressure = pressure_on(set, Vec3d(carried.position), body_radius);
     // A surface that starts near a point may be leaving it.

@@ -68,6 +68,13 @@ Solid Form::solid(int part) const {
                 : Solid(Cuboid(stance.at, size, Rotation(stance.turn), dimensions));
 }
 
+Box3d Form::extent() const {
+  Box3d box;
+  for (int part = 0; part < parts(); ++part)
+    box.add(solid(part).extent().value_or(Box3d{{}, {}}.grown(kInfinity)));
+  return box;
+}
+
 double Form::reach() const {
   if (shape == Shape::kPlane || shape == Shape::kTerrain) return kInfinity;
   if (surface)
@@ -83,7 +90,7 @@ Stance Form::stance_beside(const Stance& other) const {
 
 bool Form::is_kin_of(const Form& other) const {
   return shape == other.shape && inside == other.inside && surface == other.surface &&
-         species == other.species && signs_of(size) == signs_of(other.size);
+         signs_of(size) == signs_of(other.size);
 }
 
 Passage::Passage(const Form& from, const Form& to) : from_(from), to_(to) {

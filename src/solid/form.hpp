@@ -21,6 +21,15 @@ struct Form {
   int parts() const;
   Solid solid(int part) const;
 
+  /// Round all parts. It is infinite for a plane or tank.
+  Box3d extent() const;
+
+  Form moved(Vec3d by) const {
+    Form other = *this;
+    if (by != Vec3d{}) other.stance.at += by;
+    return other;
+  }
+
   /// How far its surface reaches from `stance.at`, which may be without end.
   double reach() const;
 

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
+#include <unordered_map>
 #include <utility>
+
+#include "base/random.hpp"
 
 namespace volery {
 namespace {
@@ -28,51 +32,105 @@ void weld(Triangles& triangles) {
     for (std::uint32_t& corner : corners) corner = first[corner];
 }
 
-/// The edges that have an odd number of triangles.
-std::vector<Ends> rim_of(const Triangles& triangles) {
-  const auto for_each_edge = [&](const auto& visit) {
-    for (const auto& corners : triangles.corners)
-      for (int i = 0; i < 3; ++i)
-        if (const auto [low, high] = std::minmax(corners[i], corners[(i + 1) % 3]); low != high)
-          visit(low, high);
-  };
-  // A counting sort by the lower end.
-  std::vector<std::uint32_t> starts(triangles.vertices.size() + 1);
-  for_each_edge([&](std::uint32_t low, std::uint32_t /*high*/) { ++starts[low]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::uint32_t> highs(starts.back());
-  for_each_edge([&](std::uint32_t low, std::uint32_t high) { highs[--starts[low]] = high; });
+class DisjointSets {
+ public:
+  explicit DisjointSets(std::size_t count) : parents_(numbers_below(count)) {}
 
-  std::vector<Ends> rim;
-  for (std::uint32_t low = 0; low < triangles.vertices.size(); ++low) {
-    std::sort(highs.begin() + starts[low], highs.begin() + starts[low + 1]);
-    for (std::uint32_t i = starts[low]; i < starts[low + 1]; ++i) {
-      if (!rim.empty() && rim.back() == Ends(low, highs[i])) {
-        rim.pop_back();
-      } else {
-        rim.emplace_back(low, highs[i]);
-      }
-    }
+  /// The lowest member of a set.
+  std::uint32_t root(std::uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
   }
-  return rim;
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    a = root(a);
+    b = root(b);
+    parents_[std::max(a, b)] = std::min(a, b);
+  }
+
+ private:
+  std::vector<std::uint32_t> parents_;
+};
+
+template <class Visit>
+void for_each_edge(const std::array<std::uint32_t, 3>& corners, const Visit& visit) {
+  for (int i = 0; i < 3; ++i)
+    if (const auto [low, high] = std::minmax(corners[i], corners[(i + 1) % 3]); low != high)
+      visit(Ends(low, high));
 }
 
-/// For each vertex, the lowest vertex that it is connected to.
-std::vector<std::uint32_t> roots_of(const Triangles& triangles) {
-  std::vector<std::uint32_t> parent = numbers_below(triangles.vertices.size());
-  const auto root = [&](std::uint32_t vertex) {
-    while (parent[vertex] != vertex) vertex = parent[vertex] = parent[parent[vertex]];
-    return vertex;
-  };
-  for (const auto& corners : triangles.corners) {
-    for (int i = 1; i < 3; ++i) {
-      const std::uint32_t a = root(corners[0]);
-      const std::uint32_t b = root(corners[i]);
-      parent[std::max(a, b)] = std::min(a, b);
+/// One triangle's side of an edge.
+struct Side {
+  std::uint32_t high, triangle;  ///< `high` is the edge's higher vertex.
+
+  auto operator<=>(const Side&) const = default;
+};
+
+/// Calls `visit(ends, sides)` once for each edge.
+template <class Visit>
+void for_each_shared_edge(const Triangles& triangles, const Visit& visit) {
+  // A counting sort by the lower end.
+  std::vector<std::uint32_t> starts(triangles.vertices.size() + 1);
+  for (const auto& corners : triangles.corners)
+    for_each_edge(corners, [&](Ends ends) { ++starts[ends.first]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Side> sides(starts.back());
+  for (std::uint32_t i = 0; i < triangles.size(); ++i)
+    for_each_edge(triangles.corners[i], [&](Ends ends) {
+      sides[--starts[ends.first]] = {ends.second, i};
+    });
+
+  for (std::uint32_t low = 0; low < triangles.vertices.size(); ++low) {
+    const Side* const end = sides.data() + starts[low + 1];
+    std::sort(sides.data() + starts[low], sides.data() + starts[low + 1]);
+    for (const Side* first = sides.data() + starts[low]; first != end;) {
+      const Side* last =
+          std::find_if(first, end, [&](const Side& side) { return side.high != first->high; });
+      visit(Ends(low, first->high), std::span(first, last));
+      first = last;
     }
   }
-  for (std::uint32_t& above : parent) above = parent[above];
-  return parent;
+}
+
+/// The XOR of this over some triangles is 0 if each edge has an even number of them, so that they
+/// are closed.
+std::uint64_t rim_hash(const std::array<std::uint32_t, 3>& corners) {
+  std::uint64_t hash = 0;
+  for_each_edge(corners,
+                [&](Ends ends) { hash ^= mix(std::uint64_t{ends.first} << 32 | ends.second); });
+  return hash;
+}
+
+/// Makes a part of each closed set, among the triangles that have none yet. Its number is `first`
+/// plus one of their indices.
+void number_closed_sets(Shell& shell, DisjointSets& sets, std::uint32_t first) {
+  std::vector<std::uint64_t> rims(shell.parts.size());
+  for (std::uint32_t i = 0; i < rims.size(); ++i)
+    if (shell.parts[i] == Shell::kSheet) rims[sets.root(i)] ^= rim_hash(shell.triangles.corners[i]);
+  for (std::uint32_t i = 0; i < rims.size(); ++i)
+    if (shell.parts[i] == Shell::kSheet && rims[sets.root(i)] == 0)
+      shell.parts[i] = first + sets.root(i);
+}
+
+/// Bodies that share whole faces can't be told apart by their edges, but files list them one after
+/// another. So this does the same for each closed run of them.
+void number_closed_runs(Shell& shell, std::uint32_t first) {
+  // The open triangles so far, each with the hash of all before it.
+  std::vector<std::pair<std::uint32_t, std::uint64_t>> open;
+  std::unordered_map<std::uint64_t, std::size_t> place_of_hash;
+  std::uint64_t hash = 0;
+  for (std::uint32_t triangle = 0; triangle < shell.parts.size(); ++triangle) {
+    if (shell.parts[triangle] != Shell::kSheet) continue;
+    place_of_hash[hash] = open.size();
+    open.emplace_back(triangle, hash);
+    hash ^= rim_hash(shell.triangles.corners[triangle]);
+    const auto start = place_of_hash.find(hash);
+    if (start == place_of_hash.end()) continue;
+    for (const std::size_t before = start->second; open.size() > before; open.pop_back()) {
+      shell.parts[open.back().first] = first + triangle;
+      place_of_hash.erase(open.back().second);
+    }
+  }
 }
 
 void add_wall(Shell& walls, Segment foot, std::uint32_t part) {
@@ -83,24 +141,52 @@ void add_wall(Shell& walls, Segment foot, std::uint32_t part) {
   walls.parts.resize(walls.triangles.size(), part);
 }
 
+/// Whether two flat triangles lie on either side of the edge that they share, and so don't overlap.
+bool lie_side_by_side(const Triangles& flat, Ends ends, std::span<const Side> sides) {
+  const Vec3d from = flat.vertices[ends.first], along = flat.vertices[ends.second] - from;
+  const auto side_of = [&](const Side& side) {
+    const auto [a, b, c] = flat[side.triangle].corners;
+    return cross(along, (a - from) + (b - from) + (c - from))[2];
+  };
+  return side_of(sides[0]) * side_of(sides[1]) <= 0;
+}
+
 Shell outline(const Triangles& flat) {
-  const std::vector<std::uint32_t> roots = roots_of(flat);
+  DisjointSets areas(flat.size());
+  std::vector<std::pair<Ends, std::uint32_t>> rim;
+  for_each_shared_edge(flat, [&](Ends ends, std::span<const Side> sides) {
+    if (sides.size() == 2 && lie_side_by_side(flat, ends, sides))
+      return areas.join(sides[0].triangle, sides[1].triangle);
+    for (const Side& side : sides) rim.emplace_back(ends, side.triangle);
+  });
   Shell walls;
-  for (const auto& [from, to] : rim_of(flat))
-    add_wall(walls, {flat.vertices[from], flat.vertices[to]}, roots[from] + 1);
+  for (const auto& [ends, triangle] : rim)
+    add_wall(walls, {flat.vertices[ends.first], flat.vertices[ends.second]},
+             areas.root(triangle) + 1);
   return walls;
 }
 
 }  // namespace
 
+// Within one part, overlaps cancel. So the parts are made as small as they can be.
 Shell make_shell(Triangles triangles) {
   weld(triangles);
-  const std::vector<std::uint32_t> roots = roots_of(triangles);
-  std::vector<bool> open(roots.size());
-  for (const Ends& edge : rim_of(triangles)) open[roots[edge.first]] = true;
-  Shell shell{std::move(triangles), {}};
-  for (const auto& corners : shell.triangles.corners)
-    shell.parts.push_back(open[roots[corners[0]]] ? Shell::kSheet : roots[corners[0]] + 1);
+  const auto count = static_cast<std::uint32_t>(triangles.size());
+  Shell shell{std::move(triangles), std::vector(count, Shell::kSheet)};
+  // An edge with just two triangles is sure to lie within one body.
+  DisjointSets patches(count);
+  std::vector<Ends> branches;  // Pairs of triangles at an edge that has more.
+  for_each_shared_edge(shell.triangles, [&](Ends /*ends*/, std::span<const Side> sides) {
+    if (sides.size() == 2) return patches.join(sides[0].triangle, sides[1].triangle);
+    for (const Side& side : sides.subspan(1))
+      branches.emplace_back(sides[0].triangle, side.triangle);
+  });
+  number_closed_sets(shell, patches, 1);
+  if (branches.empty()) return shell;
+
+  number_closed_runs(shell, 1 + count);
+  for (const auto& [a, b] : branches) patches.join(a, b);
+  number_closed_sets(shell, patches, 1 + 2 * count);
   return shell;
 }
 

@@ -8,8 +8,8 @@
 
 namespace volery {
 
-/// Triangles in connected parts. A part is closed if each of its edges has an even number of
-/// triangles, whichever way they are wound. Any other part is a sheet, with no inside.
+/// Triangles in parts. A part is closed if each of its edges has an even number of its triangles,
+/// whichever way they are wound. The other triangles are sheets, with no inside.
 struct Shell {
   static constexpr std::uint32_t kSheet = 0;
 

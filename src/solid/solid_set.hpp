@@ -24,10 +24,20 @@ struct SolidSet {
     Solid solid;
     std::size_t obstacle = 0;  ///< Its index in `Model::obstacles`.
     int part = 0;
+    Vec3d shift;  ///< From the obstacle to this image of it, across the seams that it straddles.
+    bool is_tank = false;  ///< Or a plane: it has no end, so the way out of it may be very long.
 
     /// Until boids have made way: whether it is new or changed, and how it came here, if it did.
     bool changed = false;
     const Passage* passage = nullptr;
+
+    /// As `Passage::pace_at`.
+    double pace_at(Vec3d point) const { return passage->pace_at(point - shift); }
+
+    /// Whether it is a tank that stops a species in at most some of its states.
+    bool is_state_tank_of(std::size_t species_index) const {
+      return is_tank && !species[species_index];
+    }
 
     bool is_open_mesh() const {
       return surface && surface->obstacle.mesh && surface->tree.has_sheets();
@@ -46,7 +56,8 @@ struct SolidSet {
   const BoxIndex* index = nullptr;
 
   // Which solids the queries meet, and when.
-  SpeciesSet species = SpeciesSet().set();  ///< Those that stop any of these.
+  SpeciesSet species = SpeciesSet().set();       ///< Those that stop any of these.
+  SpeciesSet tank_species = SpeciesSet().set();  ///< A tank must also stop any of these.
   bool unchanged_only = false;
   double moment = 1;  ///< Of the passages.
 
@@ -56,6 +67,13 @@ struct SolidSet {
   SolidSet stopping(std::size_t role) const {
     SolidSet some = *this;
     some.species.reset().set(role);
+    return some;
+  }
+
+  /// Leaves out the tanks that stop a species in only some of its states.
+  SolidSet without_state_tanks(std::size_t species_index) const {
+    SolidSet some = *this;
+    some.tank_species.reset().set(species_index);
     return some;
   }
 
@@ -72,6 +90,7 @@ struct SolidSet {
       const Entry& entry = entries[i];
       if (!entry.swept.overlaps(rounded)) return;
       if ((entry.species & species).none() || (unchanged_only && entry.changed)) return;
+      if (entry.is_tank && (entry.species & tank_species).none()) return;
       if (moment == 1 || !entry.passage) return visit(entry, entry.solid);
       visit(entry, solid_of(entry));
     };
@@ -84,8 +103,8 @@ struct SolidSet {
 
   /// As it is at `moment`.
   Solid solid_of(const Entry& entry) const {
-    return moment == 1 || !entry.passage ? entry.solid
-                                         : entry.passage->at(moment).solid(entry.part);
+    if (moment == 1 || !entry.passage) return entry.solid;
+    return entry.passage->at(moment).moved(entry.shift).solid(entry.part);
   }
 
   /// The first in the model of the solids that contain the point, or null.

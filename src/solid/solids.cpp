@@ -55,14 +55,20 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
     Body& body = bodies_.emplace_back(
         edited(old ? &before.bodies_[*old] : nullptr, obstacle, std::move(surface), {}, step));
     body.first_entry = entries_.size();
+    body.entry_count = 0;
     body.sensed = false;
-    entries_.resize(entries_.size() + body.form.parts());
+    // In another box a solid has other images.
+    body.changed = body.changed || set_.bounds != before.set_.bounds;
     if (body.changed) changed_.push_back(bodies_.size() - 1);
     note(bodies_.size() - 1);
   }
   for (const Body& old : before.bodies_)
-    if (!find(old.obstacle.name)) vacated_.add(old.settled_box);
+    if (!find(old.obstacle.name))
+      vacated_.add(old.settled_images.around(before.set_.bounds, old.settled_box));
+  build_index();
+}
 
+void Solids::build_index() {
   std::vector<Box3f> boxes;
   boxes.reserve(entries_.size());
   for (const SolidSet::Entry& entry : entries_) boxes.push_back(entry.box);
@@ -117,7 +123,9 @@ Solids::Body Solids::edited(const Body* before, const Obstacle& obstacle, Surfac
     move = {before->form.stance, step, static_cast<std::uint32_t>(std::min(since, longest))};
   }
   body.state.teleports = body.state.teleports || edit.teleports;
-  body.changed = body.changed || edit.teleports || !before || body.form != before->form;
+  // Its velocity decides whether it has images.
+  body.changed = body.changed || edit.teleports || !before || body.form != before->form ||
+                 obstacle.velocity != before->obstacle.velocity;
   return body;
 }
 
@@ -127,40 +135,57 @@ void Solids::reform(Body& body) const {
   stance = {stance.at + body.state.drift.at, body.state.drift.turn * stance.turn};
 }
 
-Box3d Solids::box_of(const Form& form) const {
-  Box3d box;
-  for (int part = 0; part < form.parts(); ++part)
-    box.add(form.solid(part).extent().value_or(Box3d{{}, {}}.grown(kInfinity)));
-  return box.grown(set_.skin({}));
+void Solids::reserve_entries(std::size_t obstacle, std::size_t count) {
+  Body& body = bodies_[obstacle];
+  if (count <= body.entry_count) return;
+  const std::size_t more = count - body.entry_count;
+  entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(body.first_entry), more, {});
+  body.entry_count = count;
+  for (Body& later : std::span(bodies_).subspan(obstacle + 1)) later.first_entry += more;
+  if (indexed_) build_index();
 }
 
 void Solids::write_entries(std::size_t obstacle) {
   Body& body = bodies_[obstacle];
-  Box3d box = box_of(body.form);
+  const Box3d extent = body.form.extent();
+  Images images(set_.bounds, extent, body.obstacle.velocity);
+  Box3d box = extent.grown(set_.skin({}));
   body.passage.reset();
   if (body.changed && body.settled && !body.state.teleports &&
       body.settled->stance != body.form.stance) {
     // Any point on the way is within half of it from one of its ends.
     box.add(body.settled_box);
     box = box.grown(body.passage.emplace(*body.settled, body.form).top_pace() / 2);
+    images = images.with(body.settled_images);
   }
   const Box3d sensed = box.grown(body.foresight);
   const Vec3d center(Box3f{set_.bounds.low, set_.bounds.high}.center());
-  for (int part = 0; part < body.form.parts(); ++part) {
-    const Solid solid = body.form.solid(part);
-    SolidSet::Entry& entry = entries_[body.first_entry + part];
-    entry = {{Vec3f(box.low), Vec3f(box.high)},
-             {Vec3f(sensed.low), Vec3f(sensed.high)},
-             solid.primitive(center),
-             body.motion,
-             body.form.species,
-             body.form.surface,
-             solid,
-             obstacle,
-             part,
-             body.changed,
-             body.passage ? &*body.passage : nullptr};
-    if (indexed_) index_.move(body.first_entry + part, entry.box);
+  const auto entry_for = [&](int part, Vec3d shift) {
+    const Solid solid = body.form.moved(shift).solid(part);
+    Motion motion = body.motion;
+    if (shift != Vec3d{}) motion.pivot = Vec3f(body.form.stance.at + shift);
+    return SolidSet::Entry{{Vec3f(box.low + shift), Vec3f(box.high + shift)},
+                           {Vec3f(sensed.low + shift), Vec3f(sensed.high + shift)},
+                           solid.primitive(center),
+                           motion,
+                           body.form.species,
+                           body.form.surface,
+                           solid,
+                           obstacle,
+                           part,
+                           shift,
+                           body.form.inside || body.form.shape == Shape::kPlane,
+                           body.changed,
+                           body.passage ? &*body.passage : nullptr};
+  };
+  const std::size_t parts = body.form.parts(), needed = parts * images.count();
+  reserve_entries(obstacle, needed);
+  for (std::size_t i = 0; i < body.entry_count; ++i) {
+    SolidSet::Entry& entry = entries_[body.first_entry + i];
+    entry = i < needed
+                ? entry_for(static_cast<int>(i % parts), images.shift(set_.bounds, i / parts))
+                : SolidSet::Entry{};
+    if (indexed_) index_.move(body.first_entry + i, entry.box);
   }
 }
 
@@ -203,7 +228,6 @@ bool Solids::replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t ste
 }
 
 void Solids::sense_motion(const Model& model, std::uint64_t step) {
-  dt_ = model.dt;
   std::erase_if(sensed_, [&](std::size_t i) {
     Body& body = bodies_[i];
     const Stance& stance = body.form.stance;
@@ -254,14 +278,27 @@ void Solids::take_back() {
   }
 }
 
+/// A solid that flies out through a seam goes on as the image that has come in on the other side.
+void Solids::wrap_into_box(Body& body) const {
+  if (body.obstacle.velocity == Vec3d{}) return;
+  const Vec3d shift = shift_into_box(set_.bounds, body.form.extent(), body.obstacle.velocity);
+  if (shift == Vec3d{}) return;
+  body.state.drift.at += shift;
+  if (body.state.move) body.state.move->from.at += shift;
+  reform(body);
+}
+
 Box3d Solids::settle() {
   Box3d changes = std::exchange(vacated_, {});
   for (const std::size_t i : changed_) {
     Body& body = bodies_[i];
-    changes.add(body.settled_box);
+    changes.add(body.settled_images.around(set_.bounds, body.settled_box));
+    wrap_into_box(body);
+    const Box3d extent = body.form.extent();
     body.settled = body.form;
-    body.settled_box = box_of(body.form);
-    changes.add(body.settled_box);
+    body.settled_box = extent.grown(set_.skin({}));
+    body.settled_images = Images(set_.bounds, extent, body.obstacle.velocity);
+    changes.add(body.settled_images.around(set_.bounds, body.settled_box));
     if (std::exchange(body.state.teleports, false)) body.state.move.reset();
     body.changed = false;
     write_entries(i);

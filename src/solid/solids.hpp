@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "solid/images.hpp"
 #include "solid/solid_set.hpp"
 
 namespace volery {
@@ -49,6 +50,7 @@ class Solids {
   const Form& form(std::size_t obstacle) const { return bodies_[obstacle].form; }
   const SolidState& state(std::size_t obstacle) const { return bodies_[obstacle].state; }
   void set_state(std::size_t obstacle, const SolidState& state);
+  const Images& images(std::size_t obstacle) const { return bodies_[obstacle].settled_images; }
 
   /// An obstacle as it would be after `replace`. A surface is baked for that, and kept for it.
   Form foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
@@ -56,6 +58,9 @@ class Solids {
   /// Takes an edit in place, at a cost that doesn't grow with the scene, unless the obstacle is new
   /// or has another number of parts: then it returns false.
   bool replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
+
+  /// Moves are timed in steps of this many seconds.
+  void set_dt(double dt) { dt_ = dt; }
 
   /// Works out the motion that boids sense in a step.
   void sense_motion(const Model& model, std::uint64_t step);
@@ -83,10 +88,12 @@ class Solids {
     Form form;
     std::optional<Form> settled;  ///< As the boids know it, if it is kin.
     std::optional<Passage> passage;
-    Box3d settled_box;
+    Box3d settled_box;  ///< Without its images.
+    Images settled_images;
     Stance last_drift;
     bool changed = false, sensed = false;
-    std::size_t first_entry = 0;
+    /// Its entries, one for each part of each image. Any that it no longer needs are left empty.
+    std::size_t first_entry = 0, entry_count = 0;
     Motion motion;
     double foresight = 0;  ///< How much farther than usual boids sense it.
   };
@@ -95,7 +102,9 @@ class Solids {
   Body edited(const Body* before, const Obstacle& obstacle, Surface surface, SolidEdit edit,
               std::uint64_t step) const;
   void reform(Body& body) const;
-  Box3d box_of(const Form& form) const;
+  void wrap_into_box(Body& body) const;
+  void reserve_entries(std::size_t obstacle, std::size_t count);
+  void build_index();
   void write_entries(std::size_t obstacle);
   void note(std::size_t obstacle);
 

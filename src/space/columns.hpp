@@ -50,6 +50,12 @@ struct ColumnInfo {
   /* One more than the state that a delay leads to, or 0, and the steps that are left of it. */    \
   ROW(kNextState,    "next state",    kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kWait,         "wait",          kWord,  kOne,     kHot,     true,  0)                        \
+  /* Since an edit of dt, in steps: what its age exceeds the steps since entry by, and what its */ \
+  /* wait has been rounded up by. */                                                               \
+  ROW(kAgeOffset,    "age offset",    kFloat, kOne,     kHot,     true,  2e9F)                     \
+  ROW(kWaitRounding, "wait rounding", kFloat, kOne,     kHot,     true,  1)                        \
+  /* 1 while it is still on its way into a tank that only some of its species' states have. */     \
+  ROW(kEnteringTank, "entering tank", kWord,  kOne,     kHot,     true,  0)                        \
   /* A bit for each kind of event that it had in the last step. */                                 \
   ROW(kNews,         "news",          kWord,  kOne,     kHot,     true,  0)                        \
   /* A `Footing`, and one more than the number of the spot that it has claimed, or 0. */           \

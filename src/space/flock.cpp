@@ -67,7 +67,9 @@ void Flock::keep(Column column) {
 void Flock::keep_if(bool wanted, Column column) {
   if (wanted) return keep(column);
   if (!keeps(column)) return;
-  live_[column] = back_[column] = {};
+  // Assigning a copy would keep the arrays' memory, and `array` must be null from now on.
+  for (Arrays* arrays : {&live_, &back_})
+    for (AlignedVector<Cell>& cells : (*arrays)[column]) AlignedVector<Cell>().swap(cells);
   kept_[column] = false;
 }
 

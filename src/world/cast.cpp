@@ -62,8 +62,8 @@ std::optional<World::Hit> Engine::cast(Vec3f from, Vec3f to, float radius, Targe
                       Vec3f(hit.normal).at};
   };
   apply_edits();
-  const std::optional<SolidSet::Contact> solid =
-      targets == Targets::kBoids ? std::nullopt : solids_.set().cast(ball);
+  std::optional<SolidSet::Contact> solid;
+  if (targets != Targets::kBoids) solid = solids_.set().cast(ball);
   std::optional<BoidHit> boid;
   if (targets != Targets::kSolids)
     for (const SpeciesView& species : prepare().species)

@@ -11,9 +11,9 @@
 namespace volery {
 namespace {
 
-std::optional<std::size_t> find_species(const Model& model, std::string_view name) {
+std::optional<std::uint32_t> find_species(const Model& model, std::string_view name) {
   const Species* found = find_named(model.species, name);
-  return found ? std::optional(found - model.species.data()) : std::nullopt;
+  return found ? std::optional(found->index) : std::nullopt;
 }
 
 void list_newest(const Flock& flock, std::uint32_t count, std::vector<Id>& ids) {
@@ -29,7 +29,7 @@ void list_newest(const Flock& flock, std::uint32_t count, std::vector<Id>& ids) 
 struct Engine::Census {
   std::vector<Id> leaving;
   std::vector<Boid> arriving;
-  bool regroups = false;  ///< Whether any boid or species comes or goes.
+  bool needs_host = false;  ///< Whether the flocks can't stay on a GPU meanwhile.
 
   Census(Engine& engine, const Model& model, const Solids& solids, std::string_view recount) {
     std::vector<std::uint32_t> wanted;
@@ -47,6 +47,8 @@ struct Engine::Census {
       list_newest(flock, flock.size() - staying, leaving);
     }
 
+    std::sort(leaving.begin(), leaving.end());
+
     std::size_t more = 0;
     for (const std::uint32_t count : wanted) more += count;
     engine.make_room(more);
@@ -59,9 +61,14 @@ struct Engine::Census {
     }
 
     const std::vector<Species>& old = engine.model_.species;
-    regroups = !leaving.empty() || !arriving.empty() ||
-               !std::equal(old.begin(), old.end(), model.species.begin(), model.species.end(),
-                           [](const Species& a, const Species& b) { return a.name == b.name; });
+    // Only the CPU runs a model with these, and they change a flock's columns.
+    const auto has_life = [](const Species& species) {
+      return !species.states.empty() || species.lands();
+    };
+    needs_host = !leaving.empty() || !arriving.empty() ||
+                 !std::equal(old.begin(), old.end(), model.species.begin(), model.species.end(),
+                             [](const Species& a, const Species& b) { return a.name == b.name; }) ||
+                 std::any_of(model.species.begin(), model.species.end(), has_life);
   }
 };
 
@@ -77,6 +84,7 @@ void Engine::spawn() {
       append(boid, boid.id);
     }
   }
+  check_room();
 }
 
 void Engine::change(Model model, std::string_view recount) {
@@ -89,8 +97,10 @@ void Engine::change(Model model, std::string_view recount) {
                               : solids.has_changes()        ? Displaced::kByChangedSolids
                                                             : Displaced::kNone;
   const Census census(*this, model, solids, recount);
-  if (displaced != Displaced::kNone || census.regroups) fetch();
-  if (std::max(displaced, displaced_) != Displaced::kNone) {
+  // A GPU's fault throws, so the boids are fetched before anything changes.
+  if (census.needs_host) fetch_to_change();
+  if (census.needs_host || std::max(displaced, displaced_) != Displaced::kNone) {
+    fetch();
     find_refuges();
     refuges_ = refuges_among(model, solids);
   }
@@ -107,9 +117,11 @@ void Engine::change_species(Model model, std::string_view recount) {
   assert(model.bounds == model_.bounds && model.seed == model_.seed &&
          model.species.size() == flocks_.size());
   check_device_takes(model);
-  update_solids();
-  const Census census(*this, model, solids_, recount);
-  if (census.regroups) fetch();
+  std::optional<Solids> rebuilt;
+  const Census census(*this, model, edited_solids(rebuilt), recount);
+  if (census.needs_host) fetch_to_change();
+  if (rebuilt) solids_ = std::move(*rebuilt);
+  solids_stale_ = false;
   goals_.note_change({});  // of no solid, but a body may have another size
   model.goals = std::move(model_.goals);
   model.obstacles = std::move(model_.obstacles);
@@ -117,13 +129,11 @@ void Engine::change_species(Model model, std::string_view recount) {
 }
 
 void Engine::regroup(Model model, const Census& census) {
-  // On a GPU, a flock's columns can't change. Only the CPU runs a model with these.
-  const auto has_life = [](const Species& species) {
-    return !species.states.empty() || species.lands();
-  };
-  if (census.regroups || std::any_of(model.species.begin(), model.species.end(), has_life))
-    fetch_to_change();
-  remove(census.leaving);
+  erase_boids(census.leaving);
+  std::vector<std::optional<std::uint32_t>> new_indices;
+  new_indices.reserve(flocks_.size());
+  for (const Species& old : model_.species) new_indices.push_back(find_species(model, old.name));
+  events_.renumber_species(new_indices);
   std::vector<Flock> flocks;
   flocks.reserve(model.species.size());
   for (const Species& species : model.species) {

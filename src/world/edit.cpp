@@ -29,7 +29,7 @@ std::uint32_t state_among(const Species& species, const Species& before, const R
 
 }  // namespace
 
-void Engine::check(const Boid& boid, const Role& role, std::string_view noun,
+void Engine::check(const Boid& boid, const SolidSet& solids, std::string_view noun,
                    std::size_t number) const {
   const Vec3f position = flattened(boid.position, model_.bounds);
   check_vector(position, kFarthest, "position", noun, number);
@@ -40,14 +40,15 @@ void Engine::check(const Boid& boid, const Role& role, std::string_view noun,
   if (const int k = model_.bounds.wall_passed(position); k >= 0)
     fail("{} {}: {} = {} is outside the walls, which stand at {} and {}", noun, number,
          kAxisNames[k], position[k], model_.bounds.low[k], model_.bounds.high[k]);
-  if (const auto* solid =
-          solids_.set().stopping(role.index).container(Vec3d(model_.bounds.wrapped(position))))
+  if (const auto* solid = solids.container(Vec3d(model_.bounds.wrapped(position))))
     fail("{} {}: its position is inside {}", noun, number, model_.obstacles[solid->obstacle].name);
 }
 
 /// The boids with each species as an index. A message names a new boid by its place.
 std::vector<Boid> Engine::checked(std::span<const Boid> boids, Given given) const {
   const std::string_view noun = given == Given::kNew ? "new boid" : "boid";
+  std::optional<Solids> rebuilt;
+  const SolidSet solids = edited_solids(rebuilt).set();
   std::vector<Boid> result(boids.begin(), boids.end());
   for (std::size_t i = 0; i < result.size(); ++i) {
     Boid& boid = result[i];
@@ -55,16 +56,16 @@ std::vector<Boid> Engine::checked(std::span<const Boid> boids, Given given) cons
     const std::optional<Location> now =
         given == Given::kLiving ? std::optional(find(boid.id)) : std::nullopt;
     try {
-      // A host that sets only the motion leaves the species at 0.
-      boid.species = now && boid.species == 0 ? now->species : species_index(boid.species);
+      boid.species = species_index(boid.species);
     } catch (const Error& error) {
       fail("{} {}: {}", noun, number, error.what());
     }
     const Species& species = model_.species[boid.species];
-    check(boid,
-          species.role(now ? state_among(species, model_.species[now->species], role_at(*now))
-                           : species.start),
-          noun, number);
+    const Role& role = species.role(
+        now ? state_among(species, model_.species[now->species], role_at(*now)) : species.start);
+    const SolidSet stopping = solids.stopping(role.index);
+    const bool entering = now && flocks_[now->species].word(kEnteringTank, now->slot) != 0;
+    check(boid, entering ? stopping.without_state_tanks(species.index) : stopping, noun, number);
   }
   return result;
 }
@@ -124,27 +125,36 @@ void Engine::start_from(std::span<const Boid> given) {
     if (boid.id < next_id()) fail("two boids have the id {}", boid.id);
     append(boid, boid.id);
   }
+  check_room();
 }
 
 Id Engine::add(std::span<const Boid> given) {
   fetch_to_change();
   const std::vector<Boid> boids = checked(given, Given::kNew);
   make_room(boids);
+  apply_edits();
   const auto first = static_cast<Id>(next_id());
   for (const Boid& boid : boids) append(boid, static_cast<Id>(next_id()));
   return first;
 }
 
 void Engine::remove(std::span<const Id> ids) {
-  if (ids.empty()) return;
-  fetch_to_change();
   std::vector<Id> sorted(ids.begin(), ids.end());
   std::sort(sorted.begin(), sorted.end());
   if (const auto twice = std::adjacent_find(sorted.begin(), sorted.end()); twice != sorted.end())
     fail("the id {} is listed twice for removal", *twice);
+  for (const Id id : sorted) check_alive(id);
+  sync();
+  erase_boids(sorted);
+}
+
+/// Takes living ids in ascending order.
+void Engine::erase_boids(std::span<const Id> ids) {
+  if (ids.empty()) return;
+  fetch_to_change();
   std::vector<IdTable::Location> locations;
-  locations.reserve(sorted.size());
-  for (const Id id : sorted) locations.push_back(find(id));
+  locations.reserve(ids.size());
+  for (const Id id : ids) locations.push_back(find(id));
 
   // From the back, so that no boid is moved into a gap before its own turn.
   std::sort(locations.begin(), locations.end(), [](auto a, auto b) { return a.slot > b.slot; });
@@ -152,13 +162,14 @@ void Engine::remove(std::span<const Id> ids) {
     give_up_spot(boid);
     flocks_[boid.species].remove(boid.slot);
   }
-  ids_.remove(sorted);
+  ids_.remove(ids);
   unsort();
 }
 
 void Engine::update(std::span<const Boid> given) {
   fetch_to_change();
   const std::vector<Boid> boids = checked(given, Given::kLiving);
+  apply_edits();
   for (const Boid& boid : boids)
     if (has_own_mass(boid, model_.species[boid.species])) flocks_[boid.species].keep(kOwnMass);
   migrate(boids);
@@ -200,9 +211,18 @@ void Engine::migrate(std::span<const Boid> boids) {
 void Engine::set_species(std::span<const Id> ids, std::uint32_t species) {
   fetch_to_change();
   const std::uint32_t index = species_index(species);
+  std::optional<Solids> rebuilt;
+  const Solids& solids = edited_solids(rebuilt);
+  const Species& to = model_.species[index];
   std::vector<Boid> boids;
   boids.reserve(ids.size());
-  for (const Id id : ids) boids.push_back({.id = id, .species = index});
+  for (const Id id : ids) {
+    const Location boid = find(id);
+    const Role& role = to.role(state_among(to, model_.species[boid.species], role_at(boid)));
+    if (!has_room(solids, role, boid)) fail("boid {}: {}", id, no_room_for(to, role));
+    boids.push_back({.id = id, .species = index});
+  }
+  apply_edits();
   migrate(boids);
 }
 

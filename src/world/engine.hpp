@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <optional>
 #include <set>
@@ -26,8 +27,9 @@ void keep_life_columns(Flock& flock, const Species& species);
 /// A call that throws `Error` changes nothing.
 ///
 /// An edit of the model leaves the boids where they are. `apply_edits` then moves them, once for
-/// all edits. A step on a GPU leaves them there. So `fetch` and `apply_edits` must come before
-/// anything reads or changes a boid.
+/// all edits. A step on a GPU leaves them there. So `sync` must come before anything reads or
+/// changes a boid. A call that takes arguments does that itself, once it has checked them, since a
+/// refused call must leave the edits waiting.
 class Engine {
  public:
   /// A world with no boids yet.
@@ -56,6 +58,8 @@ class Engine {
   std::vector<std::string> endings(Id id) const;
   /// What a boid is now.
   const Role& role_of(Id id) const { return role_at(find(id)); }
+  /// The solids that a boid is sure to be outside of.
+  SolidSet solids_stopping(Id id) const { return solids_stopping(find(id)); }
   const Perches& perches() const { return perches_; }
 
   // Triggers, births and deaths: life.cpp
@@ -71,7 +75,7 @@ class Engine {
   std::uint32_t species_index(std::uint32_t species) const;
   /// The boids in id order, from the one of rank `first` on. It costs O(N) however few they are.
   void boids(std::size_t first, std::span<Boid> out) const;
-  Boid boid(Id id) const;
+  Boid boid(Id id);
   bool has_own_masses() const;
   std::vector<Vec3f> turbulence_at(std::size_t species, std::span<const Vec3f> points);
 
@@ -170,11 +174,14 @@ class Engine {
   // Moving boids out of the way: make_way.cpp
   void apply_edits();
 
+  /// Brings the boids to the host, and applies the edits.
+  void sync();
+
  private:
   struct Census;
   using Location = IdTable::Location;
 
-  /// While boids are displaced, a free point for each species, which proves that there is room.
+  /// While boids are displaced, a free point for each role, which proves that there is room.
   using Refuges = std::vector<std::optional<Vec3f>>;
 
   /// Which boids the edits since `apply_edits` may have left where they can't be.
@@ -187,6 +194,7 @@ class Engine {
   enum class Holder : std::uint8_t { kHost, kBoth, kDevice };
 
   Location find(Id id) const { return ids_.find(id, flocks_); }
+  void check_alive(Id id) const { ids_.rank(id); }
   void orient();  ///< Starts to keep orientations, if they aren't kept yet.
 
   void animate();  ///< The same for gestures.
@@ -203,17 +211,23 @@ class Engine {
   void begin_life(Location boid, std::uint32_t state);
   bool enter_state(Location boid, std::uint32_t state);
   bool take_gait(Location boid);
+  bool has_room(const Solids& solids, const Role& role, Location boid) const;
+  SolidSet solids_stopping(Location boid) const;
+  void note_tanks(Location boid);
   void leave_solids(Location boid);
   void give_up_spot(Location boid);
   void dislodge(Location boid);  ///< One that sat flies back to its spot.
   void claim_saved_spots();
   void follow_lives(const Model& before);
   void follow_perches(const Model& before, bool carries);
-  void follow_states(std::uint32_t species, const Species& before, double dt_before);
+  void follow_states(std::uint32_t species, const Species& before);
 
   void watch();
+  bool has_encounters() const;
+  void find_encounters();
   void act_on_notes();
   void act_on(Note note);
+  void change_state(const Note& note);
   void report(EventKind kind, const Note& note, std::string_view name);
   void emit(double time_before);
 
@@ -242,6 +256,9 @@ class Engine {
   void become(Model model, SavedState state, IdTable ids, const Solids& known, Goals goals);
 
   void update_solids();
+  const Solids& edited_solids(std::optional<Solids>& storage) const;
+  void displace(Displaced which);
+  void check_room();
   void erase_goal(std::string_view path);
   void erase_solid(std::string_view path);
   void find_refuges();
@@ -249,16 +266,18 @@ class Engine {
   Refuges refuges_among(const Model& model, const Solids& solids) const;
   void move_solids();
   void make_way();
-  bool make_way(const Species& species, std::uint32_t state, Range slots,
+  void make_way(const Species& species, std::uint32_t state, Range slots, std::atomic<bool>& moved,
                 FunctionRef<void(std::size_t)> squeezed_by);
 
   Vec3f checked_point(Vec3f point) const;
-  void check(const Boid& boid, const Role& role, std::string_view noun, std::size_t number) const;
+  void check(const Boid& boid, const SolidSet& solids, std::string_view noun,
+             std::size_t number) const;
   std::vector<Boid> checked(std::span<const Boid> boids, Given given) const;
   void make_room(std::size_t more);
   void make_room(std::span<const Boid> boids);
   void append(const Boid& boid, Id id);
   void write(const Boid& boid, Location location);
+  void erase_boids(std::span<const Id> ids);
   void migrate(std::span<const Boid> boids);
   void keep_forces(std::size_t species);
 
@@ -283,6 +302,7 @@ class Engine {
   bool solids_stale_ = false;  ///< Whether the model's obstacles have changed since.
   Displaced displaced_ = Displaced::kNone;
   Refuges refuges_;
+  std::vector<Id> riders_;         ///< Those whom a perch has carried since `apply_edits`.
   std::set<std::string> mishaps_;  ///< Warnings of what has happened since the start or a restore.
   Goals goals_;
 

@@ -25,7 +25,13 @@ void EventLog::clear() {
 void EventLog::begin_step(std::uint64_t step, double time) {
   step_ = step;
   time_ = time;
-  overflowed_ = overflowed_ || (++steps_ > 1 && events_.size() > kMostEvents);
+  ++steps_;
+  overflowed_ = overflowed_ || (steps_ > 1 && events_.size() > kMostEvents);
+}
+
+void EventLog::renumber_species(std::span<const std::optional<std::uint32_t>> new_indices) {
+  std::erase_if(events_, [&](const Event& event) { return !new_indices[event.species]; });
+  for (Event& event : events_) event.species = new_indices[event.species].value_or(0);
 }
 
 void EventLog::reserve(std::size_t events) {

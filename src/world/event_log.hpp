@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,9 @@ class EventLog {
   void begin_step(std::uint64_t step, double time);
   void add(EventKind kind, Id id, std::uint32_t species, Vector position,
            std::string_view name = {}, Id other = 0);
+
+  /// Takes each old species' new index. The events of a species that has none are dropped.
+  void renumber_species(std::span<const std::optional<std::uint32_t>> new_indices);
 
   /// Throws if there were too many to keep.
   std::span<const Event> events() const;

@@ -201,6 +201,7 @@ std::size_t Engine::read(const Buffers& buffers, const LifeBuffers& life,
     fail("a layout of 2 rows is for a 2D world");
   const Filler filler(buffers, life, model_,
                       static_cast<float>(part.value_or(clock_.left_over.value_or(1))));
+  sync();
   if (filler.needs_orientations()) orient();
   if (life.animation.data) animate();
   const Rows& rows = ids_.rows(flocks_, only.has_value());
@@ -216,7 +217,7 @@ void Engine::reset_pose(Location boid) {
   const std::uint32_t footing = flock.word(kFooting, boid.slot);
   reset_orientation(flock, boid.slot);
   if (footing == kGrounded && flock.dimensions() == 3)
-    lean_at_once(flock, boid.slot, solids_.set().stopping(role_at(boid).index));
+    lean_at_once(flock, boid.slot, solids_stopping(boid));
   flock.set(kGesture, boid.slot, first_gesture(footing));
 }
 

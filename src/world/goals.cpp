@@ -84,14 +84,16 @@ bool Goals::prepare_routes(const Model& model, const SolidSet& solids, double ti
     if (!goal.route) continue;
     const RouteGrid grid(model.bounds, *goal.route);
     const double radius = widest_body(model, goal);
-    const bool is_new = !route(goal) || route(goal)->view().grid.counts != grid.counts;
+    const Vec3d place = journey(goal).at(goal, time).position;
+    if (route(goal)) routes_.at(goal.name).set_radius(radius);
+    // Working on from an earlier route would make the result depend on when that was read.
+    const bool is_new = !route(goal) || route(goal)->view().grid.counts != grid.counts ||
+                        (at_once && !route(goal)->is_complete_for(place));
+    if (!is_new) continue;
     SolidSet stopping = solids;
     stopping.species = goal.species;
     within_memory(goal.name, [&] {
-      if (is_new) routes_.insert_or_assign(goal.name, Route(grid, radius));
-      Route& own = routes_.at(goal.name);
-      own.set_radius(radius);
-      if (is_new || at_once) own.complete(stopping, journey(goal).at(goal, time).position, runner);
+      routes_.insert_or_assign(goal.name, Route(grid, radius, stopping, place, runner));
     });
   }
   routes_stale_ = false;

@@ -1,7 +1,9 @@
-// What happens to boids besides moving. Before they move, tasks note who changes state, arrives or
-// dies. Afterward the notes are acted on in the order of the ids, so no thread's luck matters.
+// What happens to boids besides moving. Tasks note who changes state before the boids move, and who
+// has arrived or died afterward. The notes are then acted on in the order of the ids, so no
+// thread's luck matters.
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <tuple>
 
@@ -10,6 +12,7 @@
 #include "world/engine.hpp"
 #include "world/parts.hpp"
 #include "world/spawn.hpp"
+#include "world/timers.hpp"
 #include "world/triggers.hpp"
 
 namespace volery {
@@ -26,20 +29,25 @@ bool arrives(const Model& model, const Species& species) {
 void watch_sink(const StepView& world, const Scans& scans, const SpeciesView& species,
                 const Sink& sink, std::size_t index) {
   world.bounds.for_each_shift([&](Vec3d shift) {
-    const Vec3f center(sink.at + shift);
-    const auto radius = static_cast<float>(sink.radius);
-    const float reach = radius + 1e-6F * (radius + largest(absolute(center)));  // covers rounding
-    if (species.size == 0 || species.index.bounds.distance2(center) > reach * reach) return;
-    scans.list_runs(species.index, world.bounds.dimensions, {center, center}, reach,
-                    [&](Range run) {
-                      for (std::uint32_t slot = run.begin; slot < run.end; ++slot) {
-                        const Vec3f offset = species.position_at(slot) - center;
-                        if (dot(offset, offset) < radius * radius &&
-                            sink.species[&species.role_at(slot) - world.species.data()])
-                          world.notebook->add(species.note(Note::kSunk, slot, index));
-                      }
-                      return true;
-                    });
+    const Vec3d center = sink.at + shift;
+    const double radius = sink.radius + species.longest_move;
+    const auto reach =
+        static_cast<float>(radius + 1e-6 * (radius + largest(absolute(center))));  // for rounding
+    const Box3f point{Vec3f(center), Vec3f(center)};
+    if (species.size == 0 || species.index.bounds.distance2(point.low) > reach * reach) return;
+    scans.list_runs(species.index, world.bounds.dimensions, point, reach, [&](Range run) {
+      for (std::uint32_t slot = run.begin; slot < run.end; ++slot) {
+        const Vec3f offset = species.position_at(slot) - point.low;
+        if (dot(offset, offset) > reach * reach ||
+            !sink.species[&species.role_at(slot) - world.species.data()])
+          continue;
+        const Sweep path = species.path_at(slot, world.bounds);
+        if (const auto time = time_of_entry(path.from - center, path.move, sink.radius))
+          world.notebook->add(species.note_at(world.bounds.wrapped(Vec3f(path.at(*time))),
+                                              Note::kSunk, slot, index));
+      }
+      return true;
+    });
   });
 }
 
@@ -59,11 +67,9 @@ void Engine::watch() {
     events_.reserve(usual);
   }
   const auto is_watched = [&](const Species& species) {
-    return !species.triggers.empty() || species_views_[species.index].hunted ||
-           flocks_[species.index].keeps(kArrival) || arrives(model_, species);
+    return !species.triggers.empty() || flocks_[species.index].keeps(kArrival);
   };
-  if (model_.sinks.empty() &&
-      std::none_of(model_.species.begin(), model_.species.end(), is_watched))
+  if (!has_encounters() && std::none_of(model_.species.begin(), model_.species.end(), is_watched))
     return;
 
   const StepView& world = prepare();
@@ -71,18 +77,44 @@ void Engine::watch() {
   for (const Species& species : model_.species) {
     Flock& flock = flocks_[species.index];
     flock.keep_if(arrives(model_, species), kArrival);
-    species_views_[species.index].arrivals = flock.words(kArrival);
     for (std::size_t i = 0; i < species.triggers.size(); ++i) {
       trigger_views_[species.index][i].near_to = subject_in(model_, species.triggers[i].near_to);
       trigger_views_[species.index][i].far_from = subject_in(model_, species.triggers[i].far_from);
     }
-    if (is_watched(species))
+    if (!species.triggers.empty())
       for_parts(runner_, flock.size(), 2048,
-                [&](Range slots) { kernels_.watch(world, species.index, slots); });
+                [&](Range slots) { kernels_.watch_triggers(world, species.index, slots); });
   }
-  for (std::size_t i = 0; i < model_.sinks.size(); ++i)
-    for (const SpeciesView& species : world.species)
-      watch_sink(world, scans_, species, model_.sinks[i], i);
+}
+
+bool Engine::has_encounters() const {
+  return !model_.sinks.empty() ||
+         std::any_of(model_.species.begin(), model_.species.end(), [&](const Species& species) {
+           return species_views_[species.index].hunted || arrives(model_, species);
+         });
+}
+
+/// Notes who has been caught, has arrived or has entered a sink on the way of the step that was
+/// just taken. The view is still that step's, so it has both ends of each way.
+void Engine::find_encounters() {
+  if (!has_encounters()) return;
+  fetch_to_change();  // A GPU keeps the order that the host has sorted the flocks into.
+  const bool searches =
+      !model_.sinks.empty() || std::any_of(view_.species.begin(), view_.species.end(),
+                                           [](const SpeciesView& view) { return view.hunted; });
+  for (std::size_t i = 0; i < flocks_.size(); ++i) {
+    SpeciesView& view = species_views_[i];
+    assert(std::equal(view.ids, view.ids + view.size, flocks_[i].ids()));
+    view.arrivals = flocks_[i].words(kArrival);
+    if (searches) view.longest_move = kernels_.longest_move(view_, i);
+  }
+  for (const SpeciesView& species : view_.species) {
+    if (species.hunted || species.arrivals)
+      for_parts(runner_, species.size, 2048,
+                [&](Range slots) { kernels_.find_encounters(view_, species.species, slots); });
+    for (std::size_t i = 0; i < model_.sinks.size(); ++i)
+      watch_sink(view_, scans_, species, model_.sinks[i], i);
+  }
 }
 
 void Engine::report(EventKind kind, const Note& note, std::string_view name) {
@@ -90,6 +122,19 @@ void Engine::report(EventKind kind, const Note& note, std::string_view name) {
               kind == EventKind::kCaught ? note.about : 0);
   if (Flock& flock = flocks_[note.species]; flock.keeps(kNews))
     flock.words(kNews)[note.slot] |= news_of(kind);
+}
+
+void Engine::change_state(const Note& note) {
+  const Location boid{note.species, note.slot};
+  const Species& species = model_.species[note.species];
+  const Role& role = species.states[note.about];
+  if (!has_room(solids_, role, boid)) {
+    cancel_wait(flocks_[note.species], note.slot);
+    mishaps_.insert(no_room_for(species, role) + ", so they stay as they are");
+    return;
+  }
+  report(EventKind::kState, note, role.name);
+  if (enter_state(boid, note.about)) report(EventKind::kTookOff, note, {});
 }
 
 void Engine::act_on(Note note) {
@@ -123,9 +168,7 @@ void Engine::act_on(Note note) {
         flock.words(kFooting)[note.slot] = kHoming;
       }
       return;
-    case Note::kChanges:
-      report(EventKind::kState, note, model_.species[note.species].states[note.about].name);
-      if (enter_state(boid, note.about)) report(EventKind::kTookOff, note, {});
+    case Note::kChanges: return change_state(note);
   }
 }
 

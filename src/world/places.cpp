@@ -23,7 +23,9 @@ void Engine::put(Obstacle obstacle, SolidEdit edit) {
   if (covers_refuge(solids_.foresee(obstacle, edit, clock_.step))) {
     Model trial = model_;
     put_in(trial.obstacles, obstacle);
-    refuges_ = refuges_among(trial, Solids(trial, solids_, clock_.step));
+    Solids solids(trial, solids_, clock_.step);
+    solids.replace(obstacle, edit, clock_.step);  // The edit may also end its drift.
+    refuges_ = refuges_among(trial, solids);
   }
   displaced_ = std::max(displaced_, Displaced::kByChangedSolids);
   if (!solids_.replace(obstacle, edit, clock_.step)) solids_stale_ = true;
@@ -54,14 +56,14 @@ void Engine::erase_solid(std::string_view path) {
 }
 
 Stance Engine::stance_of(std::string_view path) {
+  if (!find_named(model_.goals, path) && !find_named(model_.obstacles, path))
+    fail("only a goal or obstacle has a placement, not {}", excerpt(path));
   apply_edits();
   const double lag = (1 - clock_.left_over.value_or(1)) * (clock_.step > 0 ? model_.dt : 0);
   if (const Goal* goal = find_named(model_.goals, path))
     return {goals_.journey(*goal).at(*goal, time() - lag).position, {}};
-  const std::optional<std::size_t> index = solids_.find(path);
-  if (!index) fail("only a goal or obstacle has a placement, not {}", excerpt(path));
-  const Obstacle& obstacle = model_.obstacles[*index];
-  const Stance& drift = solids_.state(*index).drift;
+  const Obstacle& obstacle = *find_named(model_.obstacles, path);
+  const Stance& drift = solids_.state(&obstacle - model_.obstacles.data()).drift;
   const Stance own{obstacle.at, Turn::of_angles(obstacle.rotation)};
   if (drift == Stance{}) return own;
   return {own.at + drift.at - obstacle.velocity * lag,
@@ -89,8 +91,7 @@ void Engine::shift(Model model, Vec3d by) {
   const Model before = adopt(std::move(model));
   if (!model_.perches.empty()) follow_perches(before, false);
   // Rounding may have put a boid past a wall or into a solid.
-  refuges_.clear();
-  displaced_ = Displaced::kAny;
+  displace(Displaced::kAny);
 }
 
 }  // namespace volery

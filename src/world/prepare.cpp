@@ -52,10 +52,18 @@ bool sense_alike(const SpeciesView& a, const SpeciesView& b) {
           (a.vision.nearest == 0 || same_view));
 }
 
+bool drag_alike(const SpeciesView& a, const SpeciesView& b) {
+  constexpr std::size_t kCruise = index_of(Trait::kCruise);
+  return a.euler_dt == b.euler_dt && a.cruise.weight == b.cruise.weight &&
+         a.cruise.speed == b.cruise.speed && a.level.weight == b.level.weight &&
+         a.heeded_traits[kCruise] == b.heeded_traits[kCruise];
+}
+
 bool move_alike(const SpeciesView& a, const SpeciesView& b) {
   return a.gait == Gait::kFly && b.gait == Gait::kFly && a.limits.force == b.limits.force &&
          a.limits.turn == b.limits.turn && a.update == b.update && a.negligible == b.negligible &&
          (a.speed.min > 0) == (b.speed.min > 0) && a.noise.diffusion == b.noise.diffusion &&
+         drag_alike(a, b) &&
          a.heeded_traits[index_of(Trait::kDiffusion)] ==
              b.heeded_traits[index_of(Trait::kDiffusion)];
 }
@@ -132,8 +140,8 @@ void Engine::view_roles(const Species& species) {
 Model Engine::adopt(Model model) {
   if (model.dt != model_.dt) clock_ = {clock_.step, clock_.step, time(), clock_.left_over};
   std::swap(model_, model);
-  std::size_t roles = flocks_.size();
-  for (const Species& species : model_.species) roles += species.states.size();
+  solids_.set_dt(model_.dt);
+  const std::size_t roles = model_.role_count();
   indexes_.resize(flocks_.size());
   trigger_views_.resize(flocks_.size());
   dead_slots_.resize(flocks_.size());
@@ -184,8 +192,7 @@ void Engine::find_needs() {
 }
 
 const StepView& Engine::prepare() {
-  fetch();
-  apply_edits();
+  sync();
   view_scene();
   if (sorted_) return view_;
 
@@ -253,6 +260,9 @@ void Engine::view_arrays(std::size_t species) {
   view.entered = flock.words(kEntered);
   view.next_states = flock.words(kNextState);
   view.waits = flock.words(kWait);
+  view.age_offsets = flock.array(kAgeOffset);
+  view.wait_roundings = flock.array(kWaitRounding);
+  view.entering_tank = flock.words(kEnteringTank);
   view.news = flock.words(kNews);
   view.footings = flock.words(kFooting);
   view.headcount = {};

@@ -40,7 +40,9 @@ void Engine::boids(std::size_t first, std::span<Boid> out) const {
   }
 }
 
-Boid Engine::boid(Id id) const {
+Boid Engine::boid(Id id) {
+  check_alive(id);
+  sync();
   const auto [species, slot] = find(id);
   return boid_at(flocks_[species], species, slot);
 }

@@ -47,8 +47,7 @@ void warn_of_idle_traits(const Flock& flock, const Species& species,
 }  // namespace
 
 std::vector<std::string> Engine::warnings() {
-  fetch();
-  apply_edits();
+  sync();
   std::vector<std::string> all(mishaps_.begin(), mishaps_.end());
   for (std::size_t i = 0; i < flocks_.size(); ++i) {
     const Flock& flock = flocks_[i];

@@ -182,6 +182,8 @@ void Engine::become(Model model, SavedState state, IdTable ids, const Solids& kn
   claim_saved_spots();
   events_.clear();
   clock_ = state.clock;
+  riders_.clear();
+  if (state.may_be_in_solids && !model_.obstacles.empty()) displace(Displaced::kAny);
 }
 
 }  // namespace volery

@@ -34,6 +34,9 @@ struct SavedState {
   std::vector<SolidState> solids;
   std::vector<GoalState> goals;
   Vec3d shift;
+
+  /// Before version 3, a solid had no images across a seam, and overlaps in a mesh could be hollow.
+  bool may_be_in_solids = false;
 };
 
 }  // namespace volery

@@ -6,6 +6,7 @@
 #include "gait/walker.hpp"
 #include "world/by_name.hpp"
 #include "world/engine.hpp"
+#include "world/timers.hpp"
 #include "world/triggers.hpp"
 
 namespace volery {
@@ -25,10 +26,6 @@ bool same_lives(const Species& a, const Species& b) {
          std::equal(a.roles().begin(), a.roles().end(), b.roles().begin(), same);
 }
 
-std::uint32_t rescaled(std::uint32_t steps, double from_dt, double to_dt) {
-  return steps_for(steps * from_dt, to_dt);
-}
-
 }  // namespace
 
 void keep_life_columns(Flock& flock, const Species& species) {
@@ -36,6 +33,10 @@ void keep_life_columns(Flock& flock, const Species& species) {
       any_trigger(species, [](const Trigger& trigger) { return trigger.delay > 0; });
   for (const Column column : {kState, kEntered}) flock.keep_if(!species.states.empty(), column);
   for (const Column column : {kNextState, kWait}) flock.keep_if(delays, column);
+  // These three are kept from when a boid first needs them.
+  if (!delays) flock.keep_if(false, kWaitRounding);
+  if (species.states.empty())
+    for (const Column column : {kAgeOffset, kEnteringTank}) flock.keep_if(false, column);
   flock.keep_if(any_trigger(species, [](const Trigger& trigger) { return trigger.on.has_value(); }),
                 kNews);
   flock.keep_if(species.lands(), kFooting);
@@ -83,8 +84,8 @@ bool Engine::enter_state(Location boid, std::uint32_t state) {
   Flock& flock = flocks_[boid.species];
   const Species& species = model_.species[boid.species];
   flock.words(kState)[boid.slot] = state;
-  flock.words(kEntered)[boid.slot] = static_cast<std::uint32_t>(clock_.step);
-  if (flock.keeps(kWait)) flock.words(kWait)[boid.slot] = flock.words(kNextState)[boid.slot] = 0;
+  reset_age(flock, boid.slot, clock_.step);
+  cancel_wait(flock, boid.slot);
   // A state that waits for an arrival would wait for ever if the boid were there already.
   if (flock.keeps(kArrival) && any_trigger(species, [&](const Trigger& trigger) {
         return trigger.on == EventKind::kArrived && (trigger.from >> state & 1) != 0;
@@ -94,13 +95,45 @@ bool Engine::enter_state(Location boid, std::uint32_t state) {
   return take_gait(boid);
 }
 
+bool Engine::has_room(const Solids& solids, const Role& role, Location boid) const {
+  const Vec3f position = flocks_[boid.species].get(kPosition, boid.slot);
+  return free_point(solids.set().stopping(role.index), model_.bounds.confined(position))
+      .has_value();
+}
+
+SolidSet Engine::solids_stopping(Location boid) const {
+  const SolidSet all = solids_.set().stopping(role_at(boid).index);
+  return flocks_[boid.species].word(kEnteringTank, boid.slot) != 0
+             ? all.without_state_tanks(boid.species)
+             : all;
+}
+
+/// A boid that is outside a tank of its new state travels there, and passes its walls on the way
+/// in.
+void Engine::note_tanks(Location boid) {
+  Flock& flock = flocks_[boid.species];
+  const Vec3d point(flock.get(kPosition, boid.slot));
+  bool outside = false;
+  solids_.set()
+      .stopping(role_at(boid).index)
+      .for_each_in({point, point}, [&](const SolidSet::Entry& entry, const Solid& solid) {
+        outside = outside || (entry.is_state_tank_of(boid.species) && solid.contains(point));
+      });
+  if (outside) {
+    flock.keep(kEnteringTank);
+    dislodge(boid);
+    unsort();
+  }
+  if (flock.keeps(kEnteringTank)) flock.words(kEnteringTank)[boid.slot] = outside ? 1 : 0;
+}
+
 /// A solid may stop a boid now that didn't before.
 void Engine::leave_solids(Location boid) {
   if (model_.obstacles.empty()) return;
   Flock& flock = flocks_[boid.species];
   const Vec3f position = flock.get(kPosition, boid.slot);
-  const Vec3f free =
-      free_point(solids_.set().stopping(role_at(boid).index), position).value_or(position);
+  note_tanks(boid);
+  const Vec3f free = free_point(solids_stopping(boid), position).value_or(position);
   if (free == position) return;
   for (const Column column : {kPosition, kLastPosition}) flock.set(column, boid.slot, free);
   dislodge(boid);
@@ -110,12 +143,11 @@ void Engine::leave_solids(Location boid) {
 /// For a boid that is new to its species.
 void Engine::begin_life(Location boid, std::uint32_t state) {
   Flock& flock = flocks_[boid.species];
-  for (const Column column : {kState, kEntered, kNextState, kWait, kNews, kFooting, kSpot})
-    if (flock.keeps(column))
-      flock.words(column)[boid.slot] = column == kState ? state
-                                       : column == kEntered
-                                           ? static_cast<std::uint32_t>(clock_.step)
-                                           : 0;
+  for (const Column column : {kNews, kFooting, kSpot, kEnteringTank})
+    if (flock.keeps(column)) flock.words(column)[boid.slot] = 0;
+  if (flock.keeps(kState)) flock.words(kState)[boid.slot] = state;
+  reset_age(flock, boid.slot, clock_.step);
+  cancel_wait(flock, boid.slot);
   if (const Role& role = role_at(boid); role.gait == Gait::kWalk) {
     const bool stands =
         flock.dimensions() == 2 || Walker(solids_.set().stopping(role.index), role, model_.dt)
@@ -155,31 +187,31 @@ void Engine::follow_perches(const Model& before, bool carries) {
       flock.set(kPosition, slot,
                 model_.bounds.confined(perches_.place(spot) +
                                        (flock.get(kPosition, slot) - old.place(claim - 1))));
-      displaced_ = Displaced::kAny;
+      riders_.push_back(flock.ids()[slot]);
     }
   }
 }
 
-/// A boid keeps its state by name, and its times in seconds. One whose state is gone takes `start`.
-void Engine::follow_states(std::uint32_t species, const Species& before, double dt_before) {
+/// A boid keeps its state by name. One whose state is gone takes `start`.
+void Engine::follow_states(std::uint32_t species, const Species& before) {
   Flock& flock = flocks_[species];
   const Species& now = model_.species[species];
-  const auto step = static_cast<std::uint32_t>(clock_.step);
   const auto renamed = [&](std::uint32_t state) {
     return state < before.states.size() ? find_state(now, before.states[state].name) : std::nullopt;
   };
   for (std::uint32_t slot = 0; slot < flock.size(); ++slot) {
     if (flock.keeps(kState)) {
       const std::optional<std::uint32_t> state = renamed(flock.words(kState)[slot]);
-      std::uint32_t& entered = flock.words(kEntered)[slot];
       flock.words(kState)[slot] = state.value_or(now.start);
-      entered = step - (state ? rescaled(step - entered, dt_before, model_.dt) : 0);
+      if (!state) {
+        reset_age(flock, slot, clock_.step);
+        note_tanks({species, slot});
+      }
     }
     if (flock.word(kNextState, slot) != 0) {
       const std::optional<std::uint32_t> next = renamed(flock.words(kNextState)[slot] - 1);
       flock.words(kNextState)[slot] = next ? *next + 1 : 0;
-      flock.words(kWait)[slot] =
-          next ? rescaled(flock.words(kWait)[slot], dt_before, model_.dt) : 0;
+      if (!next) cancel_wait(flock, slot);
     }
     take_gait({species, slot});
   }
@@ -188,16 +220,21 @@ void Engine::follow_states(std::uint32_t species, const Species& before, double 
 void Engine::follow_lives(const Model& before) {
   const bool perches_differ = before.perches != model_.perches;
   if (perches_differ) follow_perches(before, true);
+  bool displaced = !riders_.empty();
   bool any_differ = before.species.size() != model_.species.size();
   for (const Species& species : model_.species) {
     const Species* old = find_named(before.species, species.name);
     const bool same = old && same_lives(*old, species);
     any_differ = any_differ || !same;
-    if (!old || (species.states.empty() && !species.lands())) continue;
-    if (!same || perches_differ || before.dt != model_.dt)
-      follow_states(species.index, *old, before.dt);
-    if (!same && !model_.obstacles.empty()) displaced_ = Displaced::kAny;
+    if (!old) continue;
+    if (before.dt != model_.dt)
+      rescale_timers(flocks_[species.index], static_cast<std::uint32_t>(clock_.step),
+                     before.dt / model_.dt);
+    if (!same || perches_differ) follow_states(species.index, *old);
+    // A boid that has lost its state may be stopped by other solids now.
+    displaced = displaced || (!same && !model_.obstacles.empty());
   }
+  if (displaced) displace(Displaced::kAny);
   if (any_differ && perches_.spots() > 0)
     claim_saved_spots();  // a species may have dropped its claims
 }
@@ -210,13 +247,18 @@ std::string Engine::state(Id id) const {
 void Engine::set_state(std::span<const Id> ids, std::string_view name) {
   std::vector<std::pair<Location, std::uint32_t>> changes;
   changes.reserve(ids.size());
+  std::optional<Solids> rebuilt;
+  const Solids& solids = edited_solids(rebuilt);
   for (const Id id : ids) {
     const Location boid = find(id);
     const Species& species = model_.species[boid.species];
     const std::optional<std::uint32_t> state = find_state(species, name);
     if (!state) fail("boid {}: {}", id, no_such_state(species, name));
+    if (const Role& role = species.states[*state]; !has_room(solids, role, boid))
+      fail("boid {}: {}", id, no_room_for(species, role));
     changes.emplace_back(boid, *state);
   }
+  sync();
   for (const auto& [boid, state] : changes) enter_state(boid, state);
   sorted_ = false;
 }

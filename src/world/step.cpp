@@ -89,6 +89,7 @@ void Engine::step_once() {
   ++clock_.step;
   clock_.left_over.reset();
   goals_viewed_ = false;
+  find_encounters();
   act_on_notes();
   step_places();
   emit(time_before);
@@ -122,7 +123,7 @@ void Engine::step_on_cpu() {
         sitting[species.index] ? 16384 : step_grain(world, world.species[species.index]);
     for_parts(runner_, flock.size(), grain, [&](Range slots) {
       kernels_.step(world, species.index, slots);
-      if (footings && !sitting[species.index])
+      if ((footings || flock.keeps(kEnteringTank)) && !sitting[species.index])
         follow_gaits(world, species, perches_, flock.words(kSpot), slots);
     });
   }
@@ -162,6 +163,7 @@ int Engine::advance(double seconds, int most_steps) {
 }
 
 Explanation Engine::explain(Id id) {
+  check_alive(id);
   const StepView& world = prepare();
   const auto [species, slot] = find(id);
   TraceRoom room;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "scene/key.hpp"
 #include "world/by_name.hpp"
+#include "world/timers.hpp"
 
 namespace volery {
 namespace {
@@ -35,10 +36,6 @@ std::uint32_t index_of(const Item* item, const std::vector<Item>& items) {
 
 }  // namespace
 
-std::uint32_t steps_for(double seconds, double dt) {
-  return static_cast<std::uint32_t>(std::min(std::ceil(seconds / dt * (1 - 1e-12)), 2e9));
-}
-
 std::optional<std::uint32_t> find_state(const Species& species, std::string_view name) {
   const Role* state = find_named(species.states, name);
   return state ? std::optional(index_of(state, species.states)) : std::nullopt;
@@ -52,6 +49,11 @@ std::string no_such_state(const Species& species, std::string_view name) {
                      names.empty() ? " (it has none)" : suggest(name, names));
 }
 
+std::string no_room_for(const Species& species, const Role& role) {
+  return fmt::format("the solids would leave no room for the boids of species.{}{}", species.name,
+                     species.states.empty() ? "" : " in the state " + role.name);
+}
+
 std::vector<TriggerView> view_triggers(const Model& model, const Species& species) {
   std::vector<TriggerView> views;
   for (const Trigger& trigger : species.triggers) {
@@ -60,6 +62,8 @@ std::vector<TriggerView> view_triggers(const Model& model, const Species& specie
     view.to = trigger.to;
     view.soonest = steps_for(trigger.after[0], model.dt);
     view.latest = steps_for(trigger.after[1], model.dt);
+    view.rounding = std::clamp(static_cast<float>(view.soonest - trigger.after[0] / model.dt), 0.F,
+                               1 - 0x1p-10F);
     view.delay = steps_for(trigger.delay, model.dt);
     view.news = trigger.on ? news_of(*trigger.on) : 0;
     view.chance = chance_of_any(trigger.rate * model.dt);

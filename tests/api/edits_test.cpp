@@ -141,8 +141,8 @@ TEST(Update, ChangesTheSpeciesAndKeepsAllElse) {
   world.update(boids);
   EXPECT_EQ(world.boid(5).species, 1);
   EXPECT_EQ(world.boid(900).species, 0);
-  EXPECT_EQ(world.boid(901).species, 1);
-  EXPECT_EQ(world.count(1), 7);
+  EXPECT_EQ(world.boid(901).species, 0);
+  EXPECT_EQ(world.count(1), 6);
   EXPECT_THAT(share_of(world, 5, "host"), is_near(3, 0));
   const std::vector<Pose> after = poses_of(world);
   for (std::size_t i = 0; i < poses.size(); ++i)

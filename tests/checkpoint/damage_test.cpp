@@ -126,7 +126,7 @@ TEST(Damage, AFilesRefusalNamesItAndTheCause) {
   const std::size_t before = allocated_bytes;
   EXPECT_THAT(refusal(with(16, 0xffffffff)), HasSubstr("a.volery: the checkpoint is cut short"));
   EXPECT_LT(allocated_bytes - before, 1 << 20);
-  EXPECT_THAT(refusal(with(8, 3)), HasSubstr("written by a newer Volery (version 3"));
+  EXPECT_THAT(refusal(with(8, 4)), HasSubstr("written by a newer Volery (version 4"));
   EXPECT_THAT(refusal(with(whole.size(), 0)), HasSubstr("goes on past"));
   EXPECT_THAT(refusal(with(0, 0)), HasSubstr("not a Volery checkpoint"));
   EXPECT_THAT(refusal({}), HasSubstr("is empty"));

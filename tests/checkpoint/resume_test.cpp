@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "api/poses.hpp"
 #include "api/scene_access.hpp"
 #include "checkpoint/version1.hpp"
@@ -5,6 +7,7 @@
 #include "engine/support.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/start_table.hpp"
+#include "io/text_file.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
 
@@ -37,7 +40,7 @@ TEST(Checkpoint, AResumedRunHasTheBitsOfAnUnbrokenOne) {
     const RandomScene made = random_scene(seed, 200, true);
     World unbroken = made.world(on("auto"));
     meddle(unbroken, seed);
-    World resumed = World::from_bytes(unbroken.to_bytes(), on("scalar", 2));
+    World resumed = World::from_bytes(unbroken.to_bytes(), on(simd_targets().back(), 2));
     World copy = unbroken;
     rolled_back.restore(unbroken.to_bytes());
 
@@ -170,13 +173,64 @@ TEST(Version1, OfTheFirstReleaseHoldsTheBoidsOfItsTable) {
   EXPECT_EQ(world.scene().to_toml(), scene.to_toml());
 }
 
-// Sweep stores know a scene by these bytes.
-TEST(Version1, IsStillHowASceneAloneIsWritten) {
-  const std::vector<std::byte> file =
-      read_checkpoint_file(VOLERY_SOURCE_DIR "/tests/checkpoint/released.volery");
-  const std::vector<std::byte> scene = SceneAccess::to_bytes(SceneAccess::from_bytes(file));
-  EXPECT_TRUE(std::equal(scene.begin(), scene.begin() + 12, file.begin()));  // up to the size
-  EXPECT_TRUE(std::equal(scene.begin() + 20, scene.end() - 4, file.begin() + 20));
+// The second release wrote the checkpoint and the table, in one `volery run version2.toml --steps
+// 90`. It took only half of the reef for solid, so it left some boids in the other half.
+TEST(Version2, HoldsItsSceneAndItsBoidsAndMovesThoseInASolidOut) {
+  const std::filesystem::path folder = VOLERY_SOURCE_DIR "/tests/checkpoint";
+  World world = World::load(folder / "version2.volery");
+  const Scene scene = Scene::load((folder / "version2.toml").string());
+  EXPECT_EQ(world.scene().to_toml(), scene.to_toml());
+  EXPECT_EQ(world.steps(), 90);
+  std::istringstream table(read_text(folder / "version2.csv", 1 << 20));
+  std::string row;
+  std::getline(table, row);
+  ASSERT_EQ(row, "step,time,id,species,x,y,vx,vy,state");
+  std::size_t rows = 0, moved = 0;
+  for (; std::getline(table, row); ++rows) {
+    std::replace(row.begin(), row.end(), ',', ' ');
+    std::string ignored, state;
+    Boid saved;
+    std::istringstream(row) >> ignored >> ignored >> saved.id >> ignored >> saved.position[0] >>
+        saved.position[1] >> saved.velocity[0] >> saved.velocity[1] >> state;
+    const auto in_reef = [](Vector at) { return length(vec(at) - Vec3d{40, 15, 0}) < 8; };
+    const Boid boid = world.boid(saved.id);
+    EXPECT_EQ(world.state(saved.id), state);
+    EXPECT_EQ(boid.velocity, saved.velocity);
+    EXPECT_EQ(boid.position == saved.position, !in_reef(saved.position)) << saved.id;
+    EXPECT_FALSE(in_reef(boid.position));
+    moved += in_reef(saved.position) ? 1 : 0;
+  }
+  EXPECT_EQ(rows, world.count());
+  EXPECT_GT(moved, 0);
+}
+
+TEST(Checksum, FollowsTheSimulationAndNothingElse) {
+  const Scene scene = Scene::from_text(R"(
+    world.size = [40, 20]
+    species.bird.count = 30
+    obstacles.rock = {}
+    goals.home = { at = [5, 5], route = true, resolution = 1 })");
+  World plain(scene), watched(scene);
+  watched.to_bytes();
+  poses_of(watched);
+  watched.set("species.bird.look.color", "#ff0000");
+  watched.set("world.camera.zoom", 2);
+  for (World* world : {&plain, &watched}) {
+    world->set("obstacles.rock.at", {21.5, 6.8});
+    world->set("goals.home.at", {5.2, 5});
+  }
+  plain.step(6);
+  ASSERT_EQ(watched.advance(0.105), 6);
+  const std::uint32_t checksum = plain.checksum();
+  EXPECT_EQ(watched.checksum(), checksum);
+  EXPECT_EQ(World::from_bytes(watched.to_bytes()).checksum(), checksum);
+
+  watched.set("species.bird.cohesion.weight", 2);
+  EXPECT_NE(watched.checksum(), checksum);
+  Boid boid = plain.boid(7);
+  boid.velocity[0] = std::nextafter(boid.velocity[0], 100.F);
+  plain.update({&boid, 1});
+  EXPECT_NE(plain.checksum(), checksum);
 }
 
 }  // namespace

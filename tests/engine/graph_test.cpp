@@ -37,7 +37,7 @@ TEST(Graph, HoldsTheFlockmatesOfTheReferenceInOneOrderOnEveryTarget) {
     const RandomScene made = random_scene(seed, 150, false);
     const Model model = SceneAccess::model(made.scene);
     const std::vector<Boid> boids = made.world().boids();
-    const Pairs pairs = made.world(on("scalar")).pairs();
+    const Pairs pairs = made.world(on(simd_targets().back())).pairs();
     ASSERT_TRUE(std::is_sorted(pairs.rows.begin(), pairs.rows.end()));
     expect_short_offsets(pairs, boids, model.bounds);
     for (std::uint32_t row = 0; row < boids.size(); ++row) {

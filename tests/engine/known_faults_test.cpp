@@ -47,16 +47,16 @@ TEST_P(KnownFault, OffsetsDoNotWrapInMidBox) {
 
 TEST_P(KnownFault, ASmallTorusCountsEachBoidOnce) {
   set_torus(6);
-  scene.set("world.dt", 1);
+  scene.set("world.dt", 0.125);
   set("separation.falloff", "proportional");
-  set("separation.weight", 1);
+  set("separation.weight", 4);
   place({1, 1});
   place({3, 1});
   for (const double radius : {2.5, 5.0, 100.0}) {
     set("vision.radius", radius);
     set("separation.radius", radius);
     EXPECT_THAT(flockmates(), ElementsAre(1));
-    EXPECT_THAT(stepped().velocity, is_near(-2, 0));
+    EXPECT_THAT(stepped().velocity, is_near(-1, 0));
   }
 }
 
@@ -97,13 +97,14 @@ TEST_P(KnownFault, LoneBoidsFlyOn) {
 TEST_P(KnownFault, EveryBoidReadsTheOldState) {
   scene.set("world.dt", 1);
   set("vision.radius", 2);
-  set("alignment.weight", 0.5);
+  set("alignment.weight", 0.25);
   place({0, 0}, {1, 0});
   place({1, 0}, {0, 1});
   for (int order = 0; order < 2; ++order) {
     World world = start();
     world.step();
-    for (const Boid& boid : world.boids()) EXPECT_THAT(boid.velocity, ElementsAre(0.5, 0.5, 0));
+    EXPECT_THAT(world.boid(boids[0].id).velocity, ElementsAre(0.75, 0.25, 0));
+    EXPECT_THAT(world.boid(boids[1].id).velocity, ElementsAre(0.25, 0.75, 0));
     std::swap(boids[0].id, boids[1].id);
   }
 }

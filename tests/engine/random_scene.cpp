@@ -1,18 +1,17 @@
 #include "engine/random_scene.hpp"
 
 #include <cmath>
-#include <random>
 
 #include "api/scene_access.hpp"
 #include "solid/solids.hpp"
+#include "support/dice.hpp"
 
 namespace volery {
 namespace {
 
-/// The standard's distributions differ between libraries, so only its generator is used.
-class Maker {
+class Maker : Dice {
  public:
-  Maker(std::uint64_t seed, bool drawn) : random_(seed), drawn_(drawn) {}
+  Maker(std::uint64_t seed, bool drawn) : Dice(seed), drawn_(drawn) {}
 
   RandomScene make(std::uint32_t most_boids) {
     make_world();
@@ -32,36 +31,19 @@ class Maker {
   }
 
  private:
-  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(random_() % count); }
-  double between(double low, double high) {
-    return low + (high - low) * static_cast<double>(random_() >> 11) * 0x1p-53;
-  }
-  bool chance(double share) { return between(0, 1) < share; }
-  const char* one_of(std::initializer_list<const char*> words) {
-    return words.begin()[below(words.size())];
-  }
-  Vec3d between(Vec3d low, Vec3d high) {
-    Vec3d point;
-    for (int k = 0; k < dimensions_; ++k) point[k] = between(low[k], high[k]);
-    return point;
-  }
-  Vec3d within(double reach) { return between(Vec3d::splat(-reach), Vec3d::splat(reach)); }
   Vec3d in_box() { return between(origin_, origin_ + size_); }
-  Value value(Vec3d v) const {
-    return dimensions_ == 2 ? Value{v[0], v[1]} : Value{v[0], v[1], v[2]};
-  }
   void set(const std::string& key, const Value& given) { scene_.set(prefix_ + key, given); }
   void maybe(double share, const std::string& key, double low, double high) {
     if (chance(share)) set(key, between(low, high));
   }
 
   void make_world() {
-    dimensions_ = 2 + static_cast<int>(below(2));
+    dimensions = 2 + static_cast<int>(below(2));
     size_ = between(Vec3d::splat(3), Vec3d::splat(chance(0.3) ? 8 : 40));
     origin_ = within(20);
     Value::List edges;
     const bool torus = chance(0.3);
-    for (int k = 0; k < dimensions_; ++k) {
+    for (int k = 0; k < dimensions; ++k) {
       edges.emplace_back(torus ? "wrap" : one_of({"wrap", "bounce", "steer", "open"}));
       wraps_ |= edges.back() == Value("wrap");
     }
@@ -204,12 +186,10 @@ class Maker {
     return boids;
   }
 
-  std::mt19937_64 random_;
   bool drawn_;
   Scene scene_;
   std::string prefix_;
   std::vector<std::string> names_{"a", "b", "c"};
-  int dimensions_ = 2;
   Vec3d origin_, size_;
   bool wraps_ = false;
 };

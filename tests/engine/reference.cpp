@@ -1,6 +1,7 @@
 #include "engine/reference.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <set>
@@ -142,6 +143,61 @@ class Step : Avoidance {
     std::erase_if(seen, [&](const Other& o) { return o.mate && o.distance > distances[k - 1]; });
   }
 
+  /// The step that rates are judged by. A map has none.
+  double euler_dt() const { return picks_direction(species_.steering) ? 0 : model_.dt; }
+
+  static double damping_gain(double x) { return x <= 0.3 ? 1 : (1 - 0.49 / (x + 0.4)) / x; }
+
+  static double stiffness_gain(double x2, double neighbors = 0) {
+    const double room = 0.84 / std::max(neighbors, 4.0);
+    return x2 <= 0.09 ? 1 : (0.09 + 1 / (1 / room + 1 / (x2 - 0.09))) / x2;
+  }
+
+  /// For cohesion, alignment and separation.
+  std::array<double, 3> stable_weights(double mates) const {
+    double wc = species_.cohesion.weight, wa = species_.alignment.weight,
+           ws = species_.separation.weight;
+    const double dt = euler_dt(), top = model_.species[self_.species].speed.max;
+    const double radius = species_.separation.radius;
+    const double spacing = radius > 0 ? radius / 2 : species_.vision.radius;
+    const double pushes = radius > 0 ? ws : 0;
+    const double stiffness =
+        species_.steering == Steering::kForce
+            ? std::max(wc,
+                       pushes / std::pow(spacing, static_cast<int>(species_.separation.falloff)))
+            : std::max(wc, pushes) / spacing * (species_.steering == Steering::kUnit ? 1 : top);
+    const double spring =
+        stiffness_gain(stiffness * dt * dt,
+                       mates * std::pow(radius / species_.vision.radius, model_.bounds.dimensions));
+    wc *= spring;
+    ws *= spring;
+    if (species_.steering == Steering::kUnit) {
+      wa = std::min(wa, mates * top / dt);
+    } else if (wa > 0) {
+      wa = std::min(wa * damping_gain(wa * dt),
+                    mates > 0 || wa * dt > 0.3 ? mates / (mates + 1) / dt : wa);
+    }
+    const double all = (std::max(wc, 0.0) + std::max(wa, 0.0) + std::max(ws, 0.0)) * dt;
+    const double shared = species_.steering == Steering::kReynolds ? 1 / std::max(all, 1.0) : 1;
+    return {wc * shared, wa * shared, ws * shared};
+  }
+
+  /// Scales a vector along the heading, across it and vertically, each by a function of the gain
+  /// and of the share of a velocity that drag takes there.
+  template <class Factor>
+  Vec3d with_drag(Vec3d x, const Factor& factor) const {
+    const double along = std::max(species_.cruise.weight, 0.0) * euler_dt(), speed = length(v_);
+    const double across =
+        along * (speed > 0 ? std::max(1 - species_.cruise.speed / speed, 0.0) : 1);
+    const double level = std::max(species_.level.weight, 0.0) * euler_dt();
+    const double gain = damping_gain(across), vertical = gain * damping_gain(gain * level);
+    const Vec3d ahead = unit(v_) * dot(x, unit(v_));
+    x = ahead * factor(damping_gain(along), along * damping_gain(along)) +
+        (x - ahead) * factor(gain, across * gain);
+    x[1] *= factor(vertical, (across + level) * vertical) / factor(gain, across * gain);
+    return x;
+  }
+
   Blurred steered(const Blurred& x) const {
     if (species_.steering == Steering::kForce) return x;
     const Blurred way = x.direction();
@@ -172,11 +228,12 @@ class Step : Avoidance {
       velocities += headings ? unit(vec(boid.velocity)) * length(v_) : vec(boid.velocity);
       ++mates;
     }
-    add(steered(s), species_.separation.weight);
+    const auto [cohesion, alignment, separation] = stable_weights(mates);
+    add(steered(s), separation);
     if (mates == 0) return;
-    add(steered({moment / mass, kBlur}), species_.cohesion.weight);
+    add(steered({moment / mass, kBlur}), cohesion);
     const Vec3d a = velocities / mates - (species_.steering == Steering::kForce ? v_ : Vec3d{});
-    add(steered({a, length(a) == 0 ? 0 : 1e-5}), species_.alignment.weight);
+    add(steered({a, length(a) == 0 ? 0 : 1e-5}), alignment);
   }
 
   /// The model repeats a curve's last value, which is left out here.
@@ -187,9 +244,23 @@ class Step : Avoidance {
     return std::lerp(curve[knot], curve[knot + 1], place - std::floor(place));
   }
 
+  /// The pull's steepest slope from a distance on. That of the piece before fades out.
+  static double steepest_from(const PairRule& rule, double distance) {
+    const int pieces = static_cast<int>(rule.pull.size()) - 2;
+    const auto from = [&](int first) {
+      double steepest = 0;
+      for (int i = std::max(first, 0); i < pieces; ++i)
+        steepest = std::max(steepest, (rule.pull[i + 1] - rule.pull[i]) * pieces / rule.radius);
+      return steepest;
+    };
+    const double place = distance / rule.radius * pieces;
+    const int piece = static_cast<int>(place);
+    return std::lerp(from(piece - 1), from(piece), place - piece);
+  }
+
   void add_pair_rule(const PairRule& rule) {
-    Blurred sum;
-    double count = 0;
+    Blurred pull, align;
+    double count = 0, stiffness = 0, rate = 0, nearest = rule.radius;
     for (const Other& other : others_) {
       if (other.boid->species != rule.other || !less(other.distance, rule.radius) ||
           !in_cone(other))
@@ -197,11 +268,23 @@ class Step : Avoidance {
       mind_halfway(other.d);
       const Vec3d lead = vec(other.boid->velocity) - v_;
       const double share = other.distance / rule.radius;
-      sum.value += unit(other.d) * value_at(rule.pull, share) + lead * value_at(rule.align, share);
-      sum.slack += kBlur * (1 / other.distance + (1 + length(lead)) / rule.radius);
+      pull.value += unit(other.d) * value_at(rule.pull, share);
+      pull.slack += kBlur / other.distance;
+      stiffness += value_at(rule.pull, share) / other.distance;
+      align.value += lead * value_at(rule.align, share);
+      align.slack += kBlur * (1 + length(lead)) / rule.radius;
+      nearest = std::min(nearest, other.distance);
+      rate += value_at(rule.align, share);
       ++count;
     }
-    add(sum, rule.mean ? 1 / std::max(count, 1.0) : 1);
+    const double mean = rule.mean ? 1 / std::max(count, 1.0) : 1, dt = euler_dt();
+    stiffness = std::max(stiffness * mean, count > 0 ? steepest_from(rule, nearest) : 0);
+    rate *= mean * dt;
+    const auto acts = [](const PairRule& each) { return each.pull.size() + each.align.size() > 0; };
+    const auto rules = std::count_if(species_.pairs.begin(), species_.pairs.end(), acts);
+    const double most = std::max(0.3, 0.75 / static_cast<double>(rules));
+    add(pull, mean * stiffness_gain(stiffness * dt * dt));
+    add(align, mean * (rate > 0 ? std::min(damping_gain(rate), most / rate) : 1));
   }
 
   Vec3d kick() {
@@ -212,7 +295,8 @@ class Step : Avoidance {
                    angle = std::numbers::pi * draw();
       normals.insert(normals.end(), {size * std::cos(angle), size * std::sin(angle)});
     }
-    return Vec3d{normals[0], normals[1], model_.bounds.dimensions == 3 ? normals[2] : 0} *
+    return with_drag({normals[0], normals[1], model_.bounds.dimensions == 3 ? normals[2] : 0},
+                     [](double gain, double loss) { return std::sqrt(gain * (1 - loss / 2)); }) *
            std::sqrt(2 * species_.noise.diffusion * model_.dt);
   }
 
@@ -310,7 +394,8 @@ class Step : Avoidance {
             inward > 0 ? p_[k] - model_.bounds.low[k] : model_.bounds.high[k] - p_[k];
         Vec3d push;
         if (less(distance, margin)) push[k] = inward * (ramp ? 1 - distance / margin : 1);
-        add({push, kBlur / margin}, weight);
+        add({push, kBlur / margin},
+            weight * stiffness_gain(weight / margin * euler_dt() * euler_dt()));
       }
     }
   }
@@ -353,7 +438,9 @@ class Step : Avoidance {
   }
 
   void turn() {
-    const Vec3d kicked = kick(), change = cap(out_.acceleration, species_.limits.force) * model_.dt;
+    const Vec3d damped =
+        with_drag(out_.acceleration, [](double gain, double /*loss*/) { return gain; });
+    const Vec3d kicked = kick(), change = cap(damped, species_.limits.force) * model_.dt;
     const Vec3d desired = v_ + change + kicked;
     add({kicked, 1e-5 * std::sqrt(species_.noise.diffusion)}, 1 / model_.dt);
     const double slack =

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "api/poses.hpp"
+#include "engine/golden_hashes.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
 #include "fauna/busy_scene.hpp"
@@ -98,11 +99,30 @@ std::uint64_t run(const Scene& scene, const Options& options, int steps = 3) {
   return hash_of(world);
 }
 
+/// Every gait, with a state's tank, a ball that flies through the seams, and a host that moves a
+/// crate and changes `dt`.
+std::uint32_t run_with_edits(int birds, const Options& options, int steps) {
+  Scene scene = busy_scene(3, birds);
+  scene.set("obstacles.ball.at", {37, 8, 1});
+  scene.set("obstacles.ball.velocity", {4, 0, -3});
+  scene.set("obstacles.cage.at", {20, 10, 20});
+  scene.set("obstacles.cage.radius", 15);
+  scene.set("obstacles.cage.inside", true);
+  scene.set("obstacles.cage.states", "sit");
+  World world(scene, options);
+  for (int step = 0; step < steps; ++step) {
+    world.set("obstacles.crate.at", {30 - 0.25 * step, 2, 10});
+    world.set("world.dt", step % 2 == 0 ? 0.0625 : 0.15);
+    world.step();
+  }
+  return world.checksum();
+}
+
 TEST(SameBits, OnEveryTargetInRandomScenes) {
   for (std::uint64_t seed = 1000; seed < 1200; ++seed) {
     RandomScene made = random_scene(seed, 400, true);
     made.scene.set("world.index", std::array{"auto", "grid", "tree", "brute"}[seed % 4]);
-    const std::uint64_t expected = run(made, on("scalar"), 4);
+    const std::uint64_t expected = run(made, on(simd_targets().back()), 4);
     for (const std::string& target : simd_targets())
       ASSERT_EQ(run(made, on(target), 4), expected) << target << ", seed " << seed;
   }
@@ -163,6 +183,12 @@ TEST(SameBits, OnAnyThreadsAndAHostsJobs) {
   }
 }
 
+TEST(SameBits, OfStatesAndSolidsOnAHostsJobs) {
+  const auto jobs = std::make_shared<BackwardJobs>();
+  EXPECT_EQ(run_with_edits(7000, {0, "auto", jobs}, 20), run_with_edits(7000, on("auto"), 20));
+  EXPECT_GT(jobs->calls, 0);
+}
+
 TEST(SameBits, WholeFlockTotalsOnAnyThreads) {
   const Scene scene = Scene::from_text(R"(
     world.size = [200, 200]
@@ -203,7 +229,6 @@ TEST(SameBits, TheSeedMatters) {
   EXPECT_NE(run(scene, on("auto")), first);
 }
 
-// A change to the order of any sum changes this hash, which is allowed only between releases.
 TEST(SameBits, TheGoldenHashHoldsOnEveryTarget) {
   for (const std::string& target : simd_targets()) {
     std::uint64_t hash =
@@ -211,15 +236,16 @@ TEST(SameBits, TheGoldenHashHoldsOnEveryTarget) {
         run(scene_with_surfaces(), on(target), 20) + run(level_scene(), on(target), 20);
     for (std::uint64_t seed = 5000; seed < 5040; ++seed)
       hash = hash * 31 + run(random_scene(seed, 300, true), on(target), 10);
-    EXPECT_EQ(hash, 14026642232085639468U) << target;
+    EXPECT_EQ(hash, kGoldenHashes.flocks) << target;
   }
 }
 
 TEST(SameBits, TheGoldenHashOfFaunaHoldsOnEveryTarget) {
   for (const std::string& target : simd_targets())
     EXPECT_EQ(hash_with_events(busy_scene(2, 600), on(target), 100) +
-                  hash_with_events(busy_scene(3, 600), on(target), 100),
-              16963280270832984189U)
+                  hash_with_events(busy_scene(3, 600), on(target), 100) +
+                  run_with_edits(600, on(target), 60),
+              kGoldenHashes.fauna)
         << target;
 }
 

@@ -30,9 +30,9 @@ TEST_P(Senses, ABoidAtRestSeesAllRound) {
 }
 
 TEST_P(Senses, TiesForTheLastPlaceGoToTheLowerId) {
-  scene.set("world.dt", 1);
+  scene.set("world.dt", 0.0625);
   set("vision.nearest", 2);
-  set("cohesion.weight", 1);
+  set("cohesion.weight", 16);
   place({0, 0});
   for (const Vector at : {Vector{0, 2}, {2, 0}, {-2, 0}, {0, -2}, {1, 0}}) place(at);
   EXPECT_THAT(flockmates(), ElementsAre(1, 5));
@@ -97,9 +97,9 @@ TEST_P(Senses, ASolidStopsRays) {
 }
 
 TEST_P(Senses, FlocksFarApartStillFindTheirOwn) {
-  scene.set("world.dt", 1);
+  scene.set("world.dt", 0.0625);
   set("vision.radius", 1.5);
-  set("cohesion.weight", 1);
+  set("cohesion.weight", 16);
   for (int pair = 0; pair < 3000; ++pair) {
     const int row = pair / 60;
     const auto x = static_cast<float>(pair % 60 * 1024 - 30000);

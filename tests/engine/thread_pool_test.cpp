@@ -29,6 +29,15 @@ bool all_threads_meet(const Runner& runner) {
 
 TEST(ThreadPool, RunsAsManyThreadsAsAskedFor) { EXPECT_TRUE(all_threads_meet(Runner({}, 5))); }
 
+TEST(ThreadPool, ATaskThatRunsOutOfMemoryThrowsInItsCaller) {
+  const Runner runner({}, 3);
+  const auto fail_in_some = [](std::size_t i) {
+    if (i % 2 == 1) throw std::bad_alloc();
+  };
+  EXPECT_THROW(runner.for_each(40, fail_in_some), std::bad_alloc);
+  EXPECT_TRUE(all_threads_meet(runner));
+}
+
 TEST(ThreadPool, RunsEachTaskOnceWhileCallersComeAndGo) {
   std::vector<std::thread> callers(4);
   for (std::thread& caller : callers) {

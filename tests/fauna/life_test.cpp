@@ -23,6 +23,8 @@ TEST(Catching, AgreesWithTryingEveryPair) {
     Scene scene = hunt(dimensions, fmt::format("catch = {}", reach));
     scene.set("species.a.count", 2000);
     scene.set("species.hawk.count", 500);
+    for (const char* species : {"species.a", "species.hawk"})
+      scene.set(std::string(species) + ".speed.max", 0);
     World world(scene);
     const std::vector<Boid> boids = world.boids();
     std::map<Id, Id> expected, found;
@@ -43,6 +45,77 @@ TEST(Catching, AgreesWithTryingEveryPair) {
     EXPECT_EQ(found, expected);
     EXPECT_EQ(world.count(0), 2000 - found.size());
     EXPECT_THAT(error_of([&] { world.boid(found.begin()->first); }), HasSubstr("id"));
+  }
+}
+
+/// When a hunter first comes within reach of its prey, by trying a thousand moments of the step.
+double moment_of_catch(const std::vector<Boid>& before, Id hunter, Id prey, double reach) {
+  const Vec3d offset = vec(before[prey].position) - vec(before[hunter].position);
+  const Vec3d closing = vec(before[prey].velocity) - vec(before[hunter].velocity);
+  for (int moment = 0; moment < 1000 && length(offset) < 20; ++moment)
+    if (length(offset + closing * (moment / 1000.0)) < reach) return moment;
+  return 1000;
+}
+
+TEST(Catching, TheFirstHunterToComeWithinReachDuringAStepGetsThePrey) {
+  Scene scene = hunt(2, "weight = 0, catch = 0.3");
+  scene.set("world.dt", 1);
+  scene.set("world.edges", "open");
+  scene.set("species.a.count", 400);
+  scene.set("species.hawk.count", 400);
+  World world(scene);
+  const std::vector<Boid> before = world.boids();
+  std::map<Id, Id> found;
+  for (const Logged& event : logged(world, EventKind::kCaught, 1)) found[event.other] = event.id;
+  EXPECT_GT(found.size(), 30);
+  for (Id prey = 0; prey < 400; ++prey) {
+    double first = 1000;
+    for (Id hawk = 400; hawk < 800; ++hawk)
+      first = std::min(first, moment_of_catch(before, hawk, prey, 0.3));
+    ASSERT_EQ(found.contains(prey), first < 1000) << prey;
+    if (first == 1000) continue;
+    EXPECT_EQ(moment_of_catch(before, found[prey], prey, 0.3), first) << prey;
+  }
+}
+
+TEST(Catching, NothingIsCaughtThroughAWallThatStopsTheHunter) {
+  // The wall is in the middle of the box, and then just short of its seam on either side.
+  for (const float wall : {50.F, 99.9F, 0.1F}) {
+    for (const std::string stopped : {"hawk", "a"}) {
+      Scene scene = hunt(2, "weight = 0, catch = 2");
+      scene.set("world.edges", "wrap");
+      scene.set("obstacles.wall.at", {wall, 50});
+      scene.set("obstacles.wall.size", {0.05, 20});
+      scene.set("obstacles.wall.species", stopped);
+      World world = world_of(
+          scene, {{.position = {wall + 0.5F, 50}}, {.species = 1, .position = {wall - 0.5F, 50}}});
+      world.step();
+      EXPECT_EQ(world.count(0), stopped == "hawk" ? 1 : 0) << wall;
+    }
+  }
+}
+
+TEST(Encounters, ABallThatIsNarrowerThanAStepIsNotPassedThrough) {
+  for (const int dimensions : {2, 3}) {
+    Scene scene = arena(dimensions, "speed.max = 500");
+    scene.set("world.edges", "wrap");
+    const auto place = [&](double x, double y) {
+      return dimensions == 2 ? Value{x, y} : Value{x, y, 0};
+    };
+    scene.set("sinks.pit.at", place(1, 20));
+    scene.set("sinks.pit.radius", 0.25);
+    scene.set("goals.flag.at", place(1, 60));
+    scene.set("goals.flag.arrive", 0.25);
+    scene.set("goals.flag.radius", 0.25);
+    scene.set("species.a.speed.min", 0);
+    // Each goes 8 in a step, over the seam. The last two miss by a little.
+    World world = world_of(scene, {{.position = {97, 20}, .velocity = {400, 0}},
+                                   {.position = {97, 60.2F}, .velocity = {400, 0}},
+                                   {.position = {97, 20.3F}, .velocity = {400, 0}},
+                                   {.position = {97, 60.3F}, .velocity = {400, 0}}});
+    EXPECT_THAT(story_of(world, 3), ElementsAre("1 removed 0 pit", "1 arrived 1 flag"));
+    EXPECT_THAT(world.events()[0].position, is_near(0.75, 20));
+    EXPECT_THAT(world.events()[1].position, is_near(1, 60.2F, 0, 1e-4F));
   }
 }
 
@@ -87,7 +160,7 @@ TEST(Sinks, RemoveThoseWhomTheyNameAcrossSeamsToo) {
   World world = world_of(scene, {{.position = {99, 50}},
                                  {.position = {4.45F, 50}, .velocity = {-5, 0}},
                                  {.species = 1, .position = {1, 50}}});
-  EXPECT_THAT(story_of(world, 10), ElementsAre("1 removed 0 pit", "6 removed 1 pit"));
+  EXPECT_THAT(story_of(world, 10), ElementsAre("1 removed 0 pit", "5 removed 1 pit"));
   EXPECT_THAT(ids_of(world), ElementsAre(2));
 }
 
@@ -103,6 +176,26 @@ TEST(Events, AreThoseOfTheLastCallAlone) {
   EXPECT_DOUBLE_EQ(world.events()[0].time, 0.08);
 }
 
+TEST(Events, KeepTheirSpeciesWhenOthersComeAndGo) {
+  World world(arena(2, R"(
+      count = 0
+      [species.b]
+      count = 0
+      [emitters]
+      first = { species = "a", rate = 50, limit = 9 }
+      second = { species = "b", rate = 50, limit = 9 })"));
+  world.step();
+  world.erase("emitters.first");
+  world.erase("species.a");
+  ASSERT_EQ(world.events().size(), 1);
+  EXPECT_STREQ(world.events()[0].name, "second");
+  EXPECT_EQ(world.events()[0].species, 0);
+  Scene scene = world.scene();
+  scene.add("species.A");
+  world.set_scene(scene);
+  EXPECT_EQ(world.events()[0].species, 1);
+}
+
 TEST(Events, TooManyForOneCallAreAnErrorAndNeverAPartOfThem) {
   World world(arena(2, R"(
       count = 10000
@@ -110,7 +203,7 @@ TEST(Events, TooManyForOneCallAreAnErrorAndNeverAPartOfThem) {
       states = { tick = {}, tock = {} }
       triggers = { tick.to = "tick", tock.to = "tock" })"));
   world.step(110);
-  EXPECT_THAT(error_of([&] { world.events(); }), HasSubstr("take fewer steps"));
+  EXPECT_THAT(error_of([&] { world.events(); }), HasSubstr("the last 110 steps had over"));
   world.step(2);
   EXPECT_EQ(world.events().size(), 20'000);
 }

@@ -55,6 +55,18 @@ TEST(GpuFault, ADeviceThatIsLostDuringAReadLeavesTheTimeRight) {
   expect_recovery(twins, 6);
 }
 
+TEST(GpuFault, ADeviceThatIsLostDuringAnEditLeavesTheSceneWhole) {
+  Twins twins{World(small_flock())};
+  ASSERT_TRUE(twins.agree_after(3));
+  twins.gpu.step(2);
+  {
+    const Fault fault("FAULTY_LOST_AT", "0");
+    EXPECT_THAT([&] { twins.gpu.set("species.bird.count", 700); },
+                fails_with("was lost", "step 3,"));
+  }
+  expect_recovery(twins, 6);
+}
+
 TEST(GpuFault, RunningOutOfMemoryLosesNothing) {
   Twins twins{World(small_flock())};
   twins.both([](World& world) { world.step(5); });

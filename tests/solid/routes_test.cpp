@@ -148,7 +148,7 @@ TEST_P(Ways, ARouteHasTheSameBitsOnAllTargetsAndAfterACheckpointAtAnyStep) {
   scene.set("goals.out.resolution", dimensions() == 2 ? 0.4 : 1.2);
   scene.set("obstacles.ball.radius", 2);
   scene.set("obstacles.ball.velocity", value({-4, 1, 0}));
-  World plain(scene, {.threads = 1, .simd = "scalar", .jobs = {}});
+  World plain(scene, {.threads = 1, .simd = simd_targets().back(), .jobs = {}});
   World resumed(scene);
   for (int step = 0; step < 60; ++step) {
     for (World* world : {&plain, &resumed}) {

@@ -120,6 +120,8 @@ namespace Volery
         internal static extern Status volery_world_restore(
             WorldHandle world, byte[] checkpoint, UIntPtr count);
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_checksum(WorldHandle world, out uint checksum);
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_set_device(
             WorldHandle world, [MarshalAs(Utf8)] string device);
         [DllImport(Library, CallingConvention = Cdecl)]

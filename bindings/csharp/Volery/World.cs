@@ -65,6 +65,13 @@ namespace Volery
             Check(volery_world_restore(handle, checkpoint, (UIntPtr)(length ?? checkpoint.Length)));
         }
 
+        /// <summary>Of the simulation alone, for peers to compare. No drawing or reading changes it.</summary>
+        public uint Checksum()
+        {
+            Check(volery_world_checksum(handle, out uint checksum));
+            return checksum;
+        }
+
         /// <summary>Where the steps run, which never changes a result: "cpu", "gpu" or "auto".</summary>
         public void SetDevice(string device) => Check(volery_world_set_device(handle, device));
 
@@ -161,7 +168,7 @@ namespace Volery
         public void Remove(params uint[] ids) =>
             Check(volery_world_remove(handle, ids, Native.Count(ids)));
 
-        /// <summary>Sets living boids. A species of 0 stays as it is; the first takes its handle.</summary>
+        /// <summary>Sets the position, velocity, mass and species of living boids.</summary>
         public void Update(params Boid[] boids) =>
             Check(volery_world_update(handle, boids, Native.Count(boids), SizeOf<Boid>()));
 

@@ -277,6 +277,8 @@ std::span<const Method> methods() {
       {"within", within},
       {"nearest", nearest},
       {"cast", cast},
+      {"checksum",
+       [](Host& host, Arguments) { return Variant(std::int64_t{host.world().checksum()}); }},
       {"save", save},
       {"load", load},
       {"default_in", default_in},

@@ -108,6 +108,6 @@ func test_a_saved_game_resumes_in_a_new_level():
 			expect_logged("cut short")
 			same(world.load_boids(bytes), OK)
 		world.step(100)
-		ends.append(world.get_node("Pigeons").get_positions())
+		ends.append([world.get_node("Pigeons").get_positions(), world.get_checksum()])
 		level.free()
 	check(ends[0] == ends[1])

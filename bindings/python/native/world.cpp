@@ -115,7 +115,7 @@ nb::object read_vectors(SharedWorld& self, Strided<float> Buffers::*field) {
 }
 
 void set_forces(SharedWorld& self, const Given<const float>& values) {
-  self.use([&](World& world) { WorldAccess::engine(world).set_all_forces(span_of(values)); });
+  self.use([&](World& world) { WorldAccess::set_all_forces(world, span_of(values)); });
 }
 
 /// NumPy's own arrays are neither zeroed nor in small pages, which would take longer than the
@@ -125,7 +125,7 @@ nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
   const auto data_of = [](nb::handle array) { return nb::cast<nb::ndarray<>>(array).data(); };
   self.use([&](World& world) {
     const DefaultFloats floats;
-    WorldAccess::engine(world).list_pairs(radius, [&](std::size_t size) {
+    WorldAccess::list_pairs(world, radius, [&](std::size_t size) {
       const nb::gil_scoped_acquire gil;
       const nb::object empty = nb::module_::import_("numpy").attr("empty");
       rows = empty(size, "int32");  // signed, as NumPy's and SciPy's indices are
@@ -275,6 +275,7 @@ void bind_making(nb::class_<SharedWorld>& type) {
            [](SharedWorld& self, const nb::bytes& bytes) {
              shared (&World::restore)(self, span_of(bytes));
            })
+      .def("checksum", shared(&World::checksum))
       .def("set_device", shared(&World::set_device))
       .def("device", shared(&World::device))
       .def("why_cpu", shared(&World::why_cpu))

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -142,6 +145,17 @@ def test_another_scene_mesh_warmup_or_release_gets_no_stored_result(
     monkeypatch.setattr(volery._native, "version", lambda: "99.0.0")
     stored_sweep(rocky, {}, store)
     assert len(list(store.iterdir())) == 2 * 5
+
+
+def test_a_store_of_release_0_1_opens_and_keeps_its_runs_apart(tmp_path):
+    # That release filled the folder by this very sweep, with other results.
+    store = shutil.copytree(Path(__file__).parent / "store_0_1", tmp_path / "runs")
+    old = {file: file.read_bytes() for file in store.iterdir()}
+    scene = {"world.dt": 0.5, "species.bird.count": 20}
+    table, runs = stored_sweep(scene, {}, store)
+    assert runs == len(old) == 2
+    assert table.equals(stored_sweep(scene, {}, None)[0])
+    assert old == {file: file.read_bytes() for file in old}
 
 
 def test_a_damaged_result_is_done_again(flock, tmp_path):

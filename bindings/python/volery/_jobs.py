@@ -74,14 +74,12 @@ class Job:
         plan |= {"reporters": list(self.plan.reporters), "force": self.plan.force is not None}
         facts = {name: getattr(self, name) for name in _NAMED_IN_JOB}
         facts |= {"scene": None, "fingerprint": self.fingerprint.digest, "plan": plan}
-        # A sweep that uses none of these finds the runs of a store that knew none.
-        optional = {
+        facts |= {
             "own_values": self.own_values,
             "setup": self.setup is not None,
             "start": self.start and [self.start.digest, *self.start.reading],
             "schedule": self.plan.schedule.paths and vars(self.plan.schedule),
         }
-        facts |= {name: value for name, value in optional.items() if value}
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
     def run(self, threads: int = 1, stop: Event | None = None) -> Result:

@@ -141,6 +141,10 @@ class World(Boids):
         """Becomes the world of what `to_bytes` gave: a rollback."""
         self._native.restore(bytes(checkpoint))
 
+    def checksum(self) -> int:
+        """Of the simulation alone, for peers to compare. No drawing or reading changes it."""
+        return self._native.checksum()
+
     @classmethod
     def load(
         cls, file: FilePath, *, threads: int = 0, simd: str = "auto", device: str = "cpu"

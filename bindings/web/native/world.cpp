@@ -49,6 +49,8 @@ World make(const Scene& scene, const val& boids) {
 World from_bytes(const std::string& checkpoint) { return World::from_bytes(bytes_of(checkpoint)); }
 void restore(World& world, const std::string& checkpoint) { world.restore(bytes_of(checkpoint)); }
 
+double checksum(const World& world) { return world.checksum(); }
+
 /// A typed array with a copy of the numbers.
 template <class T>
 val typed(const T* first, std::size_t count) {
@@ -183,11 +185,7 @@ void update(World& world, const val& list) {
   std::vector<Boid> boids;
   for (const val& given : items_of(list, "boids")) {
     const Id id = whole_of(object_of(given, "a boid")["id"], "id");
-    Boid boid = changed(world.boid(id), given, world.scene());
-    // The first species takes its handle, since 0 would leave the boid's as it is.
-    if (boid.species == 0 && !given["species"].isUndefined())
-      boid.species = world.handle("species." + world.scene().names("species").front());
-    boids.push_back(boid);
+    boids.push_back(changed(world.boid(id), given, world.scene()));
   }
   world.update(boids);
 }
@@ -331,6 +329,7 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("path", kGuarded<path_of>)
       .function("toBytes", kGuarded<to_bytes>)
       .function("restore", kGuarded<restore>)
+      .function("checksum", kGuarded<checksum>)
       .function("step", kGuarded<step>)
       .function("advance", kGuarded<advance>)
       .function("dimensions", kGuarded<dimensions>)

@@ -43,6 +43,7 @@ export interface NativeWorld extends NativeKeys {
   path(handle: number): string;
   toBytes(): Uint8Array;
   restore(checkpoint: Uint8Array): void;
+  checksum(): number;
   step(steps: number): void;
   advance(seconds: number, mostSteps: number): number;
   dimensions(): 2 | 3;

@@ -52,6 +52,11 @@ export class World extends Keyed {
     this.native.restore(checkpoint);
   }
 
+  /** Of the simulation alone, for peers to compare. No drawing or reading changes it. */
+  checksum(): number {
+    return this.native.checksum();
+  }
+
   step(steps = 1): void {
     this.native.step(steps);
   }

@@ -119,6 +119,11 @@ func scare(point: Vector3, radius: float, seconds := 1.0) -> void:
 	_scare(point, radius, seconds, {})
 
 
+## Of the simulation alone, for peers to compare. No drawing or reading changes it.
+func get_checksum() -> int:
+	return _ask(&"checksum", [], 0)
+
+
 ## All boids, with their states and timers, for a saved game.
 func save_boids() -> PackedByteArray:
 	return _ask(&"save", [], PackedByteArray())

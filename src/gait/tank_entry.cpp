@@ -1,0 +1,35 @@
+#include "gait/tank_entry.hpp"
+
+namespace volery {
+
+Gap TankEntry::gap_at(Vec3d point) const {
+  Gap nearest{radius_, {}};
+  solids_.for_each_in({point, point}, [&](const SolidSet::Entry& entry, const Solid& solid) {
+    if (!entry.is_state_tank_of(species_)) return;
+    if (const Gap gap = solid.gap(point, radius_); gap.distance < nearest.distance) nearest = gap;
+  });
+  return nearest;
+}
+
+Vec3d TankEntry::way_in(Vec3d from, double most_depth) const {
+  constexpr int kMostExits = 8;
+  Vec3d inside = from;
+  for (int exits = 0; exits < kMostExits; ++exits) {
+    const SolidSet::Entry* container = solids_.container(inside);
+    if (!container) break;
+    inside = exit_from(container->solid, inside, 8 * solids_.skin(inside));
+    inside = Vec3d(solids_.bounds.within_walls(Vec3f(inside)));
+  }
+  const Vec3d direction = inside == from ? gap_at(from).normal : unit(inside - from);
+  const double room =
+      solids_.free_length(Vec3f(inside), Vec3f(direction), static_cast<float>(2 * most_depth));
+  return inside + direction * (room / 2) - from;
+}
+
+bool TankEntry::is_complete(Vec3d from, Vec3d to) const {
+  if (solids_.container(to)) return false;
+  const double gap = gap_at(to).distance;
+  return gap >= radius_ || (!solids_.container(from) && gap <= gap_at(from).distance);
+}
+
+}  // namespace volery

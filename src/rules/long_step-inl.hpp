@@ -1,0 +1,101 @@
+// Keeps the rules stable when a step is long. The manual's page on the model states the equations.
+#if defined(VOLERY_LONG_STEP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef VOLERY_LONG_STEP_INL
+#undef VOLERY_LONG_STEP_INL
+#else
+#define VOLERY_LONG_STEP_INL
+#endif
+
+#include "rules/boids-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace volery::HWY_NAMESPACE {
+
+/// The gain that lets `x` grow smoothly from `start` by at most `room`.
+VOLERY_INLINE Floats saturating_gain(Floats x, float start, Floats room) {
+  x = clamp(x, broadcast(start), broadcast(kStrongest));
+  const Floats excess = x - broadcast(start);
+  return (broadcast(start) + room * (excess / (excess + room))) / x;
+}
+
+/// The gain on a rule that relaxes a velocity at the rate `x` per step. With it, a step closes less
+/// than the whole gap, much as 1 − exp(−x) would.
+VOLERY_INLINE Floats damping_gain(Floats x) {
+  const Mask fast = x > broadcast(kLongStep);
+  Floats gain = broadcast(1.F);
+  VOLERY_IF (fast) {
+    gain = select(fast, saturating_gain(x, kShortStep, broadcast(1 - kShortStep)), gain);
+  }
+  return gain;
+}
+
+/// The gain on a rule that acts as a spring, where `x2` is the square of its angular frequency per
+/// step. The springs of many `neighbors` add up, so each may be less stiff.
+VOLERY_INLINE Floats stiffness_gain(Floats x2, Floats neighbors = zero()) {
+  constexpr float kRoom = 0.21F, kFewNeighbors = 4;
+  const Mask stiff = x2 > broadcast(kLongStep * kLongStep);
+  Floats gain = broadcast(1.F);
+  VOLERY_IF (stiff) {
+    const Floats room = broadcast(kRoom * kFewNeighbors) / Max(neighbors, broadcast(kFewNeighbors));
+    gain = select(stiff, saturating_gain(x2, kShortStep * kShortStep, room), gain);
+  }
+  return gain;
+}
+
+/// The drag of `cruise` and `level`, which every other force works against. So their gains apply to
+/// the whole acceleration, which keeps the velocity at which the forces balance.
+template <int D>
+class Drag {
+ public:
+  VOLERY_INLINE explicit Drag(const Packet<D>& packet) : heading_(packet.heading) {
+    const SpeciesView& species = packet.species;
+    const Floats rate = broadcast(std::max(species.cruise.weight, 0.0) * species.euler_dt);
+    // Across its heading, `cruise` only damps a boid that is faster than it likes.
+    const Floats excess = broadcast(1.F) - packet.trait(Trait::kCruise) * inverse(packet.speed);
+    along_ = Axis(rate);
+    across_ = Axis(rate * Max(excess, zero()));
+    level_ = Axis(across_.gain * broadcast(std::max(species.level.weight, 0.0) * species.euler_dt));
+  }
+
+  VOLERY_INLINE Vectors<D> damped(const Vectors<D>& acceleration) const {
+    return scaled(acceleration, along_.gain, across_.gain, level_.gain);
+  }
+
+  /// Scales a step's noise, so that the velocity's variance is that of the continuous motion.
+  VOLERY_INLINE Vectors<D> diffused(const Vectors<D>& kick) const {
+    const Floats vertical = level_.loss + across_.loss * level_.gain;
+    return scaled(kick, Sqrt(along_.gain * kept(along_.loss)),
+                  Sqrt(across_.gain * kept(across_.loss)),
+                  Sqrt(level_.gain * kept(vertical) / kept(across_.loss)));
+  }
+
+ private:
+  struct Axis {
+    Floats gain, loss;  ///< The loss is the share of a velocity that a step takes.
+
+    VOLERY_INLINE Axis() : gain(zero()), loss(zero()) {}
+    VOLERY_INLINE explicit Axis(Floats x) : gain(damping_gain(x)), loss(x * gain) {}
+  };
+
+  VOLERY_INLINE static Floats kept(Floats loss) { return broadcast(1.F) - loss * broadcast(0.5F); }
+
+  VOLERY_INLINE Vectors<D> scaled(const Vectors<D>& x, Floats along, Floats across,
+                                  Floats vertical) const {
+    Vectors<D> result = x * across + heading_ * (dot(x, heading_) * (along - across));
+    result[1] = result[1] * vertical;
+    return result;
+  }
+
+  Vectors<D> heading_;
+  Axis along_, across_, level_;
+};
+
+template <int D>
+HWY_NOINLINE Vectors<D> after_drag(const Packet<D>& packet, const Vectors<D>& acceleration) {
+  return clamp_each(Drag<D>(packet).damped(acceleration), kStrongest);
+}
+
+}  // namespace volery::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,167 @@
+#include "sequences/calls.hpp"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "scene/lookup.hpp"
+#include "sequences/features.hpp"
+#include "support/errors.hpp"
+#include "volery/measures.hpp"
+
+namespace volery {
+namespace {
+
+constexpr Id kNobody = 4'000'000'000;
+
+void draw(World& world, std::size_t capacity) {
+  std::vector<float> matrices(16 * capacity), animation(4 * capacity);
+  world.read({.capacity = capacity, .matrices = {matrices.data()}},
+             {.animation = {animation.data()}});
+}
+
+}  // namespace
+
+/// A call that is described by its own source.
+#define VOLERY_CALL(...)                             \
+  Call {                                             \
+    #__VA_ARGS__, [=](World& world) { __VA_ARGS__; } \
+  }
+
+std::string Caller::any_species() { return "species." + dice_.one_of(scene_.names("species")); }
+Vector Caller::any_point() { return Vec3f(point_in_box(scene_, dice_)).at; }
+Id Caller::any_id() { return boids_.empty() ? 0 : dice_.one_of(boids_).id; }
+
+/// They are of one species, so that they have the same states.
+std::vector<Id> Caller::some_ids() {
+  std::vector<Id> ids;
+  const std::uint32_t species = boids_.empty() ? 0 : dice_.one_of(boids_).species;
+  for (const Boid& boid : boids_)
+    if (boid.species == species && dice_.chance(0.3)) ids.push_back(boid.id);
+  return ids;
+}
+
+Call Caller::change() {
+  constexpr std::array kKinds{&Caller::step,       &Caller::step,       &Caller::step,
+                              &Caller::set_key,    &Caller::set_key,    &Caller::erase,
+                              &Caller::set_scene,  &Caller::move_solid, &Caller::move_solid,
+                              &Caller::edit_boids, &Caller::edit_boids};
+  return (this->*kKinds[dice_.below(kKinds.size())])();
+}
+
+Call Caller::step() {
+  if (const double seconds = dice_.between(0, 0.5); dice_.chance(0.3))
+    return {fmt::format("advance({})", seconds), [=](World& world) { world.advance(seconds, 8); }};
+  const int steps = 1 + static_cast<int>(dice_.below(dice_.chance(0.2) ? 30 : 3));
+  return {fmt::format("step({})", steps), [=](World& world) { world.step(steps); }};
+}
+
+Call Caller::set(const std::string& path, const Value& value) {
+  return {fmt::format("set({}, {})", path, value.to_toml()),
+          [=](World& world) { world.set(path, value); }};
+}
+
+Call Caller::set_key() {
+  if (dice_.chance(0.15)) return set(any_species() + ".count", dice_.below(70));
+  std::vector<std::string> paths = scene_.paths();
+  // The species have most of the keys, so the rarer ones are favored.
+  const std::string part = dice_.one_of({"", "", "world.dt", "world.size", "world.", ".gait",
+                                         "goals.", "perches.", "obstacles.", ".triggers."});
+  std::erase_if(paths, [&](const std::string& path) {
+    return path.find(part) == std::string::npos || !scene_.applies(path);
+  });
+  if (paths.empty()) return step();
+  const std::string path = dice_.one_of(paths);
+  return set(path, varied_value(scene_, path, dice_));
+}
+
+Call Caller::erase() {
+  std::string section = dice_.one_of({"species", "goals", "obstacles", "perches", "emitters",
+                                      "sinks", ".states", ".states", ".triggers", ".triggers"});
+  if (section.starts_with('.')) section = any_species() + section;
+  const std::vector<std::string> names = scene_.names(section);
+  const std::string path =
+      names.empty() ? any_species() + ".gait" : section + "." + dice_.one_of(names);
+  return {"erase(" + path + ")", [=](World& world) { world.erase(path); }};
+}
+
+Call Caller::set_scene() {
+  Scene scene = scene_;
+  if (error_of([&] { add_feature(scene, dice_); }) != "no error") return step();
+  return {"set_scene(with a feature)", [=](World& world) { world.set_scene(scene); }};
+}
+
+Call Caller::move_solid() {
+  const std::vector<std::string> names = scene_.names("obstacles");
+  const Vector point = any_point();
+  if (names.empty() || dice_.chance(0.15))
+    return {fmt::format("shift_origin({})", point),
+            [=](World& world) { world.shift_origin(point); }};
+  const std::string path = "obstacles." + dice_.one_of(names);
+  if (dice_.chance(0.2))
+    return {fmt::format("teleport({}, {})", path, point),
+            [=](World& world) { world.teleport(path, point); }};
+  const std::string key = path + dice_.one_of({".at", ".at", ".at", ".radius", ".rotation"});
+  return set(key, varied_value(scene_, key, dice_));
+}
+
+Call Caller::edit_boids() {
+  const std::vector<Id> ids = some_ids();
+  const std::uint32_t species = dice_.below(scene_.names("species").size());
+  const std::vector<Boid> one{
+      {any_id(), species, any_point(), Vec3f(dice_.within(3)).at, dice_.chance(0.2) ? 2.F : 0.F}};
+  const std::vector<Vector> forces(ids.size(), Vec3f(dice_.within(5)).at);
+  const std::vector<float> values(ids.size(), dice_.chance(0.3) ? NAN : 2.5F);
+  const std::string state = dice_.one_of({"p", "q", "r", "s"});
+  const std::string trait =
+      dice_.one_of({"speed.max", "alignment.weight", "separation.weight", "noise.diffusion"});
+  return dice_.one_of(std::vector{
+      VOLERY_CALL(world.add(one)), VOLERY_CALL(world.update(one)), VOLERY_CALL(world.remove(ids)),
+      VOLERY_CALL(world.set_state(ids, state)), VOLERY_CALL(world.set_state(ids, state)),
+      VOLERY_CALL(world.set_species(ids, species)), VOLERY_CALL(world.set_forces(ids, forces)),
+      VOLERY_CALL(world.set_trait(trait, ids, values))});
+}
+
+Call Caller::read() {
+  const Vector from = any_point(), to = any_point();
+  const Id id = any_id();
+  using Found = std::vector<World::Neighbor>;
+  return dice_.one_of(std::vector {
+    VOLERY_CALL(draw(world, world.count())), VOLERY_CALL(world.explain(id)),
+        VOLERY_CALL(world.endings(id)), VOLERY_CALL(world.cast(from, to, 0.2F)),
+        VOLERY_CALL(Found found; world.within(from, 3, found)),
+        VOLERY_CALL(Found found; world.nearest(from, 3, found)), VOLERY_CALL(world.pairs()),
+        VOLERY_CALL(world.warnings()), VOLERY_CALL(measure(world)), VOLERY_CALL(world.to_bytes())
+  });
+}
+
+Call Caller::mistake() {
+  const std::vector<Id> nobody{any_id(), kNobody}, somebody{any_id()};
+  const std::vector<Boid> nowhere{{any_id(), 0, {NAN, 0, 0}}};
+  const std::vector<Vector> forces(2);
+  const std::vector<float> values(2, 1);
+  const std::string species = any_species();
+  using Found = std::vector<World::Neighbor>;
+  return dice_.one_of(std::vector {
+    VOLERY_CALL(world.remove(nobody)), VOLERY_CALL(world.add(nowhere)),
+        VOLERY_CALL(world.update(nowhere)), VOLERY_CALL(world.set_state(somebody, "none")),
+        VOLERY_CALL(world.set_species(somebody, 200)), VOLERY_CALL(world.set_species(nobody, 0)),
+        VOLERY_CALL(world.set_forces(nobody, forces)),
+        VOLERY_CALL(world.set_trait("speed.max", nobody, values)), VOLERY_CALL(world.trait("none")),
+        VOLERY_CALL(world.boid(kNobody)), VOLERY_CALL(world.state(kNobody)),
+        VOLERY_CALL(world.endings(kNobody)), VOLERY_CALL(world.explain(kNobody)),
+        VOLERY_CALL(world.read({.only_species = 200})), VOLERY_CALL(world.cast({}, {}, -1)),
+        VOLERY_CALL(Found found; world.within({}, -1, found)), VOLERY_CALL(world.pairs(-1)),
+        VOLERY_CALL(world.placement(species)), VOLERY_CALL(measure(world, "none")),
+        VOLERY_CALL(measure(world, "", -1)), VOLERY_CALL(correlation(world, "", 0)),
+        VOLERY_CALL(world.advance(-1)), VOLERY_CALL(world.set(species + ".count", -1)),
+        VOLERY_CALL(world.set("world.dt", 0)), VOLERY_CALL(world.set("obstacles.none.to", "far")),
+        VOLERY_CALL(world.teleport("obstacles.none", {})),
+        VOLERY_CALL(world.shift_origin({NAN, 0, 0})), VOLERY_CALL(world.set_scene(Scene())),
+        VOLERY_CALL(world.restore(std::vector<std::byte>(40))),
+  });
+}
+
+#undef VOLERY_CALL
+
+}  // namespace volery

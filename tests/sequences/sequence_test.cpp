@@ -1,0 +1,133 @@
+// Seeded sequences of random calls, on scenes that mix every feature. VOLERY_SEQUENCES says how
+// many there are, and VOLERY_SEQUENCE runs the one of that seed alone, and prints its calls.
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "api/world_access.hpp"
+#include "sequences/calls.hpp"
+#include "sequences/features.hpp"
+#include "support/errors.hpp"
+
+namespace volery {
+namespace {
+
+constexpr int kCalls = 40;
+constexpr int kShards = 8;
+const Options kOneThread{.threads = 1};
+
+std::optional<std::uint64_t> number_in(const char* variable) {
+  const char* text = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): no thread sets any
+  return text ? std::optional(std::stoull(text)) : std::nullopt;
+}
+
+/// The first boid that is past a wall, or inside a solid that stops it.
+std::string misplaced_boid(const World& world) {
+  const Engine& engine = WorldAccess::engine(world);
+  const Model& model = engine.model();
+  for (const Boid& boid : world.boids()) {
+    if (model.bounds.confined(boid.position) != Vec3f(boid.position))
+      return fmt::format("boid {} is outside the box", boid.id);
+    if (const auto* solid = engine.solids_stopping(boid.id).container(Vec3d(Vec3f(boid.position))))
+      return fmt::format("boid {} of species.{}, state \"{}\", is at {} in {}", boid.id,
+                         model.species[boid.species].name, world.state(boid.id), boid.position,
+                         model.obstacles[solid->obstacle].name);
+  }
+  return "";
+}
+
+std::string difference(const World& world, const World& twin) {
+  const std::vector<std::byte> ours = world.to_bytes(), theirs = twin.to_bytes();
+  if (ours == theirs) return "";
+  for (const Boid& boid : world.boids())
+    if (const Boid other = twin.boid(boid.id); boid.position != other.position)
+      return fmt::format("boid {} is at {}, and its twin at {}", boid.id, boid.position,
+                         other.position);
+  const auto at = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end()).first;
+  return fmt::format("the checkpoints differ at byte {} of {}", at - ours.begin(), ours.size());
+}
+
+/// Three worlds take the same calls, and must stay the same:
+/// - `world_` takes every call, the refused ones and the reads too.
+/// - The twin is restored from its checkpoint before each frame, and is spared the refused calls.
+/// - `unwatched_` is never restored, saved, drawn or queried, and is spared them too.
+class Sequence {
+ public:
+  explicit Sequence(std::uint64_t seed)
+      : dice_(seed),
+        world_(mixed_scene(dice_), kOneThread),
+        unwatched_(world_.scene(), kOneThread) {}
+
+  /// The calls, and then the scene as they have left it.
+  std::string log() const { return log_ + world_.scene().to_toml(); }
+  int accepted() const { return accepted_; }
+
+  void run() {
+    World twin(world_);
+    while (calls_ < kCalls && !testing::Test::HasFailure()) {
+      twin.restore(world_.to_bytes());
+      run_frame(twin);
+    }
+  }
+
+ private:
+  /// Edits wait for the next step or read, so a frame has several calls with no read between them.
+  void run_frame(World& twin) {
+    const std::vector<Boid> boids = world_.boids();
+    Caller caller(dice_, world_.scene(), boids);
+    for (const int end = calls_ + 1 + static_cast<int>(dice_.below(3)); calls_ < end; ++calls_) {
+      if (const Call change = caller.change(); is_accepted(change)) {
+        change.run(twin);
+        change.run(unwatched_);
+        ++accepted_;
+      }
+      if (dice_.chance(0.3)) {
+        ASSERT_FALSE(is_accepted(caller.mistake()));
+      }
+    }
+    log_ += "-- the frame ends\n";
+    ASSERT_EQ(difference(world_, twin), "");
+    ASSERT_EQ(misplaced_boid(world_), "");
+    for (const Event& event : world_.events())
+      ASSERT_LT(event.species, world_.scene().names("species").size());
+    if (dice_.chance(0.5)) is_accepted(caller.read());
+    ASSERT_EQ(world_.checksum(), unwatched_.checksum());
+  }
+
+  bool is_accepted(const Call& call) {
+    log_ += call.text;
+    const std::string error = error_of([&] { call.run(world_); });
+    log_ += error == "no error" ? "\n" : " is refused: " + error + "\n";
+    return error == "no error";
+  }
+
+  Dice dice_;
+  World world_, unwatched_;
+  std::string log_;
+  int calls_ = 0, accepted_ = 0;
+};
+
+using RandomCalls = testing::TestWithParam<int>;
+INSTANTIATE_TEST_SUITE_P(, RandomCalls, testing::Range(0, kShards));
+
+TEST_P(RandomCalls, LeaveAWorldThatMatchesItsTwinAndHasNoBoidInASolid) {
+  const std::optional<std::uint64_t> only = number_in("VOLERY_SEQUENCE");
+  const std::uint64_t end = only ? *only + 1 : number_in("VOLERY_SEQUENCES").value_or(400);
+  int sequences = 0, accepted = 0;
+  for (std::uint64_t seed = GetParam(); seed < end; seed += kShards) {
+    if (seed != only.value_or(seed)) continue;
+    SCOPED_TRACE("VOLERY_SEQUENCE=" + std::to_string(seed));
+    Sequence sequence(seed);
+    EXPECT_NO_THROW(sequence.run());
+    if (only) std::cout << sequence.log();
+    if (HasFailure()) return;
+    ++sequences;
+    accepted += sequence.accepted();
+  }
+  EXPECT_GE(accepted, sequences * kCalls / 2) << "too many calls are refused to test much";
+}
+
+}  // namespace
+}  // namespace volery
