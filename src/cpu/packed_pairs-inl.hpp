@@ -34,7 +34,21 @@ VOLERY_INLINE Floats kept_values(Floats x, Mask keep) {
 /// Where the lanes that see one candidate find their numbers.
 struct Share {
   Mask seen;
-  std::uint32_t first;
+  std::uint32_t slot, first;
+
+#if HWY_TARGET <= HWY_AVX3
+  VOLERY_INLINE void set(Mask lanes, std::uint32_t place) {
+    seen = lanes;
+    first = place;
+  }
+
+  /// 0 in the other lanes. The oldest Highway that we take has no `Expand`, and on AMD's cores the
+  /// form that zeroes lanes itself would wait for the last result.
+  VOLERY_INLINE Floats of(const Packed& numbers) const {
+    const Floats packed = load(&numbers[first]);
+    return masked(seen, Floats{_mm512_mask_expand_ps(packed.raw, seen.raw, packed.raw)});
+  }
+#else
   std::array<std::uint8_t, std::max(kLanes, 8U)> ranks;  ///< How many lanes before each see it too.
 
   VOLERY_INLINE void set(Mask lanes, std::uint32_t place) {
@@ -62,44 +76,46 @@ struct Share {
         PromoteTo(kInts, LoadU(hn::Rebind<std::uint8_t, decltype(kInts)>(), ranks.data()));
     return masked(seen, TableLookupLanes(load(&numbers[first]), IndicesFromVec(kFloats, places)));
   }
+#endif
+
+  /// The lanes that see it, but for the one that is this candidate.
+  VOLERY_INLINE Mask others(Words own_slots) const {
+    return AndNot(equal(own_slots, broadcast_word(slot)), seen);
+  }
 };
 
-/// Some candidates, and who sees each.
+/// Some candidates, and who sees each. A boid sees itself here, which is quicker to allow for
+/// later.
 template <int D>
 class PackedPairs {
  public:
-  /// Returns each lane's least squared distance, or else its view's.
   template <bool HasCone, bool PassesHalfway>
-  VOLERY_INLINE Floats pack(const Packet<D>& packet, const Candidates<D>& candidates, Slots slots,
-                            const FieldOfView<D>& view) {
+  VOLERY_INLINE void pack(const Packet<D>& packet, const Candidates<D>& candidates, Slots slots,
+                          const FieldOfView<D>& view) {
     // Copies, which the stores can't alias.
     const ConstAxes positions = candidates.species.positions;
     const Vectors<D> origin = candidates.origin, heading = packet.heading;
     const Floats radius2 = view.radius2, cone = view.cone;
     const NearestImage<D> image(packet.world.torus, packet.position,
                                 broadcast<D>(candidates.shift));
-    const Words own_slots = candidates.species.ids == packet.species.ids
-                                ? Iota(kWords, packet.slots.begin)
-                                : broadcast_word(UINT32_MAX);
     Share* share = shares_.data();
     std::uint32_t size = 0;
-    Floats nearest2 = radius2;
     for (const std::size_t slot : slots) {
       const Vectors<D> position = broadcast<D>(positions, slot), offset = position - origin;
       const Floats distance2 = dot(offset, offset);
-      Mask seen = AndNot(equal(own_slots, broadcast_word(static_cast<std::uint32_t>(slot))),
-                         closer(distance2, radius2));
+      Mask seen = closer(distance2, radius2);
       if (HasCone) seen = And(seen, within_cone(offset, distance2, heading, cone));
       if (PassesHalfway) seen = And(seen, image.holds_for(position, position));
       store(kept_values(distance2, seen), &distances2_[size]);
-      nearest2 = select(seen, Min(nearest2, distance2), nearest2);
-      share++->set(seen, size);
-      size += static_cast<std::uint32_t>(count_lanes(seen));
+      share->slot = static_cast<std::uint32_t>(slot);
+      share->set(seen, size);
+      const auto lanes = static_cast<std::uint32_t>(count_lanes(seen));
+      size += lanes;
+      share += lanes > 0 ? 1 : 0;  // A candidate that no lane sees would add nothing.
     }
     store(zero(), &distances2_[size]);
     size_ = size;
-    slots_ = slots;
-    return nearest2;
+    seen_ = {shares_.data(), share};
   }
 
   /// Gives each pair a curve's value as its weight, or that over its distance.
@@ -124,18 +140,28 @@ class PackedPairs {
     }
   }
 
-  /// Adds each candidate's vector less the lanes' own, times its weight.
+  /// Adds each candidate's vector less the lanes' own, times its weight. A weight per length is 0
+  /// for the boid itself already.
+  template <bool PerLength>
   VOLERY_INLINE WeightedSum<D> add_weighted(WeightedSum<D> sum, const ConstAxes& theirs,
-                                            Vectors<D> own) const {
-    const Share* share = shares_.data();
-    for (const std::size_t slot : slots_)
-      sum.add(broadcast<D>(theirs, slot) - own, share++->of(weights_));
+                                            Vectors<D> own, Words own_slots) const {
+    for (const Share& share : seen_) {
+      Floats weight = share.of(weights_);
+      if (!PerLength) weight = masked(share.others(own_slots), weight);
+      sum.add(broadcast<D>(theirs, share.slot) - own, weight);
+    }
     return sum;
   }
 
-  VOLERY_INLINE Floats add_count(Floats count) const {
-    for (std::size_t i = 0; i < slots_.size(); ++i) count_if(shares_[i].seen, count);
+  VOLERY_INLINE Floats add_count(Floats count, Words own_slots) const {
+    for (const Share& share : seen_) count_if(share.others(own_slots), count);
     return count;
+  }
+
+  VOLERY_INLINE Floats least_distance2(Floats least, Words own_slots) const {
+    for (const Share& share : seen_)
+      least = select(share.others(own_slots), Min(least, share.of(distances2_)), least);
+    return least;
   }
 
  private:
@@ -151,7 +177,7 @@ class PackedPairs {
   std::array<std::int32_t, 2 * kLanes>
       knots_;  ///< Of two vectors, so that neither waits for the other.
   std::array<Share, kPackedAtOnce> shares_;
-  Slots slots_;
+  std::span<const Share> seen_;
   std::size_t size_;
 };
 
@@ -159,31 +185,42 @@ template <int D>
 VOLERY_INLINE void sum_pair_rule(const Packet<D>& packet, const PairRuleView& rule,
                                  const FieldOfView<D>& view, PairRuleSums<D>& sums) {
   const SpeciesView& others = packet.world.species[rule.other];
+  const Words own_slots = others.ids == packet.species.ids ? Iota(kWords, packet.slots.begin)
+                                                           : broadcast_word(UINT32_MAX);
+  // Where even the steepest part of the pull needs no gain, the nearest distance doesn't matter.
+  const double dt = packet.species.euler_dt;
+  const bool steep =
+      rule.pull.values && rule.stiffness.values[0] * dt * dt > kShortStep * kShortStep;
   Floats nearest2 = view.radius2;
   const auto read = [&](const Candidates<D>& candidates) HWY_ATTR {
     PackedPairs<D> pairs;
     for (std::size_t done = 0; done < candidates.slots.size(); done += kPackedAtOnce) {
       const Slots some =
           candidates.slots.subspan(done, std::min(candidates.slots.size() - done, kPackedAtOnce));
-      nearest2 =
-          Min(nearest2,
-              view.passes_halfway ? pairs.template pack<true, true>(packet, candidates, some, view)
-              : view.has_cone     ? pairs.template pack<true, false>(packet, candidates, some, view)
-                              : pairs.template pack<false, false>(packet, candidates, some, view));
+      if (view.passes_halfway) {
+        pairs.template pack<true, true>(packet, candidates, some, view);
+      } else if (view.has_cone) {
+        pairs.template pack<true, false>(packet, candidates, some, view);
+      } else {
+        pairs.template pack<false, false>(packet, candidates, some, view);
+      }
       if (rule.pull.values) {
         pairs.template weigh<true>(rule.pull);
-        sums.pull = pairs.add_weighted(sums.pull, others.positions, candidates.origin);
+        sums.pull = pairs.template add_weighted<true>(sums.pull, others.positions,
+                                                      candidates.origin, own_slots);
       }
       if (rule.align.values) {
         pairs.template weigh<false>(rule.align);
-        sums.align = pairs.add_weighted(sums.align, others.velocities, packet.velocity);
+        sums.align = pairs.template add_weighted<false>(sums.align, others.velocities,
+                                                        packet.velocity, own_slots);
       }
-      if (rule.mean) sums.count = pairs.add_count(sums.count);
+      if (rule.mean) sums.count = pairs.add_count(sums.count, own_slots);
+      if (steep) nearest2 = pairs.least_distance2(nearest2, own_slots);
     }
     return true;
   };
   BroadPhase<D>(packet, others, view.reach2, 0, read).search();
-  if (!rule.pull.values) return;
+  if (!steep) return;
   const CurvePlace place(rule.stiffness, Sqrt(nearest2));
   sums.steepest =
       masked(nearest2 < view.radius2,

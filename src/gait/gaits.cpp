@@ -1,5 +1,7 @@
 #include "gait/gaits.hpp"
 
+#include <hwy/base.h>
+
 #include <array>
 #include <cmath>
 #include <optional>
@@ -43,14 +45,7 @@ class Gaits {
     pace.wished = at(view_.next_velocities, slot);
     pace.struck = pace.landed_on = nullptr;
     pace.surely_free = false;
-    if (entering_) {
-      const Vec3d way = tank_entry().way_in(pace.position, flier_.braking_distance());
-      if (role_.gait != Gait::kWalk || world_.bounds.dimensions == 2) {
-        flier_.head_for(pace, way);
-        return write(pace);
-      }
-      pace.wished = unit(level_part(way)) * std::min(role_.speed.max, length(way) / world_.dt);
-    }
+    if (entering_ && fly_or_aim_at_tank(pace)) return write(pace);
     if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 2) {
       // The kernel has moved it. It has landed once it is down to its pace.
       if (length(pace.wished) <=
@@ -71,7 +66,7 @@ class Gaits {
   void walk() {
     const std::span paces(paces_.data(), std::exchange(walkers_, 0));
     if (!paces.empty()) walker_.step(paces);
-    for (const Pace& pace : paces) write(pace);
+    for (Pace& pace : paces) write(pace);
   }
 
  private:
@@ -81,6 +76,18 @@ class Gaits {
   }
 
   TankEntry tank_entry() const { return {solids_, view_.species, role_.body.radius}; }
+
+  /// Returns whether the boid has moved. A walker on the ground of a 3D world is only given its
+  /// wish.
+  HWY_NOINLINE bool fly_or_aim_at_tank(Pace& pace) const {
+    const Vec3d way = tank_entry().way_in(pace.position, flier_.braking_distance());
+    if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 3) {
+      pace.wished = unit(level_part(way)) * std::min(role_.speed.max, length(way) / world_.dt);
+      return false;
+    }
+    flier_.head_for(pace, way);
+    return true;
+  }
 
   void report(const Pace& pace) const {
     const std::uint32_t slot = pace.slot;
@@ -94,23 +101,25 @@ class Gaits {
 
   /// A gait sets a height by the ground alone, and a wall or seam may shift its result. Where that
   /// leads into a solid, the boid goes only as far as it can.
-  Vec3f free_position(const Pace& pace) const {
-    const Vec3f position = placed(world_.bounds, pace.position);
-    if ((pace.surely_free && position == Vec3f(pace.position)) ||
-        !stopping_.container(Vec3d(position)))
-      return position;
-    return slide_toward(stopping_, view_.position_at(pace.slot), Vec3f(pace.position));
+  HWY_NOINLINE void keep_out_of_solids(Pace& pace) const {
+    Vec3f position = placed(world_.bounds, pace.position);
+    if ((!pace.surely_free || position != Vec3f(pace.position)) &&
+        stopping_.container(Vec3d(position)))
+      position = slide_toward(stopping_, view_.position_at(pace.slot), Vec3f(pace.position));
+    pace.position = Vec3d(position);
+    if (entering_ && tank_entry().is_complete(at(view_.positions, pace.slot), pace.position))
+      view_.entering_tank[pace.slot] = 0;
   }
 
-  void write(const Pace& pace) const {
+  HWY_INLINE void write(Pace& pace) const {
+    if (entering_ || !pace.surely_free || !is_in_box(world_.bounds, Vec3f(pace.position)))
+      keep_out_of_solids(pace);
     const std::uint32_t slot = pace.slot;
-    const Vec3f position = free_position(pace), velocity(pace.velocity);
+    const Vec3f position(pace.position), velocity(pace.velocity);
     for (int k = 0; k < 3 && k != world_.bounds.dimensions; ++k) {
       view_.next_positions[k][slot] = position[k];
       view_.next_velocities[k][slot] = std::abs(velocity[k]) < view_.negligible ? 0 : velocity[k];
     }
-    if (entering_ && tank_entry().is_complete(at(view_.positions, slot), Vec3d(position)))
-      view_.entering_tank[slot] = 0;
     report(pace);
   }
 

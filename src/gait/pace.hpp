@@ -31,13 +31,17 @@ inline Vec3d rebounding(const Bounds& bounds, Vec3d position, Vec3d velocity, do
   return velocity;
 }
 
-/// The nearest place that a boid can have.
-inline Vec3f placed(const Bounds& bounds, Vec3d point) {
-  const Vec3f near(point);
+inline bool is_in_box(const Bounds& bounds, Vec3f point) {
   bool inside = true;
   for (int k = 0; k < 3; ++k)
-    inside &= k == bounds.dimensions || (near[k] >= bounds.low[k] && near[k] < bounds.high[k]);
-  return inside ? near : bounds.confined(Vec3f(Box3d{{}, {}}.grown(kFarthest).clamp(point)));
+    inside &= k == bounds.dimensions || (point[k] >= bounds.low[k] && point[k] < bounds.high[k]);
+  return inside;
+}
+
+/// The nearest place that a boid can have.
+inline Vec3f placed(const Bounds& bounds, Vec3d point) {
+  if (is_in_box(bounds, Vec3f(point))) return Vec3f(point);
+  return bounds.confined(Vec3f(Box3d{{}, {}}.grown(kFarthest).clamp(point)));
 }
 
 }  // namespace volery

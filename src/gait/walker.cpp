@@ -54,8 +54,9 @@ void Walker::survey(std::span<const Pace> paces) {
     speed2 = std::max(speed2, dot(pace.wished, pace.wished));
   }
   const double speed = 1.001 * std::sqrt(speed2);
-  const double lift = std::max(lift_of(solids_, role_, box.low), lift_of(solids_, role_, box.high));
-  const Box3d reach = box.grown((3 * lift + speed * std::max(sight_time_, dt_)) * (1 + steepest_));
+  highest_lift_ = std::max(lift_of(solids_, role_, box.low), lift_of(solids_, role_, box.high));
+  const Box3d reach =
+      box.grown((3 * highest_lift_ + speed * std::max(sight_time_, dt_)) * (1 + steepest_));
   const Bounds& bounds = solids_.bounds;
   std::size_t terrains = 0;
   has_walls_ = false;
@@ -203,12 +204,16 @@ HWY_NOINLINE void Walker::get_round(Pace& pace, const Stand& from, Vec3d way, do
 // Each part of a step waits for the one before. With one loop for each, several boids' overlap.
 void Walker::step(std::span<Pace> paces) {
   survey(paces);
+  const auto stand_of = [&](std::size_t i) {
+    return Stand{paces[i].position, strides_[i].lift, strides_[i].lift / 2};
+  };
   for (std::size_t i = 0; i < paces.size(); ++i) {
     const Pace& pace = paces[i];
     const Vec3d level = rebounding(solids_.bounds, pace.position, level_part(pace.wished), dt_);
     const double level_speed = length(level);
-    const double lift = lift_of(solids_, role_, pace.position);
-    strides_[i].from = {pace.position, lift, lift / 2};
+    // Only a tiny body, or one far from the origin, needs more lift than its radius.
+    strides_[i].lift =
+        highest_lift_ == role_.body.radius ? highest_lift_ : lift_of(solids_, role_, pace.position);
     // It keeps its speed over a change of slope, and no slope that it takes triples that.
     strides_[i].speed = std::min(length(pace.wished), 3 * level_speed);
     strides_[i].distance = level_speed * dt_;
@@ -216,21 +221,21 @@ void Walker::step(std::span<Pace> paces) {
   }
   for (std::size_t i = 0; i < paces.size(); ++i)
     if (Stride& stride = strides_[i]; stride.distance > 0)
-      stride.way = steered(stride.from, stride.way, stride.speed, paces[i].id);
+      stride.way = steered(stand_of(i), stride.way, stride.speed, paces[i].id);
   for (std::size_t i = 0; i < paces.size(); ++i) {
     Stride& stride = strides_[i];
-    stride.holds = foothold(stride.from, stride.way, stride.distance, stride.ground);
+    stride.holds = foothold(stand_of(i), stride.way, stride.distance, stride.ground);
   }
   for (std::size_t i = 0; i < paces.size(); ++i) {
-    const auto& [from, way, speed, distance, ground, holds] = strides_[i];
+    const auto& [way, lift, speed, distance, ground, holds] = strides_[i];
     Pace& pace = paces[i];
     if (holds) {
-      tread(pace, from, way, distance, speed, ground);
+      tread(pace, stand_of(i), way, distance, speed, ground);
       pace.surely_free = !has_walls_;
       continue;
     }
     const Vec3d before = pace.velocity;
-    get_round(pace, from, way, distance, speed);
+    get_round(pace, stand_of(i), way, distance, speed);
     if (length(before - pace.velocity) > 0.6 * role_.speed.max) pace.struck = ground.wall;
   }
 }

@@ -33,9 +33,8 @@ class Walker {
   };
 
   struct Stride {
-    Stand from{};
     Vec3d way;
-    double speed = 0, distance = 0;
+    double lift = 0, speed = 0, distance = 0;
     Foothold ground;
     bool holds = false;
   };
@@ -58,6 +57,7 @@ class Walker {
       swerve_;  ///< How many seconds ahead it feels, and the tangent of one step's turn.
   std::array<Stride, kMostAtOnce> strides_{};
   // What `survey` has found near the boids.
+  double highest_lift_ = 0;
   bool has_walls_ = true;  ///< Solids besides terrains.
   const SolidSet::Entry* only_terrain_ = nullptr;
 };

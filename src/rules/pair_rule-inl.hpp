@@ -73,7 +73,8 @@ HWY_NOINLINE Vectors<D> pair_rule(const Packet<D>& packet, const PairRuleView& r
   // The rules that align share what one step can take.
   const Floats rate = sums.align.weights * share * broadcast(own.euler_dt);
   const Floats most = broadcast(std::max(kLongStep, 0.75F / static_cast<float>(own.pairs.size())));
-  const Floats damping = Min(damping_gain(rate), most / Max(rate, most));
+  Floats damping = broadcast(1.F);
+  VOLERY_IF (rate > broadcast(kLongStep)) damping = Min(damping_gain(rate), most / Max(rate, most));
   return clamp_each((sums.pull.vectors * spring + sums.align.vectors * damping) * share,
                     kStrongest);
 }

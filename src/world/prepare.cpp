@@ -53,6 +53,7 @@ bool sense_alike(const SpeciesView& a, const SpeciesView& b) {
 }
 
 bool drag_alike(const SpeciesView& a, const SpeciesView& b) {
+  if (a.drag_rate <= 0 && b.drag_rate <= 0) return true;
   constexpr std::size_t kCruise = index_of(Trait::kCruise);
   return a.euler_dt == b.euler_dt && a.cruise.weight == b.cruise.weight &&
          a.cruise.speed == b.cruise.speed && a.level.weight == b.level.weight &&

@@ -46,7 +46,7 @@ def test_a_start_table_is_read_for_each_run_and_known_to_the_store(drifters, tmp
 @pytest.mark.parametrize("course", [{1: 2, 3: 7}, lambda step: [1, 2, 2, 7, 7][step]])
 def test_a_schedule_changes_keys_from_its_steps_on(drifters, course, tmp_path):
     # With this weight a dot takes the cruising speed within one step.
-    scene = volery.Scene(drifters, {"species.dot.cruise": {"weight": 2, "speed": 1}})
+    scene = volery.Scene(drifters, {"species.dot.cruise": {"weight": 1e8, "speed": 1}})
     run = volery.World(scene).run(5, schedule={CRUISE: course})
     assert run.columns[CRUISE].tolist() == [1, 1, 2, 2, 7, 7]
     assert run.columns["speed"][1:] == pytest.approx([1, 2, 2, 7, 7], abs=1e-3)
