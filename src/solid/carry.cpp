@@ -18,6 +18,7 @@ struct Pressure {
   Vec3d push;
   double advance = 1;  ///< The time in which nothing can reach the point.
   const SolidSet::Entry* by = nullptr;
+  bool starts_inside = false;
 };
 
 Pressure pressure_on(const SolidSet& set, Vec3d point, double body_radius) {
@@ -26,6 +27,8 @@ Pressure pressure_on(const SolidSet& set, Vec3d point, double body_radius) {
   set.for_each_in(Box3d{point, point}.grown(body_radius),
                   [&](const SolidSet::Entry& entry, const Solid& solid) {
                     if (!entry.passage) return;
+                    if (entry.may_hold_boids && set.moment == 0 && solid.contains(point))
+                      pressure.starts_inside = true;
                     const double pace = entry.pace_at(point);
                     const double lead = std::max(body_radius, pace * kLead + 8 * skin);
                     const Gap gap = solid.gap(point, pace * (1 - set.moment) + lead);
@@ -42,12 +45,12 @@ Pressure pressure_on(const SolidSet& set, Vec3d point, double body_radius) {
 Carried carry(SolidSet set, Vec3f point, double body_radius) {
   Carried carried{point};
   set.moment = 0;
-  // A solid that has only just begun to stop the boid may hold it before it has moved at all.
-  if (const SolidSet::Entry* container = set.container(Vec3d(point));
-      container && container->passage)
-    carried.position = nearest_free_point(set, point).value_or(point);
   for (int round = 0, stalls = 0;; ++round) {
     Pressure pressure = pressure_on(set, Vec3d(carried.position), body_radius);
+    if (round == 0 && pressure.starts_inside) {
+      carried.position = nearest_free_point(set, point).value_or(point);
+      pressure = pressure_on(set, Vec3d(carried.position), body_radius);
+    }
     // A surface that starts near a point may be leaving it.
     if (pressure.push != Vec3d{} && (round > 0 || pressure.advance < kLead / 2)) {
       carried.position =

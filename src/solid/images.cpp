@@ -21,6 +21,7 @@ bool repeats_along(int axis, const Bounds& bounds, const Box3d& extent) {
 
 Images::Images(const Bounds& bounds, const Box3d& extent, Vec3d velocity) {
   for (int k = 0; k < bounds.dimensions; ++k) {
+    if (!bounds.wraps(k)) continue;
     const double rounding = rounding_along(k, bounds), size = bounds.size(k);
     const double low = bounds.low[k] + rounding, high = bounds.high[k] - rounding;
     const bool straddles = (extent.low[k] < bounds.low[k] - rounding && extent.high[k] > low) ||

@@ -26,6 +26,10 @@ class Images {
   /// Round all images of a box.
   Box3d around(const Bounds& bounds, const Box3d& box) const;
 
+  bool operator==(const Images& other) const {
+    return turns_.low == other.turns_.low && turns_.high == other.turns_.high;
+  }
+
  private:
   Box3d turns_{{}, {}};  ///< Whole numbers.
 };

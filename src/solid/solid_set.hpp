@@ -30,6 +30,8 @@ struct SolidSet {
     /// Until boids have made way: whether it is new or changed, and how it came here, if it did.
     bool changed = false;
     const Passage* passage = nullptr;
+    /// Whether boids may be in it as its passage begins, since it didn't stop them before.
+    bool may_hold_boids = false;
 
     /// As `Passage::pace_at`.
     double pace_at(Vec3d point) const { return passage->pace_at(point - shift); }

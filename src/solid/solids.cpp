@@ -151,12 +151,14 @@ void Solids::write_entries(std::size_t obstacle) {
   Images images(set_.bounds, extent, body.obstacle.velocity);
   Box3d box = extent.grown(set_.skin({}));
   body.passage.reset();
+  bool may_hold_boids = false;
   if (body.changed && body.settled && !body.state.teleports &&
       body.settled->stance != body.form.stance) {
     // Any point on the way is within half of it from one of its ends.
     box.add(body.settled_box);
     box = box.grown(body.passage.emplace(*body.settled, body.form).top_pace() / 2);
     images = images.with(body.settled_images);
+    may_hold_boids = images != body.settled_images || body.form.species != body.settled->species;
   }
   const Box3d sensed = box.grown(body.foresight);
   const Vec3d center(Box3f{set_.bounds.low, set_.bounds.high}.center());
@@ -176,7 +178,8 @@ void Solids::write_entries(std::size_t obstacle) {
                            shift,
                            body.form.inside || body.form.shape == Shape::kPlane,
                            body.changed,
-                           body.passage ? &*body.passage : nullptr};
+                           body.passage ? &*body.passage : nullptr,
+                           may_hold_boids};
   };
   const std::size_t parts = body.form.parts(), needed = parts * images.count();
   reserve_entries(obstacle, needed);

@@ -15,7 +15,7 @@ namespace {
 bool is_disturbed(const SolidSet::Entry& entry, Vec3d point, double body_radius) {
   if (!entry.passage) return entry.solid.contains(point);
   // Deep within a terrain, the gap may be that to its top, though a side is nearer.
-  if (entry.solid.terrain() && entry.solid.contains(point)) return true;
+  if ((entry.may_hold_boids || entry.solid.terrain()) && entry.solid.contains(point)) return true;
   const double reach = entry.pace_at(point) * 1.1 + body_radius;
   return entry.solid.gap(point, reach).distance <= reach;
 }

@@ -173,6 +173,14 @@ TEST_P(Moving, ACheckpointHoldsTheMotion) {
   EXPECT_NEAR(twin.placement("obstacles.rock").rotation[2], std::sin(half_turn), 1e-4);
 }
 
+TEST_P(Moving, ASolidThatMovesAsItBeginsToStopASpeciesPutsItOut) {
+  World world = with_boid(
+      loners(GetParam(), "[species.other]\n" + rock("radius = 9, species = 'other'")), {1, 0, 0});
+  world.set("obstacles.rock.at", GetParam() == 2 ? Value{0.1, 0} : Value{0.1, 0, 0});
+  world.erase("obstacles.rock.species");
+  EXPECT_NEAR(world.boid(0).position[0], 9.1, 0.01);
+}
+
 TEST_P(Moving, ASolidStopsOnlyItsOwnSpecies) {
   Scene scene = loners(dimensions(), "[species.ghost]\nspeed.max = 1000\nvision.radius = 0.001\n" +
                                          rock("species = 'bird', at = " + text({}) +
