@@ -133,7 +133,7 @@ void World::remove(std::span<const Id> ids) { engine_->remove(ids); }
 
 void World::update(std::span<const Boid> boids) {
   const DefaultFloats floats;
-  engine_->update(boids);
+  engine_->update(boids, [](std::size_t /*index*/) { return false; });
 }
 
 void World::set_forces(std::span<const Id> ids, std::span<const Vector> forces) {

@@ -25,14 +25,14 @@ struct WorldAccess {
     world.engine_->step_once();
   }
 
-  // These leave the edits waiting, at least if they are refused.
-  static void set_all_forces(World& world, std::span<const float> forces) {
-    world.engine_->set_all_forces(forces);
+  /// The same with the edits still waiting, for calls that apply them once they know that they
+  /// won't be refused.
+  static Engine& engine_before_edits(const World& world) {
+    world.engine_->fetch();
+    return *world.engine_;
   }
-  static void list_pairs(World& world, std::optional<float> radius,
-                         const std::function<Engine::GraphArrays(std::size_t)>& make_room) {
-    world.engine_->list_pairs(radius, make_room);
-  }
+
+  /// This leaves the edits waiting too.
   static const Model& model(const World& world) { return world.engine_->model(); }
 
   static std::uint64_t checkpoint_size(const World& world);

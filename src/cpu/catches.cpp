@@ -1,5 +1,7 @@
 #include "cpu/catches.hpp"
 
+#include "cpu/step_path.hpp"
+
 namespace volery {
 namespace {
 
@@ -13,40 +15,30 @@ bool is_clear_between(const SolidSet& solids, Vec3d hunter, Vec3d prey) {
 
 }  // namespace
 
-void FirstCatches::offer(LaneBits lanes, const SpeciesView& hunters, std::uint32_t slot) {
-  const SpeciesView& role = hunters.role_at(slot);
-  const double reach = catch_distance(role, prey_.species);
-  const Sweep hunter = hunters.path_at(slot, world_.bounds);
-  for_each_lane(lanes & ((1U << slots_.size()) - 1), [&](std::uint32_t lane) {
-    const Sweep prey = prey_.path_at(slots_.begin + lane, world_.bounds);
-    const Vec3d offset = world_.bounds.nearest_image(prey.from - hunter.from);
-    const Vec3d move = prey.move - hunter.move;
-    const std::optional<double> entry = time_of_entry(offset, move, reach);
-    if (!entry) return;
-    // Round a corner, the two may see each other only as they come closest.
-    const double closest =
-        move == Vec3d{} ? *entry : std::clamp(-dot(offset, move) / dot(move, move), *entry, 1.0);
-    const SolidSet solids = world_.solids.stopping(&role - world_.species.data());
-    for (const double time : {*entry, closest}) {
-      if (!is_clear_between(solids, hunter.at(time), prey.at(time))) continue;
-      const Catch found{time, time > 0 ? reach : length(offset), hunters.ids[slot], hunters.species,
-                        slot};
-      if ((caught_ >> lane & 1) == 0 || found.rank() < catches_[lane].rank())
-        catches_[lane] = found;
-      caught_ |= 1U << lane;
-      return;
-    }
-  });
-}
-
-void FirstCatches::note(std::uint32_t lane) const {
-  const Catch& first = catches_[lane];
-  const std::uint32_t slot = slots_.begin + lane;
-  const Vec3f place =
-      world_.bounds.wrapped(Vec3f(prey_.path_at(slot, world_.bounds).at(first.time)));
-  world_.notebook->add(prey_.note_at(place, Note::kDies, slot, Note::kNothing));
-  world_.notebook->add(
-      world_.species[first.species].note_at(place, Note::kCatches, first.slot, prey_.ids[slot]));
+void test_catch(const StepView& world, const SpeciesView& hunters, std::uint32_t hunter_slot,
+                const SpeciesView& prey, std::uint32_t prey_slot) {
+  const SpeciesView& role = hunters.role_at(hunter_slot);
+  const StepPath chase(world, hunters, hunter_slot), flight(world, prey, prey_slot);
+  const auto place = [&](const StepPath& path, double time) {
+    return world.bounds.wrapped(Vec3f(path.at(time)));
+  };
+  find_approach(
+      world.bounds, chase, flight, catch_distance(role, prey.species),
+      [&](const Approach& approach) {
+        const SolidSet solids = world.solids.stopping(&role - world.species.data());
+        // Round a corner, the two may see each other only as they come closest.
+        for (const double time : {approach.entry, approach.closest}) {
+          if (!is_clear_between(solids, Vec3d(place(chase, time)), Vec3d(place(flight, time))))
+            continue;
+          Note dies = prey.note(Note::kDies, prey_slot, hunters.ids[hunter_slot]);
+          dies.position = place(flight, time);
+          dies.order = time == approach.entry ? approach.order : time;
+          dies.hunter = {hunters.species, hunter_slot};
+          world.notebook->add(dies);
+          return true;
+        }
+        return false;
+      });
 }
 
 }  // namespace volery

@@ -1,4 +1,4 @@
-// Notes who is caught and who arrives at a goal, anywhere on the straight line of a step.
+// Notes who is caught and who arrives at a goal, anywhere on the path of a step.
 #if defined(VOLERY_ENCOUNTERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_ENCOUNTERS_INL
 #undef VOLERY_ENCOUNTERS_INL
@@ -8,46 +8,61 @@
 
 #include "cpu/catches.hpp"
 #include "cpu/states-inl.hpp"
+#include "cpu/step_path.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The step that some consecutive boids have taken.
+/// At least the length of some consecutive boids' paths. A path is the line between its ends, or
+/// else is explained by the velocity.
 template <int D>
-VOLERY_INLINE Vectors<D> moves_of(const StepView& world, const SpeciesView& species, Slot first) {
-  Vectors<D> move;
-  for (int k = 0; k < D; ++k)
+VOLERY_INLINE Floats path_lengths(const StepView& world, const SpeciesView& species, Slot first) {
+  Vectors<D> move, velocity;
+  for (int k = 0; k < D; ++k) {
     move[k] = load(species.next_positions[k], first) - load(species.positions[k], first);
-  return nearest_image(world.bounds, move);
+    velocity[k] = load(species.next_velocities[k], first);
+  }
+  const auto backward = [](const SpeciesView& role) { return role.update == Update::kBackward; };
+  move = nearest_image(world.bounds, move);
+  const Floats dt = broadcast(world.dt);
+  for (int k = 0; k < D; ++k) {
+    Floats speed = Abs(velocity[k]);
+    if (std::any_of(species.roles().begin(), species.roles().end(), backward))
+      speed = Max(speed, Abs(load(species.velocities[k], first)));
+    move[k] = Max(Abs(move[k]), (speed + broadcast(std::abs(world.wind[k]))) * dt);
+  }
+  const float rounding = 1e-5F * largest(absolute(world.bounds.low) + absolute(world.bounds.high));
+  return length(clamp_each(move, kStrongest)) * broadcast(1.0001F) + broadcast(rounding);
 }
 
 template <int D>
 float longest_move_in(const StepView& world, const SpeciesView& species) {
-  Floats longest2 = zero();
-  for (std::uint32_t first = 0; first < species.size; first += kLanes) {
-    const Vectors<D> move = moves_of<D>(world, species, first);
-    longest2 = Max(longest2, masked(first_lanes(species.size - first), dot(move, move)));
-  }
-  const float rounding = 1e-6F * largest(absolute(world.bounds.low) + absolute(world.bounds.high));
-  return 1.0001F * std::sqrt(reduce_max(longest2)) + rounding;
+  Floats longest = zero();
+  for (std::uint32_t first = 0; first < species.size; first += kLanes)
+    longest = Max(
+        longest, masked(first_lanes(species.size - first), path_lengths<D>(world, species, first)));
+  return reduce_max(longest);
 }
 
-/// Passes on the hunters that are near enough to have caught some lanes, which are few.
+/// Tests the hunters that are near enough to have caught some of a packet, which are few.
 struct HuntersNear {
-  FirstCatches* catches;
+  const StepView* world;
+  const SpeciesView* prey;
+  Range slots;
 
   template <int D>
   VOLERY_INLINE void add(const Pair<D>& pair) {
-    if (any(pair.seen))
-      catches->offer(bits_of(pair.seen), pair.species, static_cast<std::uint32_t>(pair.slot));
+    const auto hunter = static_cast<std::uint32_t>(pair.slot);
+    for_each_lane(bits_of(And(pair.seen, first_lanes(slots.size()))), [&](std::uint32_t lane) {
+      test_catch(*world, pair.species, hunter, *prey, slots.begin + lane);
+    });
   }
 };
 
 template <int D>
 HWY_NOINLINE void find_catches(const StepView& world, const SpeciesView& prey, Range slots) {
   const Packet<D> packet(world, prey, slots);
-  FirstCatches catches(world, prey, slots);
-  HuntersNear hunters{&catches};
+  HuntersNear hunters{&world, &prey, slots};
   for (const SpeciesView& others : world.species) {
     double reach = 0;
     for (const SpeciesView& role : others.roles())
@@ -56,24 +71,41 @@ HWY_NOINLINE void find_catches(const StepView& world, const SpeciesView& prey, R
     const float radius2 = squared(reach + prey.longest_move + others.longest_move);
     for_each_neighbor(packet, others, FieldOfView<D>::all_round(packet, radius2), hunters);
   }
-  catches.note_all();
 }
 
-/// Moves a packet along its step to where it is nearest to a goal, which moves too. Returns the
-/// offset to the goal from there.
+/// Notes the arrival of some lanes, and returns those that have arrived.
 template <int D>
-VOLERY_INLINE Vectors<D> go_to_closest_approach(Packet<D>& packet, const GoalView& goal,
-                                                const Vectors<D>& move) {
-  const Vectors<D> offset = offset_to(packet, goal);
-  const Vectors<D> closing = move - broadcast<D>(goal.velocity) * broadcast(packet.world.dt);
-  const Floats time = saturated(dot(offset, unit(closing)) * inverse(length(closing)));
-  packet.position = packet.position + move * time;
-  const Bounds& bounds = packet.world.bounds;
-  for (int k = 0; k < D; ++k)
-    if (bounds.wraps(k))
-      packet.position[k] =
-          wrap(broadcast(bounds.low[k]), broadcast(bounds.high[k]), packet.position[k]);
-  return offset - closing * time;
+HWY_NOINLINE LaneBits test_arrivals(Packet<D> packet, std::uint32_t goal_index, LaneBits lanes) {
+  const StepView& world = packet.world;
+  const GoalView& goal = world.goals[goal_index];
+  const StepPath goal_path(Vec3d(goal.position), Vec3d(goal.velocity) * world.dt);
+  const double radius = std::min(goal.arrive, std::sqrt(goal.radius2));
+  LaneArrays<D> places(packet.position), offsets(zeros<D>());
+  std::array<double, kMaxLanes> orders{};
+  LaneBits near = 0;
+  for_each_lane(lanes, [&](std::uint32_t lane) {
+    const StepPath path(world, packet.species, packet.slots.begin + lane);
+    find_approach(world.bounds, path, goal_path, radius, [&](const Approach& approach) {
+      const Vec3d place = path.at(approach.closest);
+      places.set(lane, world.bounds.wrapped(Vec3f(place)));
+      offsets.set(lane, Vec3f(world.bounds.nearest_image(goal_path.at(approach.closest) - place)));
+      orders[lane] = approach.order;
+      near |= 1U << lane;
+      return true;
+    });
+  });
+  if (near == 0) return 0;
+  // Round a solid, the way along a route may still be too long.
+  packet.position = places.vectors();
+  const Floats way = way_to(packet, goal, offsets.vectors(), lanes_of(near)).length;
+  near &= bits_of(way < broadcast(goal.arrive));
+  for_each_lane(near, [&](std::uint32_t lane) {
+    Note note = packet.species.note(Note::kArrived, packet.slots.begin + lane, goal_index);
+    note.position = places.get(lane);
+    note.order = orders[lane];
+    world.notebook->add(note);
+  });
+  return near;
 }
 
 /// A boid has left a goal only once it is a quarter farther off, so one at the rim arrives just
@@ -81,41 +113,35 @@ VOLERY_INLINE Vectors<D> go_to_closest_approach(Packet<D>& packet, const GoalVie
 template <int D>
 HWY_NOINLINE void find_arrivals(const StepView& world, const SpeciesView& species, Range slots) {
   const Packet<D> whole(world, species, slots);
-  const Vectors<D> move = moves_of<D>(world, species, slots.begin);
   const Words none = broadcast_word(0), before = load(species.arrivals, slots.begin);
-  Words kept = none, reached = none;
-  Vectors<D> places = whole.position;
+  const Floats travel = path_lengths<D>(world, species, slots.begin);
+  Words now = none;
   for_each_role(
       species, slots.begin, whole.used, [&](const SpeciesView& role, Mask lanes) HWY_ATTR {
+        const Packet<D> packet(whole, role, lanes);
+        const auto counts = [&](const GoalView& goal) {
+          return goal.arrive > 0 && goal.species[packet.role_index()];
+        };
+        for (const GoalView& goal : world.goals) {
+          if (!counts(goal)) continue;
+          const Vectors<D> offset = offset_to(packet, goal);
+          const Mask stays = And(And(lanes, equal(before, broadcast_word(goal.handle))),
+                                 dot(offset, offset) < broadcast(squared(1.25 * goal.arrive)));
+          now = select(stays, before, now);
+        }
         for (std::uint32_t i = 0; i < world.goals.size(); ++i) {
           const GoalView& goal = world.goals[i];
-          if (goal.arrive == 0 || !goal.species[&role - world.species.data()]) continue;
-          Packet<D> packet(whole, role, lanes);
-          const Vectors<D> start = offset_to(packet, goal);
-          const Mask stays = And(And(lanes, equal(before, broadcast_word(goal.handle))),
-                                 dot(start, start) < broadcast(squared(1.25 * goal.arrive)));
-          kept = select(stays, before, kept);
-          const Vectors<D> offset = go_to_closest_approach(packet, goal, move);
-          Mask within =
-              And(And(lanes, equal(reached, none)),
-                  dot(offset, offset) < broadcast(std::min(squared(goal.arrive), goal.radius2)));
-          if (!any(within)) continue;
-          within =
-              And(within, way_to(packet, goal, offset, within).length < broadcast(goal.arrive));
-          reached = select(within, broadcast_word(i + 1), reached);
-          places = select(within, packet.position, places);
+          if (!counts(goal)) continue;
+          const Floats reach =
+              travel + broadcast(1.0001 * (goal.arrive + length(goal.velocity) * world.dt));
+          const Mask near =
+              And(And(lanes, equal(now, none)), length(offset_to(packet, goal)) < reach);
+          if (any(near))
+            now = select(lanes_of(test_arrivals(packet, i, bits_of(near))),
+                         broadcast_word(goal.handle), now);
         }
       });
-  StoreU(kept, kWords, species.arrivals + slots.begin);
-  std::array<std::uint32_t, kMaxLanes> goals;
-  StoreU(reached, kWords, goals.data());
-  for_each_lane(bits_of(AndNot(equal(reached, none), equal(kept, none))),
-                [&](std::uint32_t lane) HWY_ATTR {
-                  const std::uint32_t slot = slots.begin + lane, goal = goals[lane] - 1;
-                  species.arrivals[slot] = world.goals[goal].handle;
-                  world.notebook->add(
-                      species.note_at(LaneArrays<D>(places).get(lane), Note::kArrived, slot, goal));
-                });
+  StoreU(now, kWords, species.arrivals + slots.begin);
 }
 
 }  // namespace volery::HWY_NAMESPACE

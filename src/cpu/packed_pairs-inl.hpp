@@ -158,12 +158,6 @@ class PackedPairs {
     return count;
   }
 
-  VOLERY_INLINE Floats least_distance2(Floats least, Words own_slots) const {
-    for (const Share& share : seen_)
-      least = select(share.others(own_slots), Min(least, share.of(distances2_)), least);
-    return least;
-  }
-
  private:
   /// Copies the two values round each distance of one vector.
   VOLERY_INLINE void fetch(const Curve& curve, std::size_t first, float* ends) const {
@@ -187,11 +181,6 @@ VOLERY_INLINE void sum_pair_rule(const Packet<D>& packet, const PairRuleView& ru
   const SpeciesView& others = packet.world.species[rule.other];
   const Words own_slots = others.ids == packet.species.ids ? Iota(kWords, packet.slots.begin)
                                                            : broadcast_word(UINT32_MAX);
-  // Where even the steepest part of the pull needs no gain, the nearest distance doesn't matter.
-  const double dt = packet.species.euler_dt;
-  const bool steep =
-      rule.pull.values && rule.stiffness.values[0] * dt * dt > kShortStep * kShortStep;
-  Floats nearest2 = view.radius2;
   const auto read = [&](const Candidates<D>& candidates) HWY_ATTR {
     PackedPairs<D> pairs;
     for (std::size_t done = 0; done < candidates.slots.size(); done += kPackedAtOnce) {
@@ -215,17 +204,10 @@ VOLERY_INLINE void sum_pair_rule(const Packet<D>& packet, const PairRuleView& ru
                                                         packet.velocity, own_slots);
       }
       if (rule.mean) sums.count = pairs.add_count(sums.count, own_slots);
-      if (steep) nearest2 = pairs.least_distance2(nearest2, own_slots);
     }
     return true;
   };
   BroadPhase<D>(packet, others, view.reach2, 0, read).search();
-  if (!steep) return;
-  const CurvePlace place(rule.stiffness, Sqrt(nearest2));
-  sums.steepest =
-      masked(nearest2 < view.radius2,
-             place.between(GatherIndex(kFloats, rule.stiffness.values, place.knot),
-                           GatherIndex(kFloats, rule.stiffness.values + 1, place.knot)));
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -169,15 +169,24 @@ Vec3d Flier::approach(Vec3d from, Vec3d to_seat) const {
               normal * (0.3 - block->hit.time));
 }
 
-/// It is slow enough to stop at the way's end.
-Vec3d Flier::velocity_toward(Vec3d from, Vec3d way) const {
-  const double distance = length(way);
-  return approach(from, way) *
-         std::min({top_speed(), std::sqrt(0.8 * ease_ * distance), distance / dt_});
+/// The highest speed from which it can still stop within a distance.
+double Flier::braking_speed(double distance) const {
+  return std::min({top_speed(), std::sqrt(0.8 * ease_ * distance), distance / dt_});
 }
 
+// It follows a solid that is in its way, to the side that it is already going to. Sliding toward
+// the end of the way would leave it stuck in the middle of a wall.
 void Flier::head_for(Pace& pace, Vec3d way) const {
-  fly(pace, velocity_toward(pace.position, way) - pace.velocity);
+  const double distance = length(way), skin = solids_.skin(pace.position);
+  const double sight = std::min(distance, std::max(1.5 * braking_, 2 * top_speed() * dt_));
+  Vec3d direction = unit(way);
+  if (const auto block = solids_.first_contact({pace.position, direction * sight, skin / 1024})) {
+    const Vec3d normal = block->hit.normal;
+    Vec3d along = unit(across(pace.velocity, normal));
+    if (along == Vec3d{}) along = solids_.side(pace.id, normal);
+    direction = unit(along + normal * (0.3 - block->hit.time));
+  }
+  fly(pace, direction * braking_speed(distance) - pace.velocity);
 }
 
 void Flier::home(Pace& pace, Vec3d spot) const {
@@ -193,7 +202,7 @@ void Flier::home(Pace& pace, Vec3d spot) const {
   // From afar it turns gently and still heeds its urges. The nearer it gets, the less it does
   // either.
   const double top = top_speed();
-  const Vec3d wanted = velocity_toward(pace.position, to_seat);
+  const Vec3d wanted = approach(pace.position, to_seat) * braking_speed(distance);
   const double lag = std::max(dt_, distance < 2 * speed ? distance / speed / 4 : 0.5);
   const double heed = std::clamp(distance / braking_ / 2 - 0.5, 0.0, 1.0);
   fly(pace, (wanted - pace.velocity) * (dt_ / lag) +

@@ -23,7 +23,7 @@ class Flier {
 
  private:
   double top_speed() const { return role_.speed.max > 0 ? role_.speed.max : role_.speed.flight; }
-  Vec3d velocity_toward(Vec3d from, Vec3d way) const;
+  double braking_speed(double distance) const;
   Support ground_under(Vec3d point, double lift) const;
   Vec3d seat_at(Vec3d spot) const;
   Vec3d approach(Vec3d from, Vec3d to_seat) const;

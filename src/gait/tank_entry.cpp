@@ -23,7 +23,7 @@ Vec3d TankEntry::way_in(Vec3d from, double most_depth) const {
   const Vec3d direction = inside == from ? gap_at(from).normal : unit(inside - from);
   const double room =
       solids_.free_length(Vec3f(inside), Vec3f(direction), static_cast<float>(2 * most_depth));
-  return inside + direction * (room / 2) - from;
+  return solids_.bounds.nearest_image(inside + direction * (room / 2) - from);
 }
 
 bool TankEntry::is_complete(Vec3d from, Vec3d to) const {

@@ -52,7 +52,6 @@ template <int D>
 void sum_pair_rule(const Packet<D>& packet, const PairRuleView& rule, const FieldOfView<D>& view,
                    PairRuleSums<D>& sums) {
   const SpeciesView& others = packet.world.species[rule.other];
-  Floats nearest2 = view.radius2;
   for_each_within(packet, others, same_bits<Words>(view.radius2), [&](const Pair<D>& pair) {
     VOLERY_IF (within_cone(pair.offset, pair.distance2, packet.heading, view.cone)) {
       const Floats distance = sqrt(pair.distance2);
@@ -64,12 +63,8 @@ void sum_pair_rule(const Packet<D>& packet, const PairRuleView& rule, const Fiel
         sums.align.add(lead, value_at(rule.align, distance));
       }
       sums.count = sums.count + 1.F;
-      nearest2 = least(nearest2, pair.distance2);
     }
   });
-  VOLERY_IF (rule.pull.values != nullptr) {
-    sums.steepest = masked(nearest2 < view.radius2, value_at(rule.stiffness, sqrt(nearest2)));
-  }
 }
 
 /// Orders boids by the bits of their squared distance, and then by id.

@@ -59,7 +59,7 @@ void Stepper::prepare(Queue& queue, const SearchPlan& plan, SpeciesView& view) {
 void Stepper::send_pair_rules(Queue& queue, SpeciesView& view) {
   std::vector<float> values;
   for (const PairRuleView& rule : view.pairs)
-    for (const Curve& curve : {rule.pull, rule.align, rule.stiffness})
+    for (const Curve& curve : {rule.pull, rule.align})
       values.insert(values.end(), curve.values, curve.values + curve.size());
   if (!values.empty() && values != sent_curves_) {
     queue.reserve(curves_, values.size());
@@ -69,7 +69,7 @@ void Stepper::send_pair_rules(Queue& queue, SpeciesView& view) {
   pair_rules_.assign(view.pairs.begin(), view.pairs.end());
   std::size_t place = 0;
   for (PairRuleView& rule : pair_rules_) {
-    for (Curve* curve : {&rule.pull, &rule.align, &rule.stiffness}) {
+    for (Curve* curve : {&rule.pull, &rule.align}) {
       if (curve->values) curve->values = curves_.address<float>(place);
       place += curve->size();
     }

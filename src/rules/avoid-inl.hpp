@@ -236,7 +236,16 @@ HWY_NOINLINE Vectors<D> avoid(Packet<D>& packet) {
                       [&](const SolidSet::Entry& entry, Mask lanes)
                           HWY_ATTR { avoidance.add(entry, lanes); });
   packet.room = avoidance.room();
-  return avoidance.total() * broadcast(packet.species.avoid.weight);
+  Vectors<D> push = avoidance.total() * broadcast(packet.species.avoid.weight);
+  // A step's turn lengthens the velocity. Without a top speed, that would add up without end.
+  VOLERY_IF (packet.species.speed.unlimited) {
+    const Floats dt = broadcast(packet.world.dt);
+    const Vectors<D> turn =
+        clamp_each((push - packet.heading * dot(push, packet.heading)) * dt, kStrongest);
+    const Floats onward = Sqrt(Max(packet.speed * packet.speed - dot(turn, turn), zero()));
+    push = push - packet.heading * masked(dot(turn, turn) > zero(), (packet.speed - onward) / dt);
+  }
+  return push;
 }
 
 }  // namespace volery::HWY_NAMESPACE

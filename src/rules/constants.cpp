@@ -76,7 +76,6 @@ PairRuleView::PairRuleView(const PairRule& rule)
       radius2(squared(rule.radius)),
       pull(rule.pull, rule.radius),
       align(rule.align, rule.radius),
-      stiffness(rule.stiffness, rule.radius),
       mean(rule.mean) {}
 
 Torus::Torus(const Bounds& bounds) {

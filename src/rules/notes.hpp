@@ -15,9 +15,9 @@ struct Note {
   /// In the order in which one boid's notes are acted on. Each says what `about` is.
   enum Kind : std::uint8_t {
     kCatches,  ///< The prey's id.
-    kDies,     ///< Nothing. It is caught.
-    kSunk,     ///< The sink.
     kArrived,  ///< The goal.
+    kDies,     ///< The id of the hunter that catches it.
+    kSunk,     ///< The sink.
     kHit,      ///< The obstacle.
     kLanded,   ///< The obstacle, or `kNothing` for the floor or for its spot.
     kSeeks,    ///< Nothing. It wants a spot.
@@ -29,6 +29,11 @@ struct Note {
   std::uint32_t id = 0, species = 0, slot = 0;
   std::uint32_t about = kNothing;
   Vec3f position{};
+
+  double order = 0;  ///< Of an arrival or death within the step, as `Approach::order`.
+  struct {
+    std::uint32_t species = 0, slot = 0;
+  } hunter{};
 };
 
 /// Takes notes from many threads, in any order.

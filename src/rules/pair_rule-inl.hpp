@@ -6,7 +6,6 @@
 #define VOLERY_PAIR_RULE_INL
 #endif
 
-#include "rules/long_step-inl.hpp"
 #include "rules/pair-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -56,27 +55,28 @@ struct WeightedSum {
 template <int D>
 struct PairRuleSums {
   WeightedSum<D> pull, align;
-  Floats steepest;  ///< The rule's `stiffness` at the nearest boid.
-  Floats count;     ///< A back end may leave it at 0 unless the rule takes a mean.
+  Floats count;  ///< A back end may leave it at 0 unless the rule takes a mean.
 };
 
 /// A back end adds up the sums in `sum_pair_rule`, in the order of any other accumulator's.
 template <int D>
 HWY_NOINLINE Vectors<D> pair_rule(const Packet<D>& packet, const PairRuleView& rule) {
-  PairRuleSums<D> sums{{}, {}, zero(), zero()};
+  PairRuleSums<D> sums{{}, {}, zero()};
   sum_pair_rule(packet, rule, FieldOfView<D>::ahead(packet, rule.radius2), sums);
   const Floats share = select(broadcast_flag(rule.mean), inverse(sums.count), broadcast(1.F));
+  // Many neighbors together may be more than one step can take. The gains differ from boid to boid,
+  // and so cost momentum, which is why they stay at exactly 1 for as long as that is stable.
   const SpeciesView& own = packet.species;
-  const Floats stiffness = Max(sums.pull.weights * share, sums.steepest);
-  const Floats spring = stiffness_gain(Min(stiffness, broadcast(kStrongest)) *
-                                       broadcast(own.euler_dt * own.euler_dt));
-  // The rules that align share what one step can take.
-  const Floats rate = sums.align.weights * share * broadcast(own.euler_dt);
-  const Floats most = broadcast(std::max(kLongStep, 0.75F / static_cast<float>(own.pairs.size())));
-  Floats damping = broadcast(1.F);
-  VOLERY_IF (rate > broadcast(kLongStep)) damping = Min(damping_gain(rate), most / Max(rate, most));
-  return clamp_each((sums.pull.vectors * spring + sums.align.vectors * damping) * share,
-                    kStrongest);
+  const double most = std::max<double>(kLongStep, 0.75 / static_cast<double>(own.pairs.size()));
+  const Floats stiffness =
+      sums.pull.weights * share * broadcast(own.euler_dt * own.euler_dt / most);
+  const Floats rate = sums.align.weights * share * broadcast(own.euler_dt / most);
+  const Floats one = broadcast(1.F);
+  VOLERY_IF (Max(stiffness, rate) > one) {
+    sums.pull.vectors = sums.pull.vectors * (one / clamp(stiffness, one, broadcast(kStrongest)));
+    sums.align.vectors = sums.align.vectors * (one / clamp(rate, one, broadcast(kStrongest)));
+  }
+  return clamp_each((sums.pull.vectors + sums.align.vectors) * share, kStrongest);
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -122,7 +122,7 @@ struct PairRuleView {
   const char* name;
   std::uint32_t other;
   float radius2;
-  Curve pull, align, stiffness;
+  Curve pull, align;
   bool mean;
 };
 
@@ -193,19 +193,8 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   Vec3f position_at(std::size_t slot) const {
     return {positions[0][slot], positions[1][slot], positions[2] ? positions[2][slot] : 0};
   }
-  /// Once a boid has moved: the straight line of its step, the short way round a wrapped world.
-  Sweep path_at(std::size_t slot, const Bounds& bounds) const {
-    const Vec3d from(position_at(slot));
-    const Vec3d to{next_positions[0][slot], next_positions[1][slot],
-                   next_positions[2] ? next_positions[2][slot] : 0};
-    return {from, bounds.nearest_image(to - from), 0};
-  }
-
-  Note note_at(Vec3f position, Note::Kind kind, std::uint32_t slot, std::size_t about) const {
-    return {kind, ids[slot], species, slot, static_cast<std::uint32_t>(about), position};
-  }
   Note note(Note::Kind kind, std::uint32_t slot, std::size_t about = Note::kNothing) const {
-    return note_at(position_at(slot), kind, slot, about);
+    return {kind, ids[slot], species, slot, static_cast<std::uint32_t>(about), position_at(slot)};
   }
 };
 

@@ -106,24 +106,35 @@ std::vector<float> curve_of(const Value& values) {
   return curve;
 }
 
-std::vector<float> stiffness_of(const std::vector<float>& pull, double radius) {
-  std::vector<float> stiffness(pull.size());
-  const double per_length = (static_cast<double>(pull.size()) - 2) / radius;
-  double steepest = 0;
-  for (std::size_t i = pull.size(); i-- > 0;) {
-    if (i > 0) steepest = std::max(steepest, (double{pull[i]} - pull[i - 1]) * per_length);
-    stiffness[i] = static_cast<float>(steepest);
+/// Lowers a pull until it grows by at most `most` from one value to the next. It keeps its zeros,
+/// and stays a function of the distance alone, so pairs still conserve momentum and energy.
+void soften(std::vector<float>& pull, double most) {
+  const std::span values(pull.data(), pull.size() - 1);
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    const double rise = double{values[i]} - values[i - 1];
+    if (values[i - 1] >= 0 || values[i] <= 0 || rise <= most) continue;
+    for (float& end : values.subspan(i - 1, 2)) end = static_cast<float>(end * (most / rise));
   }
-  return stiffness;
+  for (std::size_t i = 1; i < values.size(); ++i)
+    values[i] =
+        static_cast<float>(std::min<double>(values[i], std::max(values[i - 1], 0.F) + most));
+  for (std::size_t i = values.size() - 1; i > 0; --i)
+    values[i - 1] =
+        static_cast<float>(std::max<double>(values[i - 1], std::min(values[i], 0.F) - most));
+  pull.back() = values.back();
 }
 
 void fill_pair_rules(const Lookup& in, Role& out) {
+  constexpr double kMostStiffness = 0.3;  // times 1/dt², which is stable in the densest packing
+  const double dt = in.world().number("dt");
   for (const std::string& table : in.pair_rules()) {
     PairRule& rule = out.pairs.emplace_back(
         PairRule{table, index_in(in, Section::kSpecies, in.get(table + ".with").text()),
                  in.number(table + ".radius"), curve_of(in.get(table + ".pull")),
                  curve_of(in.get(table + ".align")), in.get(table + ".mean").flag()});
-    rule.stiffness = stiffness_of(rule.pull, rule.radius);
+    if (rule.pull.size() > 2 && !picks_direction(out.steering))
+      soften(rule.pull,
+             kMostStiffness / (dt * dt) * rule.radius / static_cast<double>(rule.pull.size() - 2));
   }
 }
 

@@ -69,8 +69,6 @@ struct PairRule {
   /// At even distances from 0 to the radius, and then the last one again. Empty where all are 0.
   std::vector<float> pull, align;
   bool mean = false;
-  /// At the distances of `pull`: the most that it grows per length, from the value before on.
-  std::vector<float> stiffness{};
 };
 
 /// By `Role::index`.
@@ -253,6 +251,7 @@ struct Obstacle {
   std::shared_ptr<const Heights> heights;
 
   bool has_triangles() const { return mesh || heights || shape == Shape::kHull; }
+  bool is_unbounded() const { return inside || shape == Shape::kPlane; }
   bool moves() const { return velocity != Vec3d{} || spin != Vec3d{}; }
   bool operator==(const Obstacle&) const = default;
 };

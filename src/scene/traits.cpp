@@ -38,7 +38,9 @@ bool takes(Trait trait, float value) {
 }
 
 std::string trait_refusal(Trait trait, float value) {
-  return fmt::format("{} must be {}, not {}", key_of(trait), allowed_values(row_of(trait)), value);
+  Parameter finite = row_of(trait);
+  finite.range.infinite = false;  // Only a whole species can do without a top speed.
+  return fmt::format("{} must be {}, not {}", key_of(trait), allowed_values(finite), value);
 }
 
 }  // namespace volery

@@ -108,15 +108,4 @@ inline Vec3d sideways_of(Vec3d axis) {
   return side == Vec3d{} ? Vec3d{0, 1, 0} : side;
 }
 
-/// When a point that moves from time 0 to 1 is first closer than `radius` to 0, if it ever is.
-inline std::optional<double> time_of_entry(Vec3d from, Vec3d move, double radius) {
-  const double excess = dot(from, from) - radius * radius;
-  if (excess < 0) return 0;
-  const double approach = -dot(from, move);
-  const double discriminant = approach * approach - dot(move, move) * excess;
-  if (approach <= 0 || discriminant <= 0 || radius == 0) return std::nullopt;
-  const double time = excess / (approach + std::sqrt(discriminant));
-  return time < 1 ? std::optional(time) : std::nullopt;
-}
-
 }  // namespace volery

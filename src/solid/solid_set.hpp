@@ -58,8 +58,8 @@ struct SolidSet {
   const BoxIndex* index = nullptr;
 
   // Which solids the queries meet, and when.
-  SpeciesSet species = SpeciesSet().set();       ///< Those that stop any of these.
-  SpeciesSet tank_species = SpeciesSet().set();  ///< A tank must also stop any of these.
+  SpeciesSet species = SpeciesSet().set();  ///< Those that stop any of these.
+  SpeciesSet tank_species;                  ///< A tank counts only if it also stops all of these.
   bool unchanged_only = false;
   double moment = 1;  ///< Of the passages.
 
@@ -92,7 +92,7 @@ struct SolidSet {
       const Entry& entry = entries[i];
       if (!entry.swept.overlaps(rounded)) return;
       if ((entry.species & species).none() || (unchanged_only && entry.changed)) return;
-      if (entry.is_tank && (entry.species & tank_species).none()) return;
+      if (entry.is_tank && (tank_species & ~entry.species).any()) return;
       if (moment == 1 || !entry.passage) return visit(entry, entry.solid);
       visit(entry, solid_of(entry));
     };

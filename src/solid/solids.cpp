@@ -176,7 +176,7 @@ void Solids::write_entries(std::size_t obstacle) {
                            obstacle,
                            part,
                            shift,
-                           body.form.inside || body.form.shape == Shape::kPlane,
+                           body.obstacle.is_unbounded(),
                            body.changed,
                            body.passage ? &*body.passage : nullptr,
                            may_hold_boids};

@@ -15,6 +15,8 @@
 namespace volery {
 namespace {
 
+constexpr auto kNever = [](std::size_t /*index*/) { return false; };
+
 bool has_own_mass(const Boid& boid, const Species& species) {
   return boid.mass != 0 &&
          std::any_of(species.roles().begin(), species.roles().end(),
@@ -29,14 +31,17 @@ std::uint32_t state_among(const Species& species, const Species& before, const R
 
 }  // namespace
 
-void Engine::check(const Boid& boid, const SolidSet& solids, std::string_view noun,
-                   std::size_t number) const {
-  const Vec3f position = flattened(boid.position, model_.bounds);
-  check_vector(position, kFarthest, "position", noun, number);
+void Engine::check_motion(const Boid& boid, std::string_view noun, std::size_t number) const {
   check_vector(flattened(boid.velocity, model_.bounds), kFarthest, "velocity", noun, number);
   if (boid.mass != 0 && !(boid.mass >= float{kSmallestValue} && boid.mass <= kLargestValue))
     fail("{} {}: its mass is {} (expected {} to {}, or 0 for its species')", noun, number,
          boid.mass, kSmallestValue, kLargestValue);
+}
+
+void Engine::check_position(Vec3f position, const SolidSet& solids, std::string_view noun,
+                            std::size_t number) const {
+  position = flattened(position, model_.bounds);
+  check_vector(position, kFarthest, "position", noun, number);
   if (const int k = model_.bounds.wall_passed(position); k >= 0)
     fail("{} {}: {} = {} is outside the walls, which stand at {} and {}", noun, number,
          kAxisNames[k], position[k], model_.bounds.low[k], model_.bounds.high[k]);
@@ -45,10 +50,11 @@ void Engine::check(const Boid& boid, const SolidSet& solids, std::string_view no
 }
 
 /// The boids with each species as an index. A message names a new boid by its place.
-std::vector<Boid> Engine::checked(std::span<const Boid> boids, Given given) const {
+std::vector<Boid> Engine::checked(std::span<const Boid> boids, Given given,
+                                  FunctionRef<bool(std::size_t)> keeps_position) const {
   const std::string_view noun = given == Given::kNew ? "new boid" : "boid";
   std::optional<Solids> rebuilt;
-  const SolidSet solids = edited_solids(rebuilt).set();
+  const Solids& solids = edited_solids(rebuilt);
   std::vector<Boid> result(boids.begin(), boids.end());
   for (std::size_t i = 0; i < result.size(); ++i) {
     Boid& boid = result[i];
@@ -63,9 +69,16 @@ std::vector<Boid> Engine::checked(std::span<const Boid> boids, Given given) cons
     const Species& species = model_.species[boid.species];
     const Role& role = species.role(
         now ? state_among(species, model_.species[now->species], role_at(*now)) : species.start);
-    const SolidSet stopping = solids.stopping(role.index);
-    const bool entering = now && flocks_[now->species].word(kEnteringTank, now->slot) != 0;
-    check(boid, entering ? stopping.without_state_tanks(species.index) : stopping, noun, number);
+    const SolidSet stopping = solids.set().stopping(role.index);
+    if (!now || !keeps_position(i)) {
+      const bool entering = now && flocks_[now->species].word(kEnteringTank, now->slot) != 0;
+      check_position(boid.position,
+                     entering ? stopping.without_state_tanks(species.index) : stopping, noun,
+                     number);
+    } else if (boid.species != now->species && !has_room(solids, role, *now)) {
+      fail("{} {}: {}", noun, number, no_room_for(species, role));
+    }
+    check_motion(boid, noun, number);
   }
   return result;
 }
@@ -118,7 +131,7 @@ void Engine::append(const Boid& boid, Id id) {
 }
 
 void Engine::start_from(std::span<const Boid> given) {
-  std::vector<Boid> boids = checked(given, Given::kStart);
+  std::vector<Boid> boids = checked(given, Given::kStart, kNever);
   make_room(boids);
   std::sort(boids.begin(), boids.end(), [](const Boid& a, const Boid& b) { return a.id < b.id; });
   for (const Boid& boid : boids) {
@@ -130,7 +143,7 @@ void Engine::start_from(std::span<const Boid> given) {
 
 Id Engine::add(std::span<const Boid> given) {
   fetch_to_change();
-  const std::vector<Boid> boids = checked(given, Given::kNew);
+  const std::vector<Boid> boids = checked(given, Given::kNew, kNever);
   make_room(boids);
   apply_edits();
   const auto first = static_cast<Id>(next_id());
@@ -166,14 +179,18 @@ void Engine::erase_boids(std::span<const Id> ids) {
   unsort();
 }
 
-void Engine::update(std::span<const Boid> given) {
+void Engine::update(std::span<const Boid> given, FunctionRef<bool(std::size_t)> keeps_position) {
   fetch_to_change();
-  const std::vector<Boid> boids = checked(given, Given::kLiving);
+  std::vector<Boid> boids = checked(given, Given::kLiving, keeps_position);
   apply_edits();
   for (const Boid& boid : boids)
     if (has_own_mass(boid, model_.species[boid.species])) flocks_[boid.species].keep(kOwnMass);
   migrate(boids);
-  for (const Boid& boid : boids) write(boid, find(boid.id));
+  for (std::size_t i = 0; i < boids.size(); ++i) {
+    const Location at = find(boids[i].id);
+    if (keeps_position(i)) boids[i].position = flocks_[at.species].get(kPosition, at.slot).at;
+    write(boids[i], at);
+  }
 }
 
 /// Moves boids to the flocks of their new species. Of two entries for one boid, the later holds.

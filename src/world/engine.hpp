@@ -76,6 +76,7 @@ class Engine {
   /// The boids in id order, from the one of rank `first` on. It costs O(N) however few they are.
   void boids(std::size_t first, std::span<Boid> out) const;
   Boid boid(Id id);
+  Boid boid_before_edits(Id id);
   bool has_own_masses() const;
   std::vector<Vec3f> turbulence_at(std::size_t species, std::span<const Vec3f> points);
 
@@ -127,6 +128,8 @@ class Engine {
 
   // What has gone wrong in a run: run_warnings.cpp
   std::vector<std::string> warnings();
+  std::vector<std::string> trait_warnings()
+      const;  ///< A part of them, which no edit need wait for.
 
   // The whole state: saved_state.cpp
   const Clock& clock() const { return clock_; }
@@ -145,7 +148,8 @@ class Engine {
   void start_from(std::span<const Boid> given);
   Id add(std::span<const Boid> given);
   void remove(std::span<const Id> ids);
-  void update(std::span<const Boid> given);
+  /// Where `keeps_position` holds for an entry's index, the boid stays where the edits leave it.
+  void update(std::span<const Boid> given, FunctionRef<bool(std::size_t)> keeps_position);
   void set_species(std::span<const Id> ids, std::uint32_t species);
   void set_forces(std::span<const Id> ids, std::span<const Vector> forces);
   /// Takes a number for each boid in id order, and each of the world's axes.
@@ -270,9 +274,11 @@ class Engine {
                 FunctionRef<void(std::size_t)> squeezed_by);
 
   Vec3f checked_point(Vec3f point) const;
-  void check(const Boid& boid, const SolidSet& solids, std::string_view noun,
-             std::size_t number) const;
-  std::vector<Boid> checked(std::span<const Boid> boids, Given given) const;
+  void check_motion(const Boid& boid, std::string_view noun, std::size_t number) const;
+  void check_position(Vec3f position, const SolidSet& solids, std::string_view noun,
+                      std::size_t number) const;
+  std::vector<Boid> checked(std::span<const Boid> boids, Given given,
+                            FunctionRef<bool(std::size_t)> keeps_position) const;
   void make_room(std::size_t more);
   void make_room(std::span<const Boid> boids);
   void append(const Boid& boid, Id id);
@@ -295,6 +301,7 @@ class Engine {
   Perches perches_;
   Notebook notebook_;
   EventLog events_;
+  std::vector<std::pair<Id, double>> death_times_;  ///< Room for `settle_deaths`.
   std::vector<Id> dead_ids_;
   std::vector<std::vector<std::uint32_t>> dead_slots_;  ///< By species.
 

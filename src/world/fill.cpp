@@ -201,7 +201,9 @@ std::size_t Engine::read(const Buffers& buffers, const LifeBuffers& life,
     fail("a layout of 2 rows is for a 2D world");
   const Filler filler(buffers, life, model_,
                       static_cast<float>(part.value_or(clock_.left_over.value_or(1))));
-  sync();
+  // The edits that are waiting change only where boids are, and how they are drawn.
+  fetch();
+  if (filler.needs_orientations() || buffers.positions.data || life.animation.data) apply_edits();
   if (filler.needs_orientations()) orient();
   if (life.animation.data) animate();
   const Rows& rows = ids_.rows(flocks_, only.has_value());

@@ -16,6 +16,16 @@ double widest_body(const Model& model, const Goal& goal) {
   return radius;
 }
 
+/// A route goes round any solid that stops some of those who are pulled. But a tank of only some
+/// would leave the others no way at all.
+SolidSet solids_on_route(SolidSet solids, const Model& model, const Goal& goal) {
+  solids.species = goal.species;
+  for (const Species& species : model.species)
+    for (const Role& role : species.roles())
+      solids.tank_species[role.index] = goal.species[role.index];
+  return solids;
+}
+
 }  // namespace
 
 Goals::Goals(const Model& model, std::vector<GoalState> states) {
@@ -60,6 +70,10 @@ void Goals::edit(const Model& before, const Model& after, double time) {
     if (!find_named(after.goals, goal.name)) erase(goal.name);
   for (const Goal& goal : after.goals) edit(find_named(before.goals, goal.name), goal, time);
   if (before.bounds != after.bounds) routes_.clear();
+  // A tank that stopped everyone may not stop a new species or state.
+  for (const Obstacle& solid : after.obstacles)
+    if (before.role_count() != after.role_count() && solid.is_unbounded() && !solid.species.all())
+      note_change(Box3d{{}, {}}.grown(kInfinity));
 }
 
 void Goals::shift(const Model& model) {
@@ -90,8 +104,7 @@ bool Goals::prepare_routes(const Model& model, const SolidSet& solids, double ti
     const bool is_new = !route(goal) || route(goal)->view().grid.counts != grid.counts ||
                         (at_once && !route(goal)->is_complete_for(place));
     if (!is_new) continue;
-    SolidSet stopping = solids;
-    stopping.species = goal.species;
+    const SolidSet stopping = solids_on_route(solids, model, goal);
     within_memory(goal.name, [&] {
       routes_.insert_or_assign(goal.name, Route(grid, radius, stopping, place, runner));
     });
@@ -100,13 +113,13 @@ bool Goals::prepare_routes(const Model& model, const SolidSet& solids, double ti
   return true;
 }
 
-void Goals::update_routes(const Model& model, SolidSet solids, double time, std::size_t boids) {
+void Goals::update_routes(const Model& model, const SolidSet& solids, double time,
+                          std::size_t boids) {
   if (routes_.empty()) return;
   const auto work = static_cast<std::uint32_t>(std::max<std::size_t>(boids / 8, 1024));
   for (auto& [name, route] : routes_) {
     const Goal& goal = *find_named(model.goals, name);
-    solids.species = goal.species;
-    route.update(solids, journey(goal).at(goal, time).position, work);
+    route.update(solids_on_route(solids, model, goal), journey(goal).at(goal, time).position, work);
   }
 }
 

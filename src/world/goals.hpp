@@ -43,7 +43,7 @@ class Goals {
                       const Runner& runner);
 
   /// One step's work.
-  void update_routes(const Model& model, SolidSet solids, double time, std::size_t boids);
+  void update_routes(const Model& model, const SolidSet& solids, double time, std::size_t boids);
 
   GoalView view(const Goal& goal, double time) const;
 

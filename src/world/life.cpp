@@ -8,7 +8,9 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "cpu/step_path.hpp"
 #include "scene/key.hpp"
+#include "world/deaths.hpp"
 #include "world/engine.hpp"
 #include "world/parts.hpp"
 #include "world/spawn.hpp"
@@ -41,10 +43,15 @@ void watch_sink(const StepView& world, const Scans& scans, const SpeciesView& sp
         if (dot(offset, offset) > reach * reach ||
             !sink.species[&species.role_at(slot) - world.species.data()])
           continue;
-        const Sweep path = species.path_at(slot, world.bounds);
-        if (const auto time = time_of_entry(path.from - center, path.move, sink.radius))
-          world.notebook->add(species.note_at(world.bounds.wrapped(Vec3f(path.at(*time))),
-                                              Note::kSunk, slot, index));
+        const StepPath path(world, species, slot);
+        find_approach(world.bounds, path, {sink.at, {}}, sink.radius,
+                      [&](const Approach& approach) {
+                        Note note = species.note(Note::kSunk, slot, index);
+                        note.position = world.bounds.wrapped(Vec3f(path.at(approach.entry)));
+                        note.order = approach.entry;
+                        world.notebook->add(note);
+                        return true;
+                      });
       }
       return true;
     });
@@ -175,6 +182,7 @@ void Engine::act_on(Note note) {
 void Engine::act_on_notes() {
   events_.begin_step(clock_.step, time());
   std::vector<Note>& notes = notebook_.notes();
+  settle_deaths(notes, death_times_);
   const auto rank = [](const Note& note) { return std::tuple(note.id, note.kind, note.about); };
   std::sort(notes.begin(), notes.end(),
             [&](const Note& a, const Note& b) { return rank(a) < rank(b); });

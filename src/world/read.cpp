@@ -43,6 +43,11 @@ void Engine::boids(std::size_t first, std::span<Boid> out) const {
 Boid Engine::boid(Id id) {
   check_alive(id);
   sync();
+  return boid_before_edits(id);
+}
+
+Boid Engine::boid_before_edits(Id id) {
+  fetch();
   const auto [species, slot] = find(id);
   return boid_at(flocks_[species], species, slot);
 }

@@ -46,6 +46,13 @@ void warn_of_idle_traits(const Flock& flock, const Species& species,
 
 }  // namespace
 
+std::vector<std::string> Engine::trait_warnings() const {
+  std::vector<std::string> all;
+  for (const Species& species : model_.species)
+    warn_of_idle_traits(flocks_[species.index], species, all);
+  return all;
+}
+
 std::vector<std::string> Engine::warnings() {
   sync();
   std::vector<std::string> all(mishaps_.begin(), mishaps_.end());

@@ -80,6 +80,7 @@ bool Spawner::put_on_ground(Vec3f& point) const {
   const Support ground = support_under(solids_, Vec3d(point));
   const Vec3d feet = level_part(Vec3d(point)) + kSkyward * ground.height;
   point[1] = static_cast<float>(ground.height + lift_of(solids_, role_, feet));
+  point = model_.bounds.wrapped(point);
   return !ground.is_steeper_than(steepest_);
 }
 

@@ -13,6 +13,6 @@ struct GoldenHashes {
 
 /// These may change only while CHANGELOG.md calls this version unreleased. release_test.cpp holds
 /// them to that.
-inline constexpr GoldenHashes kGoldenHashes{1808806915101287932U, 8069666960580210185U};
+inline constexpr GoldenHashes kGoldenHashes{2190597841775140931U, 1331505282128504622U};
 
 }  // namespace volery

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/support.hpp"
+#include "support/dice.hpp"
 #include "support/errors.hpp"
 
 namespace volery {
@@ -108,17 +109,57 @@ TEST(LongStep, NoPairRuleOrDragBlowsUp) {
   }
 }
 
-TEST(LongStep, AHardCoreWeakensNoPullUntilBoidsAreNearIt) {
+TEST(LongStep, AHardCoreIsSoftenedAndTheRestOfThePullStays) {
   const Scene scene = Scene::from_text(R"(
     [species.a]
     steering = "none"
     pairs.p = { radius = 4, pull = [-1e6, 1, 1, 1, 1] })");
   World apart(scene, std::vector<Boid>{{0, 0, {50, 50}}, {1, 0, {53, 50}}});
   EXPECT_THAT(share_of(apart, 0, "pairs.p"), is_near(1, 0));
-  // A plain step would throw each of these 139 away.
+  // A plain step would throw each of these 139 away. This one closes 0.3 of their overlap.
   World close(scene, std::vector<Boid>{{0, 0, {50, 50}}, {1, 0, {50.5, 50}}});
   close.step();
   EXPECT_NEAR(close.boid(0).position[0], 50 - 0.3 * 0.5, 0.01);
+}
+
+TEST(LongStep, ALennardJonesFluidKeepsItsMomentumAndItsTemperature) {
+  Scene scene = Scene::from_text("world.size = [20, 20]\nspecies.a.steering = 'none'");
+  Value::List pull;
+  for (int i = 0; i <= 1024; ++i) {
+    const double d = std::max(3.0 * i / 1024, 0.7);
+    pull.emplace_back(24 * (std::pow(d, -7) - 2 * std::pow(d, -13)));
+  }
+  scene.set("species.a.pairs.p.radius", 3);
+  scene.set("species.a.pairs.p.pull", pull);
+  Dice dice(1);
+  std::vector<Boid> boids;
+  for (Id id = 0; id < 256; ++id) {
+    const Vec3f velocity = id % 2 == 0 ? Vec3f(dice.within(1.7)) : -Vec3f(boids.back().velocity);
+    const Vec3<Id> cell{id % 16, id / 16, 0};
+    boids.push_back({id, 0, (Vec3f(cell) * 1.25F).at, velocity.at});
+  }
+  for (const double dt : {0.02, 0.05}) {
+    scene.set("world.dt", dt);
+    World world(scene, boids);
+    world.step(std::lround(20 / dt));
+    Vec3d mean;
+    double variance = 0;
+    for (const Boid& boid : world.boids()) {
+      mean += vec(boid.velocity) / 256.0;
+      variance += dot(vec(boid.velocity), vec(boid.velocity)) / 512;
+    }
+    EXPECT_LT(length(mean), 1e-3) << dt;
+    EXPECT_NEAR(variance, 1, 0.3) << dt;
+  }
+}
+
+TEST(LongStep, SteeringRoundATankSpeedsUpNoBoidThatHasNoTopSpeed) {
+  World world = own_model(0.1, 100, "[obstacles]\ntank = { radius = 10, inside = true }");
+  world.step(1200);
+  double mean = 0;
+  for (const Boid& boid : world.boids()) mean += length(vec(boid.velocity)) / 100;
+  // They start at 4.5, and some start within the tank's push.
+  EXPECT_LT(mean, 8);
 }
 
 TEST(LongStep, AForceAgainstDragGivesTheSameTerminalVelocity) {

@@ -244,23 +244,9 @@ class Step : Avoidance {
     return std::lerp(curve[knot], curve[knot + 1], place - std::floor(place));
   }
 
-  /// The pull's steepest slope from a distance on. That of the piece before fades out.
-  static double steepest_from(const PairRule& rule, double distance) {
-    const int pieces = static_cast<int>(rule.pull.size()) - 2;
-    const auto from = [&](int first) {
-      double steepest = 0;
-      for (int i = std::max(first, 0); i < pieces; ++i)
-        steepest = std::max(steepest, (rule.pull[i + 1] - rule.pull[i]) * pieces / rule.radius);
-      return steepest;
-    };
-    const double place = distance / rule.radius * pieces;
-    const int piece = static_cast<int>(place);
-    return std::lerp(from(piece - 1), from(piece), place - piece);
-  }
-
   void add_pair_rule(const PairRule& rule) {
     Blurred pull, align;
-    double count = 0, stiffness = 0, rate = 0, nearest = rule.radius;
+    double count = 0, stiffness = 0, rate = 0;
     for (const Other& other : others_) {
       if (other.boid->species != rule.other || !less(other.distance, rule.radius) ||
           !in_cone(other))
@@ -273,18 +259,17 @@ class Step : Avoidance {
       stiffness += value_at(rule.pull, share) / other.distance;
       align.value += lead * value_at(rule.align, share);
       align.slack += kBlur * (1 + length(lead)) / rule.radius;
-      nearest = std::min(nearest, other.distance);
       rate += value_at(rule.align, share);
       ++count;
     }
     const double mean = rule.mean ? 1 / std::max(count, 1.0) : 1, dt = euler_dt();
-    stiffness = std::max(stiffness * mean, count > 0 ? steepest_from(rule, nearest) : 0);
+    stiffness *= mean * dt * dt;
     rate *= mean * dt;
     const auto acts = [](const PairRule& each) { return each.pull.size() + each.align.size() > 0; };
     const auto rules = std::count_if(species_.pairs.begin(), species_.pairs.end(), acts);
-    const double most = std::max(0.3, 0.75 / static_cast<double>(rules));
-    add(pull, mean * stiffness_gain(stiffness * dt * dt));
-    add(align, mean * (rate > 0 ? std::min(damping_gain(rate), most / rate) : 1));
+    const double most = std::max(0.3, 0.75 / std::max(static_cast<double>(rules), 1.0));
+    add(pull, mean * most / std::max(stiffness, most));
+    add(align, mean * most / std::max(rate, most));
   }
 
   Vec3d kick() {

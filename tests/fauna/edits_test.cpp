@@ -91,6 +91,37 @@ TEST(StateSolids, ABoidTravelsToItsNewTankAndThenStaysInIt) {
   }
 }
 
+TEST(StateSolids, ABoidOnItsWayToATankGetsRoundAWall) {
+  for (const int dimensions : {2, 3}) {
+    Scene scene = with_tank(dimensions, "fly", "radius = 8");
+    scene.set("world.dt", 0.1);
+    scene.set("species.a.count", 30);
+    scene.set("species.a.spawn.at", dimensions == 2 ? Value{10, 20} : Value{10, 20, 60});
+    scene.set("obstacles.wall.at", dimensions == 2 ? Value{40, 10} : Value{40, 10, 60});
+    scene.set("obstacles.wall.size", dimensions == 2 ? Value{2, 50} : Value{2, 50, 40});
+    World world(scene);
+    world.step(900);
+    for (const Boid& boid : world.boids())
+      EXPECT_LT(length(vec(boid.position) - Vec3d{70, 3, dimensions == 3 ? 60.0 : 0}), 8)
+          << dimensions;
+  }
+}
+
+TEST(StateSolids, ATankOfAnotherStateBlocksNoRoute) {
+  World world(arena(2, R"(
+      count = 20
+      spawn.at = [20, 50]
+      states = { free = {}, kept = {} }
+      [goals]
+      home = { at = [80, 50], route = true, resolution = 2, arrive = 10 }
+      [obstacles]
+      wall = { at = [50, 50], size = [2, 60] }
+      tank = { at = [10, 90], radius = 5, inside = true, states = "kept" })"));
+  world.step(2000);
+  EXPECT_THAT(world.warnings(), testing::IsEmpty());
+  for (const Boid& boid : world.boids()) EXPECT_NEAR(boid.position[0], 80, 10);
+}
+
 TEST(StateSolids, ThatLeaveNoRoomAreRefusedWhicheverStateTheBoidsAreIn) {
   const Scene scene = arena(3, "count = 5\nstates = { p = {}, q = {} }");
   for (const std::string state : {"p", "q"}) {

@@ -119,6 +119,42 @@ TEST(Encounters, ABallThatIsNarrowerThanAStepIsNotPassedThrough) {
   }
 }
 
+TEST(Encounters, FollowThePathThroughABounceAndFarRoundATorus) {
+  Scene scene =
+      arena(2, "speed = { min = 0, max = 5000 }\n[sinks]\npit = { at = [100, 50], radius = 0.3 }");
+  // It goes from 98 to the wall and back to 97.
+  World bouncing = world_of(scene, {{.position = {98, 50}, .velocity = {250, 0}}});
+  EXPECT_THAT(story_of(bouncing, 1), ElementsAre("1 removed 0 pit"));
+
+  // These go from 10 to 70, and from 10 round to 20.
+  scene.set("world.edges", "wrap");
+  scene.set("sinks.pit.at", {90, 50});
+  scene.set("species.a.speed.max", 6000);
+  World wrapping = world_of(scene, {{.position = {10, 50}, .velocity = {3000, 0}},
+                                    {.position = {10, 50}, .velocity = {5500, 0}}});
+  EXPECT_THAT(story_of(wrapping, 1), ElementsAre("1 removed 1 pit"));
+}
+
+TEST(Encounters, WithinAStepHappenInTheOrderOfTime) {
+  Scene scene = hunt(2, "weight = 0, catch = 0.5");
+  scene.set("world.dt", 1);
+  scene.set("species.a.speed.max", 10);
+  for (const auto& [name, x, y] :
+       {std::tuple{"late", 18, 20}, {"soon", 12, 20}, {"trap", 12, 60}}) {
+    scene.set(fmt::format("sinks.{}.at", name), {1.0 * x, 1.0 * y});
+    scene.set(fmt::format("sinks.{}.radius", name), 0.5);
+  }
+  // Boid 0 is safe before it meets hawk 1. Hawk 2 is gone before it reaches boid 3, so hawk 4 gets
+  // that.
+  World world = world_of(scene, {{.position = {10, 20}, .velocity = {10, 0}},
+                                 {.species = 1, .position = {15, 20}},
+                                 {.species = 1, .position = {10, 60}, .velocity = {10, 0}},
+                                 {.position = {15, 60}},
+                                 {.species = 1, .position = {15, 69}, .velocity = {0, -10}}});
+  EXPECT_THAT(story_of(world, 1),
+              ElementsAre("1 removed 0 soon", "1 removed 2 trap", "1 caught 4"));
+}
+
 TEST(Catching, ALeadAimsWhereThePreyWillBe) {
   const std::vector<Boid> boids{{.species = 1, .position = {10, 10}, .velocity = {10, 0}},
                                 {.position = {50, 10}, .velocity = {0, 3}}};

@@ -230,8 +230,10 @@ static class Tests
         world.Step(3);
         foreach (World other in others)
         {
+            Equal(other.Checksum() == world.Checksum(), false);
             other.Step(3);
             Same(other.ToBytes(), world.ToBytes());
+            Equal(other.Checksum(), world.Checksum());
         }
     }
 

@@ -114,8 +114,27 @@ nb::object read_vectors(SharedWorld& self, Strided<float> Buffers::*field) {
   return to_numpy<float>(std::move(values), axes);
 }
 
+nb::object boids_before_edits(SharedWorld& self) {
+  return to_numpy<std::uint32_t>(self.use([](World& world) {
+    std::vector<Boid> boids(world.count());
+    WorldAccess::engine_before_edits(world).boids(0, boids);
+    return boids;
+  }));
+}
+
+void update(SharedWorld& self, const Words& words, bool keeps_positions) {
+  const auto boids = boids_in(words);
+  self.use([&](World& world) {
+    const DefaultFloats floats;
+    WorldAccess::engine_before_edits(world).update(boids,
+                                                   [&](std::size_t) { return keeps_positions; });
+  });
+}
+
 void set_forces(SharedWorld& self, const Given<const float>& values) {
-  self.use([&](World& world) { WorldAccess::set_all_forces(world, span_of(values)); });
+  self.use([&](World& world) {
+    WorldAccess::engine_before_edits(world).set_all_forces(span_of(values));
+  });
 }
 
 /// NumPy's own arrays are neither zeroed nor in small pages, which would take longer than the
@@ -125,7 +144,7 @@ nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
   const auto data_of = [](nb::handle array) { return nb::cast<nb::ndarray<>>(array).data(); };
   self.use([&](World& world) {
     const DefaultFloats floats;
-    WorldAccess::list_pairs(world, radius, [&](std::size_t size) {
+    WorldAccess::engine_before_edits(world).list_pairs(radius, [&](std::size_t size) {
       const nb::gil_scoped_acquire gil;
       const nb::object empty = nb::module_::import_("numpy").attr("empty");
       rows = empty(size, "int32");  // signed, as NumPy's and SciPy's indices are
@@ -382,8 +401,14 @@ void bind_changing(nb::class_<SharedWorld>& type) {
       .def("shift_origin", shared(&World::shift_origin))
       .def("add", [](SharedWorld& self,
                      const Words& boids) { return shared(&World::add)(self, boids_in(boids)); })
-      .def("update", [](SharedWorld& self,
-                        const Words& boids) { shared (&World::update)(self, boids_in(boids)); })
+      .def("boids_before_edits", boids_before_edits)
+      .def("update", update)
+      .def("trait_warnings",
+           [](SharedWorld& self) {
+             return self.use([](World& world) {
+               return WorldAccess::engine_before_edits(world).trait_warnings();
+             });
+           })
       .def("remove", [](SharedWorld& self, const Words& ids) {
         shared (&World::remove)(self, span_of(ids));
       });

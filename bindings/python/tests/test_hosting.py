@@ -81,3 +81,28 @@ def test_the_json_schema_takes_the_built_in_scenes_and_refuses_slips():
     for slip in ["species.a.vison.radius = 1", "species.a.vision.angle = 400", "world.size = [1]"]:
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(tomllib.loads(slip), schema)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda world: world.set_trait("speed.max", -1),
+        lambda world: world.set_trait("speed.max", [1, 2]),
+        lambda world: world.set_forces(np.nan),
+        lambda world: world.pairs(-1),
+        lambda world: setattr(world, "positions", np.nan),
+        lambda world: setattr(world, "velocities", np.inf),
+        lambda world: setattr(world, "masses", -1),
+        lambda world: setattr(world, "species", "none"),
+    ],
+)
+def test_a_refused_call_leaves_the_edits_waiting(mistake):
+    scene = {"species.bird.count": 200, "obstacles.rock": {"at": [10, 10], "radius": 8}}
+    world, peer = volery.World(scene), volery.World(scene)
+    for each in world, peer:
+        each.set("obstacles.rock.at", [50, 50])
+    with pytest.raises(volery.Error):
+        mistake(world)
+    for each in world, peer:
+        each.set("obstacles.rock.at", [10, 10])
+    assert world.checksum() == peer.checksum()

@@ -26,7 +26,7 @@ def records(
     """New boids of one species, numbered from 0."""
     names, axes = scene.names(), len(scene.get("world.size"))
     if species not in names and (species is not None or len(names) != 1):
-        raise Error(f"species must be one of {names}, not {species!r}")
+        raise Error(f"species must be a single name, one of {names}, not {species!r}")
     points = rows("positions", positions, axes)
     boids = np.zeros(len(points), _BOID)
     boids["id"] = np.arange(len(points))
@@ -81,12 +81,11 @@ class Boids:
 
     @species.setter
     def species(self, names: ArrayLike) -> None:
-        boids = self._boids()
-        if np.shape(names) not in [(), boids.shape]:
+        if np.shape(names) not in [(), (self.count,)]:
             raise Error(f"species must be one name, or one per boid, not {np.shape(names)}")
         distinct, which = np.unique(np.asarray(names, np.str_), return_inverse=True)
-        boids["species"] = np.array([self.handle(f"species.{name}") for name in distinct])[which]
-        self._native.update(boids.view(np.uint32))
+        handles = np.array([self.handle(f"species.{name}") for name in distinct])
+        self._update("species", handles[which])
 
     @property
     def positions(self) -> Floats:
@@ -167,11 +166,12 @@ class Boids:
     def _boids(self) -> NDArray[np.void]:
         return self._native.boids().view(_BOID)
 
-    def _update(self, field: str, values: Floats) -> None:
-        boids = self._boids()
+    def _update(self, field: str, values: ArrayLike) -> None:
+        # An ordinary read would apply the edits that are waiting, even if the values are refused.
+        boids = self._native.boids_before_edits().view(_BOID)
         column = boids[field]
         column[(..., slice(self.dimensions)) if column.ndim == 2 else ...] = values
-        self._native.update(boids.view(np.uint32))
+        self._native.update(boids.view(np.uint32), field != "position")
 
     def add(
         self, positions: ArrayLike, velocities: ArrayLike = 0, species: str | None = None
@@ -195,9 +195,9 @@ class Boids:
         NaN is the species' value again. A state that sets the key itself wins over a trait.
         """
         chosen = self.ids.copy() if ids is None else indices("ids", ids)
-        known = self._native.warnings()
+        known = self._native.trait_warnings()
         self._native.set_trait(key, chosen, per_boid(key, values, chosen.shape))
-        for note in self._native.warnings():
+        for note in self._native.trait_warnings():
             if note not in known:
                 warnings.warn(note, stacklevel=2)
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/scene_access.hpp"
+#include "api/world_access.hpp"
 #include "base/text.hpp"
 #include "convert.hpp"
 
@@ -182,12 +183,15 @@ Id add(World& world, const val& boids) { return world.add(new_boids(boids, world
 void remove(World& world, const val& ids) { world.remove(wholes_of(ids, "ids")); }
 
 void update(World& world, const val& list) {
+  Engine& engine = WorldAccess::engine_before_edits(world);
   std::vector<Boid> boids;
+  std::vector<bool> keeps_position;
   for (const val& given : items_of(list, "boids")) {
     const Id id = whole_of(object_of(given, "a boid")["id"], "id");
-    boids.push_back(changed(world.boid(id), given, world.scene()));
+    boids.push_back(changed(engine.boid_before_edits(id), given, world.scene()));
+    keeps_position.push_back(given["position"].isUndefined());
   }
-  world.update(boids);
+  engine.update(boids, [&](std::size_t i) -> bool { return keeps_position[i]; });
 }
 
 void set_forces(World& world, const val& ids, const val& forces) {

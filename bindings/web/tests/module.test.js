@@ -117,10 +117,13 @@ test("restoring a checkpoint replays the same bits", () => {
   const checkpoint = world.toBytes();
   world.step(10);
   const expected = world.positions();
+  const checksum = world.checksum();
   world.restore(checkpoint);
   assert.equal(world.steps, 0);
+  assert.notEqual(world.checksum(), checksum);
   world.step(10);
   assert.deepEqual(world.positions(), expected);
+  assert.equal(world.checksum(), checksum);
 });
 
 test("a wall stops a boid, whether it comes as a file or as arrays", () => {
