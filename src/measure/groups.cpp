@@ -1,7 +1,6 @@
 // Joins linked points by walking the tree against itself. Two nodes that are each one group need
 // only one link between them, so a dense flock costs no more than a thin one.
-#include <numeric>
-
+#include "base/disjoint_sets.hpp"
 #include "measure/point_tree.hpp"
 
 namespace volery {
@@ -13,10 +12,8 @@ class Groups {
       : tree_(tree),
         nodes_(tree.nodes()),
         link2_(link * link),
-        parents_(tree.size()),
-        states_(nodes_.size(), State::kUnseen) {
-    std::iota(parents_.begin(), parents_.end(), 0U);
-  }
+        sets_(tree.size()),
+        states_(nodes_.size(), State::kUnseen) {}
 
   /// Makes all links inside a node. Calls for nodes that share no points may run at once.
   void link_within(std::uint32_t node) {
@@ -33,25 +30,10 @@ class Groups {
     states_[node] = whole ? State::kOneGroup : State::kSeveral;
   }
 
-  std::size_t count() const {
-    std::size_t roots = 0;
-    for (std::uint32_t i = 0; i < parents_.size(); ++i) roots += parents_[i] == i;
-    return roots;
-  }
+  std::size_t count() const { return sets_.count(); }
 
  private:
   enum class State : std::uint8_t { kUnseen, kOneGroup, kSeveral };
-
-  std::uint32_t root(std::uint32_t point) {
-    while (parents_[point] != point) point = parents_[point] = parents_[parents_[point]];
-    return point;
-  }
-
-  void join(std::uint32_t a, std::uint32_t b) {
-    a = root(a);
-    b = root(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
 
   bool linked(std::uint32_t a, std::uint32_t b) const {
     return tree_.distance2(tree_.point(a), tree_.point(b)) < link2_;
@@ -62,7 +44,8 @@ class Groups {
   }
 
   bool one_group(std::uint32_t a, std::uint32_t b) {
-    return each_one_group(a, b) && root(nodes_[a].run.begin) == root(nodes_[b].run.begin);
+    return each_one_group(a, b) &&
+           sets_.root(nodes_[a].run.begin) == sets_.root(nodes_[b].run.begin);
   }
 
   void link_within_leaf(std::uint32_t leaf) {
@@ -71,9 +54,9 @@ class Groups {
     const bool all_linked = tree_.most2(box, box) < link2_;
     for (std::uint32_t a = run.begin + 1; a < run.end; ++a)
       for (std::uint32_t b = all_linked ? a - 1 : run.begin; b < a; ++b)
-        if (linked(a, b)) join(a, b);
+        if (linked(a, b)) sets_.join(a, b);
     bool whole = true;
-    for (std::uint32_t a = run.begin; a < run.end; ++a) whole = whole && root(a) == run.begin;
+    for (std::uint32_t a = run.begin; a < run.end; ++a) whole = whole && sets_.root(a) == run.begin;
     states_[leaf] = whole ? State::kOneGroup : State::kSeveral;
   }
 
@@ -82,7 +65,7 @@ class Groups {
     const Box3f box_b = PointTree::box(nodes_[b]);
     if (tree_.least2(box_a, box_b) >= link2_ || one_group(a, b)) return;
     if (each_one_group(a, b) && tree_.most2(box_a, box_b) < link2_)
-      return join(nodes_[a].run.begin, nodes_[b].run.begin);
+      return sets_.join(nodes_[a].run.begin, nodes_[b].run.begin);
 
     const bool leaf_a = PointTree::is_leaf(nodes_[a]);
     const bool leaf_b = PointTree::is_leaf(nodes_[b]);
@@ -100,7 +83,7 @@ class Groups {
       if (tree_.least2({point, point}, PointTree::box(nodes_[b])) >= link2_) continue;
       for (std::uint32_t j = theirs.begin; j < theirs.end; ++j) {
         if (!linked(i, j)) continue;
-        join(i, j);
+        sets_.join(i, j);
         if (each_one_group(a, b)) return;
       }
     }
@@ -109,8 +92,8 @@ class Groups {
   const PointTree& tree_;
   std::span<const PointTree::Node> nodes_;
   double link2_;
-  std::vector<std::uint32_t> parents_;  ///< A group's root is its first point.
-  std::vector<State> states_;           ///< By node.
+  DisjointSets sets_;
+  std::vector<State> states_;  ///< By node.
 };
 
 /// Adds the highest nodes under `node` that have at most `most` points.

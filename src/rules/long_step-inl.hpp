@@ -42,6 +42,13 @@ VOLERY_INLINE Floats stiffness_gain(Floats x2, Floats neighbors = zero()) {
   return gain;
 }
 
+/// The share of `cruise` that is summed with the other forces. Rounding would turn some of a
+/// stronger pull sideways, where no gain holds it, so the rest joins after the gains.
+VOLERY_INLINE Floats summed_share_of_cruise(const SpeciesView& species) {
+  const Floats most = broadcast(64.F);  // a rate times dt
+  return most / Max(broadcast(species.cruise.weight * species.euler_dt), most);
+}
+
 /// The drag of `cruise` and `level`, which every other force works against. So their gains apply to
 /// the whole acceleration, which keeps the velocity at which the forces balance.
 template <int D>
@@ -59,6 +66,13 @@ class Drag {
 
   VOLERY_INLINE Vectors<D> damped(const Vectors<D>& acceleration) const {
     return scaled(acceleration, along_.gain, across_.gain, level_.gain);
+  }
+
+  /// The change in velocity by which all of `cruise` works on a lack of speed.
+  VOLERY_INLINE Vectors<D> cruise_change(Floats lacking) const {
+    Vectors<D> change = heading_ * (lacking * along_.loss);
+    change[1] = change[1] * level_.gain;
+    return change;
   }
 
   /// Scales a step's noise, so that the velocity's variance is that of the continuous motion.
@@ -92,7 +106,14 @@ class Drag {
 
 template <int D>
 HWY_NOINLINE Vectors<D> after_drag(const Packet<D>& packet, const Vectors<D>& acceleration) {
-  return clamp_each(Drag<D>(packet).damped(acceleration), kStrongest);
+  const Drag<D> drag(packet);
+  Vectors<D> total = drag.damped(acceleration);
+  const Floats rest = broadcast(1.F) - summed_share_of_cruise(packet.species);
+  VOLERY_IF (rest > zero()) {
+    const Floats lacking = packet.trait(Trait::kCruise) - packet.speed;
+    total = total + drag.cruise_change(lacking) * (rest / broadcast(packet.world.dt));
+  }
+  return clamp_each(total, kStrongest);
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -39,6 +39,7 @@ struct Note {
 /// Takes notes from many threads, in any order.
 class Notebook {
  public:
+  // NOLINTNEXTLINE(bugprone-exception-escape): locking throws only for a broken mutex.
   void add(const Note& note) noexcept {
     const std::scoped_lock lock(mutex_);
     try {

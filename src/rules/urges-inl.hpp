@@ -10,6 +10,7 @@
 #include "rules/chase-inl.hpp"
 #include "rules/flee-inl.hpp"
 #include "rules/goal-inl.hpp"
+#include "rules/long_step-inl.hpp"
 #include "rules/noise-inl.hpp"
 #include "rules/pair_rule-inl.hpp"
 
@@ -40,7 +41,9 @@ VOLERY_INLINE Vectors<D> walls(const Packet<D>& packet) {
 template <int D>
 VOLERY_INLINE Vectors<D> cruise(const Packet<D>& packet) {
   const Floats lacking = packet.trait(Trait::kCruise) - packet.speed;
-  return packet.heading * (broadcast(packet.species.cruise.weight) * lacking);
+  const Floats weight =
+      broadcast(packet.species.cruise.weight) * summed_share_of_cruise(packet.species);
+  return packet.heading * (weight * lacking);
 }
 
 template <int D>

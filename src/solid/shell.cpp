@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/disjoint_sets.hpp"
 #include "base/random.hpp"
 
 namespace volery {
@@ -31,26 +32,6 @@ void weld(Triangles& triangles) {
   for (auto& corners : triangles.corners)
     for (std::uint32_t& corner : corners) corner = first[corner];
 }
-
-class DisjointSets {
- public:
-  explicit DisjointSets(std::size_t count) : parents_(numbers_below(count)) {}
-
-  /// The lowest member of a set.
-  std::uint32_t root(std::uint32_t member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
-  }
-
-  void join(std::uint32_t a, std::uint32_t b) {
-    a = root(a);
-    b = root(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
-
- private:
-  std::vector<std::uint32_t> parents_;
-};
 
 template <class Visit>
 void for_each_edge(const std::array<std::uint32_t, 3>& corners, const Visit& visit) {

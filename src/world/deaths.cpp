@@ -30,7 +30,7 @@ void settle_deaths(std::vector<Note>& notes, std::vector<std::pair<std::uint32_t
     return std::tuple(a.order, a.kind, a.about, a.id) < std::tuple(b.order, b.kind, b.about, b.id);
   });
   auto kept = notes.begin();
-  for (const Note& note : std::span(notes.begin(), timed_end)) {
+  for (const Note& note : std::span(notes).first(timed_end - notes.begin())) {
     const double time = std::max(note.order, 0.0);
     double& death = death_of(note.id);
     if (is_death(note) ? death != kAlive : death < time) continue;

@@ -162,6 +162,15 @@ TEST(LongStep, SteeringRoundATankSpeedsUpNoBoidThatHasNoTopSpeed) {
   EXPECT_LT(mean, 8);
 }
 
+TEST(LongStep, AVeryStiffCruiseReachesItsSpeedInOneStep) {
+  for (const double weight : {1e4, 1e6, 1e8}) {
+    World world = own_model(0.5, 50, fmt::format("cruise = {{ weight = {}, speed = 20 }}", weight));
+    world.step();
+    for (const Boid& boid : world.boids())
+      EXPECT_NEAR(length(vec(boid.velocity)), 20, 0.003) << weight;
+  }
+}
+
 TEST(LongStep, AForceAgainstDragGivesTheSameTerminalVelocity) {
   for (const double dt : {0.01, 0.5, 20.0}) {
     World world = own_model(dt, 1, R"(
