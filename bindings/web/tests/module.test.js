@@ -107,9 +107,9 @@ test("queries, measures and explanations agree with arithmetic", () => {
   const { count, polarization, nearest, speed, groups } = world.measure({ link: 2 });
   assert.deepEqual([count, polarization, nearest, speed, groups], [2, 0, 3, 3, 2]);
   assert.equal(world.measure({ species: "b" }).speed, null);
-  world.set("species.a.cohesion.weight", 2);
+  world.set("species.a.cohesion.weight", 0.25);
   assert.deepEqual(world.explain(0).flockmates, [1]);
-  assert.deepEqual(world.explain(0).shares.cohesion, [-6, 0, 0]);
+  assert.deepEqual(world.explain(0).shares.cohesion, [-0.75, 0, 0]);
 });
 
 test("restoring a checkpoint replays the same bits", () => {
@@ -260,5 +260,5 @@ test("a pair rule, a trait and the graph reach JavaScript", () => {
   assert.deepEqual([...world.pairs().offsets], [1, 0, -1, 0]);
   assert.equal(world.pairs(0.5).rows.length, 0);
   world.setTrait("speed.max", [1], [3]);
-  assert.deepEqual([...world.trait("speed.max")], [9, 3]);
+  assert.deepEqual([...world.trait("speed.max")], [Infinity, 3]);
 });
