@@ -60,27 +60,35 @@ class Drag {
     // Across its heading, `cruise` only damps a boid that is faster than it likes.
     const Floats excess = broadcast(1.F) - packet.trait(Trait::kCruise) * inverse(packet.speed);
     along_ = Axis(rate);
-    across_ = Axis(rate * Max(excess, zero()));
-    level_ = Axis(across_.gain * broadcast(std::max(species.level.weight, 0.0) * species.euler_dt));
+    across_.loss = rate * Max(excess, zero());
+    // Where `cruise` holds the speed, `level` turns the boid, and too sharp a turn would add speed.
+    const Floats level = broadcast(std::max(species.level.weight, 0.0) * species.euler_dt);
+    across_.gain = damping_gain(Max(across_.loss, Min(rate, level)));
+    across_.loss = across_.loss * across_.gain;
+    level_ = Axis(across_.gain * level);
   }
 
+  /// The drags along the heading and along y act at once, as in an implicit step. One after the
+  /// other, the first would turn some of the second's force out of the reach of its gain.
   VOLERY_INLINE Vectors<D> damped(const Vectors<D>& acceleration) const {
-    return scaled(acceleration, along_.gain, across_.gain, level_.gain);
+    const Vectors<D> rest = damped_across(acceleration);
+    return rest - damped_heading() * (dot(rest, heading_) * resistance());
   }
 
-  /// The change in velocity by which all of `cruise` works on a lack of speed.
-  VOLERY_INLINE Vectors<D> cruise_change(Floats lacking) const {
-    Vectors<D> change = heading_ * (lacking * along_.loss);
-    change[1] = change[1] * level_.gain;
-    return change;
+  /// The same for a force along the heading, without the rounding of a difference.
+  VOLERY_INLINE Vectors<D> damped_heading() const {
+    const Vectors<D> heading = damped_across(heading_);
+    return heading * (broadcast(1.F) / (broadcast(1.F) + dot(heading, heading_) * resistance()));
   }
 
   /// Scales a step's noise, so that the velocity's variance is that of the continuous motion.
   VOLERY_INLINE Vectors<D> diffused(const Vectors<D>& kick) const {
     const Floats vertical = level_.loss + across_.loss * level_.gain;
-    return scaled(kick, Sqrt(along_.gain * kept(along_.loss)),
-                  Sqrt(across_.gain * kept(across_.loss)),
-                  Sqrt(level_.gain * kept(vertical) / kept(across_.loss)));
+    const Floats along = Sqrt(along_.gain * kept(along_.loss));
+    const Floats across = Sqrt(across_.gain * kept(across_.loss));
+    Vectors<D> result = kick * across + heading_ * (dot(kick, heading_) * (along - across));
+    result[1] = result[1] * Sqrt(level_.gain * kept(vertical) / kept(across_.loss));
+    return result;
   }
 
  private:
@@ -93,11 +101,15 @@ class Drag {
 
   VOLERY_INLINE static Floats kept(Floats loss) { return broadcast(1.F) - loss * broadcast(0.5F); }
 
-  VOLERY_INLINE Vectors<D> scaled(const Vectors<D>& x, Floats along, Floats across,
-                                  Floats vertical) const {
-    Vectors<D> result = x * across + heading_ * (dot(x, heading_) * (along - across));
-    result[1] = result[1] * vertical;
+  VOLERY_INLINE Vectors<D> damped_across(const Vectors<D>& x) const {
+    Vectors<D> result = x * across_.gain;
+    result[1] = result[1] * level_.gain;
     return result;
+  }
+
+  /// How much more the drag resists along the heading than across it.
+  VOLERY_INLINE Floats resistance() const {
+    return broadcast(1.F) / along_.gain - broadcast(1.F) / across_.gain;
   }
 
   Vectors<D> heading_;
@@ -111,7 +123,8 @@ HWY_NOINLINE Vectors<D> after_drag(const Packet<D>& packet, const Vectors<D>& ac
   const Floats rest = broadcast(1.F) - summed_share_of_cruise(packet.species);
   VOLERY_IF (rest > zero()) {
     const Floats lacking = packet.trait(Trait::kCruise) - packet.speed;
-    total = total + drag.cruise_change(lacking) * (rest / broadcast(packet.world.dt));
+    const Floats weight = broadcast(packet.species.cruise.weight) * rest;
+    total = total + drag.damped_heading() * weight * lacking;
   }
   return clamp_each(total, kStrongest);
 }

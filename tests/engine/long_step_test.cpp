@@ -171,6 +171,20 @@ TEST(LongStep, AVeryStiffCruiseReachesItsSpeedInOneStep) {
   }
 }
 
+TEST(LongStep, LevelAndCruiseTogetherNeverOvershoot) {
+  for (const double cruise : {2.0, 30.0, 1e6}) {
+    for (const double level : {40.0, 4000.0}) {
+      World world = own_model(
+          0.5, 200,
+          fmt::format("cruise = {{ weight = {}, speed = 5 }}\nlevel.weight = {}", cruise, level));
+      for (int step = 0; step < 10; ++step) {
+        world.step();
+        ASSERT_LT(top_speed_of(world), 10) << cruise << " and " << level;
+      }
+    }
+  }
+}
+
 TEST(LongStep, AForceAgainstDragGivesTheSameTerminalVelocity) {
   for (const double dt : {0.01, 0.5, 20.0}) {
     World world = own_model(dt, 1, R"(

@@ -182,20 +182,38 @@ class Step : Avoidance {
     return {wc * shared, wa * shared, ws * shared};
   }
 
-  /// Scales a vector along the heading, across it and vertically, each by a function of the gain
-  /// and of the share of a velocity that drag takes there.
-  template <class Factor>
-  Vec3d with_drag(Vec3d x, const Factor& factor) const {
+  /// Times dt: along the heading, across it and vertically.
+  std::array<double, 3> drag_rates() const {
     const double along = std::max(species_.cruise.weight, 0.0) * euler_dt(), speed = length(v_);
-    const double across =
-        along * (speed > 0 ? std::max(1 - species_.cruise.speed / speed, 0.0) : 1);
-    const double level = std::max(species_.level.weight, 0.0) * euler_dt();
-    const double gain = damping_gain(across), vertical = gain * damping_gain(gain * level);
+    return {along, along * (speed > 0 ? std::max(1 - species_.cruise.speed / speed, 0.0) : 1),
+            std::max(species_.level.weight, 0.0) * euler_dt()};
+  }
+
+  Vec3d noise_under_drag(Vec3d x) const {
+    const auto factor = [](double gain, double loss) { return std::sqrt(gain * (1 - loss / 2)); };
+    const auto [along, across, level] = drag_rates();
+    const double gain = damping_gain(std::max(across, std::min(along, level))),
+                 vertical = gain * damping_gain(gain * level);
     const Vec3d ahead = unit(v_) * dot(x, unit(v_));
     x = ahead * factor(damping_gain(along), along * damping_gain(along)) +
         (x - ahead) * factor(gain, across * gain);
     x[1] *= factor(vertical, (across + level) * vertical) / factor(gain, across * gain);
     return x;
+  }
+
+  /// Solves M·result = x by Cramer's rule, where M holds the inverses of the drag's gains.
+  Vec3d damped_by_drag(Vec3d x) const {
+    const auto [along, across, level] = drag_rates();
+    const double gain = damping_gain(std::max(across, std::min(along, level))),
+                 extra = 1 / damping_gain(along) - 1 / gain;
+    std::array<Vec3d, 3> columns;
+    for (int k = 0; k < 3; ++k) {
+      columns[k] = unit(v_) * (unit(v_)[k] * extra);
+      columns[k][k] += 1 / (k == 1 ? gain * damping_gain(gain * level) : gain);
+    }
+    const auto [a, b, c] = columns;
+    return Vec3d{dot(x, cross(b, c)), dot(x, cross(c, a)), dot(x, cross(a, b))} /
+           dot(a, cross(b, c));
   }
 
   Blurred steered(const Blurred& x) const {
@@ -280,8 +298,8 @@ class Step : Avoidance {
                    angle = std::numbers::pi * draw();
       normals.insert(normals.end(), {size * std::cos(angle), size * std::sin(angle)});
     }
-    return with_drag({normals[0], normals[1], model_.bounds.dimensions == 3 ? normals[2] : 0},
-                     [](double gain, double loss) { return std::sqrt(gain * (1 - loss / 2)); }) *
+    return noise_under_drag(
+               {normals[0], normals[1], model_.bounds.dimensions == 3 ? normals[2] : 0}) *
            std::sqrt(2 * species_.noise.diffusion * model_.dt);
   }
 
@@ -423,8 +441,7 @@ class Step : Avoidance {
   }
 
   void turn() {
-    const Vec3d damped =
-        with_drag(out_.acceleration, [](double gain, double /*loss*/) { return gain; });
+    const Vec3d damped = damped_by_drag(out_.acceleration);
     const Vec3d kicked = kick(), change = cap(damped, species_.limits.force) * model_.dt;
     const Vec3d desired = v_ + change + kicked;
     add({kicked, 1e-5 * std::sqrt(species_.noise.diffusion)}, 1 / model_.dt);

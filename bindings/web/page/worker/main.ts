@@ -94,6 +94,8 @@ async function start(): Promise<(request: Request) => Promise<Answer>> {
 }
 
 const started = start();
+// A failure may come before the first request, whose answer reports it.
+started.catch(() => undefined);
 onmessage = ({ data }: MessageEvent<Request>) => {
   started
     .then((serve) => serve(data))
