@@ -26,7 +26,7 @@ void test_catch(const StepView& world, const SpeciesView& hunters, std::uint32_t
       world.bounds, chase, flight, catch_distance(role, prey.species),
       [&](const Approach& approach) {
         const SolidSet solids = world.solids.stopping(&role - world.species.data());
-        // Round a corner, the two may see each other only as they come closest.
+        // Around a corner, the two may see each other only as they come closest.
         for (const double time : {approach.entry, approach.closest}) {
           if (!is_clear_between(solids, Vec3d(place(chase, time)), Vec3d(place(flight, time))))
             continue;

@@ -22,13 +22,14 @@ VOLERY_INLINE Floats path_lengths(const StepView& world, const SpeciesView& spec
     move[k] = load(species.next_positions[k], first) - load(species.positions[k], first);
     velocity[k] = load(species.next_velocities[k], first);
   }
-  const auto backward = [](const SpeciesView& role) { return role.update == Update::kBackward; };
+  const bool backward =
+      std::any_of(species.roles().begin(), species.roles().end(),
+                  [](const SpeciesView& role) { return role.update == Update::kBackward; });
   move = nearest_image(world.bounds, move);
   const Floats dt = broadcast(world.dt);
   for (int k = 0; k < D; ++k) {
     Floats speed = Abs(velocity[k]);
-    if (std::any_of(species.roles().begin(), species.roles().end(), backward))
-      speed = Max(speed, Abs(load(species.velocities[k], first)));
+    if (backward) speed = Max(speed, Abs(load(species.velocities[k], first)));
     move[k] = Max(Abs(move[k]), (speed + broadcast(std::abs(world.wind[k]))) * dt);
   }
   const float rounding = 1e-5F * largest(absolute(world.bounds.low) + absolute(world.bounds.high));
@@ -36,7 +37,7 @@ VOLERY_INLINE Floats path_lengths(const StepView& world, const SpeciesView& spec
 }
 
 template <int D>
-float longest_move_in(const StepView& world, const SpeciesView& species) {
+float max_displacement_in(const StepView& world, const SpeciesView& species) {
   Floats longest = zero();
   for (std::uint32_t first = 0; first < species.size; first += kLanes)
     longest = Max(
@@ -68,7 +69,7 @@ HWY_NOINLINE void find_catches(const StepView& world, const SpeciesView& prey, R
     for (const SpeciesView& role : others.roles())
       reach = std::max(reach, catch_distance(role, prey.species));
     if (reach == 0) continue;
-    const float radius2 = squared(reach + prey.longest_move + others.longest_move);
+    const float radius2 = squared(reach + prey.max_displacement + others.max_displacement);
     for_each_neighbor(packet, others, FieldOfView<D>::all_round(packet, radius2), hunters);
   }
 }
@@ -95,7 +96,7 @@ HWY_NOINLINE LaneBits test_arrivals(Packet<D> packet, std::uint32_t goal_index, 
     });
   });
   if (near == 0) return 0;
-  // Round a solid, the way along a route may still be too long.
+  // Around a solid, the way along a route may still be too long.
   packet.position = places.vectors();
   const Floats way = way_to(packet, goal, offsets.vectors(), lanes_of(near)).length;
   near &= bits_of(way < broadcast(goal.arrive));

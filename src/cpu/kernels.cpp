@@ -95,9 +95,9 @@ void watch_triggers(const StepView& world, std::size_t species, Range slots) {
                                 : watch_triggers_in<3>)(world, world.species[species], slots);
 }
 
-float longest_move(const StepView& world, std::size_t species) {
-  return (world.bounds.dimensions == 2 ? longest_move_in<2>
-                                       : longest_move_in<3>)(world, world.species[species]);
+float max_displacement(const StepView& world, std::size_t species) {
+  return (world.bounds.dimensions == 2 ? max_displacement_in<2>
+                                       : max_displacement_in<3>)(world, world.species[species]);
 }
 
 void find_encounters(const StepView& world, std::size_t species, Range slots) {
@@ -133,9 +133,9 @@ HWY_AFTER_NAMESPACE();
 namespace volery {
 
 inline Kernels kernels_of(CompiledFor<HWY_TARGET> /*target*/) {
-  return {HWY_NAMESPACE::find_headings, HWY_NAMESPACE::watch_triggers,  HWY_NAMESPACE::step,
-          HWY_NAMESPACE::longest_move,  HWY_NAMESPACE::find_encounters, HWY_NAMESPACE::explain,
-          HWY_NAMESPACE::list_pairs,    HWY_NAMESPACE::turbulence_at};
+  return {HWY_NAMESPACE::find_headings,    HWY_NAMESPACE::watch_triggers,  HWY_NAMESPACE::step,
+          HWY_NAMESPACE::max_displacement, HWY_NAMESPACE::find_encounters, HWY_NAMESPACE::explain,
+          HWY_NAMESPACE::list_pairs,       HWY_NAMESPACE::turbulence_at};
 }
 
 #if HWY_ONCE

@@ -29,9 +29,9 @@ struct Kernels {
   void (*step)(const StepView& world, std::size_t species, Range slots);
 
   /// After `step`: at least as far as any boid of the species has gone.
-  float (*longest_move)(const StepView& world, std::size_t species);
+  float (*max_displacement)(const StepView& world, std::size_t species);
 
-  /// After `step` and `longest_move`: notes who has been caught or has arrived on the way.
+  /// After `step` and `max_displacement`: notes who has been caught or has arrived on the way.
   void (*find_encounters)(const StepView& world, std::size_t species, Range slots);
 
   /// Records what `step` would work out for one boid.

@@ -5,23 +5,22 @@
 namespace volery {
 namespace {
 
-/// A step is cut into at most this many pieces where it goes far round a wrapped world.
-constexpr double kMostPieces = 256;
+/// A step is cut into at most this many pieces where it goes far around a wrapped world.
+constexpr double kMaxPieces = 256;
 
 /// When a point that moves from time 0 to 1 is first closer than `radius` to 0, if it ever is.
 std::optional<double> time_of_entry(Vec3d from, Vec3d move, double radius) {
-  const double excess = dot(from, from) - radius * radius;
-  if (excess < 0) return 0;
-  const double approach = -dot(from, move);
-  const double discriminant = approach * approach - dot(move, move) * excess;
-  if (approach <= 0 || discriminant <= 0 || radius == 0) return std::nullopt;
-  const double time = excess / (approach + std::sqrt(discriminant));
-  return time < 1 ? std::optional(time) : std::nullopt;
+  if (dot(from, from) < radius * radius) return 0;
+  // Touching the surface, or resting on it, is no entry.
+  const Span inside = span_in_ball(from, move, radius);
+  if (move == Vec3d{} || inside.enter >= std::min(inside.leave, 1.0) || inside.leave <= 0)
+    return std::nullopt;
+  return std::max(inside.enter, 0.0);
 }
 
 }  // namespace
 
-// The step keeps only the ends. A bounce, or a turn round the world, is inferred where that
+// The step keeps only the ends. A bounce, or a lap of the world, is inferred where that
 // explains them by the boid's velocity.
 StepPath::StepPath(const StepView& world, const SpeciesView& species, std::uint32_t slot)
     : from_(species.position_at(slot)) {
@@ -75,7 +74,7 @@ void find_approach(const Bounds& bounds, const StepPath& a, const StepPath& b, d
   double pieces = 1;
   const Vec3d whole = absolute(offset_at(1) - offset_at(0));
   for (int k = 0; k < bounds.dimensions; ++k)
-    if (bounds.wraps(k)) pieces = std::clamp(4 * whole[k] / bounds.size(k), pieces, kMostPieces);
+    if (bounds.wraps(k)) pieces = std::clamp(4 * whole[k] / bounds.size(k), pieces, kMaxPieces);
 
   for (double begin = 0, end = 0; begin < 1; begin = end) {
     end = std::min({a.straight_until(begin), b.straight_until(begin), begin + 1 / pieces});

@@ -11,7 +11,7 @@ class StepPath {
   StepPath(Vec3d from, Vec3d move) : from_(from), move_(move) {}
 
   /// Of a boid whose step has been taken. Where a solid has turned it aside, the path is the line
-  /// to where it ended, the short way round a wrapped world.
+  /// to where it ended, the short way around a wrapped world.
   StepPath(const StepView& world, const SpeciesView& species, std::uint32_t slot);
 
   Vec3d at(double time) const;

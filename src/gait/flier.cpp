@@ -176,7 +176,7 @@ double Flier::braking_speed(double distance) const {
 
 // It follows a solid that is in its way, to the side that it is already going to. Sliding toward
 // the end of the way would leave it stuck in the middle of a wall.
-void Flier::head_for(Pace& pace, Vec3d way) const {
+void Flier::seek(Pace& pace, Vec3d way) const {
   const double distance = length(way), skin = solids_.skin(pace.position);
   const double sight = std::min(distance, std::max(1.5 * braking_, 2 * top_speed() * dt_));
   Vec3d direction = unit(way);

@@ -17,7 +17,7 @@ class Flier {
   void home(Pace& pace, Vec3d spot) const;
 
   /// Flies toward the end of a way, whatever its urges are.
-  void head_for(Pace& pace, Vec3d way) const;
+  void seek(Pace& pace, Vec3d way) const;
 
   double braking_distance() const { return braking_; }
 

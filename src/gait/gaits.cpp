@@ -44,7 +44,7 @@ class Gaits {
     pace.velocity = at(view_.velocities, slot);
     pace.wished = at(view_.next_velocities, slot);
     pace.struck = pace.landed_on = nullptr;
-    pace.surely_free = false;
+    pace.skips_overlap_test = false;
     if (entering_ && fly_or_aim_at_tank(pace)) return write(pace);
     if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 2) {
       // The kernel has moved it. It has landed once it is down to its pace.
@@ -85,7 +85,7 @@ class Gaits {
       pace.wished = unit(level_part(way)) * std::min(role_.speed.max, length(way) / world_.dt);
       return false;
     }
-    flier_.head_for(pace, way);
+    flier_.seek(pace, way);
     return true;
   }
 
@@ -103,7 +103,7 @@ class Gaits {
   /// leads into a solid, the boid goes only as far as it can.
   HWY_NOINLINE void keep_out_of_solids(Pace& pace) const {
     Vec3f position = placed(world_.bounds, pace.position);
-    if ((!pace.surely_free || position != Vec3f(pace.position)) &&
+    if ((!pace.skips_overlap_test || position != Vec3f(pace.position)) &&
         stopping_.container(Vec3d(position)))
       position = slide_toward(stopping_, view_.position_at(pace.slot), Vec3f(pace.position));
     pace.position = Vec3d(position);
@@ -112,7 +112,7 @@ class Gaits {
   }
 
   HWY_INLINE void write(Pace& pace) const {
-    if (entering_ || !pace.surely_free || !is_in_box(world_.bounds, Vec3f(pace.position)))
+    if (entering_ || !pace.skips_overlap_test || !is_in_box(world_.bounds, Vec3f(pace.position)))
       keep_out_of_solids(pace);
     const std::uint32_t slot = pace.slot;
     const Vec3f position(pace.position), velocity(pace.velocity);

@@ -13,7 +13,7 @@ struct Pace {
   Vec3d wished;              ///< The velocity that its rules and urges would give it.
   const SolidSet::Entry* struck = nullptr;
   const SolidSet::Entry* landed_on = nullptr;
-  bool surely_free = false;  ///< Whether the new position needs no test against the solids.
+  bool skips_overlap_test = false;  ///< Whether the new position is known to be in no solid.
 };
 
 inline Vec3d capped(Vec3d v, double longest) {

@@ -11,10 +11,10 @@ Gap TankEntry::gap_at(Vec3d point) const {
   return nearest;
 }
 
-Vec3d TankEntry::way_in(Vec3d from, double most_depth) const {
-  constexpr int kMostExits = 8;
+Vec3d TankEntry::way_in(Vec3d from, double max_depth) const {
+  constexpr int kMaxDepenetrations = 8;
   Vec3d inside = from;
-  for (int exits = 0; exits < kMostExits; ++exits) {
+  for (int exits = 0; exits < kMaxDepenetrations; ++exits) {
     const SolidSet::Entry* container = solids_.container(inside);
     if (!container) break;
     inside = exit_from(container->solid, inside, 8 * solids_.skin(inside));
@@ -22,7 +22,7 @@ Vec3d TankEntry::way_in(Vec3d from, double most_depth) const {
   }
   const Vec3d direction = inside == from ? gap_at(from).normal : unit(inside - from);
   const double room =
-      solids_.free_length(Vec3f(inside), Vec3f(direction), static_cast<float>(2 * most_depth));
+      solids_.free_length(Vec3f(inside), Vec3f(direction), static_cast<float>(2 * max_depth));
   return solids_.bounds.nearest_image(inside + direction * (room / 2) - from);
 }
 

@@ -11,8 +11,8 @@ class TankEntry {
   TankEntry(const SolidSet& solids, std::size_t species, double body_radius)
       : solids_(solids), species_(species), radius_(body_radius) {}
 
-  /// From a point to one that is well inside the tanks, by at most `most_depth`.
-  Vec3d way_in(Vec3d from, double most_depth) const;
+  /// From a point to one that is well inside the tanks, by at most `max_depth`.
+  Vec3d way_in(Vec3d from, double max_depth) const;
 
   /// Whether a step ends with the whole body inside, or with as much of it as will fit.
   bool is_complete(Vec3d from, Vec3d to) const;

@@ -231,7 +231,7 @@ void Walker::step(std::span<Pace> paces) {
     Pace& pace = paces[i];
     if (holds) {
       tread(pace, stand_of(i), way, distance, speed, ground);
-      pace.surely_free = !has_walls_;
+      pace.skips_overlap_test = !has_walls_;
       continue;
     }
     const Vec3d before = pace.velocity;

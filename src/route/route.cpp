@@ -11,8 +11,6 @@ constexpr std::uint32_t kSurveyWork = 8;
 /// A goal that has moved by less than this many cells needs no new wave.
 constexpr double kLeastMove = 0.5;
 
-constexpr Box3d kAllSpace{Vec3d::splat(-kInfinity), Vec3d::splat(kInfinity)};
-
 RouteCell counts_of(const Box<int>& block) { return block.size() + RouteCell::splat(1); }
 
 std::uint32_t cells_of(const Box<int>& block) {

@@ -50,7 +50,7 @@ void set_rates(const Behavior& species, int dimensions, SpeciesConstants& consta
   constants.drag_rate = finite(std::max(species.cruise.weight, species.level.weight) * dt);
   constants.alignment_rate = finite(alignment);
   const double share = std::min(species.separation.radius / species.vision.radius, 1.0);
-  constants.close_share = finite(share * share * (dimensions == 3 ? share : 1));
+  constants.separation_share = finite(share * share * (dimensions == 3 ? share : 1));
   constants.cohesion_rate2 = finite(cohesion);
   constants.separation_rate2 = species.separation.radius > 0 ? finite(separation) : 0;
 }

@@ -169,7 +169,7 @@ VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockma
                       packet.trait(Trait::kSeparation)};
   const Floats spring = stiffness_gain(Max(weights.cohesion * broadcast(own.cohesion_rate2),
                                            weights.separation * broadcast(own.separation_rate2)),
-                                       flockmates * broadcast(own.close_share));
+                                       flockmates * broadcast(own.separation_share));
   weights.cohesion = weights.cohesion * spring;
   weights.separation = weights.separation * spring;
 

@@ -74,7 +74,8 @@ struct SpeciesConstants {
   /// What a weight of 1 gives as a rate × dt for alignment, and as the square of one for the
   /// others. Under `unit` and `reynolds` steering, these are for the species' own top speed.
   float alignment_rate = 0, cohesion_rate2 = 0, separation_rate2 = 0;
-  float close_share = 0;  ///< The part of the field of view that is within the separation radius.
+  float separation_share =
+      0;  ///< The part of the field of view that is within the separation radius.
 
   /// The largest turn in one step, if there is a limit.
   std::optional<CosSin> max_turn;
@@ -149,8 +150,9 @@ struct FlockView {
   std::array<const std::uint32_t*, kTraits> traits{};
   IndexView index;
   Totals totals;
-  Headcount headcount{};   ///< Only if a trigger follows.
-  float longest_move = 0;  ///< Of any boid in this step, once it is taken, if a search needs that.
+  Headcount headcount{};  ///< Only if a trigger follows.
+  float max_displacement =
+      0;  ///< Of any boid in this step, once it is taken, if a search needs that.
 
   // What the step writes. Of these, a boid reads only its own.
   Axes next_positions{}, next_velocities{};

@@ -106,26 +106,26 @@ std::vector<float> curve_of(const Value& values) {
   return curve;
 }
 
-/// Lowers a pull until it grows by at most `most` from one value to the next. It keeps its zeros,
-/// and stays a function of the distance alone, so pairs still conserve momentum and energy.
-void soften(std::vector<float>& pull, double most) {
+/// Lowers a pull until it grows by at most `max_rise` from one value to the next. It keeps its
+/// zeros, and stays a function of the distance alone, so pairs still conserve momentum and energy.
+void limit_slope(std::vector<float>& pull, double max_rise) {
   const std::span values(pull.data(), pull.size() - 1);
   for (std::size_t i = 1; i < values.size(); ++i) {
     const double rise = double{values[i]} - values[i - 1];
-    if (values[i - 1] >= 0 || values[i] <= 0 || rise <= most) continue;
-    for (float& end : values.subspan(i - 1, 2)) end = static_cast<float>(end * (most / rise));
+    if (values[i - 1] >= 0 || values[i] <= 0 || rise <= max_rise) continue;
+    for (float& end : values.subspan(i - 1, 2)) end = static_cast<float>(end * (max_rise / rise));
   }
   for (std::size_t i = 1; i < values.size(); ++i)
     values[i] =
-        static_cast<float>(std::min<double>(values[i], std::max(values[i - 1], 0.F) + most));
+        static_cast<float>(std::min<double>(values[i], std::max(values[i - 1], 0.F) + max_rise));
   for (std::size_t i = values.size() - 1; i > 0; --i)
     values[i - 1] =
-        static_cast<float>(std::max<double>(values[i - 1], std::min(values[i], 0.F) - most));
+        static_cast<float>(std::max<double>(values[i - 1], std::min(values[i], 0.F) - max_rise));
   pull.back() = values.back();
 }
 
 void fill_pair_rules(const Lookup& in, Role& out) {
-  constexpr double kMostStiffness = 0.3;  // times 1/dt², which is stable in the densest packing
+  constexpr double kMaxStiffness = 0.3;  // times 1/dt², which is stable in the densest packing
   const double dt = in.world().number("dt");
   for (const std::string& table : in.pair_rules()) {
     PairRule& rule = out.pairs.emplace_back(
@@ -133,8 +133,8 @@ void fill_pair_rules(const Lookup& in, Role& out) {
                  in.number(table + ".radius"), curve_of(in.get(table + ".pull")),
                  curve_of(in.get(table + ".align")), in.get(table + ".mean").flag()});
     if (rule.pull.size() > 2 && !picks_direction(out.steering))
-      soften(rule.pull,
-             kMostStiffness / (dt * dt) * rule.radius / static_cast<double>(rule.pull.size() - 2));
+      limit_slope(rule.pull, kMaxStiffness / (dt * dt) * rule.radius /
+                                 static_cast<double>(rule.pull.size() - 2));
   }
 }
 

@@ -70,8 +70,7 @@ Solid Form::solid(int part) const {
 
 Box3d Form::extent() const {
   Box3d box;
-  for (int part = 0; part < parts(); ++part)
-    box.add(solid(part).extent().value_or(Box3d{{}, {}}.grown(kInfinity)));
+  for (int part = 0; part < parts(); ++part) box.add(solid(part).extent().value_or(kAllSpace));
   return box;
 }
 

@@ -21,7 +21,7 @@ struct Form {
   int parts() const;
   Solid solid(int part) const;
 
-  /// Round all parts. It is infinite for a plane or tank.
+  /// The bounding box of all parts. It is infinite for a plane or tank.
   Box3d extent() const;
 
   Form moved(Vec3d by) const {

@@ -40,6 +40,8 @@ struct Span {
   }
 };
 
+inline constexpr Box3d kAllSpace{Vec3d::splat(-kInfinity), Vec3d::splat(kInfinity)};
+
 /// When `from + time * move` lies between `low` and `high`.
 inline Span span_between(double from, double move, double low, double high) {
   if (move == 0) return from < low || from > high ? Span{} : Span{-kInfinity, kInfinity};

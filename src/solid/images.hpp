@@ -23,7 +23,7 @@ class Images {
   std::size_t count() const;
   Vec3d shift(const Bounds& bounds, std::size_t image) const;
 
-  /// Round all images of a box.
+  /// The bounding box of all images of a box.
   Box3d around(const Bounds& bounds, const Box3d& box) const;
 
   bool operator==(const Images& other) const {

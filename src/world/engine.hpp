@@ -128,8 +128,8 @@ class Engine {
 
   // What has gone wrong in a run: run_warnings.cpp
   std::vector<std::string> warnings();
-  std::vector<std::string> trait_warnings()
-      const;  ///< A part of them, which no edit need wait for.
+  /// Only those about traits, which leaves the edits waiting.
+  std::vector<std::string> trait_warnings() const;
 
   // The whole state: saved_state.cpp
   const Clock& clock() const { return clock_; }

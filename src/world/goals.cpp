@@ -16,7 +16,7 @@ double widest_body(const Model& model, const Goal& goal) {
   return radius;
 }
 
-/// A route goes round any solid that stops some of those who are pulled. But a tank of only some
+/// A route goes around any solid that stops some of those who are pulled. But a tank of only some
 /// would leave the others no way at all.
 SolidSet solids_on_route(SolidSet solids, const Model& model, const Goal& goal) {
   solids.species = goal.species;
@@ -71,9 +71,9 @@ void Goals::edit(const Model& before, const Model& after, double time) {
   for (const Goal& goal : after.goals) edit(find_named(before.goals, goal.name), goal, time);
   if (before.bounds != after.bounds) routes_.clear();
   // A tank that stopped everyone may not stop a new species or state.
+  if (before.role_count() == after.role_count()) return;
   for (const Obstacle& solid : after.obstacles)
-    if (before.role_count() != after.role_count() && solid.is_unbounded() && !solid.species.all())
-      note_change(Box3d{{}, {}}.grown(kInfinity));
+    if (solid.is_unbounded() && !solid.species.all()) note_change(kAllSpace);
 }
 
 void Goals::shift(const Model& model) {

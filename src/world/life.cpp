@@ -32,7 +32,7 @@ void watch_sink(const StepView& world, const Scans& scans, const SpeciesView& sp
                 const Sink& sink, std::size_t index) {
   world.bounds.for_each_shift([&](Vec3d shift) {
     const Vec3d center = sink.at + shift;
-    const double radius = sink.radius + species.longest_move;
+    const double radius = sink.radius + species.max_displacement;
     const auto reach =
         static_cast<float>(radius + 1e-6 * (radius + largest(absolute(center))));  // for rounding
     const Box3f point{Vec3f(center), Vec3f(center)};
@@ -113,7 +113,7 @@ void Engine::find_encounters() {
     SpeciesView& view = species_views_[i];
     assert(std::equal(view.ids, view.ids + view.size, flocks_[i].ids()));
     view.arrivals = flocks_[i].words(kArrival);
-    if (searches) view.longest_move = kernels_.longest_move(view_, i);
+    if (searches) view.max_displacement = kernels_.max_displacement(view_, i);
   }
   for (const SpeciesView& species : view_.species) {
     if (species.hunted || species.arrivals)

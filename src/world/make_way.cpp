@@ -188,10 +188,9 @@ void Engine::make_way(const Species& species, std::uint32_t state, Range slots,
   Flock& flock = flocks_[species.index];
   const Role& role = species.role(state);
   const SolidSet all = solids_.set().stopping(role.index);
-  const SolidSet while_entering = all.without_state_tanks(species.index);
   const bool anyone = displaced_ == Displaced::kAny;
   const auto place = [&](std::uint32_t slot, Vec3f position) {
-    const SolidSet& set = flock.word(kEnteringTank, slot) != 0 ? while_entering : all;
+    const SolidSet set = solids_stopping(Location{species.index, slot});
     const Vec3f from = anyone ? model_.bounds.confined(position) : position;
     // A perch has put its riders where the solid under it is going.
     const bool rides = std::binary_search(riders_.begin(), riders_.end(), flock.ids()[slot]);
