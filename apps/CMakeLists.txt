@@ -28,7 +28,7 @@ add_subdirectory(draw)
 file(GLOB record_sources CONFIGURE_DEPENDS record/*.cpp)
 add_library(volery_record STATIC ${record_sources})
 target_include_directories(volery_record PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(volery_record PUBLIC volery volery_options volery_json)
+target_link_libraries(volery_record PUBLIC volery_tracks volery_options volery_json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(volery_commands OBJECT ${cli_sources})

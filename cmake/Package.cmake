@@ -19,7 +19,8 @@ file(CONFIGURE OUTPUT triggers CONTENT "activate-noawait ldconfig\n")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/triggers)
 
 # These libraries are compiled in, and their licenses ask that their notices come along.
-foreach(library cli11 fast-float fmt glm hwy imgui stb tomlplusplus utfcpp vulkan)
+foreach(library cli11 fast-float fmt glm howardhinnant-date hwy imgui stb tomlplusplus utf8proc
+    utfcpp vulkan)
   install(FILES /usr/share/doc/lib${library}-dev/copyright
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${library} OPTIONAL)
 endforeach()

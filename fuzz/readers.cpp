@@ -8,10 +8,10 @@
 #include "api/poses.hpp"
 #include "import/screening.hpp"
 #include "io/checkpoint_bytes.hpp"
-#include "io/start_table.hpp"
-#include "io/tracks.hpp"
 #include "limits/soundness.hpp"
 #include "support/temp_folder.hpp"
+#include "tracks/start_table.hpp"
+#include "tracks/tracks.hpp"
 #include "volery/measures.hpp"
 
 namespace volery {

@@ -58,7 +58,7 @@ test-windows: export WINEPREFIX = $(PORTS)/wine
 test-windows: export WINEDEBUG = -all
 # Wine needn't offer to download .NET and a browser.
 test-windows: export WINEDLLOVERRIDES = mscoree,mshtml=
-test-windows: all | $(HIGHWAY)
+test-windows: all | $(HIGHWAY) $(UTF8PROC)
 	@$(INSTALL) $(BUILD_PACKAGES) googletest g++-mingw-w64-x86-64-posix wine wine64
 	@# Two tests that both found no Wine folder would race to make it.
 	@mkdir -p $(WINEPREFIX) && wine wineboot --init
@@ -66,8 +66,8 @@ test-windows: all | $(HIGHWAY)
 	  -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix \
 	  -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix \
 	  -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_SHARED_LINKER_FLAGS=-static \
-	  -DCMAKE_CROSSCOMPILING_EMULATOR=wine $(WITH_HIGHWAY) $(WITH_PROGRAM) -DONLY='*' \
-	  -DVOLERY_WITH_GPU=ON)
+	  -DCMAKE_CROSSCOMPILING_EMULATOR=wine $(WITH_HIGHWAY) $(WITH_UTF8PROC) $(WITH_PROGRAM) \
+	  -DONLY='*' -DVOLERY_WITH_GPU=ON)
 
 # These are compiled and linked, but nothing here can run them.
 test-macos-aarch64 test-macos-x86_64: test-macos-%: $(VENV) | $(HIGHWAY) $(NEWEST)

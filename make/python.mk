@@ -17,15 +17,13 @@ MYPY = mypy==2.5.0 scipy-stubs==1.17.1.5 pandas-stubs==3.1.2.261202 types-tqdm==
 python-configured: $(VENV)
 	@$(INSTALL) $(APP_PACKAGES) python3-dev
 	@$(PIP_INSTALL) --no-compile nanobind==3.1.0 numpy==2.4.6
-	@test -f $(BUILD)/volery-config.cmake || $(CONFIGURE)
+	@ls $(BUILD)/volery-tracks-*.cmake >/dev/null 2>&1 || $(CONFIGURE)
 	cmake -S bindings/python -B $(PYTHON_BUILD) --log-level=WARNING --no-warn-unused-cli \
 	  -DCMAKE_BUILD_TYPE=Release $(CMAKE_FLAGS) \
 	  -Dvolery_DIR=$(abspath $(BUILD)) -DPython_EXECUTABLE=$(VENV_BIN)/python
 
-# To Ninja, the target `volery` is the program of that name.
 python: python-configured
-	cmake --build $(BUILD) --parallel $(JOBS) \
-	  --target $$(test -f $(BUILD)/build.ninja && echo libvolery.a || echo volery)
+	cmake --build $(BUILD) --parallel $(JOBS) --target volery_tracks
 	cmake --build $(PYTHON_BUILD) --parallel $(JOBS)
 	site=$$($(PYTHON_SITE)) && rm -rf "$$site/volery" && \
 	  cmake --install $(PYTHON_BUILD) --prefix "$$site" >/dev/null

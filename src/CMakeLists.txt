@@ -7,7 +7,7 @@ else()
   list(FILTER sources EXCLUDE REGEX "/src/(gpu|shader)/[^/]*$")
   list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/gpu/absent.cpp)
 endif()
-list(FILTER sources EXCLUDE REGEX "/src/import/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/(import|tracks)/[^/]*$")
 # The C library's iconv needs its own header, which another one beside the dependencies would hide,
 # as in a conda environment. So the file that calls it is compiled without their folders.
 if(Iconv_IS_BUILT_IN)
@@ -115,6 +115,10 @@ if(BUILD_SHARED_LIBS AND TARGET volery_shared)
   add_library(volery::volery ALIAS volery_shared)
 else()
   add_library(volery::volery ALIAS volery)
+endif()
+
+if(VOLERY_BUILD_APP OR VOLERY_BUILD_TESTS OR VOLERY_BUILD_TRACKS)
+  add_subdirectory(tracks)
 endif()
 
 # GCC would copy the kernels' vectors in 16-byte pieces. A load would then span several recent

@@ -11,8 +11,8 @@
 #include "cli/console.hpp"
 #include "io/checkpoint_file.hpp"
 #include "io/paths.hpp"
-#include "io/start_table.hpp"
 #include "scene/settings.hpp"
+#include "tracks/start_table.hpp"
 
 namespace volery::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "io/table_reader.hpp"
 #include "record/measure_table.hpp"
+#include "tracks/table_reader.hpp"
 #include "volery/world.hpp"
 
 namespace volery::cli {

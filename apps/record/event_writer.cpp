@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "io/csv.hpp"
 #include "io/output_file.hpp"
+#include "tracks/csv.hpp"
 
 namespace volery {
 namespace {

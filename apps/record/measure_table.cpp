@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "io/csv.hpp"
+#include "tracks/csv.hpp"
 
 namespace volery {
 namespace {

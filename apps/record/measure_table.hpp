@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "io/output_file.hpp"
-#include "io/tracks.hpp"
 #include "record/frame_writer.hpp"
+#include "tracks/tracks.hpp"
 #include "volery/measures.hpp"
 
 namespace volery {

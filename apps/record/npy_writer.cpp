@@ -1,9 +1,9 @@
 #include "base/text.hpp"
-#include "io/npy.hpp"
 #include "io/output_file.hpp"
 #include "io/paths.hpp"
 #include "record/encoding.hpp"
 #include "record/export_frame.hpp"
+#include "tracks/npy.hpp"
 
 namespace volery {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "api/world_access.hpp"
 #include "base/text.hpp"
-#include "io/csv.hpp"
 #include "io/output_file.hpp"
+#include "tracks/csv.hpp"
 
 namespace volery {
 namespace {

@@ -12,11 +12,9 @@ add_link_options(-O1 -fwasm-exceptions -Wl,--strip-all -sWASM_BIGINT -sALLOW_MEM
   -sASSERTIONS=0 -sTOTAL_STACK=1MB)
 add_subdirectory(${root} volery EXCLUDE_FROM_ALL)
 
-# JavaScript reaches neither the C API, the tree nor tables, so they needn't be compiled.
+# JavaScript reaches neither the C API nor the tree, so they needn't be compiled.
 get_target_property(sources volery_objects SOURCES)
-set(unreached c_.* tree .*_table table_frames table_header table_reader .*_tracks csv npy)
-list(JOIN unreached | unreached)
-list(FILTER sources EXCLUDE REGEX "/src/(api|io)/(${unreached})\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/src/api/(c_.*|tree)\\.cpp$")
 set_target_properties(volery_objects PROPERTIES SOURCES "${sources}")
 
 add_subdirectory(${root}/apps/draw draw EXCLUDE_FROM_ALL)

@@ -6,10 +6,10 @@
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
 #include "io/checkpoint_file.hpp"
-#include "io/start_table.hpp"
 #include "io/text_file.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
+#include "tracks/start_table.hpp"
 
 namespace volery {
 namespace {

@@ -2,11 +2,11 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
-#include "io/npy.hpp"
 #include "io/surface_files.hpp"
-#include "io/tracks.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
+#include "tracks/npy.hpp"
+#include "tracks/tracks.hpp"
 #include "volery/world.hpp"
 
 namespace volery {

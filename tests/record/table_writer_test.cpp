@@ -6,9 +6,9 @@
 #include <random>
 
 #include "api/scene_access.hpp"
-#include "io/start_table.hpp"
-#include "io/table_reader.hpp"
 #include "support/temp_folder.hpp"
+#include "tracks/start_table.hpp"
+#include "tracks/table_reader.hpp"
 
 namespace volery {
 namespace {

@@ -1,8 +1,8 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/unique_ptr.h>
 
-#include "io/tracks.hpp"
 #include "module.hpp"
+#include "tracks/tracks.hpp"
 
 namespace volery::python {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "api/scene_access.hpp"
 #include "api/world_access.hpp"
-#include "io/start_table.hpp"
 #include "module.hpp"
 #include "scene/settings.hpp"
+#include "tracks/start_table.hpp"
 
 namespace volery::python {
 namespace {

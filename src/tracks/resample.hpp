@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/table_reader.hpp"
+#include "tracks/table_reader.hpp"
 
 namespace volery {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/column_name.hpp"
+#include "tracks/column_name.hpp"
 
 namespace volery {
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "io/table_frames.hpp"
-#include "io/tracks.hpp"
+#include "tracks/table_frames.hpp"
+#include "tracks/tracks.hpp"
 
 namespace volery {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/start_table.hpp"
+#include "tracks/start_table.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,10 +8,10 @@
 #include "base/limits.hpp"
 #include "base/memory.hpp"
 #include "base/text.hpp"
-#include "io/npy.hpp"
 #include "io/paths.hpp"
-#include "io/table_frames.hpp"
 #include "solid/solids.hpp"
+#include "tracks/npy.hpp"
+#include "tracks/table_frames.hpp"
 #include "world/spawn.hpp"
 #include "world/triggers.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "io/table_reader.hpp"
+#include "tracks/table_reader.hpp"
 
 namespace volery {
 

@@ -3,8 +3,8 @@
 
 #include "base/text.hpp"
 #include "io/paths.hpp"
-#include "io/table_reader.hpp"
 #include "scene/parameter.hpp"
+#include "tracks/table_reader.hpp"
 
 namespace volery {
 namespace {

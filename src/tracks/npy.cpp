@@ -1,4 +1,4 @@
-#include "io/npy.hpp"
+#include "tracks/npy.hpp"
 
 #include <algorithm>
 #include <charconv>

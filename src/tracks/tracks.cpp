@@ -1,11 +1,11 @@
-#include "io/tracks.hpp"
+#include "tracks/tracks.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
-#include "io/npy.hpp"
 #include "io/paths.hpp"
+#include "tracks/npy.hpp"
 
 namespace volery {
 

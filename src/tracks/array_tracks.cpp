@@ -2,10 +2,10 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "io/npy.hpp"
 #include "io/paths.hpp"
 #include "io/text_file.hpp"
-#include "io/tracks.hpp"
+#include "tracks/npy.hpp"
+#include "tracks/tracks.hpp"
 
 namespace volery {
 namespace {

@@ -1,5 +1,5 @@
 // Turns a table's fields into rows of animals.
-#include "io/table_reader.hpp"
+#include "tracks/table_reader.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "io/csv.hpp"
+#include "tracks/csv.hpp"
 
 namespace volery {
 namespace {

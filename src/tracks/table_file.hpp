@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "io/table_header.hpp"
 #include "io/text_file.hpp"
+#include "tracks/table_header.hpp"
 
 namespace volery {
 

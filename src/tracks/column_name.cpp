@@ -1,4 +1,4 @@
-#include "io/column_name.hpp"
+#include "tracks/column_name.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "io/table_file.hpp"
+#include "tracks/table_file.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "io/csv.hpp"
 #include "io/paths.hpp"
 #include "io/table_numbers.hpp"
+#include "tracks/csv.hpp"
 
 namespace volery {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/csv.hpp"
+#include "tracks/csv.hpp"
 
 #include <algorithm>
 

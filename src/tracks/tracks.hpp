@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "io/table_reader.hpp"
+#include "tracks/table_reader.hpp"
 #include "volery/measures.hpp"
 
 namespace volery {

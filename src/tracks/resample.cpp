@@ -1,4 +1,4 @@
-#include "io/resample.hpp"
+#include "tracks/resample.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,11 +1,11 @@
-#include "io/table_frames.hpp"
+#include "tracks/table_frames.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "base/text.hpp"
-#include "io/resample.hpp"
+#include "tracks/resample.hpp"
 
 namespace volery {
 

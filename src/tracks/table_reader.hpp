@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "base/vec3.hpp"
-#include "io/table_file.hpp"
 #include "io/table_numbers.hpp"
-#include "io/track_units.hpp"
 #include "scene/traits.hpp"
+#include "tracks/table_file.hpp"
+#include "tracks/track_units.hpp"
 
 namespace volery {
 

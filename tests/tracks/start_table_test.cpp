@@ -1,4 +1,4 @@
-#include "io/start_table.hpp"
+#include "tracks/start_table.hpp"
 
 #include <gmock/gmock.h>
 

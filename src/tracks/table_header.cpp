@@ -1,4 +1,4 @@
-#include "io/table_header.hpp"
+#include "tracks/table_header.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "io/csv.hpp"
 #include "io/table_numbers.hpp"
+#include "tracks/csv.hpp"
 
 namespace volery {
 namespace {

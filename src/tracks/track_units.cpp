@@ -1,4 +1,4 @@
-#include "io/track_units.hpp"
+#include "tracks/track_units.hpp"
 
 #include <chrono>
 #include <cmath>
