@@ -14,8 +14,10 @@ bool is_digits(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
 
+/// The last word is TrackMate's ø.
 bool is_missing(std::string_view field) {
-  constexpr std::array<std::string_view, 6> kWords{"", "na", "n/a", "#n/a", "null", "none"};
+  constexpr std::array<std::string_view, 7> kWords{"",     "na",   "n/a",     "#n/a",
+                                                   "null", "none", "\xc3\xb8"};
   return std::find(kWords.begin(), kWords.end(), lower(field)) != kWords.end();
 }
 

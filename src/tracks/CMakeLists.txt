@@ -11,6 +11,8 @@ add_library(volery_tracks STATIC ${sources} ${utf8proc_source})
 volery_set_up_objects(volery_tracks)
 target_compile_definitions(volery_tracks PRIVATE ONLY_C_LOCALE=1 UTF8PROC_STATIC)
 target_link_libraries(volery_tracks PUBLIC volery PRIVATE volery_tracks_dependencies ${utf8proc_library})
+# GCC warns of seconds that date.h leaves unset when it fails to read them, and they are then unused.
+target_compile_options(volery_tracks PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # For the Python package of `make python`, which is built in a folder of its own.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/volery-tracks-$<CONFIG>.cmake CONTENT "\

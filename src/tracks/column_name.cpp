@@ -1,115 +1,194 @@
 #include "tracks/column_name.hpp"
 
 #include <algorithm>
+#include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "base/text.hpp"
+#include "tracks/units.hpp"
+#include "tracks/words.hpp"
 
 namespace volery {
 namespace {
 
-/// The usual names of each column, the best first.
-constexpr std::array<std::string_view, kTableColumns> kUsualNames{
-    "step,frame,frame idx,frame index,frame id,frame number,frame no,frame nr,frames",
-    "time,t,seconds,sec,position t,time centroid,timestamp,time stamp,datetime,date time",
-    "id,individual,track,track id,trackid,particle,individual local identifier,individual id,"
-    "animal,animal id,identity,trajectory,tag local identifier",
-    "species",
-    "x,pos x,position x,x pos,x position,easting,location long,longitude,long,lon,lng",
-    "y,pos y,position y,y pos,y position,northing,location lat,latitude,lat",
-    "z,pos z,position z,z pos,z position",
-    "vx,v x,vel x,velocity x,x velocity",
-    "vy,v y,vel y,velocity y,y velocity",
-    "vz,v z,vel z,velocity z,z velocity",
-    "mass",
-    "state",
-    "arena",
-    "visible"};
+using Words = std::vector<std::string>;
 
-/// These have an x and a y, and are no place.
-constexpr std::string_view kOtherVectors =
-    "acc,accel,acceleration,delta,dir,direction,ep,err,error,force,heading,mag,magnetic,"
-    "sd,sigma,size,speed,std,v,var,vel,velocity";
+/// The usual names of the row's own columns, the best first. All names here are without spaces.
+constexpr std::pair<TableColumn, std::string_view> kRowNames[] = {
+    {TableColumn::kStep,
+     "step,frame,frameidx,frameindex,frameid,framenumber,frameno,framenr,frames"},
+    {TableColumn::kTime, "time,t,seconds,sec,positiont,timecentroid,timestamp,datetime"},
+    {TableColumn::kId,
+     "id,individual,track,trackid,particle,individuallocalidentifier,individualid,animal,animalid,"
+     "identity,trajectory,taglocalidentifier"},
+    {TableColumn::kSpecies, "species"},
+    {TableColumn::kMass, "mass"},
+    {TableColumn::kState, "state"},
+    {TableColumn::kArena, "arena"},
+    {TableColumn::kVisible, "visible"},
+    {TableColumn::kDate, "date"}};
 
-std::optional<std::size_t> place_in(std::string_view list, std::string_view name) {
-  const std::vector<std::string_view> names = split(list, ',');
-  const auto found = std::find(names.begin(), names.end(), name);
-  return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+/// With "id" after it, each of these names the animal.
+constexpr std::string_view kAnimalWords =
+    "animal,individual,fish,bird,boid,agent,cell,person,subject,particle,object,trajectory,track,"
+    "tag";
+
+/// A * stands for the axis.
+constexpr std::string_view kPositionNames =
+    "*,pos*,position*,*pos,*position,coord*,*coord,*coordinate,location*";
+constexpr std::string_view kVelocityNames = "v*,vel*,velocity*,*velocity,*vel";
+
+/// An x and its y, and whether they are in degrees.
+struct MapNames {
+  std::string_view x, y;
+  bool in_degrees;
+};
+constexpr MapNames kMapNames[] = {{"easting", "northing", false},
+                                  {"locationlong,locationlon", "locationlat", true},
+                                  {"longitude", "latitude", true},
+                                  {"long,lon,lng", "lat", true}};
+constexpr std::string_view kAltitudeNames =
+    "altitude,alt,heightabovemsl,heightaboveellipsoid,heightraw";
+constexpr std::string_view kConfidenceNames = "likelihood,score,confidence,conf,probability";
+constexpr std::size_t kMostWordsInName = 3;
+
+/// What some words within a name can mean.
+struct Phrase {
+  TableColumn column;
+  std::size_t rank;
+  /// Of two phrases in one name the stronger counts, so "long_tail_x" is no longitude.
+  int strength;
+  bool in_degrees = false, is_altitude = false;
+};
+
+std::map<std::string, Phrase> make_phrases() {
+  std::map<std::string, Phrase> phrases;
+  std::size_t rank = 0;
+  for (const auto& [patterns, column_of] :
+       {std::pair{kPositionNames, &position_column}, {kVelocityNames, &velocity_column}}) {
+    for (const std::string_view pattern : split(patterns, ',')) {
+      for (int axis = 0; axis < 3; ++axis)
+        phrases.emplace(std::string(pattern).replace(pattern.find('*'), 1, 1, "xyz"[axis]),
+                        Phrase{column_of(axis), rank, 2});
+      ++rank;
+    }
+  }
+  for (const MapNames& names : kMapNames) {
+    for (const std::string_view x : split(names.x, ','))
+      phrases.emplace(x, Phrase{TableColumn::kX, rank, 0, names.in_degrees});
+    phrases.emplace(names.y, Phrase{TableColumn::kY, rank++, 0, names.in_degrees});
+  }
+  for (const std::string_view name : split(kAltitudeNames, ','))
+    phrases.emplace(name, Phrase{TableColumn::kZ, rank++, 0, false, true});
+  for (const std::string_view name : split(kConfidenceNames, ','))
+    phrases.emplace(name, Phrase{TableColumn::kConfidence, rank++, 1});
+  return phrases;
 }
 
-bool has_word_of(std::string_view list, std::string_view words) {
-  const std::vector<std::string_view> each = split(words, ' ');
-  return std::any_of(each.begin(), each.end(),
-                     [&](std::string_view word) { return place_in(list, word); });
+std::string joined(std::span<const std::string> words, std::string_view between) {
+  return fmt::format("{}", fmt::join(words.begin(), words.end(), between));
 }
 
-/// Letters and digits are set apart too, as in "x 1".
-std::string words_of(std::string_view text) {
-  enum Sort : std::uint8_t { kOther, kLetter, kDigit };
-  std::string words;
-  Sort last = kOther;
-  for (const char c : text) {
-    const bool letter = (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) > 127;
-    const Sort kind = letter ? kLetter : c >= '0' && c <= '9' ? kDigit : kOther;
-    if (kind != kOther && kind != last && !words.empty()) words += ' ';
-    if (kind != kOther) words += c;
-    last = kind;
+/// Moves a unit in brackets or after a slash to `unit`, and gives the other words.
+Words take_marked_unit(std::string_view field, std::string& unit) {
+  const std::size_t open = field.find_first_of("([/");
+  if (open == std::string_view::npos) return words_of(field);
+  const std::size_t close = std::min(field.find_first_of(")]", open), field.size());
+  std::string_view inside = trim(field.substr(open + 1, close - open - 1));
+  if (inside.starts_with('(')) inside.remove_prefix(1);
+  // The number in "x[0]" is no unit.
+  if (inside.find_first_not_of("0123456789") == std::string_view::npos) return words_of(field);
+  unit = lower(inside);
+  Words words = words_of(fmt::format("{} {}", field.substr(0, open), field.substr(close)));
+  if (field[open] == '/' && words.size() > 1 && is_length_unit(words.back())) {
+    unit = words.back() + '/' + unit;
+    words.pop_back();
   }
   return words;
 }
 
-}  // namespace
-
-std::optional<double> seconds_in(std::string_view unit) {
-  for (const auto& [names, seconds] : {std::pair{"s,sec,secs,second,seconds", 1.0},
-                                       {"ms,msec,millisecond,milliseconds", 1e-3},
-                                       {"us,\xc2\xb5s,\xce\xbcs,microseconds", 1e-6},
-                                       {"ns,nanoseconds", 1e-9},
-                                       {"min,minute,minutes", 60.0},
-                                       {"h,hr,hour,hours", 3600.0},
-                                       {"day,days", 86400.0}})
-    if (place_in(names, unit)) return seconds;
+/// Removes the last words if they are a unit that such a column can have, as in "x_in_mm".
+std::string take_trailing_unit(Words& words, TableColumn column) {
+  const auto fits = [&](std::span<const std::string> last) {
+    if (column < TableColumn::kVx) return last.size() == 1 && is_length_unit(last[0]);
+    const std::optional<VelocityUnit> unit = parse_velocity_unit(joined(last, " "));
+    return column != TableColumn::kConfidence && unit && last.back() != "1" &&
+           (unit->length.empty() || is_length_unit(unit->length)) && last[0] != "1";
+  };
+  for (std::size_t count = std::min<std::size_t>(words.size(), 3); count > 0; --count) {
+    const std::span<const std::string> last = std::span(words).last(count);
+    if (!fits(last) && last[0] != "deg") continue;
+    std::string unit = joined(last, " ");
+    words.resize(words.size() - count);
+    if (!words.empty() && words.back() == "in") words.pop_back();
+    return unit;
+  }
   return {};
 }
 
-ColumnName::ColumnName(std::string_view field) {
-  const std::string text = lower(field);
-  const std::size_t mark = text.find_first_of("([/");
-  words = words_of(std::string_view(text).substr(0, mark));
-  if (mark != std::string::npos) {
-    const std::string_view rest = std::string_view(text).substr(mark + 1);
-    unit = trim(rest.substr(0, rest.find_first_of(")]")));
-  } else if (const std::size_t space = words.rfind(' '); space != std::string::npos) {
-    if (const std::string last = words.substr(space + 1);
-        seconds_in(last) || place_in("px,um,mm,cm,m,km,deg", last)) {
-      unit = last;
-      words.resize(space);
+bool match_row_column(ColumnName& name, Words words) {
+  std::string unit = name.unit;
+  if (unit.empty() && words.size() > 1 &&
+      (seconds_in(words.back()) || is_among("frames,utc,hhmmss", words.back()))) {
+    unit = words.back();
+    words.pop_back();
+    if (words.back() == "in") words.pop_back();
+  }
+  const std::string whole = joined(words, "");
+  for (const auto& [column, names] : kRowNames) {
+    std::optional<std::size_t> index = index_in(names, whole);
+    if (!index && column == TableColumn::kId && whole.ends_with("id"))
+      if (const auto animal = index_in(kAnimalWords, whole.substr(0, whole.size() - 2)))
+        index = names.size() + *animal;
+    if (!index) continue;
+    name.column = column;
+    name.unit = unit;
+    name.rank = 2 * *index + !unit.empty();
+    return true;
+  }
+  return false;
+}
+
+void match_point_column(ColumnName& name, const Words& words) {
+  static const std::map<std::string, Phrase> phrases = make_phrases();
+  const Phrase* best = nullptr;
+  std::size_t first = 0, count = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    std::string text;
+    for (std::size_t n = 1; n <= std::min(kMostWordsInName, words.size() - i); ++n) {
+      const auto found = phrases.find(text += words[i + n - 1]);
+      if (found == phrases.end() ||
+          (best && std::pair(found->second.strength, n) < std::pair(best->strength, count)))
+        continue;
+      best = &found->second;
+      first = i;
+      count = n;
     }
   }
+  if (!best) return;
+  Words point(words.begin(), words.begin() + first),
+      after(words.begin() + first + count, words.end());
+  if (name.unit.empty()) name.unit = take_trailing_unit(after, best->column);
+  point.insert(point.end(), after.begin(), after.end());
+  name.point = joined(point, " ");
+  name.column = best->column;
+  name.rank = 2 * best->rank + !name.unit.empty();
+  name.in_degrees = best->in_degrees;
+  name.is_altitude = best->is_altitude;
+}
 
-  for (std::size_t i = 0; i < kTableColumns; ++i) {
-    const std::optional<std::size_t> place = place_in(kUsualNames[i], words);
-    if (!place) continue;
-    column = static_cast<TableColumn>(i);
-    rank = 2 * *place + !unit.empty();
-    in_degrees = words.starts_with('l');
-    return;
-  }
-  if (words.size() < 3) return;
-  const auto is_axis = [](char letter, char beside) {
-    return letter >= 'x' && letter <= 'z' && beside == ' ';
-  };
-  const bool last = is_axis(words.back(), words[words.size() - 2]);
-  owner = last ? words.substr(0, words.size() - 2) : words.substr(2);
-  if ((last || is_axis(words[0], words[1])) && !place_in(kOtherVectors, split(owner, ' ').back()) &&
-      !has_word_of("acceleration,velocity,magnetic", owner))
-    axis = (last ? words.back() : words[0]) - 'x';
+}  // namespace
+
+ColumnName::ColumnName(std::string_view field) {
+  const Words all = take_marked_unit(normalized(field), unit);
+  words = joined(all, " ");
+  if (!match_row_column(*this, all)) match_point_column(*this, all);
 }
 
 bool ColumnName::hints_at_id() const {
-  return has_word_of(
-      "id,animal,bird,boid,cell,fish,individual,label,name,object,person,subject,tag,track", words);
+  return has_word_among(kAnimalWords, words) || has_word_among("id,label,name", words);
 }
 
 }  // namespace volery

@@ -9,6 +9,7 @@
 
 namespace volery {
 
+/// Those from `kX` to `kConfidence` belong to a point, and the others to the row.
 enum class TableColumn : std::uint8_t {
   kStep,
   kTime,
@@ -20,45 +21,74 @@ enum class TableColumn : std::uint8_t {
   kVx,
   kVy,
   kVz,
+  kConfidence,
   kMass,
   kState,
   kArena,
-  kVisible
+  kVisible,
+  kDate
 };
-inline constexpr std::size_t kTableColumns = 14;
+inline constexpr std::size_t kTableColumns = 16;
 
 /// Volery's own names for them.
 inline constexpr std::array<std::string_view, kTableColumns> kColumnNames{
-    "frame", "time", "id", "species", "x",     "y",     "z",
-    "vx",    "vy",   "vz", "mass",    "state", "arena", "visible"};
+    "frame", "time", "id",         "species", "x",     "y",     "z",       "vx",
+    "vy",    "vz",   "confidence", "mass",    "state", "arena", "visible", "date"};
 
-inline TableColumn position_column(int axis) {
-  return static_cast<TableColumn>(static_cast<int>(TableColumn::kX) + axis);
+inline constexpr std::array kPointColumns{
+    TableColumn::kX,  TableColumn::kY,  TableColumn::kZ,         TableColumn::kVx,
+    TableColumn::kVy, TableColumn::kVz, TableColumn::kConfidence};
+
+inline std::string_view name_of(TableColumn column) {
+  return kColumnNames[static_cast<std::size_t>(column)];
 }
-inline TableColumn velocity_column(int axis) {
-  return static_cast<TableColumn>(static_cast<int>(TableColumn::kVx) + axis);
+inline TableColumn position_column(int axis) { return kPointColumns[axis]; }
+inline TableColumn velocity_column(int axis) { return kPointColumns[3 + axis]; }
+
+inline bool is_point_column(TableColumn column) {
+  return column >= TableColumn::kX && column <= TableColumn::kConfidence;
 }
+
+/// A value for each column.
+template <class T>
+struct ByColumn : std::array<T, kTableColumns> {
+  T& operator[](TableColumn column) { return this->at(static_cast<std::size_t>(column)); }
+  const T& operator[](TableColumn column) const {
+    return this->at(static_cast<std::size_t>(column));
+  }
+};
+
+/// Where a field is in its row, from 0.
+using FieldIndex = std::optional<std::size_t>;
 
 struct ColumnName {
+  ColumnName() = default;
   explicit ColumnName(std::string_view field);
 
-  /// In lower case, without the unit, and with one space for any punctuation: "pos x".
+  /// In lower case, without a unit in brackets, and with spaces between them: "head pos x".
   std::string words;
-  std::string unit;  ///< From "X (px)", "x/cm" or "time_ms".
+  std::string unit;  ///< From "X (px)", "x/cm", "time_ms" or "vx_mm_per_s".
 
   std::optional<TableColumn> column;
-  std::size_t rank = 0;     ///< Of two names for one column, the lower wins.
-  bool in_degrees = false;  ///< A longitude or latitude.
+  /// Of two names for one column, the lower wins. An x and a y that are spelled alike have the
+  /// same.
+  std::size_t rank = 0;
 
-  /// For a coordinate of one thing among several, as "head.x" and "x2" are: its axis and its owner.
-  std::optional<int> axis;
-  std::string owner;
+  /// The words that say whose coordinate it is: "head" in "head.x", and "2" in "x2". They are empty
+  /// for a plain x.
+  std::string point;
+  std::string animal;        ///< From a row of the header that names animals.
+  bool in_degrees = false;   ///< It is a longitude or a latitude.
+  bool is_altitude = false;  ///< It is a z by such a name.
+  bool is_labeled = false;  ///< A row of the header says that its point is a body or a part of one.
+
+  bool is(TableColumn other) const { return column == other; }
+  bool is_position() const {
+    return is(TableColumn::kX) || is(TableColumn::kY) || is(TableColumn::kZ);
+  }
 
   /// Whether an unknown name has a word such as "fish" or "tag".
   bool hints_at_id() const;
 };
-
-/// How many seconds a unit such as "ms" is. None for "frame", or one that is unknown.
-std::optional<double> seconds_in(std::string_view unit);
 
 }  // namespace volery

@@ -19,7 +19,7 @@ double longest_bridge(const std::vector<TableRow>& rows) {
 }
 
 std::map<std::uint64_t, std::vector<TableRow>> by_animal(std::map<double, TableFrame> frames,
-                                                         const TableReader& table) {
+                                                         TableReader& table) {
   std::map<std::uint64_t, std::vector<TableRow>> animals;
   for (double index = 0; !frames.empty(); ++index) {
     TableFrame frame = std::move(frames.extract(frames.begin()).mapped());
@@ -27,9 +27,13 @@ std::map<std::uint64_t, std::vector<TableRow>> by_animal(std::map<double, TableF
       if (table.fps())
         row.time = (table.has(TableColumn::kStep) ? frame.key : index) / *table.fps();
       std::vector<TableRow>& rows = animals[row.id];
-      if (!std::isfinite(row.time) || (!rows.empty() && row.time <= rows.back().time))
+      if (!std::isfinite(row.time) || (!rows.empty() && row.time < rows.back().time))
         table.fail_at(row.line, "--resample needs times that rise, from a column or from --fps");
-      rows.push_back(row);
+      if (!rows.empty() && row.time == rows.back().time) {
+        table.note_repeat(row.line, row.position == rows.back().position);
+      } else {
+        rows.push_back(row);
+      }
     }
   }
   return animals;

@@ -11,7 +11,9 @@
 #include "io/paths.hpp"
 #include "solid/solids.hpp"
 #include "tracks/npy.hpp"
+#include "tracks/table_checks.hpp"
 #include "tracks/table_frames.hpp"
+#include "tracks/words.hpp"
 #include "world/spawn.hpp"
 #include "world/triggers.hpp"
 
@@ -24,15 +26,16 @@ struct Tail {
   std::uint64_t first_free_id = 0;  ///< Above all numbers that the table uses as ids.
 };
 
-Tail read_tail(TableReader& table, std::optional<double> resample) {
+Tail read_tail(TableReader& table, FrameTimes& times, std::optional<double> resample) {
   Tail tail;
   std::map<double, TableFrame> latest, held;
-  if (resample) held = all_frames(table, resample);
+  if (resample) held = all_frames(table, times, resample);
   const auto next = [&] {
     return held.empty() ? table.next_frame() : std::move(held.extract(held.begin()).mapped());
   };
   while (std::optional<TableFrame> part = next()) {
     if (part->rows.empty()) continue;
+    if (!resample) times.add(*part, table);
     for (const TableRow& row : part->rows)
       if (row.id < kFirstNamedId) tail.first_free_id = std::max(tail.first_free_id, row.id + 1);
     TableFrame& frame = latest[part->key];
@@ -43,11 +46,24 @@ Tail read_tail(TableReader& table, std::optional<double> resample) {
   if (latest.size() == 2) tail.previous = std::move(latest.begin()->second);
   sort_by_id(tail.previous, table);
   sort_by_id(tail.last, table);
+  if (resample) return tail;
+  check_repeats(table, tail.previous.rows.size() + tail.last.rows.size());
+  times.settle(table);
+  times.even_out(tail.previous);
+  times.even_out(tail.last);
+  VelocityCheck velocities;
+  velocities.add(tail.last, tail.previous, table);
+  velocities.check(table);
   return tail;
 }
 
+bool are_alike(std::string_view a, std::string_view b) {
+  return lower(normalized(a)) == lower(normalized(b));
+}
+
 /// The place of each name in sorted order.
-std::vector<std::uint64_t> ranks_of(const std::vector<std::string>& names) {
+std::vector<std::uint64_t> ranks_of(std::vector<std::string> names) {
+  for (std::string& name : names) name = normalized(name);
   std::vector<std::size_t> order(names.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::sort(order.begin(), order.end(), [&](auto a, auto b) { return names[a] < names[b]; });
@@ -87,7 +103,7 @@ class RowsToBoids {
     if (species.states.empty() || table_.state_names()[row.state].empty()) return nullptr;
     const std::string& name = table_.state_names()[row.state];
     if (const auto exact = find_state(species, name)) return &species.states[*exact];
-    const auto alike = [&](const Role& role) { return lower(role.name) == lower(name); };
+    const auto alike = [&](const Role& role) { return are_alike(role.name, name); };
     if (std::count_if(species.states.begin(), species.states.end(), alike) != 1)
       table_.fail_at(row.line, no_such_state(species, name));
     return &*std::find_if(species.states.begin(), species.states.end(), alike);
@@ -116,7 +132,7 @@ class RowsToBoids {
     for (std::uint32_t i = 0; i < model_.species.size(); ++i) {
       names.push_back(model_.species[i].name);
       if (names[i] == name) return i;
-      if (name.empty() || lower(names[i]) == lower(name)) alike.push_back(i);
+      if (name.empty() || are_alike(names[i], name)) alike.push_back(i);
     }
     if (alike.size() == 1) return alike[0];
     if (names.empty()) table_.fail_at(row.line, "the scene has no species for this row");
@@ -124,13 +140,8 @@ class RowsToBoids {
       table_.fail_at(row.line, fmt::format("the row needs a species, since the scene has several "
                                            "(expected {})",
                                            list_choices(names)));
-    const bool accents_apart = name.find_first_of("\xcc\xcd") != std::string::npos;  // in UTF-8
-    table_.fail_at(
-        row.line,
-        fmt::format("the scene has no species \"{}\"{}{}", excerpt(name), suggest(name, names),
-                    accents_apart ? "; the table stores accents apart from their letters, so spell "
-                                    "the name alike in both"
-                                  : ""));
+    table_.fail_at(row.line, fmt::format("the scene has no species \"{}\"{}", excerpt(name),
+                                         suggest(name, names)));
   }
 
   Vec3f position(const TableRow& row, std::size_t role) const {
@@ -185,10 +196,12 @@ Start start_of(const std::filesystem::path& file, const Model& model, const Tabl
   table.read_floats();
   if (model.has_states()) table.read_states();
   const std::vector<Trait> traits = table.read_traits();
-  const Tail tail = read_tail(table, options.resample);
+  FrameTimes times(table);
+  const Tail tail = read_tail(table, times, options.resample);
   if (tail.last.rows.empty()) fail("{}: the table has no row with a position", path_to_utf8(file));
 
-  Start start{{}, table.warnings(), {}, {}, table.summary()};
+  Start start{{}, table.warnings(), {}, {}, table.summary() + times.summary()};
+  times.warn(table, start.warnings);
   if (check_order(tail.last, tail.previous, table)) start.warnings.push_back(order_warning(table));
   RowsToBoids maker(table, tail, model);
   start.boids.reserve(tail.last.rows.size());

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
 
 #include "base/text.hpp"
 #include "io/paths.hpp"
 #include "io/table_numbers.hpp"
 #include "tracks/csv.hpp"
+#include "tracks/units.hpp"
 
 namespace volery {
 namespace {
 
-constexpr std::size_t kSampledFields = 20'000, kMostHeaderRows = 4;
+constexpr std::size_t kSampledFields = 20'000, kMostHeaderRows = 6;
 constexpr std::size_t kMostTitleLines = 1000;
 constexpr std::size_t kMostLabelRows = 3;
 constexpr std::size_t kMostLinesInRecord = 100;
@@ -58,7 +58,6 @@ TableFile::TableFile(const std::filesystem::path& file, const ColumnChoices& cho
     : name_(path_to_utf8(file)), lines_(file) {
   find_header(choices);
   if (!header.fault.empty()) fail("{}:{}: {}", name_, header_line, header.fault);
-  if (!choices.unit.empty()) header.time_unit = choices.unit;
   for (Record record; sample_.size() * header.names.size() < kSampledFields && read(record);)
     sample_.push_back(record);
 }
@@ -101,20 +100,21 @@ void TableFile::find_header(const ColumnChoices& choices) {
     fail(
         "{}: no row names the columns x and y{} (the file begins \"{}\"; say which is which, as in "
         "--columns frame=1,x=2,y=3)",
-        name_,
-        choices.fields[static_cast<std::size_t>(TableColumn::kX)].empty()
-            ? ""
-            : " as --columns has them",
-        first_text);
+        name_, !choices.has(TableColumn::kX) ? "" : " as --columns has them", first_text);
 }
 
 /// Such a row may hold the units, as "(sec)" or "ms".
 void TableFile::take_labels(const Record& labels) {
-  for (const TableColumn column : {TableColumn::kTime, TableColumn::kX}) {
-    if (header.index(column).value_or(labels.fields.size()) >= labels.fields.size()) continue;
-    const ColumnName label(labels.fields[*header.index(column)]);
-    const std::string& unit = label.unit.empty() && !label.column ? label.words : label.unit;
-    if (!unit.empty()) (column == TableColumn::kX ? header.length_unit : header.time_unit) = unit;
+  for (std::size_t i = 0; i < std::min(labels.fields.size(), header.meanings.size()); ++i) {
+    ColumnName label(labels.fields[i]);
+    const std::string bare = lower(labels.fields[i]);
+    const std::optional<VelocityUnit> rate = parse_velocity_unit(bare);
+    // Without brackets, a word is a unit only if it is a known one, or stands under the time.
+    const bool is_under_time = header.index(TableColumn::kTime) == i && !label.column;
+    if (label.unit.empty() &&
+        (is_length_unit(bare) || (rate && !rate->time.empty()) || is_under_time))
+      label.unit = bare;
+    if (!label.unit.empty()) header.meanings[i].unit = label.unit;
   }
 }
 
@@ -144,58 +144,6 @@ bool TableFile::next(Record& record) {
   record = std::move(sample_.front());
   sample_.pop_front();
   return true;
-}
-
-/// NaN for a text.
-std::vector<double> TableFile::sampled_numbers(std::size_t field) const {
-  std::vector<double> numbers;
-  for (const Record& record : sample_)
-    if (field < record.fields.size())
-      numbers.push_back(TableNumbers().read<double>(record.fields[field], 0).value_or(kNan));
-  return numbers;
-}
-
-std::vector<std::size_t> TableFile::possible_ids() const {
-  std::vector<std::size_t> fields;
-  for (std::size_t field = 0; field < header.names.size(); ++field) {
-    if (header.uses(field)) continue;
-    const std::vector<double> numbers = sampled_numbers(field);
-    std::set<std::string_view> values;
-    for (const Record& record : sample_)
-      if (field < record.fields.size()) values.insert(record.fields[field]);
-    if (std::none_of(numbers.begin(), numbers.end(), [](double x) { return x > std::floor(x); }) &&
-        (ColumnName(header.names[field]).hints_at_id() ||
-         (values.size() > 1 && values.size() < numbers.size())))
-      fields.push_back(field);
-  }
-  std::stable_partition(fields.begin(), fields.end(), [&](std::size_t field) {
-    return ColumnName(header.names[field]).hints_at_id();
-  });
-  return fields;
-}
-
-std::optional<std::size_t> TableFile::possible_frame() const {
-  for (std::size_t field = 0; field < header.names.size(); ++field) {
-    const ColumnName name(header.names[field]);
-    // Many a program numbers its rows in a column with no name, or with one of these.
-    if (header.uses(field) || name.hints_at_id() || name.words.empty() || name.words == "index" ||
-        name.words == "unnamed 0")
-      continue;
-    std::vector<double> values = sampled_numbers(field);
-    const std::size_t rows = values.size();
-    values.erase(std::unique(values.begin(), values.end()), values.end());
-    if (values.size() < (rows > values.size() ? 2U : 3U)) continue;
-    const double step = values[1] - values[0];
-    // A table that is sorted by animal starts over.
-    const auto is_uneven = [&](double a, double b) {
-      return b != values[0] && !(std::abs(b - a - step) <= 0.1 * step);
-    };
-    const bool rises_twice = values.size() > 2 ? values[2] > values[1] : true;
-    if (step > 0 && rises_twice &&
-        std::adjacent_find(values.begin(), values.end(), is_uneven) == values.end())
-      return field;
-  }
-  return {};
 }
 
 }  // namespace volery

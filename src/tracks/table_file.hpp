@@ -17,6 +17,11 @@ class TableFile {
   struct Record {
     std::size_t line = 0;  ///< Where it starts.
     std::vector<std::string> fields;
+
+    /// Empty if the row has no such field.
+    std::string_view field(FieldIndex index) const {
+      return index && *index < fields.size() ? fields[*index] : std::string_view();
+    }
   };
 
   /// Reads the header and a sample of the rows.
@@ -25,11 +30,8 @@ class TableFile {
   /// Takes the next row that holds data. False at the end.
   bool next(Record& record);
 
-  /// The unknown columns whose values could name animals, the likeliest first.
-  std::vector<std::size_t> possible_ids() const;
-
-  /// An unknown column that rises in even steps, as frames and times do.
-  std::optional<std::size_t> possible_frame() const;
+  /// The first rows, until `next` takes them.
+  const std::deque<Record>& sample() const { return sample_; }
 
   TableHeader header;
   std::size_t header_line = 0;
@@ -41,12 +43,11 @@ class TableFile {
   void take_labels(const Record& labels);
   bool cut(std::string_view line, Record& record);
   bool read(Record& record);
-  std::vector<double> sampled_numbers(std::size_t field) const;
 
   std::string name_;
   LineReader lines_;
   std::string header_text_;
-  std::deque<Record> sample_;  ///< Those that `next` has not taken yet.
+  std::deque<Record> sample_;
 };
 
 }  // namespace volery

@@ -19,20 +19,27 @@ void append(TableFrame& frame, TableFrame more) {
   }
 }
 
-void sort_by_id(TableFrame& frame, const TableReader& table) {
-  std::stable_sort(frame.rows.begin(), frame.rows.end(),
+void sort_by_id(TableFrame& frame, TableReader& table) {
+  std::vector<TableRow>& rows = frame.rows;
+  std::stable_sort(rows.begin(), rows.end(),
                    [](const TableRow& a, const TableRow& b) { return a.id < b.id; });
-  for (std::size_t i = 1; i < frame.rows.size(); ++i) {
-    const TableRow& row = frame.rows[i];
-    if (row.id != frame.rows[i - 1].id) continue;
-    table.fail_at(
-        row.line,
-        fmt::format("id {} is also on {}, in the same frame{}", table.id_text(row.id),
-                    table.line_text(frame.rows[i - 1].line),
-                    table.has(TableColumn::kStep) || table.has(TableColumn::kTime)
-                        ? ""
-                        : " (if a column has the frame or the time, name it with --columns)"));
-  }
+  const auto repeats = [&](const TableRow& first, const TableRow& row) {
+    if (row.id != first.id) return false;
+    const bool has_step = table.has(TableColumn::kStep);
+    if (has_step ? row.position != first.position : !table.has(TableColumn::kTime))
+      table.fail_at(
+          row.line,
+          fmt::format(
+              "id {} is also on {}, in the same frame{}", table.id_text(row.id),
+              table.line_text(first.line),
+              has_step ? "" : " (if a column has the frame or the time, name it with --columns)"));
+    table.note_repeat(row.line, row.position == first.position);
+    return true;
+  };
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    if (kept == 0 || !repeats(rows[kept - 1], rows[i])) std::swap(rows[kept++], rows[i]);
+  rows.resize(kept);
 }
 
 const TableRow* row_before(const TableRow& row, const TableFrame& frame, const TableFrame& previous,
@@ -100,13 +107,19 @@ void refuse_own_clocks(const TableReader& table) {
       table.name());
 }
 
-std::map<double, TableFrame> all_frames(TableReader& table, std::optional<double> resample) {
+std::map<double, TableFrame> all_frames(TableReader& table, FrameTimes& times,
+                                        std::optional<double> resample) {
   std::map<double, TableFrame> frames;
   while (std::optional<TableFrame> part = table.next_frame()) {
     TableFrame& frame = frames[part->key];
     append(frame, std::move(*part));
   }
-  for (auto& [key, frame] : frames) sort_by_id(frame, table);
+  for (auto& [key, frame] : frames) {
+    sort_by_id(frame, table);
+    times.add(frame, table);
+  }
+  times.settle(table);
+  for (auto& [key, frame] : frames) times.even_out(frame);
   if (resample) return resampled(std::move(frames), table, *resample);
   return frames;
 }

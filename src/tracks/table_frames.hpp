@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "tracks/frame_times.hpp"
 #include "tracks/table_reader.hpp"
 
 namespace volery {
@@ -10,8 +11,9 @@ namespace volery {
 /// Adds more rows of the same frame.
 void append(TableFrame& frame, TableFrame more);
 
-/// An id that stands twice is an `Error`.
-void sort_by_id(TableFrame& frame, const TableReader& table);
+/// Of an animal's rows at one time, or its equal rows in one numbered frame, the first is kept. Any
+/// other id that stands twice is an `Error`.
+void sort_by_id(TableFrame& frame, TableReader& table);
 
 /// The same animal's row in the previous frame, if it has one. Both frames are sorted by id.
 const TableRow* row_before(const TableRow& row, const TableFrame& frame, const TableFrame& previous,
@@ -30,7 +32,9 @@ bool check_order(const TableFrame& frame, const TableFrame& previous, const Tabl
 std::string order_warning(const TableReader& table);
 [[noreturn]] void refuse_own_clocks(const TableReader& table);
 
-/// All frames by their keys, each sorted by id. With `resample`, they are made at its multiples.
-std::map<double, TableFrame> all_frames(TableReader& table, std::optional<double> resample);
+/// All frames by their keys, each sorted by id and evened out by `times`. With `resample`, they are
+/// made at its multiples.
+std::map<double, TableFrame> all_frames(TableReader& table, FrameTimes& times,
+                                        std::optional<double> resample);
 
 }  // namespace volery

@@ -1,58 +1,59 @@
-// Finds the columns of a table by their names, or by the user's word.
+// The one model of a table: a row has some columns of its own, and one or more animals. An animal
+// is one or more points, and each coordinate, velocity and confidence belongs to one point.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "tracks/column_name.hpp"
+#include "tracks/column_choices.hpp"
 
 namespace volery {
 
-/// What `--columns` says.
-struct ColumnChoices {
-  /// Takes "id=fish,x=2", or nothing.
-  explicit ColumnChoices(std::string_view text);
+/// The fields of one point. Only those of `kPointColumns` are set.
+using TablePoint = ByColumn<FieldIndex>;
 
-  /// A name, a number from 1, or "none". Empty where the header decides.
-  std::array<std::string, kTableColumns> fields;
-  std::string unit;  ///< Of the time.
-  std::string part;  ///< The one body part to take, as `ColumnName::words`.
-  std::string wide;  ///< Whether several pairs of x and y are "animals" or "parts".
+struct TableAnimal {
+  std::string name;  ///< Empty unless the table is wide.
+  std::vector<TablePoint> parts;
 };
 
 struct TableHeader {
-  using Index = std::optional<std::size_t>;
-  using Point = std::array<Index, 3>;
-
-  /// A row holds one, or in a wide table several. Its place is the mean of its parts.
-  struct Animal {
-    std::string name;
-    std::vector<Point> parts;
-  };
-
   char separator = ',';
-  std::vector<std::string> names;            ///< Of all fields, the ignored ones too.
-  std::array<Index, kTableColumns> indices;  ///< For a position, those of the first part.
-  std::vector<Animal> animals;
-  Index second_step;  ///< Must agree with the first.
-  bool is_wide = false, in_degrees = false;
-  bool is_first_row = false;  ///< The table has no header.
-  std::string length_unit, time_unit;
-  std::string fault;  ///< Why it can't be used, if it can't.
+  std::vector<std::string> names;    ///< Of all fields, the ignored ones too.
+  std::vector<ColumnName> meanings;  ///< By field.
+  std::vector<double> scales;        ///< By field: what turns it into `length_unit` and seconds.
+  ByColumn<FieldIndex> indices;      ///< For a point's columns, those of the first point.
+  std::vector<TableAnimal> animals;
+  FieldIndex second_step;           ///< Must agree with the first.
+  bool is_wide = false;             ///< A row has several animals, which the header names.
+  bool is_first_row = false;        ///< The table has no header.
+  std::string length_unit;          ///< Empty if no column says.
+  std::vector<std::string> unused;  ///< Points and the like that a user might expect to be read.
+  std::string why_no_velocities;    ///< Why velocity columns that it has aren't read.
+  std::string fault;                ///< Why it can't be used, if it can't.
 
-  Index index(TableColumn column) const { return indices[static_cast<std::size_t>(column)]; }
+  FieldIndex index(TableColumn column) const { return indices[column]; }
   bool has(TableColumn column) const { return index(column).has_value(); }
-  void drop(TableColumn column);
+
+  /// Of a column that the table has.
+  const ColumnName& meaning(TableColumn column) const { return meanings[*index(column)]; }
+  bool in_degrees() const { return meaning(TableColumn::kX).in_degrees; }
 
   /// The name that this table has for a column, or else Volery's own.
   std::string name(TableColumn column) const;
 
-  /// Whether a field is read.
-  bool uses(std::size_t field) const;
+  /// Whether it begins as Volery writes one. Its times and velocities are then taken as they are.
+  bool is_boid_table() const;
+
+  /// Whether a field is read, or at least is part of some point.
+  bool knows(std::size_t field) const;
+
+  /// Also from all points.
+  void drop(TableColumn column);
+  void drop_velocities(std::string reason);
 };
 
 /// The header that a line is, if it names x and y when cut at one of the usual separators. `above`

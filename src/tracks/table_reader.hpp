@@ -3,29 +3,30 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "base/vec3.hpp"
 #include "io/table_numbers.hpp"
 #include "scene/traits.hpp"
+#include "tracks/animal_ids.hpp"
+#include "tracks/body_center.hpp"
+#include "tracks/local_map.hpp"
 #include "tracks/table_file.hpp"
-#include "tracks/track_units.hpp"
+#include "tracks/time_column.hpp"
 
 namespace volery {
-
-/// Ids from here up stand for names, in the order in which the file first uses them.
-inline constexpr std::uint64_t kFirstNamedId = std::uint64_t{1} << 32;
 
 struct TableOptions {
   int dimensions = 0;                ///< With 2, z is ignored. With 0 the header decides.
   std::optional<double> fps{};       ///< Wins over a time column.
   std::string columns{};             ///< As `--columns`.
   std::optional<double> resample{};  ///< The seconds between the frames to make.
+  bool needs_velocities = true;  ///< Else nothing is said of velocity columns that can't be right.
 };
 
 /// A line of one of the files.
@@ -53,17 +54,6 @@ struct TableFrame {
   std::size_t skipped = 0;  ///< Its rows that have no position.
 };
 
-/// Numbers names in the order of their first use.
-class NameList {
- public:
-  std::uint32_t index_of(std::string_view name);
-  const std::vector<std::string>& names() const { return names_; }
-
- private:
-  std::vector<std::string> names_;
-  std::map<std::string, std::uint32_t, std::less<>> places_;
-};
-
 /// Whatever is wrong with the table is an `Error` that names the file and line.
 class TableReader {
  public:
@@ -71,8 +61,19 @@ class TableReader {
   explicit TableReader(std::vector<std::filesystem::path> files, const TableOptions& options = {});
 
   int dimensions() const { return dimensions_; }
-  bool has(TableColumn column) const { return has_[static_cast<std::size_t>(column)]; }
+  bool has(TableColumn column) const { return has_[column]; }
   std::optional<double> fps() const { return fps_; }
+
+  /// Of the file that is being read.
+  const TableHeader& header() const { return file_->header; }
+  const TimeColumn& time_column() const { return time_column_; }
+
+  /// Whether z is up, as an altitude is.
+  bool has_altitude() const;
+
+  /// Whether the velocities are to be compared with the moves. Volery's own aren't, nor those that
+  /// the user names.
+  bool checks_velocities() const;
 
   /// From here on. Else the column is ignored, as it may hold anything.
   void read_states() { reads_states_ = true; }
@@ -85,6 +86,12 @@ class TableReader {
 
   /// For frames that were made from this table's, at a rate of their own and without velocities.
   void note_resampling(double seconds);
+
+  /// For a row that is left out, as its animal has another one at that time.
+  void note_repeat(TableLine line, bool is_same_place);
+
+  /// How many of those had another position than the row that was kept.
+  std::size_t repeats() const { return conflicting_repeats_; }
 
   /// The next consecutive rows of one frame. That is a whole frame if the table is sorted by
   /// frame; in any other table a key comes more than once.
@@ -118,57 +125,77 @@ class TableReader {
   struct Tally {
     std::size_t count = 0;
     TableLine first;
+
+    void add(TableLine line) {
+      if (count++ == 0) first = line;
+    }
   };
 
-  const TableHeader& header() const { return file_->header; }
   TableLine here() const { return {file_index_, static_cast<std::uint32_t>(record_.line)}; }
-  void count(Tally& tally) const;
 
+  // table_opening.cpp has these.
   void open_file();
-  void check_header();
+  void settle_axes();
+  void settle_time();
+  void settle_cutoff();
+  void note_columns();
   void find_marks();
+  [[noreturn]] void fail_at_header(std::string_view message) const;
+
+  // And table_report.cpp this one.
   void summarize();
+
   bool next_record();
   void check_width() const;
   void check_decimal_marks() const;
 
-  std::string_view field(TableHeader::Index index) const;
-  std::string_view field(TableColumn column) const { return field(header().index(column)); }
+  std::string_view field(TableColumn column) const { return record_.field(header().index(column)); }
   template <class Real>
-  Real number(TableHeader::Index index, bool may_be_infinite = false);
-  std::optional<Vec3d> vector(const TableHeader::Point& point, bool as_floats);
-  std::optional<Vec3d> position(const TableHeader::Animal& animal);
+  Real number(FieldIndex index, bool may_be_infinite = false);
+  std::optional<Vec3d> vector(const TablePoint& point, TableColumn (*column_of)(int),
+                              bool as_floats);
+  std::optional<Vec3d> position(const TablePoint& point);
+  bool read_parts(const TableAnimal& animal);
+  std::optional<Vec3d> center(std::uint64_t id);
+  std::optional<Vec3f> velocity(const TableAnimal& animal);
   double time();
   double frame_key();
-  std::uint64_t id_of(std::string_view text);
-  std::optional<std::uint64_t> id(const TableHeader::Animal& animal);
+  std::optional<std::uint64_t> id(const TableAnimal& animal);
   float mass();
   std::shared_ptr<const std::array<float, kTraits>> traits();
-  void add_row(TableFrame& frame, const TableHeader::Animal& animal);
+  void add_row(TableFrame& frame, const TableAnimal& animal);
+  std::optional<TableFrame> read_frame();
 
   std::vector<std::filesystem::path> files_;
   std::vector<std::string> names_;
   ColumnChoices choices_;
   int dimensions_;
   std::optional<double> fps_;
-  std::array<bool, kTableColumns>
-      has_{};  ///< An id or frame may also come from the table's layout.
-  bool reads_states_ = false, reads_floats_ = false;
+  ByColumn<bool> has_{};  ///< An id or frame may also come from the table's layout.
+  bool in_degrees_ = false;
+  bool needs_velocities_, reads_states_ = false, reads_floats_ = false;
+  std::string length_unit_;       ///< That of the first file that names one.
+  std::optional<double> cutoff_;  ///< The least confidence of a point that counts.
 
   std::uint32_t file_index_ = 0;
   std::optional<TableFile> file_;
+  TimeColumn time_column_;
   std::size_t least_width_ = 0;
   std::vector<std::size_t> mark_fields_;
   std::vector<std::pair<Trait, std::size_t>> trait_fields_;
   bool has_record_ = false;  ///< Whether `record_` is a row that no frame has taken yet.
   TableFile::Record record_;
+  std::vector<std::optional<Vec3d>> parts_;  ///< Of the animal that is being read.
   std::uint64_t rows_in_file_ = 0;
 
   TableNumbers numbers_;
   NameList species_, states_, id_names_, arenas_;
+  std::unordered_map<std::uint64_t, BodyCenter>
+      centers_;  ///< By id, if animals have several parts.
   std::optional<LocalMap> map_;
   std::map<double, std::uint64_t> rows_in_frame_;  ///< Only kept for a table without ids.
-  Tally skipped_, untracked_, partial_, far_;
+  Tally skipped_, untracked_, doubtful_, partial_, shifted_, repeated_, far_;
+  std::size_t conflicting_repeats_ = 0;
   std::vector<std::string> mark_names_, warnings_;
   std::string summary_;
 };

@@ -1,9 +1,10 @@
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <map>
-#include <set>
 
 #include "base/text.hpp"
+#include "tracks/table_checks.hpp"
 #include "tracks/table_frames.hpp"
 #include "tracks/tracks.hpp"
 
@@ -12,91 +13,108 @@ namespace {
 
 constexpr Vec3d kGap = Vec3d::splat(std::numeric_limits<double>::quiet_NaN());
 
-/// Follows how well the rows of consecutive frames are matched.
-class Matches {
+/// A pipe is read this far ahead, to learn its times before the first frame is given out.
+constexpr std::size_t kFramesAhead = 256, kRowsAhead = 200'000;
+
+/// All that is checked over a table's frames, which come in their order.
+class FrameChecks {
  public:
   void add(const TableFrame& frame, const TableFrame& previous, const TableReader& table) {
-    by_order_ = check_order(frame, previous, table) || by_order_;
-    if (!table.has(TableColumn::kId) || table.has(TableColumn::kVx)) return;
-    if (!previous.rows.empty()) rows_ += frame.rows.size();
-    for (const TableRow& row : frame.rows) {
-      matched_ += row_before(row, frame, previous, table) != nullptr;
-      if (matched_ == 0 && !recurs_) recurs_ = !ids_.insert(row.id).second;
-    }
+    matches.add(frame, previous, table);
+    velocities_.add(frame, previous, table);
+    rows_ += frame.rows.size();
   }
 
   void check(const TableReader& table) const {
-    if (matched_ == 0 && recurs_) refuse_own_clocks(table);
+    check_repeats(table, rows_);
+    matches.check(table);
+    velocities_.check(table);
   }
 
-  void warn(const TableReader& table, std::vector<std::string>& warnings) const {
-    if (by_order_) warnings.push_back(order_warning(table));
-    if (2 * matched_ < rows_)
-      warnings.push_back(
-          fmt::format("{}: only {} of {} rows have their animal in the frame before (check the id, "
-                      "or give --resample SECONDS for animals with clocks of their own)",
-                      table.name(), matched_, rows_));
-  }
+  MatchCheck matches;
 
  private:
-  bool by_order_ = false, recurs_ = false;
-  std::size_t rows_ = 0, matched_ = 0;
-  std::set<std::uint64_t> ids_;
+  VelocityCheck velocities_;
+  std::size_t rows_ = 0;
 };
 
-/// Reads a table once through, which finds most faults before anything is printed. Gives its
-/// species, or none if its frames are out of order.
-std::optional<std::vector<std::string>> survey(const std::filesystem::path& file,
-                                               const TableOptions& options) {
+struct Survey {
+  std::vector<std::string> species;
+  FrameTimes times;
+};
+
+/// Reads a table once through, which finds most faults before anything is printed. Gives none if
+/// its frames are out of order.
+std::optional<Survey> survey(const std::filesystem::path& file, const TableOptions& options) {
   TableReader table({file}, options);
   TableFrame previous{-std::numeric_limits<double>::infinity(), {}, 0};
-  Matches matches;
+  FrameChecks checks;
+  FrameTimes times(table);
   std::exception_ptr fault;  // which counts only if the frames turn out to be whole
   while (std::optional<TableFrame> frame = table.next_frame()) {
     if (frame->key < previous.key) return {};
     sort_by_id(*frame, table);
+    times.add(*frame, table);
     try {
-      if (!fault) matches.add(*frame, previous, table);
+      if (!fault) checks.add(*frame, previous, table);
     } catch (const Error&) {
       fault = std::current_exception();
     }
     previous = std::move(*frame);
   }
   if (fault) std::rethrow_exception(fault);
-  matches.check(table);
-  return table.species_names();
+  times.settle(table);
+  checks.check(table);
+  return Survey{table.species_names(), std::move(times)};
 }
 
 class TableTracks final : public Tracks {
  public:
   TableTracks(const std::vector<std::filesystem::path>& files, const TableOptions& options)
-      : table_(files, options) {
-    if (files.size() == 1 && !options.resample) {
+      : table_(files, options), times_(table_), is_resampled_(options.resample.has_value()) {
+    if (files.size() == 1 && !is_resampled_) {
       std::error_code unknown;
-      if (files[0] == "-" || !std::filesystem::is_regular_file(files[0], unknown)) return;
-      all_species_ = survey(files[0], options);
-      if (all_species_) return;
+      is_pipe_ = files[0] == "-" || !std::filesystem::is_regular_file(files[0], unknown);
+      if (is_pipe_) {
+        read_ahead();
+        return;
+      }
+      if (std::optional<Survey> found = survey(files[0], options)) {
+        all_species_ = std::move(found->species);
+        times_ = std::move(found->times);
+        return;
+      }
     }
-    held_ = all_frames(table_, options.resample);
-    Matches matches;
-    const TableFrame* previous = &previous_;
-    for (const auto& [key, frame] : held_)
-      matches.add(frame, *std::exchange(previous, &frame), table_);
-    if (!options.resample) matches.check(table_);
-    bridges_gaps_ = !options.resample;
+    std::map<double, TableFrame> frames = all_frames(table_, times_, options.resample);
+    FrameChecks checks;
+    while (!frames.empty()) {
+      TableFrame frame = std::move(frames.extract(frames.begin()).mapped());
+      checks.add(frame, ahead_.empty() ? previous_ : ahead_.back(), table_);
+      ahead_.push_back(std::move(frame));
+    }
+    if (!is_resampled_) checks.check(table_);
+    is_held_ = true;
   }
 
   std::optional<TrackedFrame> next() override {
-    std::optional<TableFrame> frame = next_rows();
-    if (!frame) {
-      if (bridges_gaps_) matches_.check(table_);
+    if (!is_held_) read_ahead();
+    if (ahead_.empty()) {
+      if (is_pipe_) checks_.check(table_);
       return {};
     }
-    sort_by_id(*frame, table_);
-    if (!bridges_gaps_ && frame->key != previous_.key + 1) previous_.rows.clear();
-    matches_.add(*frame, previous_, table_);
-    TrackedFrame tracked = convert(*frame);
-    previous_ = std::move(*frame);
+    TableFrame frame = std::move(ahead_.front());
+    ahead_.pop_front();
+    if (!is_held_) {
+      rows_ahead_ -= frame.rows.size();
+      // What a pipe tells of the times grows, so both frames are evened out by the latest.
+      times_.even_out(previous_);
+      times_.even_out(frame);
+    }
+    // A resampled velocity spans no frames that the table lacks.
+    if (is_resampled_ && frame.key != previous_.key + 1) previous_.rows.clear();
+    checks_.add(frame, previous_, table_);
+    TrackedFrame tracked = convert(frame);
+    previous_ = std::move(frame);
     ++frames_;
     return tracked;
   }
@@ -107,22 +125,33 @@ class TableTracks final : public Tracks {
   }
 
   std::vector<std::string> id_names() const override { return table_.id_names(); }
-  std::string summary() const override { return table_.summary(); }
+  bool has_altitude() const override { return table_.has_altitude(); }
+  std::string summary() const override { return table_.summary() + times_.summary(); }
 
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = table_.warnings();
-    matches_.warn(table_, all);
+    checks_.matches.warn(table_, all);
+    times_.warn(table_, all);
     return all;
   }
 
  private:
-  std::optional<TableFrame> next_rows() {
-    if (!held_.empty()) return std::move(held_.extract(held_.begin()).mapped());
-    std::optional<TableFrame> frame = table_.next_frame();
-    if (frame && frames_ > 0 && frame->key < previous_.key)
-      fail("{}: frame {} comes after frame {} (sort the rows by frame, or read them from a file)",
-           table_.name(), frame->key, previous_.key);
-    return frame;
+  void read_ahead() {
+    const bool learns_times = is_pipe_ && times_.is_needed();
+    while (ahead_.empty() ||
+           (learns_times && ahead_.size() < kFramesAhead && rows_ahead_ < kRowsAhead)) {
+      std::optional<TableFrame> frame = table_.next_frame();
+      if (!frame) break;
+      if (frame->key < last_key_)
+        fail("{}: frame {} comes after frame {} (sort the rows by frame, or read them from a file)",
+             table_.name(), frame->key, last_key_);
+      last_key_ = frame->key;
+      sort_by_id(*frame, table_);
+      if (learns_times) times_.add(*frame, table_);
+      rows_ahead_ += frame->rows.size();
+      ahead_.push_back(std::move(*frame));
+    }
+    if (learns_times) times_.settle(table_);
   }
 
   TrackedFrame convert(const TableFrame& frame) {
@@ -161,11 +190,15 @@ class TableTracks final : public Tracks {
   }
 
   TableReader table_;
+  FrameTimes times_;
+  bool is_resampled_, is_pipe_ = false;
+  bool is_held_ = false;  ///< All frames were read at once, since they were out of order.
   std::optional<std::vector<std::string>> all_species_;
-  std::map<double, TableFrame> held_;  ///< The frames to come of a table that is out of order.
-  bool bridges_gaps_ = true;           ///< Whether a velocity may span frames that the table lacks.
+  std::deque<TableFrame> ahead_;  ///< Read and sorted, but not given out yet.
+  std::size_t rows_ahead_ = 0;
+  double last_key_ = -std::numeric_limits<double>::infinity();  ///< Of the last frame read.
   TableFrame previous_;
-  Matches matches_;
+  FrameChecks checks_;
   Rounder rounder_;
   std::uint64_t frames_ = 0;
 };

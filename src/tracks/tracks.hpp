@@ -52,6 +52,9 @@ class Tracks {
 
   virtual std::vector<std::string> id_names() const { return {}; }
 
+  /// Whether z is up. Else y is, as in a scene.
+  virtual bool has_altitude() const { return false; }
+
   /// Which column is taken for what. Empty for an array.
   virtual std::string summary() const { return {}; }
   virtual std::vector<std::string> warnings() const { return {}; }

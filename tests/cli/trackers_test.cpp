@@ -99,6 +99,15 @@ TEST_F(Trackers, ADamagedHeaderMergesNoAnimals) {
   EXPECT_THAT(said("half.csv", 2), testing::HasSubstr("\"x2\" lacks its other axis"));
 }
 
+TEST_F(Trackers, RoundedTimesAreEvenedOutInAPipeToo) {
+  std::string table = "frame,time,x,y\n";
+  for (int frame = 0; frame < 600; ++frame)
+    table += fmt::format("{0},{1:.2f},{0},0\n", frame, frame / 60.0);
+  folder.write("t.csv", table);
+  EXPECT_EQ(output("cat t.csv | volery measure -"), output("volery measure t.csv"));
+  EXPECT_NEAR(std::stod(measured("t.csv", kSpeed).at(1)), 60, 1e-6);
+}
+
 TEST_F(Trackers, ARunStartsFromThem) {
   const std::string table = output("volery run flock.toml --start wide.csv --steps 0 --out -");
   EXPECT_THAT(table, testing::HasSubstr("\n0,0,1,bird,1,0,2,0\n0,0,2,bird,1,10,2,0\n"));

@@ -97,6 +97,23 @@ TEST(StartTable, FramesAreTimedByFpsOrTimeOrTheStep) {
   EXPECT_THAT(rows_of(start_of("time,x,y\n1,5,5\n1.25,6,3\n")), ElementsAre("0 0 6 3 4 -8 0"));
 }
 
+TEST(StartTable, RoundedTimesGiveTheTrueVelocity) {
+  std::string table = "frame,time,id,x,y\n";
+  for (int frame = 0; frame < 99; ++frame)
+    table += fmt::format("{0},{1:.2f},0,{0},5\n", frame, frame / 60.0);
+  EXPECT_THAT(rows_of(start_of(table)), ElementsAre("0 0 98 5 60 0 0"));
+}
+
+TEST(StartTable, VelocitiesAreConvertedToTheUnitOfThePositions) {
+  EXPECT_THAT(rows_of(start_of("x (mm),y (cm),vx (cm/min),vy (m/s)\n1,2,6,2\n")),
+              ElementsAre("0 0 1 20 1 2000 0"));
+}
+
+TEST(StartTable, ASpeciesIsFoundInEitherUnicodeForm) {
+  const std::string scene = kTank + "[species.\"h\xc3\xa9ron\"]\n";
+  EXPECT_EQ(start_of("species,x,y\nhe\xcc\x81ron,1,1\n", scene).boids.at(0).species, 1);
+}
+
 TEST(StartTable, TheLastFrameIsTheHighestInAnyOrderOfRows) {
   std::vector<std::string> rows{"0,0,9,9\n", "1,0,1,1\n", "1,1,5,5\n", "2,0,2,1\n", "2,1,5,7\n"};
   const Model model = SceneAccess::model(Scene::from_text(kTank));
@@ -159,8 +176,7 @@ TEST(StartTable, ABrokenTableIsAnErrorThatNamesTheLineAndTheCause) {
       {"x,y\n1,\"2\n3,4\n", "t.csv:2: a quote opens here"},
       {"x;y\n1.234;2\n1,5;2\n", "t.csv:2: the '.' in 1.234 could mark decimals or thousands"},
       {"id,x,y\n4,1,1\n5,1,1\n4,2,2\n", "t.csv:4: id 4 is also on line 2"},
-      {"id,x,y\n-1,1,1\n", "t.csv:2: id must be a name or a whole number"},
-      {"id,x,y\n4294967296,1,1\n", "t.csv:2: id must be a name or a whole number"},
+      {"id,x,y\n3.00234E+14,1,1\n", "t.csv:2: the id 3.00234E+14 has lost digits"},
       {"id,x,y\n,1,1\n", "t.csv:2: the row has a position but no id"},
       {"frame,x,y\n,1,1\n", "t.csv:2: the row has a position but no frame"},
       {"step,time,x,y\n0,5,1,1\n1,5,2,2\n", "t.csv:3: time must be a number of seconds, later"},

@@ -40,13 +40,16 @@ std::optional<std::vector<double>> measure_next(Tracks& tracks, const Arena& are
   return row;
 }
 
-/// The step, time, ids and places of a frame, or None at the file's end.
+/// The step, time, ids, places and the table's own velocities of a frame, or None at the file's
+/// end.
 nb::object read_next(Tracks& tracks) {
   std::optional<TrackedFrame> next = without_gil([&] { return tracks.next(); });
   if (!next) return nb::none();
-  return nb::make_tuple(
-      next->step, next->time.value_or(kUndefined), to_numpy<std::uint64_t>(std::move(next->ids)),
-      to_numpy<double>(std::move(next->places), static_cast<std::size_t>(next->dimensions)));
+  const auto axes = static_cast<std::size_t>(next->dimensions);
+  return nb::make_tuple(next->step, next->time.value_or(kUndefined),
+                        to_numpy<std::uint64_t>(std::move(next->ids)),
+                        to_numpy<double>(std::move(next->places), axes),
+                        to_numpy<float>(std::move(next->velocities), axes));
 }
 
 nb::tuple correlate_frame(const Arena& arena, const Points& positions,
@@ -81,12 +84,14 @@ void bind_measures(nb::module_& module) {
       .def("measure", &measure_frame)
       .def("correlation", &correlate_frame);
   nb::class_<TableOptions>(module, "TableOptions")
-      .def(nb::init<int, std::optional<double>, std::string, std::optional<double>>());
+      .def(nb::init<int, std::optional<double>, std::string, std::optional<double>>())
+      .def_rw("needs_velocities", &TableOptions::needs_velocities);
   const nb::call_guard<nb::gil_scoped_release> release;
   nb::class_<Tracks>(module, "Tracks")
       .def_static("open", &open_tracks, release)
       .def("read_next", &read_next)
       .def("id_names", &Tracks::id_names)
+      .def("has_altitude", &Tracks::has_altitude)
       .def("summary", &Tracks::summary)
       .def("measure_next", &measure_next)
       .def("warnings", &Tracks::warnings);

@@ -58,6 +58,51 @@ def test_instruments_remove_the_bias_of_tracking_error(tmp_path):
     assert (tmp_path / "fit.gif").read_bytes().startswith(b"GIF")
 
 
+def in_pixels(edges="open"):
+    """Tracks that know no scene, 100 times larger and faster than any default, far from 0."""
+    truth = scene_with(
+        WEIGHTS | {"cruise.weight": None, "cruise.speed": None, "speed.min": 4, "speed.max": 8}
+    )
+    run = volery.World(truth, {"world.edges": edges}).run(100)
+    return volery.Tracks(100 * run.positions.astype(float) + 5000, fps=10)
+
+
+SHAPE = {"vision.radius": 800, "separation.radius": 300, "separation.falloff": "constant"}
+IN_PIXELS = WEIGHTS | {"separation.weight": 300}
+
+
+def test_no_default_limit_or_box_biases_a_fit():
+    tracks = in_pixels()
+    fit = volery.fit(tracks, {"species.fish": SHAPE})
+    assert fit.values == pytest.approx(IN_PIXELS, rel=0.005)
+    fastest = np.linalg.norm(np.diff(tracks.positions, axis=0), axis=-1).max() * 10
+    assert fit.scene.get("species.fish.speed.max") == pytest.approx(fastest)
+    assert fit.scene.get("world.dt") == pytest.approx(0.1)
+
+
+def test_unset_numbers_that_steer_are_fitted_too():
+    shape = SHAPE | {"separation.radius": None}
+    fit = volery.fit(in_pixels(), {"species.fish": shape}, ["alignment.weight"])
+    assert fit.values == pytest.approx({"alignment.weight": 0.6}, rel=0.02)
+    for name, truth in (IN_PIXELS | {"separation.radius": 300}).items():
+        assert fit.scene.get("species.fish." + name) == pytest.approx(truth, rel=0.03)
+    assert any("separation.radius unset" in note for note in fit.notes)
+
+
+def test_the_reach_is_never_left_to_a_default():
+    with pytest.raises(volery.Error, match=r"needs species\.fish\.vision\.radius"):
+        volery.fit(in_pixels(), {"species.fish": {}})
+
+
+def test_settings_that_the_tracks_contradict_are_called_out():
+    slow = volery.fit(in_pixels(), {"species.fish": SHAPE | {"speed.max": 200}}, lag=0)
+    assert any("beyond speed.max" in note for note in slow.notes)
+    stiff = {"species.fish.alignment.weight": 9}
+    fine = volery.Scene(scene_with(GUESS), {"world.dt": 0.01})
+    fit = volery.fit(filmed(changes=stiff), fine, lag=0)
+    assert any("hold for steps of 0.1" in note for note in fit.notes)
+
+
 def test_a_radius_is_found():
     fit = volery.fit(filmed(), scene_with(WEIGHTS | {"vision.radius": 6.5}), ["vision.radius"])
     assert fit.values["vision.radius"] == pytest.approx(8, rel=0.02)
@@ -79,6 +124,7 @@ def test_keys_that_do_the_same_are_called_out():
     [
         (["steering"], 60, "can't be fitted"),
         (["cohesion.wieght"], 60, "did you mean weight"),
+        (["noise.diffusion"], 60, "is random"),
         (["body.radius"], 60, "changes no animal's next step"),
         (["cohesion.weight"], 20, "needs 46 frames"),
     ],

@@ -67,6 +67,63 @@ def test_a_run_gives_its_own_velocities_back():
     assert Tracks(run).velocities[1:] == pytest.approx(run.velocities[1:], abs=0.01)
 
 
+@pytest.mark.parametrize("every", [2, 13, 20, 50])
+def test_a_run_knows_its_laps_of_a_torus(every):
+    kind = {
+        "count": 30,
+        "steering": "vicsek",
+        "vision.radius": 1,
+        "speed.max": 0.5,
+        "noise.amount": 2,
+    }
+    scene = {"world": {"size": [10, 6], "dt": 1, "wind": [0.3, 0]}, "species.p": kind}
+    # The sum of the steps' velocities is the true move.
+    steps = volery.World(scene).run(4 * every).velocities[1:] + np.array([0.3, 0])
+    expected = steps.reshape(4, every, 30, 2).mean(axis=1)
+    tracks = Tracks(volery.World(scene).run(4 * every, every=every))
+    assert tracks.velocities[1:] == pytest.approx(expected, abs=1e-4)
+    assert tracks.resample(every / 2).velocities[1::2] == pytest.approx(expected, abs=1e-4)
+    assert tracks.smooth(2 * every).velocities[2] == pytest.approx(
+        expected[:3].mean(axis=0), abs=1e-4
+    )
+
+
+def test_laps_follow_boids_that_are_born_and_speed_up():
+    drifter = {
+        "count": 1,
+        "steering": "none",
+        "spawn.speed": 0,
+        "prefers": {"direction": [1, 0], "weight": 1},
+    }
+    scene = {"world": {"size": [10, 10], "dt": 0.1}, "species.a": drifter}
+    source = {"emitters.e": {"species": "a", "at": [5, 5], "rate": 0.3, "limit": 9}}
+    run = volery.World(scene | source).run(150, every=50)
+    assert len(run.ids) > 3
+    # At a steady acceleration of 1, the mean over 50 steps is 2.45 below the last step's velocity.
+    moves = Tracks(run).velocities[1:, :, 0]
+    known = ~np.isnan(moves)
+    assert moves[known] == pytest.approx(run.velocities[1:, :, 0][known] - 2.45, abs=1e-3)
+
+
+def test_a_table_whose_frames_alias_is_refused():
+    run = volery.World(TORUS | {"species.a.speed": {"min": 9, "max": 9}}).run(120, every=60)
+    with pytest.raises(volery.Error, match="moves can't be told"):
+        Tracks(run.boid_table(), scene=run.scene)
+
+
+def test_clock_times_of_a_data_frame_are_seconds():
+    for time in [pd.to_timedelta([0, 1.5], unit="s"), pd.to_datetime([0, 1.5], unit="s", utc=True)]:
+        tracks = Tracks(pd.DataFrame({"time": time, "x": [0, 3], "y": 0}))
+        assert tracks.velocities[1].tolist() == [[2, 0]]
+
+
+def test_an_altitude_is_up_in_a_force_map():
+    # One flies north and turns west, which is to its left. The other is ahead and to its right.
+    rows = [(0, 0, 0, -1), (1, 0, 0, 0), (2, 0, -1, 1), (1, 1, 3, 1)]
+    table = pd.DataFrame(rows, columns=["frame", "id", "x", "y"]).assign(altitude=50)
+    assert Tracks(table).force_map(4, bins=2).turning[1, 0] == 1
+
+
 def test_a_follower_is_found_at_its_lag():
     angles = np.cumsum(np.random.default_rng(0).normal(0, 0.3, 307))
     path = np.cumsum(np.stack([np.cos(angles), np.sin(angles)], axis=-1), axis=0)

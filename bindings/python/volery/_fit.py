@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ._arrays import whole
+from ._arrays import read_only, whole
+from ._defaults import with_box_of, without_defaults
 from ._estimate import BLOCKS, LEAST_LAG, Estimate, Estimator
 from ._extras import data_frame, progress_bar, require
 from ._keys import key
 from ._measures import MEASURES
 from ._native import Error
-from ._prediction import Predictor, species_prefix, world_at
+from ._prediction import Predictor, is_random, species_prefix, world_at
 from ._scene import Scene, SceneLike
-from ._space import Space
 from ._tracks import Tracks
 
 if TYPE_CHECKING:
@@ -105,6 +105,10 @@ def _paths_of(keys: Sequence[str], scene: Scene) -> list[str]:
             or not math.isfinite(scene.get(path))
         ):
             raise Error(f"{path} can't be fitted: that takes a finite number that steers the boids")
+        if is_random(path):
+            raise Error(
+                f"{path} can't be fitted: fit predicts each turn, and what that key draws is random"
+            )
     return paths
 
 
@@ -154,26 +158,45 @@ def _doubts(keys: Sequence[str], paths: list[str], estimate: Estimate) -> Iterat
             yield f"The data can't tell {keys[i]} and {keys[j]} apart: one makes up for the other."
 
 
+def _misfits(tracks: Tracks, scene: Scene, *, speeding: bool) -> Iterator[str]:
+    """What the user has set, and the tracks contradict."""
+    prefix = species_prefix(scene)
+    speeds = np.linalg.norm(tracks.velocities - scene.get("world.wind"), axis=-1)
+    speeds = speeds[~np.isnan(speeds)]
+    low, high = scene.get(prefix + "speed.min"), scene.get(prefix + "speed.max")
+    if scene.get(prefix + "steering") in ("vicsek", "couzin"):
+        return
+    for name, share in [
+        ("min", (speeds < low / 1.2).mean()),
+        ("max", (speeds > high * 1.2).mean()),
+    ]:
+        if share > 0.05:
+            yield f"{share:.0%} of the speeds are well beyond speed.{name}, which biases the values."
+
+    frames = range(1, len(tracks.times), max(1, len(tracks.times) // 10))
+    step = scene.get("world.dt")
+    if step < tracks.interval / 1.5:
+        own, framewise = (
+            np.nan_to_num(
+                Predictor(tracks, scene, speeding=speeding, step=seconds).predict({}, frames)
+            )
+            for seconds in (step, None)
+        )
+        if np.linalg.norm(own - framewise) > 0.1 * np.linalg.norm(framewise):
+            yield (
+                f"The values hold for steps of {tracks.interval:g}, as the frames are. "
+                "With the scene's shorter world.dt they steer differently."
+            )
+
+
 def _simulate(tracks: Tracks, scene: Scene) -> Tracks:
     first = int(np.isfinite(tracks.velocities[..., 0]).any(axis=1).argmax())
     every = max(1, round(tracks.interval / scene.get("world.dt")))
     stepped = Scene(scene, {"world.dt": tracks.interval / every})
     world = world_at(tracks, first, stepped)
-    positions = world.run((len(tracks.times) - 1 - first) * every, every=every).positions
-    positions = np.pad(positions, [(first, 0), (0, 0), (0, 0)], constant_values=np.nan)
-    return Tracks(positions, fps=1 / tracks.interval, scene=scene)
-
-
-def _in_scene(tracks: Tracks, scene: Scene) -> Tracks:
-    placed = Tracks(tracks.positions, fps=1 / tracks.interval, scene=scene)
-    if (
-        tracks.scene
-        and (
-            Space.of(tracks.scene, placed.positions.shape[2]).periods != placed._space.periods
-        ).any()
-    ):
-        raise Error("the scene doesn't wrap as the tracks' own does")
-    return placed
+    flock = Tracks(world.run((len(tracks.times) - 1 - first) * every, every=every), scene=scene)
+    paths = np.pad(flock._unwrapped(), [(first, 0), (0, 0), (0, 0)], constant_values=np.nan)
+    return flock._along(paths, tracks.times)
 
 
 def fit(
@@ -188,7 +211,8 @@ def fit(
 
     Args:
         tracks: Evenly spaced in time, in the scene's units, and not smoothed.
-        scene: Of one species. The search starts from its values.
+        scene: Of one species. The search starts from its values. Speed limits and a box that it
+            leaves unset come from the tracks, and other unset numbers that steer are fitted too.
         keys: Paths, or the part after the species, as in "vision.radius". With a key of `cruise`
             or `speed`, changes of speed are predicted too.
         lag: The frames that a tracker's error takes to fade. Default: as many as the residuals
@@ -200,19 +224,31 @@ def fit(
     if not isinstance(tracks, Tracks):
         raise TypeError(f"tracks must be a volery.Tracks, not a {type(tracks).__name__}")
     scene, keys = Scene(scene), [keys] if isinstance(keys, str) else list(keys)
-    paths, tracks = _paths_of(keys, scene), _in_scene(tracks, scene)
+    paths, scene = _paths_of(keys, scene), with_box_of(tracks, scene)
+    # Frames within the jitter of even spacing count as evenly spaced.
+    tracks = tracks._in(scene)
+    tracks.times, tracks._timed = read_only(np.arange(len(tracks.times)) * tracks.interval), True
     usable = np.isfinite(tracks.accelerations[..., 0]).any(axis=1).sum()
     least = 2 * (BLOCKS + (LEAST_LAG if lag is None else whole("lag", lag)))
     if usable < least:
         raise Error(f"fit needs {least} frames in which an acceleration is known, not {usable}")
     speeding = any(".cruise." in path or ".speed." in path for path in paths)
+    scene, further = without_defaults(tracks, scene, paths, speeding=speeding)
+    names = [*keys, *(path.removeprefix(species_prefix(scene)) for path in further)]
+    paths += further
     own = [path for path in paths if not any(section in path for section in _SOCIAL)]
     loners = Scene(scene, _alone(scene))
     with progress_bar(None, " passes", progress) as tick:
         estimate, explained = _fit_scene(tracks, scene, paths, speeding, lag, tick)
         _, explained_alone = _fit_scene(tracks, loners, own, speeding, estimate.lag, tick)
 
-    notes = list(_doubts(keys, paths, estimate))
+    values, errors = estimate.values.tolist(), np.sqrt(np.diag(estimate.covariance)).tolist()
+    fitted = Scene(scene, dict(zip(paths, values, strict=True)))
+    notes = [
+        f"The scene leaves {name} unset, so it was fitted too: {value:.4g} ± {error:.2g}."
+        for name, value, error in list(zip(names, values, errors, strict=True))[len(keys) :]
+    ]
+    notes += [*_doubts(names, paths, estimate), *_misfits(tracks, fitted, speeding=speeding)]
     if not explained > explained_alone + 0.02:
         notes.append(
             "Neighbors add little to the prediction: the data has noise, or rules of its own."
@@ -221,9 +257,7 @@ def fit(
         notes.append(
             "Most of the acceleration is unexplained, and the errors assume the model is right."
         )
-    values, errors = estimate.values.tolist(), np.sqrt(np.diag(estimate.covariance)).tolist()
-    fitted = Scene(scene, dict(zip(paths, values, strict=True)))
-    by_key = [dict(zip(keys, numbers, strict=True)) for numbers in (values, errors)]
+    by_key = [dict(zip(keys, numbers, strict=False)) for numbers in (values, errors)]
     return Fit(
         by_key[0],
         by_key[1],

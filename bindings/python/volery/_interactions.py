@@ -47,7 +47,7 @@ class ForceMap:
 def map_forces(tracks: Paths, radius: float, bins: int) -> ForceMap:
     edges = np.linspace(-radius, radius, whole("bins", bins, 1, 1000) + 1)
     sums = np.zeros((3, bins, bins))
-    responses = in_own_frame(tracks.accelerations, tracks.velocities)
+    responses = in_own_frame(tracks.accelerations, tracks.velocities, tracks._up)
     for points, velocities, response in zip(
         tracks.positions, tracks.velocities, responses, strict=True
     ):
@@ -55,7 +55,7 @@ def map_forces(tracks: Paths, radius: float, bins: int) -> ForceMap:
         pairs = np.concatenate([pairs, pairs[:, ::-1]])
         focal, other = pairs[~np.isnan(response[pairs[:, 0]]).any(axis=1)].T
         places = in_own_frame(
-            tracks._space.short_way(points[other] - points[focal]), velocities[focal]
+            tracks._space.short_way(points[other] - points[focal]), velocities[focal], tracks._up
         )
         for total, weights in zip(
             sums, [None, response[focal, 0], response[focal, 1]], strict=True

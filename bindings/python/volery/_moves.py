@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._native import Error
 from ._scene import Scene
 
 
@@ -22,20 +23,37 @@ def wind_of(scene: Scene | None, *, timed: bool) -> NDArray[np.float64]:
     return wind if timed else np.zeros(3)
 
 
-def warn_of_seams(positions: NDArray[Any]) -> None:
-    """For frames without a scene, in which animals leave at one side and come in at the other."""
-    for axis, along in zip("xyz", np.moveaxis(positions, 2, 0), strict=False):
+def seam_jumps(positions: NDArray[Any]) -> list[int]:
+    """For each axis, how often animals leave at one side and come in at the other, or else 0."""
+    counts = []
+    for along in np.moveaxis(positions, 2, 0):
         moves = np.abs(np.diff(along.astype(float), axis=0))
         moves = moves[np.isfinite(moves)]
-        if not moves.size:
-            continue
-        span = np.ptp(along[np.isfinite(along)])
+        span = np.ptp(along[np.isfinite(along)]) if moves.size else 0
         # A tracker that mixes up two animals makes jumps of all lengths.
         jumps, others = (moves > 0.8 * span).sum(), (np.abs(moves - span / 2) < span / 4).sum()
-        if jumps >= 3 and jumps > 10 * others:
+        counts.append(int(jumps) if jumps > 10 * others else 0)
+    return counts
+
+
+def warn_of_seams(positions: NDArray[Any]) -> None:
+    """For frames without a scene."""
+    for axis, jumps in zip("xyz", seam_jumps(positions), strict=False):
+        if jumps >= 3:
             warnings.warn(
                 f"animals jump {jumps} times from one end of {axis} to the other, which spoils "
                 "their speeds; if that axis wraps, pass the scene",
                 stacklevel=4,
             )
             return
+
+
+def check_aliasing(reach: NDArray[np.float64], periods: NDArray[np.float64]) -> None:
+    """Takes how far the fastest animal may go along each axis from one frame to the next."""
+    for axis, length, period in zip("xyz", reach, periods, strict=False):
+        if 0 < period < 2 * length:
+            raise Error(
+                f"animals go up to {length:g} along {axis} between frames, and it wraps at "
+                f"{period:g}, so their moves can't be told; record frames more often, pass the "
+                "Run itself, or take volery.measure, which uses the table's velocities"
+            )

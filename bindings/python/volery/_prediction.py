@@ -18,6 +18,10 @@ from ._world import World
 _RANDOM = ("noise.amount", "noise.diffusion", "wander.weight", "turbulence.weight", "speed.spread")
 
 
+def is_random(path: str) -> bool:
+    return path.endswith(_RANDOM)
+
+
 def species_prefix(scene: Scene) -> str:
     """What the paths of a scene's one species begin with."""
     return f"species.{scene.names()[0]}."
@@ -41,12 +45,14 @@ class Predictor:
 
     Args:
         speeding: Whether the part along the heading counts, besides the turning.
+        step: In seconds. Default: from one frame to the next.
     """
 
-    def __init__(self, tracks: Tracks, scene: Scene, *, speeding: bool) -> None:
-        prefix = species_prefix(scene)
-        self._interval = tracks.interval
-        calm = {prefix + key: 0 for key in _RANDOM if scene.applies(prefix + key)}
+    def __init__(
+        self, tracks: Tracks, scene: Scene, *, speeding: bool, step: float | None = None
+    ) -> None:
+        self._interval = step or tracks.interval
+        calm = {path: 0 for path in scene.paths() if is_random(path) and scene.is_set(path)}
         self._scene = Scene(scene, {"world.dt": self._interval, **calm})
         self._tracks = tracks
         self._velocities = tracks.velocities - scene.get("world.wind")

@@ -91,10 +91,12 @@ def drive(
     advance: Callable[[int], object],
     gauge: _native.Gauge | None = None,
     look: Callable[[], None] | None = None,
+    pace: Callable[[], int] | None = None,
 ) -> list[np.ndarray]:
     """Takes the plan's steps. At each frame it reads the gauge and calls `look`.
 
-    The native loop keeps going without the GIL until Python has something to do.
+    The native loop keeps going without the GIL until Python has something to do. `pace` is called
+    whenever it starts, and gives the most steps to take before the next call.
     """
     rows, done = [], 0
     world._native.forget_events()
@@ -105,6 +107,8 @@ def drive(
             stride = min(
                 stride, plan.schedule.follow(world._native, plan.first_step + done) or stride
             )
+            if pace:
+                stride = min(stride, pace())
             if plan.force:
                 world.set_forces(_forces(world, plan.force))
                 stride = 1
@@ -133,6 +137,7 @@ def record(
     plan: Plan,
     advance: Callable[[int], object],
     watch: Callable[[_World], None] | None = None,
+    pace: Callable[[], int] | None = None,
 ) -> Columns:
     """Follows the plan, and shows each frame to `watch`. Gives the table of measures."""
     species = world.scene.names() if plan.by_species else [""]
@@ -149,7 +154,7 @@ def record(
 
     rows = [world._native.measure(gauge)]
     look()
-    rows += drive(world, plan, advance, gauge, look if watch or reports else None)
+    rows += drive(world, plan, advance, gauge, look if watch or reports else None, pace)
 
     measured = columns_of_rows(np.concatenate(rows))
     columns = {name: measured[name] for name in ("step", "time")}

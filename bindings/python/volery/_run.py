@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import Columns, Floats, Ids
 from ._extras import data_frame, require
+from ._laps import LapCounter
 from ._native import Error
 from ._scene import Scene
+from ._space import Doubles
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +50,7 @@ def _same(a: Floats, b: Floats) -> bool:
 class Trajectories:
     """Frames with a column for every boid that lived in any of them, and NaN where it didn't."""
 
-    def __init__(self, world: Flock, frames: int) -> None:
+    def __init__(self, world: Flock, frames: int, every: int) -> None:
         self.ids, self.species = world.ids, world.species
         self._frames = 0
         scene = world.scene
@@ -56,6 +58,10 @@ class Trajectories:
         self.states: list[NDArray[np.str_]] = []  # of the living, in each frame
         self._traits: list[dict[str, Floats]] = []  # the same, where a boid has its own
         self._rows: list[int] = []
+        laps = LapCounter(world) if every > 1 else None
+        self._laps = laps if laps and laps.is_needed else None
+        self.pace = self._laps.stride if self._laps else None
+        self._detours: dict[int, tuple[Ids, Doubles]] = {}  # by frame, where there are any
         count, dimensions = world.positions.shape
         # Reserved whole, so that a run too long for the memory fails before its first step.
         try:
@@ -76,6 +82,8 @@ class Trajectories:
             self._state[:, frame] = np.nan
             columns = np.searchsorted(self.ids, ids)
             self._state[:, frame, columns] = world.positions, world.velocities
+        if self._laps and (detours := self._laps.take()).any():
+            self._detours[frame] = ids, detours
         if self._has_states:
             self.states.append(world.states)
         traits, last = world._native.own_traits(), self._traits[-1] if self._traits else {}
@@ -84,6 +92,19 @@ class Trajectories:
         self._traits.append(traits | {key: last[key] for key in unchanged})
         self._rows.append(len(ids))
         self._frames += 1
+
+    def finish(self) -> None:
+        """Lets go of the world."""
+        self._laps = self.pace = None
+
+    def detours(self) -> Doubles | None:
+        """How much further than the short way each boid went to each frame, if any did."""
+        if not self._detours:
+            return None
+        detours = np.zeros(self.state.shape[1:])
+        for frame, (ids, lengths) in self._detours.items():
+            detours[frame, np.searchsorted(self.ids, ids)] = lengths
+        return detours
 
     def trait_columns(self) -> Columns:
         """A row for each frame and living boid."""
@@ -127,6 +148,8 @@ class Run:
         self.scene = scene
         self.columns = columns
         self._trajectories = trajectories
+        if trajectories:
+            trajectories.finish()
 
     def __repr__(self) -> str:
         return f"<volery.Run of {len(self.steps):,} frames, to step {self.steps[-1]}>"

@@ -28,13 +28,13 @@ def unit(vectors: Doubles) -> Doubles:
     return directions
 
 
-def in_own_frame(vectors: Doubles, velocities: Doubles) -> Doubles:
-    """The parts ahead, to the left and, in 3D, above. In 3D y is up."""
+def in_own_frame(vectors: Doubles, velocities: Doubles, up: int = 1) -> Doubles:
+    """The parts ahead, to the left and, in 3D, above. `up` is the axis that points up in 3D."""
     ahead = unit(velocities)
     if ahead.shape[-1] == 2:
         axes = [ahead, ahead[..., ::-1] * [-1, 1]]
     else:
-        left = unit(np.cross([0, 1, 0], ahead))
+        left = unit(np.cross(np.eye(3)[up], ahead))
         axes = [ahead, left, np.cross(ahead, left)]
     return np.stack([(vectors * axis).sum(axis=-1) for axis in axes], axis=-1)
 
@@ -53,8 +53,12 @@ class Space:
     def _turns(self, vectors: Doubles) -> Doubles:
         return vectors / np.where(self.periods > 0, self.periods, np.inf)
 
+    def laps(self, offsets: Doubles) -> Doubles:
+        """The whole periods by which offsets exceed the short way, as lengths."""
+        return self.periods * np.round(self._turns(offsets))
+
     def short_way(self, offsets: Doubles) -> Doubles:
-        return offsets - self.periods * np.round(self._turns(offsets))
+        return offsets - self.laps(offsets)
 
     def wrapped(self, points: Doubles) -> Doubles:
         return points - self.periods * np.floor(self._turns(points))
@@ -73,6 +77,7 @@ class Paths(Protocol):
     """The arrays of tracks."""
 
     _space: Space
+    _up: int
     positions: Doubles
     times: Doubles
     ids: NDArray[Any]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from ._extras import require
 from ._interactions import Delays, ForceMap, find_delays, map_forces
 from ._lasting_groups import Groups, follow_groups
 from ._measures import measure
-from ._moves import warn_of_seams, wind_of
+from ._moves import check_aliasing, warn_of_seams, wind_of
 from ._native import Error
 from ._run import Run
 from ._scene import Scene, SceneLike
@@ -39,15 +40,24 @@ def _check_size(frames: float, animals: int) -> None:
         )
 
 
-def _read(
-    table: Any, options: _native.TableOptions
-) -> tuple[Doubles, Doubles, NDArray[Any], str, bool]:
-    """The positions, times, ids and summary, and whether the times are in seconds."""
+@dataclass(frozen=True)
+class _Table:
+    positions: Doubles
+    times: Doubles
+    ids: NDArray[Any]
+    summary: str
+    is_timed: bool  # The times are in seconds, and not in frames.
+    has_altitude: bool
+    top_speeds: Doubles  # along each axis, by its own velocity columns
+
+
+def _read(table: Any, options: _native.TableOptions) -> _Table:
+    options.needs_velocities = False
     with opened(table, options) as reader:
         frames = list(iter(reader.read_next, None))
         if not frames:
             raise Error("the table has no rows")
-    steps, times, ids, places = zip(*frames, strict=True)
+    steps, times, ids, places, velocities = zip(*frames, strict=True)
     everyone = np.unique(np.concatenate(ids))
     _check_size(len(frames), len(everyone))
     positions = np.full((len(frames), len(everyone), places[0].shape[1]), np.nan)
@@ -65,7 +75,16 @@ def _read(
     labels = [
         names[id - _FIRST_NAMED_ID] if id >= _FIRST_NAMED_ID else id for id in everyone.tolist()
     ]
-    return positions, clock, np.array(labels), reader.summary(), bool(timed.any())
+    speeds = np.nan_to_num(np.abs(np.concatenate(velocities))).max(axis=0, initial=0)
+    return _Table(
+        positions,
+        clock,
+        np.array(labels),
+        reader.summary(),
+        bool(timed.any()),
+        reader.has_altitude(),
+        speeds,
+    )
 
 
 class Tracks:
@@ -101,15 +120,21 @@ class Tracks:
         axes = len(self.scene.get("world.size")) if self.scene else 0
         options = table_options(fps, columns, resample, axes)
         self.summary, self._timed = "", bool(fps) or isinstance(source, Run)
-        if is_table(source):
-            positions, times, self.ids, self.summary, self._timed = _read(source, options)
+        self._up = 1  # the axis that points up in 3D
+        # How much further than the short way round a wrapped world each move went, if any did.
+        self._detours: Doubles | None = None
+        table = _read(source, options) if is_table(source) else None
+        if table:
+            positions, times, self.ids = table.positions, table.times, table.ids
+            self.summary, self._timed = table.summary, table.is_timed
+            self._up = 2 if table.has_altitude else 1
         elif columns or resample:
             raise Error("columns and resample go with a table; other tracks have .resample()")
         elif isinstance(source, Run):
             if fps:
                 raise Error("a run has its own times, so it takes no fps")
             positions, self.ids = source.positions.astype(float), source.ids
-            times = np.unique(source.columns["time"])
+            times, self._detours = np.unique(source.columns["time"]), source._kept.detours()
         else:
             positions = numbers("positions", source).astype(float)
             if positions.ndim != 3 or positions.shape[2] not in (2, 3):
@@ -124,16 +149,44 @@ class Tracks:
             warn_of_seams(positions)
         self.positions, self.times = read_only(positions), read_only(times)
         self._space = Space.of(self.scene, positions.shape[2])
+        if table and table.is_timed and len(times) > 1:
+            check_aliasing(table.top_speeds * np.diff(times).min(), self._space.periods)
 
     def __repr__(self) -> str:
         return f"<volery.Tracks of {len(self.ids):,} animals in {len(self.times):,} frames>"
 
-    def _with(self, positions: Doubles, times: Doubles) -> Tracks:
+    def _copy(self) -> Tracks:
         other = copy.copy(self)
         for derived in ("velocities", "accelerations"):
             vars(other).pop(derived, None)
-        other.positions, other.times = read_only(positions), read_only(times)
         return other
+
+    def _along(self, paths: Doubles, times: Doubles) -> Tracks:
+        """The same animals on other paths, which aren't wrapped."""
+        other = self._copy()
+        other.positions, other.times = read_only(self._space.wrapped(paths)), read_only(times)
+        detours = np.nan_to_num(self._space.laps(np.diff(paths, axis=0, prepend=np.nan)))
+        other._detours = detours if detours.any() else None
+        return other
+
+    def _in(self, scene: Scene) -> Tracks:
+        """The same tracks in another scene."""
+        axes, other = len(scene.get("world.size")), self._copy()
+        if axes != self.positions.shape[2]:
+            raise Error(f"the tracks have {self.positions.shape[2]} axes, but the scene has {axes}")
+        other.scene, other._space = scene, Space.of(scene, axes)
+        if self.scene and (other._space.periods != self._space.periods).any():
+            raise Error("the scene doesn't wrap as the tracks' own does")
+        return other
+
+    def _moves(self) -> Doubles:
+        moves = self._space.short_way(np.diff(self.positions, axis=0, prepend=np.nan))
+        return moves if self._detours is None else moves + self._detours
+
+    def _unwrapped(self) -> Doubles:
+        """Positions that go on past the seams, from each gap to the next."""
+        jumps = self._moves() - np.diff(self.positions, axis=0, prepend=np.nan)
+        return self.positions + np.cumsum(np.nan_to_num(jumps), axis=0)
 
     @property
     def interval(self) -> float:
@@ -151,8 +204,7 @@ class Tracks:
     @cached_property
     def velocities(self) -> Doubles:
         """Each move since the previous frame over its time, so NaN in the first frame."""
-        moves = self._space.short_way(np.diff(self.positions, axis=0, prepend=np.nan))
-        return read_only(moves / np.diff(self.times, prepend=np.nan)[:, None, None])
+        return read_only(self._moves() / np.diff(self.times, prepend=np.nan)[:, None, None])
 
     @cached_property
     def accelerations(self) -> Doubles:
@@ -168,12 +220,11 @@ class Tracks:
             raise Error(
                 f"seconds must span from three frames ({2 * self.interval:g}) to all of them"
             )
-        padded = np.pad(self.positions, [(reach, reach), (0, 0), (0, 0)], constant_values=np.nan)
+        paths = self._unwrapped()
+        padded = np.pad(paths, [(reach, reach), (0, 0), (0, 0)], constant_values=np.nan)
         window = range(2 * reach + 1)
-        offsets = sum(
-            self._space.short_way(padded[k : k + len(self.times)] - self.positions) for k in window
-        )
-        return self._with(self._space.wrapped(self.positions + offsets / len(window)), self.times)
+        offsets = sum(padded[k : k + len(self.times)] - paths for k in window)
+        return self._along(paths + offsets / len(window), self.times)
 
     def resample(self, seconds: float) -> Tracks:
         """Frames at the whole multiples of `seconds`, on straight lines between the nearest two.
@@ -190,12 +241,12 @@ class Tracks:
         )
         place = np.interp(times, self.times, np.arange(len(self.times)))
         before, after = np.floor(place + 1e-6).astype(int), np.ceil(place - 1e-6).astype(int)
-        moves = self._space.short_way(self.positions[after] - self.positions[before])
+        paths = self._unwrapped()
+        moves = paths[after] - paths[before]
         moves[self.times[after] - self.times[before] > 2.5 * np.median(np.diff(self.times))] = (
             np.nan
         )
-        positions = self.positions[before] + (place - before)[:, None, None] * moves
-        return self._with(self._space.wrapped(positions), times)
+        return self._along(paths[before] + (place - before)[:, None, None] * moves, times)
 
     def measures(self, link: float | None = None) -> pd.DataFrame:
         """The table of `volery.measure`, which takes the scene's wind out of the velocities."""

@@ -233,9 +233,9 @@ class World(Boids):
         """
         plan = Plan.checked(steps, every, measures, reporters, by_species, link, force, schedule)
         plan.schedule.check(self.scene)
-        kept = Trajectories(self, plan.frames) if trajectories else None
+        kept = Trajectories(self, plan.frames, plan.every) if trajectories else None
         with progress_bar(plan.steps, "step", progress) as advance:
-            columns = record(self, plan, advance, kept.add if kept else None)
+            columns = record(self, plan, advance, *((kept.add, kept.pace) if kept else ()))
         _warn(self.warnings())
         return Run(self.scene, columns, kept)
 
