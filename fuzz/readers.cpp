@@ -86,8 +86,12 @@ void fuzz_scene(std::string_view input) {
   exercise(World(scene, one_thread()));
 }
 
-/// A table is read as tracks, and as the start of a 2D or a 3D world.
-void fuzz_table(std::string_view input) {
+/// A table is read as tracks, and as the start of a 2D or a 3D world. After a form feed comes the
+/// argument of `--columns`.
+void fuzz_table(std::string_view whole) {
+  const std::vector<std::string_view> parts = split(whole, '\f');
+  const std::string_view input = parts[0];
+  const std::string columns(parts.size() > 1 ? parts[1] : "");
   static const std::array scenes{
       Scene::from_text("world.size = [40, 30]\n[species.bird]"),
       Scene::from_text("world.edges = ['wrap', 'bounce', 'open']\n[species.bird]\n[species.hawk]")};
@@ -97,12 +101,15 @@ void fuzz_table(std::string_view input) {
   const auto fps = input.size() % 3 == 0 ? std::optional(25.0) : std::nullopt;
   try {
     measure_all(*open_table_tracks(
-        {file},
-        {.fps = fps, .resample = input.size() % 4 == 0 ? std::optional(0.5) : std::nullopt}));
+        {file}, {.fps = fps,
+                 .columns = columns,
+                 .resample = input.size() % 4 == 0 ? std::optional(0.5) : std::nullopt}));
   } catch (const Error&) {
     // It may still do as a start.
   }
-  exercise(World(scenes[pick], read_start(file, models[pick], {.fps = fps}).boids, one_thread()));
+  exercise(World(scenes[pick],
+                 read_start(file, models[pick], {.fps = fps, .columns = columns}).boids,
+                 one_thread()));
 }
 
 /// The input is tried as it is, and then with the size and checksum that make it look sound.

@@ -23,6 +23,7 @@ std::uint32_t NameList::index_of_normalized(std::string_view name) {
 }
 
 bool is_untracked(std::string_view text) {
+  if (!text.empty() && text[0] >= '0' && text[0] <= '9') return false;
   const std::optional<double> value = TableNumbers().read<double>(text, 0);
   // The second ø is the first, after a spreadsheet has read it as Windows-1252.
   return value ? std::isnan(*value) || *value == -1 : text == "\xc3\x83\xc2\xb8";

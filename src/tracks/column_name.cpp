@@ -182,7 +182,7 @@ void match_point_column(ColumnName& name, const Words& words) {
 }  // namespace
 
 ColumnName::ColumnName(std::string_view field) {
-  const Words all = take_marked_unit(normalized(field), unit);
+  const Words all = take_marked_unit(simplified(field), unit);
   words = joined(all, " ");
   if (!match_row_column(*this, all)) match_point_column(*this, all);
 }

@@ -12,35 +12,49 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-/// The rows of labels, the nearest first.
-std::vector<Row> rows_above(const TableHeader& header, std::span<const std::string> above) {
-  std::vector<Row> rows;
+struct LabelRow {
+  std::string label;  ///< What the row is about, in lower case: "bodyparts".
+  Row cells;
+};
+
+/// The rows of labels, the nearest first. Each has its own label in the field `labels` or the next.
+std::vector<LabelRow> rows_above(const TableHeader& header, std::span<const std::string> above,
+                                 std::size_t labels) {
+  std::vector<LabelRow> rows;
   Row row;
+  const auto is_blank = [](const std::string& field) { return field.empty(); };
   for (auto line = above.rbegin(); line != above.rend(); ++line) {
     if (!split_record(*line, header.separator, row)) break;
-    if (std::all_of(row.begin(), row.end(), [](auto& field) { return field.empty(); })) continue;
+    if (std::all_of(row.begin(), row.end(), is_blank)) continue;
     // A spreadsheet pads titles to the table's width.
-    const bool is_title =
-        std::all_of(row.begin() + 1, row.end(), [](auto& field) { return field.empty(); });
-    if (row.size() != header.names.size() || is_title || lower(row[0]) == "scorer") break;
-    rows.push_back(row);
+    if (row.size() != header.names.size() || std::all_of(row.begin() + 1, row.end(), is_blank))
+      break;
+    const std::string label = lower(row[labels == 0 && row[0].empty() ? 1 : labels]);
+    if (label == "scorer") break;
+    rows.push_back({label, row});
     // This is the first row of labels in Motive's export.
-    if (lower(row[0]) == "type" || lower(row[1]) == "type") break;
+    if (label == "type") break;
   }
   return rows;
 }
 
+/// Goes by the last row's name alone, so that no label is taken for an axis or a unit.
+void reread_bare(ColumnName& meaning, const std::string& bare) {
+  const std::string words = meaning.words;
+  meaning = ColumnName(bare);
+  meaning.words = words;
+}
+
 /// Takes the rows by their labels. False if they are not DeepLabCut's.
-bool label_pose_parts(TableHeader& header, const std::map<std::string, Row>& rows) {
+bool label_pose_parts(TableHeader& header, const Row& bare,
+                      const std::map<std::string, Row>& rows) {
   const auto parts = rows.find("bodyparts"), animals = rows.find("individuals");
   if (parts == rows.end() || rows.size() != 1U + (animals != rows.end())) return false;
   for (std::size_t i = 0; i < header.names.size(); ++i) {
     ColumnName& meaning = header.meanings[i];
     if (!meaning.column || !is_point_column(*meaning.column)) continue;
-    const std::string words = meaning.words;
-    meaning = ColumnName(split(header.names[i], '.').back());
-    meaning.words = words;
-    meaning.point = fmt::format("{}", fmt::join(words_of(normalized(parts->second[i])), " "));
+    reread_bare(meaning, bare[i]);
+    meaning.point = fmt::format("{}", fmt::join(words_of(simplified(parts->second[i])), " "));
     meaning.is_labeled = true;
     if (animals != rows.end()) meaning.animal = normalized(animals->second[i]);
     // "single" has the landmarks that belong to no animal.
@@ -50,7 +64,8 @@ bool label_pose_parts(TableHeader& header, const std::map<std::string, Row>& row
 }
 
 /// In motion capture, each rigid body is an animal, and its markers are left out.
-void label_rigid_bodies(TableHeader& header, const std::map<std::string, Row>& rows) {
+void label_rigid_bodies(TableHeader& header, const Row& bare,
+                        const std::map<std::string, Row>& rows) {
   const auto types = rows.find("type"), bodies = rows.find("name");
   if (types == rows.end() || bodies == rows.end() ||
       std::count(types->second.begin(), types->second.end(), "Rigid Body") == 0)
@@ -58,13 +73,9 @@ void label_rigid_bodies(TableHeader& header, const std::map<std::string, Row>& r
   for (std::size_t i = 0; i < header.names.size(); ++i) {
     ColumnName& meaning = header.meanings[i];
     if (!meaning.is_position()) continue;
-    const std::string words = meaning.words;
-    meaning = ColumnName(split(header.names[i], '.').back());
-    meaning.words = words;
+    reread_bare(meaning, bare[i]);
     meaning.animal = normalized(bodies->second[i]);
-    if (types->second[i] != "Rigid Body" ||
-        !lower(header.names[i])
-             .ends_with(lower(fmt::format("position.{}", split(header.names[i], '.').back()))))
+    if (types->second[i] != "Rigid Body" || !header.names[i].ends_with("Position." + bare[i]))
       meaning.column.reset();
   }
 }
@@ -73,25 +84,30 @@ void label_rigid_bodies(TableHeader& header, const std::map<std::string, Row>& r
 
 void read_header_rows(TableHeader& header, std::span<const std::string> above) {
   Row& names = header.names;
+  const Row bare = names;
   const auto is_x = [](const std::string& name) { return lower(name) == "x"; };
-  const bool is_deeplabcut = lower(names[0]) == "coords";
-  std::map<std::string, Row> labeled;
-  if (is_deeplabcut || std::count_if(names.begin(), names.end(), is_x) > 1) {
-    const Row own = names;
-    const std::size_t first = std::find_if(own.begin(), own.end(), is_x) - own.begin();
-    for (Row& row : rows_above(header, above)) {
-      for (std::size_t i = 1 - (first == 0); i < row.size(); ++i) {
+  const auto is_axis = [](const std::string& name) {
+    return is_among("x,y,z,likelihood", lower(name));
+  };
+  // DeepLabCut has the frame in that column, and the rows' labels above it.
+  const auto coords = std::find(bare.begin(), bare.end(), "coords");
+  std::map<std::string, Row> rows;
+  if (coords != bare.end() || std::count_if(bare.begin(), bare.end(), is_x) > 1) {
+    const std::size_t labels = coords == bare.end() ? 0 : coords - bare.begin();
+    const std::size_t first = std::find_if(bare.begin(), bare.end(), is_axis) - bare.begin();
+    for (auto& [label, row] : rows_above(header, above, labels)) {
+      for (std::size_t i = first == 0 ? 0 : 1; i < row.size(); ++i) {
         // A merged cell is saved in its first column only.
         if (row[i].empty() && i > first) row[i] = row[i - 1];
-        if (row[i].empty() || (i < first && !own[i].empty())) continue;
+        if (row[i].empty() || (i < first && !bare[i].empty())) continue;
         names[i] = names[i].empty() ? row[i] : row[i] + '.' + names[i];
       }
-      labeled.emplace(lower(row[0].empty() ? row[1] : row[0]), row);
+      rows.emplace(label, row);
     }
-    if (is_deeplabcut) names[0] = "frame";
+    if (coords != bare.end()) names[labels] = "frame";
   }
   for (const std::string& name : names) header.meanings.emplace_back(name);
-  if (!label_pose_parts(header, labeled)) label_rigid_bodies(header, labeled);
+  if (!label_pose_parts(header, bare, rows)) label_rigid_bodies(header, bare, rows);
 }
 
 }  // namespace volery

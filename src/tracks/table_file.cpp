@@ -109,8 +109,11 @@ void TableFile::take_labels(const Record& labels) {
     ColumnName label(labels.fields[i]);
     const std::string bare = lower(labels.fields[i]);
     const std::optional<VelocityUnit> rate = parse_velocity_unit(bare);
-    // Without brackets, a word is a unit only if it is a known one, or stands under the time.
-    const bool is_under_time = header.index(TableColumn::kTime) == i && !label.column;
+    // Without brackets, a word is a unit only if it is a known one, or if the time would
+    // otherwise be taken for seconds.
+    const bool is_under_time = header.index(TableColumn::kTime) == i &&
+                               !header.has(TableColumn::kStep) && header.meanings[i].unit.empty() &&
+                               !label.column && !label.words.empty();
     if (label.unit.empty() &&
         (is_length_unit(bare) || (rate && !rate->time.empty()) || is_under_time))
       label.unit = bare;

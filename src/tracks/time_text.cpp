@@ -14,7 +14,7 @@ std::vector<std::string> unambiguous_formats() {
   // The first three are timedeltas of pandas and Python.
   std::vector<std::string> formats{"%j days %T", "%j day, %T",  "%j days, %T",
                                    "%T",         "%I:%M:%S %p", "%M:%S"};
-  for (const char* day : {"%F", "%Y/%m/%d", "%d.%m.%Y", "%d-%b-%Y"}) {
+  for (const char* day : {"%F", "%Y/%m/%d", "%d.%m.%Y", "%d-%b-%Y", "%d %b %Y"}) {
     formats.emplace_back(day);
     for (const char* time : {" %T", "T%T", " %R", "T%R", " %I:%M:%S %p"})
       for (const char* zone : {"", "Z", " UTC", " GMT", " %Ez", " %z"})

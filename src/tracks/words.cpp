@@ -32,16 +32,19 @@ bool starts_word(std::string_view text, std::size_t i) {
           static_cast<unsigned char>(text[i + 1]) < 128);
 }
 
-}  // namespace
-
-std::string normalized(std::string_view text) {
+std::string composed(std::string_view text, int more_options) {
   utf8proc_uint8_t* bytes = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
-                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const utf8proc_ssize_t size = utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | more_options));
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
   return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
 }
+
+}  // namespace
+
+std::string normalized(std::string_view text) { return composed(text, 0); }
+std::string simplified(std::string_view text) { return composed(text, UTF8PROC_COMPAT); }
 
 std::vector<std::string> words_of(std::string_view text) {
   std::vector<std::string> words;

@@ -11,6 +11,9 @@ namespace volery {
 /// In Unicode's composed form (NFC), so that an accent is the same however it was stored.
 std::string normalized(std::string_view text);
 
+/// The same, and full-width and raised characters become plain ones (NFKC).
+std::string simplified(std::string_view text);
+
 /// In lower case. "fish1_posX" has the words fish, 1, pos and x.
 std::vector<std::string> words_of(std::string_view text);
 

@@ -81,6 +81,7 @@ TEST(Points, WithoutAHeaderTheChosenColumnsRepeat) {
 TEST(Points, AllCoordinatesTakeTheUnitOfTheFirst) {
   EXPECT_THAT(read("frame,x (mm),y (cm)\n0,0,0\n1,30,4\n"), moves_at(50));
   EXPECT_THAT(read("frame,x,y\n,mm,cm\n0,0,0\n1,30,4\n"), moves_at(50));
+  EXPECT_THAT(read("t,x\xef\xbc\x88mm\xef\xbc\x89,y\n-,-,cm\n0,0,0\n1,30,4\n"), moves_at(50));
   EXPECT_THAT(read("frame,x1_cm,y1_cm,x2_m,y2_m\n0,0,0,0,0\n1,0,100,1,0\n"), moves_at(100));
   EXPECT_THAT(read_files({"x/cm,y/cm\n0,0\n0,2\n", "x/mm,y/mm\n0,0\n20,0\n"}, {}), moves_at(2));
   EXPECT_THAT(refusal("x (px),y (cm)\n1,1\n"), HasSubstr("don't convert"));
@@ -145,6 +146,12 @@ TEST(Points, UnlikelyPointsAreDroppedAndShiftNoAnimal) {
   EXPECT_GT(reading.speeds.size(), 350U);
   EXPECT_THAT(reading.warnings, HasSubstr(fmt::format("dropped {} points", bad)));
   EXPECT_THAT(read(table, "cutoff=0.5").speeds, testing::Contains(testing::Gt(100)));
+}
+
+TEST(Points, TheRowsOfAHeaderHoldInAnyOrderOfColumns) {
+  const Reading reading = read(
+      "b,b,a,a,individuals\nhead,head,head,head,bodyparts\ny,x,y,x,coords\n9,0,0,0,0\n9,5,4,3,1\n");
+  EXPECT_THAT(reading.speeds, ElementsAre(5, 5));
 }
 
 TEST(Points, APaddedMissIsNoPointAtAnyCutoff) {
