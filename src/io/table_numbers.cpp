@@ -16,8 +16,8 @@ bool is_digits(std::string_view text) {
 
 /// The last word is TrackMate's ø.
 bool is_missing(std::string_view field) {
-  constexpr std::array<std::string_view, 7> kWords{"",     "na",   "n/a",     "#n/a",
-                                                   "null", "none", "\xc3\xb8"};
+  constexpr std::array<std::string_view, 9> kWords{"",     "-",    "<na>", "na",      "n/a",
+                                                   "#n/a", "null", "none", "\xc3\xb8"};
   return std::find(kWords.begin(), kWords.end(), lower(field)) != kWords.end();
 }
 

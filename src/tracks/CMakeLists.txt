@@ -11,8 +11,13 @@ add_library(volery_tracks STATIC ${sources} ${utf8proc_source})
 volery_set_up_objects(volery_tracks)
 target_compile_definitions(volery_tracks PRIVATE ONLY_C_LOCALE=1 UTF8PROC_STATIC)
 target_link_libraries(volery_tracks PUBLIC volery PRIVATE volery_tracks_dependencies ${utf8proc_library})
-# GCC warns of seconds that date.h leaves unset when it fails to read them, and they are then unused.
-target_compile_options(volery_tracks PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# Where date 3.0.1 fails to read the seconds, it converts an unset variable before it gives up.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-ftrivial-auto-var-init=zero VOLERY_CAN_ZERO_VARIABLES)
+if(VOLERY_CAN_ZERO_VARIABLES)
+  set_source_files_properties(time_text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS "-ftrivial-auto-var-init=zero;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+endif()
 
 # For the Python package of `make python`, which is built in a folder of its own.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/volery-tracks-$<CONFIG>.cmake CONTENT "\

@@ -23,6 +23,8 @@ struct ColumnChoices {
 
   bool has(TableColumn column) const { return !fields[column].empty(); }
 
+  bool has_frame_per_row() const { return fields[TableColumn::kStep] == "row"; }
+
   /// The field that a column was chosen by its number.
   FieldIndex number(TableColumn column) const;
 };

@@ -7,6 +7,7 @@
 
 #include "io/table_numbers.hpp"
 #include "tracks/animal_ids.hpp"
+#include "tracks/time_text.hpp"
 #include "tracks/words.hpp"
 
 namespace volery {
@@ -103,26 +104,35 @@ std::vector<std::size_t> possible_ids(const TableFile& file) {
   return fields;
 }
 
-FieldIndex possible_frame(const TableFile& file) {
+FieldIndex possible_frame(const TableFile& file, bool has_frame_per_row) {
   const TableHeader& header = file.header;
   for (std::size_t field = 0; field < header.names.size(); ++field) {
     const ColumnName& name = header.meanings[field];
+    if (header.knows(field) || name.hints_at_id() || count_values(file, field) < 2) continue;
     // Many a program numbers its rows in a column with no name, or with one of these.
-    if (header.knows(field) || name.hints_at_id() || name.words.empty() ||
-        is_among("index,unnamed 0,x,x 1,x 2", name.words))
-      continue;
+    const bool is_index = is_among(",index,unnamed 0,x,x 1,x 2", name.words);
+    if ((is_index || name.hints_at_time()) && TimeParser().parse(file.sample()[0].field(field)))
+      return field;
+
     std::vector<double> values = sampled_numbers(file, field);
     const std::size_t rows = values.size();
     values.erase(std::unique(values.begin(), values.end()), values.end());
-    if (values.size() < (rows > values.size() ? 2U : 3U)) continue;
-    const double step = values[1] - values[0];
-    // A table that is sorted by animal starts over.
-    const auto is_uneven = [&](double a, double b) {
-      return b != values[0] && !(std::abs(b - a - step) <= 0.1 * step);
+    const auto all_steps = [&](auto holds) {
+      // A table that is sorted by animal starts over.
+      return std::adjacent_find(values.begin(), values.end(), [&](double a, double b) {
+               return b != values[0] && !holds(b - a);
+             }) == values.end();
     };
-    const bool rises_twice = values.size() > 2 ? values[2] > values[1] : true;
-    if (step > 0 && rises_twice &&
-        std::adjacent_find(values.begin(), values.end(), is_uneven) == values.end())
+    if (values.size() < 2 || (is_index && !has_frame_per_row)) continue;
+    if (has_frame_per_row && values.size() == rows &&
+        all_steps([](double step) { return step == 1; }))
+      continue;
+    if ((is_index || name.hints_at_time()) && all_steps([](double step) { return step > 0; }))
+      return field;
+    const double first = values[1] - values[0];
+    const bool rises_enough = values.size() > 2 ? values[2] > values[1] : rows > 2;
+    if (first > 0 && rises_enough &&
+        all_steps([&](double step) { return std::abs(step - first) <= 0.1 * first; }))
       return field;
   }
   return {};

@@ -20,7 +20,9 @@ bool has_gaps_in_z(const TableFile& file);
 /// The unknown columns whose values could name animals, the likeliest first.
 std::vector<std::size_t> possible_ids(const TableFile& file);
 
-/// An unknown column that rises in even steps, as frames and times do.
-FieldIndex possible_frame(const TableFile& file);
+/// An unknown column that has dates, rises under a name such as "elapsed", or rises in even steps.
+/// If each row is a frame anyway, one that counts the rows says nothing new, and any other may have
+/// no name.
+FieldIndex possible_frame(const TableFile& file, bool has_frame_per_row);
 
 }  // namespace volery

@@ -26,7 +26,7 @@ constexpr std::pair<TableColumn, std::string_view> kRowNames[] = {
     {TableColumn::kSpecies, "species"},
     {TableColumn::kMass, "mass"},
     {TableColumn::kState, "state"},
-    {TableColumn::kArena, "arena"},
+    {TableColumn::kArena, "arena,trial,trialid,replicate,video,videoid"},
     {TableColumn::kVisible, "visible"},
     {TableColumn::kDate, "date"}};
 
@@ -185,6 +185,21 @@ ColumnName::ColumnName(std::string_view field) {
   const Words all = take_marked_unit(simplified(field), unit);
   words = joined(all, " ");
   if (!match_row_column(*this, all)) match_point_column(*this, all);
+}
+
+void ColumnName::find_unit_as(TableColumn chosen) {
+  Words all = words_of(words);
+  if (!unit.empty() || all.empty() || column == chosen) return;
+  if (chosen == TableColumn::kTime && (seconds_in(all.back()) || is_frame_unit(all.back()))) {
+    unit = all.back();
+  } else if (is_point_column(chosen) && all.size() > 1) {
+    all.erase(all.begin());
+    unit = take_trailing_unit(all, chosen);
+  }
+}
+
+bool ColumnName::hints_at_time() const {
+  return has_word_among("time,timestamp,datetime,elapsed,frame,slice", words);
 }
 
 bool ColumnName::hints_at_id() const {

@@ -87,6 +87,12 @@ struct ColumnName {
     return is(TableColumn::kX) || is(TableColumn::kY) || is(TableColumn::kZ);
   }
 
+  /// For a column that the user names: takes the unit that a name such as "elapsed_ms" ends in.
+  void find_unit_as(TableColumn chosen);
+
+  /// Whether an unknown name has a word such as "time" or "slice".
+  bool hints_at_time() const;
+
   /// Whether an unknown name has a word such as "fish" or "tag".
   bool hints_at_id() const;
 };

@@ -12,6 +12,23 @@ namespace {
 
 using Row = std::vector<std::string>;
 
+bool is_x(const std::string& name) { return lower(name) == "x"; }
+
+std::size_t first_axis(const Row& bare) {
+  const auto is_axis = [](auto& name) { return is_among("x,y,z,likelihood", lower(name)); };
+  return std::find_if(bare.begin(), bare.end(), is_axis) - bare.begin();
+}
+
+bool labels_animals(const std::string& label) {
+  return label == "individuals" || ColumnName(label).is(TableColumn::kId);
+}
+
+bool has_several_rows(const Row& bare, std::span<const std::string> above) {
+  return std::count_if(bare.begin(), bare.end(), is_x) > 1 ||
+         std::count(bare.begin(), bare.end(), "coords") > 0 ||
+         (!above.empty() && above.back().starts_with("bodyparts"));
+}
+
 struct LabelRow {
   std::string label;  ///< What the row is about, in lower case: "bodyparts".
   Row cells;
@@ -45,16 +62,20 @@ void reread_bare(ColumnName& meaning, const std::string& bare) {
   meaning.words = words;
 }
 
-/// Takes the rows by their labels. False if they are not DeepLabCut's.
+/// Takes the rows by their labels. False unless they name just animals and their parts.
 bool label_pose_parts(TableHeader& header, const Row& bare,
                       const std::map<std::string, Row>& rows) {
-  const auto parts = rows.find("bodyparts"), animals = rows.find("individuals");
-  if (parts == rows.end() || rows.size() != 1U + (animals != rows.end())) return false;
+  const auto parts = rows.find("bodyparts");
+  const auto animals =
+      std::find_if(rows.begin(), rows.end(), [](auto& row) { return labels_animals(row.first); });
+  if (rows.empty() || rows.size() != 0U + (parts != rows.end()) + (animals != rows.end()))
+    return false;
   for (std::size_t i = 0; i < header.names.size(); ++i) {
     ColumnName& meaning = header.meanings[i];
     if (!meaning.column || !is_point_column(*meaning.column)) continue;
     reread_bare(meaning, bare[i]);
-    meaning.point = fmt::format("{}", fmt::join(words_of(simplified(parts->second[i])), " "));
+    if (parts != rows.end())
+      meaning.point = fmt::format("{}", fmt::join(words_of(simplified(parts->second[i])), " "));
     meaning.is_labeled = true;
     if (animals != rows.end()) meaning.animal = normalized(animals->second[i]);
     // "single" has the landmarks that belong to no animal.
@@ -85,16 +106,12 @@ void label_rigid_bodies(TableHeader& header, const Row& bare,
 void read_header_rows(TableHeader& header, std::span<const std::string> above) {
   Row& names = header.names;
   const Row bare = names;
-  const auto is_x = [](const std::string& name) { return lower(name) == "x"; };
-  const auto is_axis = [](const std::string& name) {
-    return is_among("x,y,z,likelihood", lower(name));
-  };
   // DeepLabCut has the frame in that column, and the rows' labels above it.
   const auto coords = std::find(bare.begin(), bare.end(), "coords");
   std::map<std::string, Row> rows;
-  if (coords != bare.end() || std::count_if(bare.begin(), bare.end(), is_x) > 1) {
+  if (has_several_rows(bare, above)) {
     const std::size_t labels = coords == bare.end() ? 0 : coords - bare.begin();
-    const std::size_t first = std::find_if(bare.begin(), bare.end(), is_axis) - bare.begin();
+    const std::size_t first = first_axis(bare);
     for (auto& [label, row] : rows_above(header, above, labels)) {
       for (std::size_t i = first == 0 ? 0 : 1; i < row.size(); ++i) {
         // A merged cell is saved in its first column only.
@@ -108,6 +125,24 @@ void read_header_rows(TableHeader& header, std::span<const std::string> above) {
   }
   for (const std::string& name : names) header.meanings.emplace_back(name);
   if (!label_pose_parts(header, bare, rows)) label_rigid_bodies(header, bare, rows);
+}
+
+bool take_lower_row(std::string_view line, const Row& fields, Row& bare,
+                    std::vector<std::string>& above) {
+  if (fields.size() != bare.size() || !has_several_rows(bare, above)) return false;
+  const std::size_t first = first_axis(bare);
+  if (first == 0 || ColumnName(fields[0]).words.empty() ||
+      (fields[0][0] >= '0' && fields[0][0] <= '9'))
+    return false;
+  if (std::all_of(fields.begin() + first, fields.end(),
+                  [](auto& field) { return field.empty(); })) {
+    for (std::size_t i = 0; i < first; ++i)
+      if (!fields[i].empty()) bare[i] = fields[i];
+    return true;
+  }
+  if (!labels_animals(lower(fields[0])) && fields[0] != "bodyparts") return false;
+  above.emplace_back(line);
+  return true;
 }
 
 }  // namespace volery

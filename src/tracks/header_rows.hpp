@@ -13,4 +13,10 @@ namespace volery {
 /// "left.head.x".
 void read_header_rows(TableHeader& header, std::span<const std::string> above);
 
+/// pandas may write more of a header under the row with x and y, whose fields are `bare`. A row of
+/// ids joins the lines `above`, and one that names the index changes `bare`. False for any other
+/// row.
+bool take_lower_row(std::string_view line, const std::vector<std::string>& fields,
+                    std::vector<std::string>& bare, std::vector<std::string>& above);
+
 }  // namespace volery

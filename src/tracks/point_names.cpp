@@ -88,7 +88,9 @@ bool may_be_other_vector(std::string_view name) { return has_word_among("a,d,f",
 
 bool hints_at_body_part(std::string_view name) {
   return has_word_among(
-      "bodypart,head,joint,keypoint,kp,landmark,leg,marker,node,part,point,pose,spine,tail", name);
+      "abdomen,bodypart,head,joint,keypoint,kp,landmark,leg,marker,neck,node,nose,part,point,pose,"
+      "snout,spine,tail,thorax",
+      name);
 }
 
 void resolve_point_names(TableHeader& header, const ColumnChoices& choices) {

@@ -4,6 +4,11 @@
 #include "tracks/table_frames.hpp"
 
 namespace volery {
+namespace {
+
+bool is_placeholder(Vec3d at) { return at[0] == at[1] && (at[0] == 0 || at[0] == -1); }
+
+}  // namespace
 
 void MatchCheck::add(const TableFrame& frame, const TableFrame& previous,
                      const TableReader& table) {
@@ -11,7 +16,13 @@ void MatchCheck::add(const TableFrame& frame, const TableFrame& previous,
   if (!table.has(TableColumn::kId) || table.has(TableColumn::kVx)) return;
   if (!previous.rows.empty()) rows_ += frame.rows.size();
   for (const TableRow& row : frame.rows) {
-    matched_ += row_before(row, frame, previous, table) != nullptr;
+    if (const TableRow* before = row_before(row, frame, previous, table)) {
+      ++matched_;
+      if (is_placeholder(before->position)) continue;
+      Moves& moves = is_placeholder(row.position) ? to_placeholder_ : elsewhere_;
+      ++moves.count;
+      moves.length += length(row.position - before->position);
+    }
     if (matched_ == 0 && !recurs_) recurs_ = !ids_.insert(row.id).second;
   }
 }
@@ -22,6 +33,11 @@ void MatchCheck::check(const TableReader& table) const {
 
 void MatchCheck::warn(const TableReader& table, std::vector<std::string>& warnings) const {
   if (by_order_) warnings.push_back(order_warning(table));
+  if (to_placeholder_.length * elsewhere_.count > 10 * elsewhere_.length * to_placeholder_.count)
+    warnings.push_back(
+        fmt::format("{}: animals jump {} times to 0, 0 or -1, -1, which spoils their speeds (if "
+                    "those are lost, leave their positions empty)",
+                    table.name(), to_placeholder_.count));
   if (2 * matched_ < rows_)
     warnings.push_back(
         fmt::format("{}: only {} of {} rows have their animal in the frame before (check the id, "

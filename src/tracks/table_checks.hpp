@@ -20,6 +20,12 @@ class MatchCheck {
   bool by_order_ = false, recurs_ = false;
   std::size_t rows_ = 0, matched_ = 0;
   std::set<std::uint64_t> ids_;
+  /// Moves to 0, 0 or -1, -1, where some trackers put an animal that they have lost, and all
+  /// others.
+  struct Moves {
+    std::size_t count = 0;
+    double length = 0;
+  } to_placeholder_, elsewhere_;
 };
 
 /// Refuses velocities that point along the moves but are far longer or shorter, since they are then

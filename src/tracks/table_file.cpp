@@ -8,6 +8,7 @@
 #include "io/paths.hpp"
 #include "io/table_numbers.hpp"
 #include "tracks/csv.hpp"
+#include "tracks/header_rows.hpp"
 #include "tracks/units.hpp"
 
 namespace volery {
@@ -27,15 +28,17 @@ bool is_remark(std::string_view line) {
 }
 
 /// Whether a row under the header holds labels, such as units: words where numbers belong, and
-/// nothing like a number.
+/// nothing like a number in the columns that are read.
 bool is_label_row(const std::vector<std::string>& fields, const TableHeader& header) {
   bool has_word = false;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(fields.size(), header.names.size()); ++i) {
+    if (!header.knows(i)) continue;
     const std::optional<double> value = TableNumbers().read<double>(fields[i], 0);
     if (!std::isnan(value.value_or(kNan)) || fields[i].find_first_of("0123456789") == 0)
       return false;
-    for (const TableColumn column : {TableColumn::kStep, TableColumn::kTime, TableColumn::kX})
-      has_word = has_word || (!value && header.index(column) == i);
+    has_word |=
+        !value && (header.meanings[i].is_position() || header.index(TableColumn::kStep) == i ||
+                   header.index(TableColumn::kTime) == i || header.index(TableColumn::kX) == i);
   }
   return has_word;
 }
@@ -65,7 +68,7 @@ TableFile::TableFile(const std::filesystem::path& file, const ColumnChoices& cho
 // A title can look like a header, so the last such line above the rows counts, unless it only
 // repeats the header in other words. A remark never displaces a plain line.
 void TableFile::find_header(const ColumnChoices& choices) {
-  std::vector<std::string> above;
+  std::vector<std::string> above, header_fields, above_header;
   std::string first_text;
   std::size_t label_rows = 0;
   while (sample_.empty() && (header_line > 0 || lines_.line() < kMostTitleLines)) {
@@ -80,12 +83,20 @@ void TableFile::find_header(const ColumnChoices& choices) {
       header = std::move(*found);
       header_text_ = header.is_first_row ? "" : *line;
       header_line = lines_.line();
+      split_record(header_text_, header.separator, header_fields);
+      above_header = above;
       if (!header.is_first_row) continue;
     }
     if (above.size() == kMostHeaderRows) above.erase(above.begin());
     above.emplace_back(*line);
     Record record;
     if (header_line == 0 || !cut(*line, record)) continue;
+    if (record.line <= header_line + kMostLabelRows &&
+        take_lower_row(above.back(), record.fields, header_fields, above_header)) {
+      header =
+          match_header(header_fields, header.separator, above_header, choices).value_or(header);
+      continue;
+    }
     if (label_rows == kMostLabelRows || !is_label_row(record.fields, header)) {
       sample_.push_back(std::move(record));
       continue;

@@ -83,7 +83,9 @@ bool claim_by_choices(TableHeader& header, const ColumnChoices& choices, TablePo
   for (std::size_t slot = 0; slot < kTableColumns; ++slot) {
     const auto column = static_cast<TableColumn>(slot);
     const std::string& choice = choices.fields[column];
-    if (choice.empty() || choice == "none") continue;
+    if (choice.empty() || choice == "none" ||
+        (column == TableColumn::kStep && choices.has_frame_per_row()))
+      continue;
     std::vector<std::size_t> found;
     if (const FieldIndex number = choices.number(column); !number) {
       found = fields_named(header, choice);
@@ -101,10 +103,13 @@ bool claim_by_choices(TableHeader& header, const ColumnChoices& choices, TablePo
     std::replace(header.indices.begin(), header.indices.end(), FieldIndex(found[0]), FieldIndex());
     header.indices[TableColumn::kArena] = arena;
     (is_point_column(column) ? chosen : header.indices)[column] = found[0];
+    header.meanings[found[0]].find_unit_as(column);
     if (!is_point_column(column)) header.meanings[found[0]].column = column;
   }
   return true;
 }
+
+}  // namespace
 
 std::optional<TableHeader> match_header(std::vector<std::string> fields, char separator,
                                         std::span<const std::string> above, ColumnChoices choices) {
@@ -129,10 +134,12 @@ std::optional<TableHeader> match_header(std::vector<std::string> fields, char se
   return header;
 }
 
-}  // namespace
+std::string TableHeader::field_name(std::size_t field) const {
+  return names[field].empty() ? fmt::format("column {}", field + 1) : excerpt(names[field]);
+}
 
 std::string TableHeader::name(TableColumn column) const {
-  return has(column) ? excerpt(names[*index(column)]) : std::string(name_of(column));
+  return has(column) ? field_name(*index(column)) : std::string(name_of(column));
 }
 
 bool TableHeader::is_boid_table() const {

@@ -42,6 +42,9 @@ struct TableHeader {
   const ColumnName& meaning(TableColumn column) const { return meanings[*index(column)]; }
   bool in_degrees() const { return meaning(TableColumn::kX).in_degrees; }
 
+  /// For a message. A field without a name goes by its number.
+  std::string field_name(std::size_t field) const;
+
   /// The name that this table has for a column, or else Volery's own.
   std::string name(TableColumn column) const;
 
@@ -55,6 +58,10 @@ struct TableHeader {
   void drop(TableColumn column);
   void drop_velocities(std::string reason);
 };
+
+/// The same as `parse_header`, for a line that is already cut.
+std::optional<TableHeader> match_header(std::vector<std::string> fields, char separator,
+                                        std::span<const std::string> above, ColumnChoices choices);
 
 /// The header that a line is, if it names x and y when cut at one of the usual separators. `above`
 /// has the few lines before it, which may be further rows of the header.

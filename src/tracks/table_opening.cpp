@@ -148,6 +148,7 @@ void TableReader::note_columns() {
   present[TableColumn::kId] |= is_animal_wise;
   present[TableColumn::kStep] |=
       is_animal_wise && !columns.has(TableColumn::kTime) && !columns.has(TableColumn::kId);
+  present[TableColumn::kStep] |= choices_.has_frame_per_row();
   if (file_index_ > 0 && (present != has_ || columns.in_degrees() != in_degrees_))
     fail("{} has other columns than {}, so they are no parts of one table", names_[file_index_],
          name());
@@ -165,14 +166,22 @@ void TableReader::note_columns() {
 
 /// Looks for unknown columns that would change the result if they were what they seem.
 void TableReader::find_marks() {
-  const auto is_open = [&](TableColumn column) { return !has(column) && !choices_.has(column); };
-  if (is_open(TableColumn::kStep) && is_open(TableColumn::kTime))
-    if (const FieldIndex field = possible_frame(*file_))
+  const auto is_unnamed = [&](TableColumn column) {
+    return !header().has(column) && !choices_.has(column);
+  };
+  if (is_unnamed(TableColumn::kStep) && is_unnamed(TableColumn::kTime)) {
+    if (const FieldIndex field = possible_frame(*file_, has(TableColumn::kStep))) {
+      const std::string& column = header().names[*field];
       fail(
-          "{0}: the column \"{1}\" looks like a frame or a time (say --columns frame={1} or "
-          "time={1}, or frame=none if the table is one frame)",
-          names_[file_index_], excerpt(header().names[*field]));
-  if (!is_open(TableColumn::kId)) return;
+          "{0}: the column \"{1}\" looks like a frame or a time (say --columns frame={2} or "
+          "time={2}, or {3})",
+          names_[file_index_], excerpt(column),
+          column.empty() ? std::to_string(*field + 1) : excerpt(column),
+          has(TableColumn::kStep) ? "frame=row if each row is the next frame"
+                                  : "frame=none if the table is one frame");
+    }
+  }
+  if (has(TableColumn::kId) || choices_.has(TableColumn::kId)) return;
   mark_fields_ = possible_ids(*file_);
   while (mark_fields_.size() > TableRow().marks.size()) mark_fields_.pop_back();
   for (const std::size_t field : mark_fields_)

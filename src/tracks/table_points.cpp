@@ -219,7 +219,7 @@ class PointSelection {
       return true;
     header_.fault = fmt::format(
         "{} pairs of x and y, such as \"{}\" and \"{}\", could be animals or the parts of one (say "
-        "which with --columns wide=animals or wide=parts, or pick one with part=NAME)",
+        "which with --columns wide=animals or wide=parts; part=NAME takes one part of each)",
         selected_.size(), excerpt(header_.names[*selected_[0].point[TableColumn::kX]]),
         excerpt(header_.names[*selected_[1].point[TableColumn::kX]]));
     return false;
@@ -230,6 +230,15 @@ class PointSelection {
     if (!header_.fault.empty()) return;
     const bool are_labeled = !selected_[0].animal.empty();
     header_.is_wide = are_labeled || are_animals();
+    // In "fish1 head" and "fish1 tail", the last word is the part.
+    const bool end_in_parts =
+        choices_.part.empty() &&
+        std::all_of(selected_.begin(), selected_.end(),
+                    [](auto& named) {
+                      return named.name.find(' ') != std::string::npos && !is_numbered(named.name);
+                    }) &&
+        std::any_of(selected_.begin(), selected_.end(),
+                    [](auto& named) { return hints_at_body_part(split(named.name, ' ').back()); });
     std::map<std::string, std::size_t> indices;
     for (const NamedPoint& named : selected_) {
       for (const TableColumn column : kPointColumns)
@@ -238,6 +247,7 @@ class PointSelection {
       const std::string name = are_labeled        ? named.animal
                                : !header_.is_wide ? ""
                                : named.is_plain() ? "0"
+                               : end_in_parts     ? named.name.substr(0, named.name.rfind(' '))
                                                   : named.name;
       const auto [index, is_new] = indices.emplace(name, indices.size());
       if (is_new) header_.animals.push_back({name, {}});

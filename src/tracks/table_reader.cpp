@@ -51,7 +51,7 @@ template <class Real>
 Real TableReader::number(FieldIndex index, bool may_be_infinite) {
   const std::optional<Real> value = numbers_.read<Real>(record_.field(index), record_.line);
   if (!value || (std::isinf(*value) && !may_be_infinite))
-    refuse_row("{} must be a finite number, not \"{}\"", excerpt(header().names[*index]),
+    refuse_row("{} must be a finite number, not \"{}\"", header().field_name(*index),
                excerpt(record_.field(index)));
   return *value;
 }
@@ -169,6 +169,20 @@ std::optional<std::uint64_t> TableReader::id(const TableAnimal& animal) {
   return parse_id(text, id_names_);
 }
 
+/// Arenas lie side by side in one video, but the animals of two trials never meet.
+void TableReader::check_trial(double key) {
+  const FieldIndex trial = header().index(TableColumn::kArena);
+  if (!trial || reads_floats_ || choices_.has(TableColumn::kArena) ||
+      trial == header().index(TableColumn::kSpecies) || header().meanings[*trial].words == "arena")
+    return;
+  const std::uint32_t own = arenas_.index_of(record_.field(trial));
+  if (trials_.emplace(key, own).first->second != own)
+    refuse_row(
+        "this frame is also in another {0} (measure each with --columns species={0} and "
+        "--by-species, or take them as one with arena=none)",
+        header().name(TableColumn::kArena));
+}
+
 float TableReader::mass() {
   // To trackpy, mass is a spot's brightness.
   if (!header().has(TableColumn::kMass) || !reads_floats_ ||
@@ -232,6 +246,7 @@ std::optional<TableFrame> TableReader::read_frame() {
     }
     if (!frame) frame = TableFrame{key, {}, 0};
     if (key != frame->key) break;
+    check_trial(key);
     for (const TableAnimal& animal : header().animals) add_row(*frame, animal);
   }
   check_decimal_marks();

@@ -68,6 +68,8 @@ class TableReader {
   const TableHeader& header() const { return file_->header; }
   const TimeColumn& time_column() const { return time_column_; }
 
+  bool is_chosen(TableColumn column) const { return choices_.has(column); }
+
   /// Whether z is up, as an altitude is.
   bool has_altitude() const;
 
@@ -161,6 +163,7 @@ class TableReader {
   double time();
   double frame_key();
   std::optional<std::uint64_t> id(const TableAnimal& animal);
+  void check_trial(double key);
   float mass();
   std::shared_ptr<const std::array<float, kTraits>> traits();
   void add_row(TableFrame& frame, const TableAnimal& animal);
@@ -194,6 +197,7 @@ class TableReader {
       centers_;  ///< By id, if animals have several parts.
   std::optional<LocalMap> map_;
   std::map<double, std::uint64_t> rows_in_frame_;  ///< Only kept for a table without ids.
+  std::map<double, std::uint32_t> trials_;  ///< Whose each frame is, in a table of several trials.
   Tally skipped_, untracked_, doubtful_, partial_, shifted_, repeated_, far_;
   std::size_t conflicting_repeats_ = 0;
   std::vector<std::string> mark_names_, warnings_;

@@ -89,7 +89,7 @@ std::vector<std::string> TableReader::warnings() const {
   tell(shifted_, "skipped", "row", "in which a body part that came back would shift the animal");
   tell(repeated_, "skipped", "row", "whose animal has an earlier row at that time");
   tell(far_, "found", "row", "so far from the first that lengths there are over 1% too long");
-  if (arenas_.names().size() > 1 && !has(TableColumn::kSpecies))
+  if (arenas_.names().size() > 1 && !has(TableColumn::kSpecies) && trials_.empty())
     all.push_back(fmt::format(
         "{}: its {} arenas are taken as one (--columns species=arena names them, for --by-species)",
         name(), arenas_.names().size()));

@@ -72,6 +72,13 @@ class TableTracks final : public Tracks {
  public:
   TableTracks(const std::vector<std::filesystem::path>& files, const TableOptions& options)
       : table_(files, options), times_(table_), is_resampled_(options.resample.has_value()) {
+    if (options.fps && !table_.has(TableColumn::kStep) && !table_.has(TableColumn::kTime) &&
+        !table_.has(TableColumn::kId) && !table_.has(TableColumn::kVx) &&
+        !table_.is_chosen(TableColumn::kStep))
+      fail(
+          "{}: there is a frame rate, but no column has the frame or the time (say --columns "
+          "frame=row if the rows follow one animal, or frame=none if they are one frame)",
+          table_.name());
     if (files.size() == 1 && !is_resampled_) {
       std::error_code unknown;
       is_pipe_ = files[0] == "-" || !std::filesystem::is_regular_file(files[0], unknown);

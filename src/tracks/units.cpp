@@ -31,8 +31,8 @@ std::optional<double> nanometers_in(std::string_view unit) {
 
 std::optional<double> seconds_in(std::string_view unit) {
   for (const auto& [names, seconds] : {std::pair{"s,sec,secs,second,seconds", 1.0},
-                                       {"ms,msec,millisecond,milliseconds", 1e-3},
-                                       {"us,\xc2\xb5s,\xce\xbcs,microseconds", 1e-6},
+                                       {"ms,msec,millis,millisecond,milliseconds", 1e-3},
+                                       {"us,\xc2\xb5s,\xce\xbcs,micros,microseconds", 1e-6},
                                        {"ns,nanoseconds", 1e-9},
                                        {"min,mins,minute,minutes", 60.0},
                                        {"h,hr,hrs,hour,hours", 3600.0},

@@ -52,7 +52,7 @@ TEST(TableNumbers, MissingValuesAreNan) {
 }
 
 TEST(TableNumbers, OtherTextIsNoNumber) {
-  for (const char* text : {"1.2.3", "1,23.4", "12 34", "5px", "--1", "-", "0x10", "1e", "#DIV/0!"})
+  for (const char* text : {"1.2.3", "1,23.4", "12 34", "5px", "--1", "--", "0x10", "1e", "#DIV/0!"})
     EXPECT_EQ(number(text), std::nullopt) << text;
 }
 

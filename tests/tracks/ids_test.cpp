@@ -46,6 +46,18 @@ TEST(Ids, SpotsInNoTrackAreNoAnimal) {
     EXPECT_EQ(read(two_animals("TRACK_ID", {"0", mark})).animals(), 1U) << mark;
 }
 
+TEST(Ids, TrialsAreNotPooled) {
+  const std::string table = "trial,frame,id,x,y\n1,0,a,0,0\n1,1,a,1,0\n2,0,a,5,5\n2,1,a,5,6\n";
+  EXPECT_THAT(refusal(table), HasSubstr("species=trial"));
+  EXPECT_THAT(read(table, "species=trial").speeds, ElementsAre(1, 1));
+}
+
+TEST(Ids, RowsOfLabelsAreKnownBesideRowNumbers) {
+  EXPECT_THAT(read(",TRACK_ID,POSITION_X,POSITION_Y,POSITION_T\n0,Track "
+                   "ID,X,Y,T\n1,,(um),(um),(min)\n2,0,0,0,0\n3,0,60,0,1\n"),
+              moves_at(1));
+}
+
 TEST(Ids, UnicodeFormsOfANameAreOneAnimal) {
   const Reading reading = read("frame,id,x,y\n0,Zo\xc3\xab,0,0\n1,Zoe\xcc\x88,1,0\n");
   EXPECT_THAT(reading.id_names, ElementsAre("Zo\xc3\xab"));

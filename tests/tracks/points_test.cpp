@@ -87,6 +87,32 @@ TEST(Points, AllCoordinatesTakeTheUnitOfTheFirst) {
   EXPECT_THAT(refusal("x (px),y (cm)\n1,1\n"), HasSubstr("don't convert"));
 }
 
+TEST(Points, AColumnThatTheUserNamesKeepsItsUnit) {
+  EXPECT_THAT(read("t,x_m,y_m,depth_cm\n0,0,0,0\n1,3,0,400\n", "z=depth_cm"), moves_at(5));
+  EXPECT_THAT(read("elapsed_ms,E_mm,N_cm\n0,0,0\n40,0,1\n", "time=elapsed_ms,x=E_mm,y=N_cm"),
+              moves_at(250));
+}
+
+TEST(Points, FlattenedNamesKeepTheirParts) {
+  const Reading reading = read(
+      "a_head_x,a_head_y,a_tail_x,a_tail_y,b_head_x,b_head_y,b_tail_x,b_tail_y\n2,0,0,0,2,9,0,9\n",
+      "wide=animals");
+  EXPECT_THAT(reading.frames[0].places, ElementsAre(1, 0, 1, 9));
+}
+
+TEST(Points, JumpsToAPlaceholderGetAWarning) {
+  const auto lost_at = [](const char* place) {
+    return read(lines("frame,id,x,y", 9,
+                      [&](int f) {
+                        return f == 4 ? fmt::format("4,a,{}", place)
+                                      : fmt::format("{0},a,{0},100", f);
+                      }))
+        .warnings;
+  };
+  EXPECT_THAT(lost_at("-1,-1"), HasSubstr("jump 1 times"));
+  EXPECT_EQ(lost_at("4,100"), "");
+}
+
 TEST(Points, VelocitiesTakeThatUnitPerSecond) {
   for (const auto& [unit, number] : {std::pair{" (mm/min)", 120.0},
                                      {" (m s-1)", 0.002},

@@ -113,6 +113,22 @@ TEST(Times, NumbersThatAreNoSecondsAreRefused) {
   EXPECT_THAT(read(walk({"100000", "100030", "100060"})), moves_at(1 / 30.0));
 }
 
+TEST(Times, AWideTableIgnoresNoColumnThatMayBeItsFrame) {
+  for (const char* name : {"video_frame", "elapsed_ms", ""}) {
+    const std::string table =
+        fmt::format("{},x1,y1,x2,y2\n0,0,0,0,5\n2,2,0,2,5\n6,6,0,6,5\n", name);
+    EXPECT_THAT(refusal(table), HasSubstr("looks like a frame")) << name;
+    EXPECT_THAT(read(table, "frame=1"), moves_at(1));
+  }
+  EXPECT_THAT(read(",x1,y1,x2,y2\n0,0,0,0,5\n1,1,0,1,5\n2,2,0,2,5\n"), moves_at(1));
+}
+
+TEST(Times, AFrameRateNeedsFrames) {
+  const std::string table = "x,y\n0,0\n1,0\n";
+  EXPECT_THAT(error_of([&] { read_files({table}, {.fps = 2}); }), HasSubstr("frame=row"));
+  EXPECT_THAT(read_files({table}, {.fps = 2, .columns = "frame=row"}), moves_at(2));
+}
+
 TEST(Times, AFewRepeatedTimesAreSkipped) {
   const std::string once = "time,id,x,y\n0,a,0,0\n1,a,1,0\n1,a,1.1,0\n2,a,2,0\n";
   EXPECT_THAT(read(once), moves_at(1));

@@ -80,6 +80,14 @@ def test_no_default_limit_or_box_biases_a_fit():
     assert fit.scene.get("world.dt") == pytest.approx(0.1)
 
 
+def test_map_coordinates_fit_as_well_as_any():
+    tracks = volery.Tracks(in_pixels().positions / 100 + [5e5, 6e6], fps=10)
+    shape = SHAPE | {"vision.radius": 8, "separation.radius": 3}
+    fit = volery.fit(tracks, {"species.fish": shape})
+    assert fit.values == pytest.approx(WEIGHTS, rel=0.005)
+    assert fit.simulated.positions[1] == pytest.approx(tracks.positions[1], abs=1e-3)
+
+
 def test_unset_numbers_that_steer_are_fitted_too():
     shape = SHAPE | {"separation.radius": None}
     fit = volery.fit(in_pixels(), {"species.fish": shape}, ["alignment.weight"])

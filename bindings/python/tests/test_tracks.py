@@ -111,6 +111,20 @@ def test_a_table_whose_frames_alias_is_refused():
         Tracks(run.boid_table(), scene=run.scene)
 
 
+def test_reshaped_data_frames_keep_their_animals_and_frames():
+    rows = [(frame, id, frame, 10 * id) for frame in (0, 2, 4) for id in (1, 5)]
+    pivot = pd.DataFrame(rows, columns=["frame", "id", "x", "y"]).pivot(index="frame", columns="id")
+    for table in [pivot, pivot.swaplevel(axis=1).sort_index(axis=1)]:
+        tracks = Tracks(table)
+        assert (tracks.ids.tolist(), tracks.times.tolist()) == ([1, 5], [0, 2, 4])
+        assert tracks.positions[2].tolist() == [[4, 10], [4, 50]]
+        assert tracks.summary.startswith("DataFrame:")
+    unindexed = pd.read_csv(TRACKERS / "deeplabcut.csv", header=[0, 1, 2, 3])
+    assert Tracks(unindexed).ids.tolist() == ["left", "right"]
+    timed = pd.DataFrame({"x": [0, 3], "y": 0}, index=pd.to_datetime([0, 1.5], unit="s"))
+    assert Tracks(timed).velocities[1].tolist() == [[2, 0]]
+
+
 def test_clock_times_of_a_data_frame_are_seconds():
     for time in [pd.to_timedelta([0, 1.5], unit="s"), pd.to_datetime([0, 1.5], unit="s", utc=True)]:
         tracks = Tracks(pd.DataFrame({"time": time, "x": [0, 3], "y": 0}))

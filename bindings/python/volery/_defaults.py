@@ -38,7 +38,7 @@ def with_box_of(tracks: Tracks, scene: Scene) -> Scene:
         if not scene.is_set("world.size"):
             low = scene.get("world.origin") if scene.is_set("world.origin") else points.min(axis=0)
             # The margin keeps the outermost animals inside once they are rounded to floats.
-            margin = 1e-4 * max(np.abs(points).max(), 1e-9)
+            margin = 1e-4 * max(np.ptp(points, axis=0).max(), 1e-9)
             changes |= {
                 "world.origin": low - np.float64(margin),
                 "world.size": points.max(axis=0) - low + 2 * margin,

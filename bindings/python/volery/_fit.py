@@ -17,7 +17,7 @@ from ._extras import data_frame, progress_bar, require
 from ._keys import key
 from ._measures import MEASURES
 from ._native import Error
-from ._prediction import Predictor, is_random, species_prefix, world_at
+from ._prediction import Predictor, is_random, near_origin, species_prefix, world_at
 from ._scene import Scene, SceneLike
 from ._tracks import Tracks
 
@@ -154,7 +154,8 @@ def _doubts(keys: Sequence[str], paths: list[str], estimate: Estimate) -> Iterat
         elif abs(value) < 2 * error:
             yield f"The data can't tell {name} from 0."
     for i, j in itertools.combinations(range(len(keys)), 2):
-        if abs(estimate.covariance[i, j]) >= _CONFOUNDED * errors[i] * errors[j] > 0:
+        is_vague = (errors > 0.01 * np.abs(estimate.values))[[i, j]].any()
+        if is_vague and abs(estimate.covariance[i, j]) >= _CONFOUNDED * errors[i] * errors[j] > 0:
             yield f"The data can't tell {keys[i]} and {keys[j]} apart: one makes up for the other."
 
 
@@ -192,11 +193,13 @@ def _misfits(tracks: Tracks, scene: Scene, *, speeding: bool) -> Iterator[str]:
 def _simulate(tracks: Tracks, scene: Scene) -> Tracks:
     first = int(np.isfinite(tracks.velocities[..., 0]).any(axis=1).argmax())
     every = max(1, round(tracks.interval / scene.get("world.dt")))
-    stepped = Scene(scene, {"world.dt": tracks.interval / every})
-    world = world_at(tracks, first, stepped)
-    flock = Tracks(world.run((len(tracks.times) - 1 - first) * every, every=every), scene=scene)
-    paths = np.pad(flock._unwrapped(), [(first, 0), (0, 0), (0, 0)], constant_values=np.nan)
-    return flock._along(paths, tracks.times)
+    stepped, origin = near_origin(tracks, Scene(scene, {"world.dt": tracks.interval / every}))
+    world = world_at(tracks, first, stepped, origin)
+    flock = Tracks(world.run((len(tracks.times) - 1 - first) * every, every=every))._unwrapped()
+    paths = np.pad(flock + origin, [(first, 0), (0, 0), (0, 0)], constant_values=np.nan)
+    simulated = tracks._along(paths, tracks.times)
+    simulated.scene, simulated.ids, simulated.summary = scene, np.arange(paths.shape[1]), ""
+    return simulated
 
 
 def fit(
@@ -225,6 +228,7 @@ def fit(
         raise TypeError(f"tracks must be a volery.Tracks, not a {type(tracks).__name__}")
     scene, keys = Scene(scene), [keys] if isinstance(keys, str) else list(keys)
     paths, scene = _paths_of(keys, scene), with_box_of(tracks, scene)
+    is_timed = tracks._timed
     # Frames within the jitter of even spacing count as evenly spaced.
     tracks = tracks._in(scene)
     tracks.times, tracks._timed = read_only(np.arange(len(tracks.times)) * tracks.interval), True
@@ -253,6 +257,8 @@ def fit(
         notes.append(
             "Neighbors add little to the prediction: the data has noise, or rules of its own."
         )
+    if not is_timed:
+        notes.append("The tracks have no times, so the values are per frame.")
     if explained < 0.5:
         notes.append(
             "Most of the acceleration is unexplained, and the errors assume the model is right."

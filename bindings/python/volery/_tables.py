@@ -41,6 +41,9 @@ def as_files(source: Any) -> Iterator[list[Path]]:
     if not hasattr(source, "to_csv"):
         yield [Path(file) for file in (source if isinstance(source, list | tuple) else [source])]
         return
+    # The reader gets no index without a name, and an index of times is surely the time.
+    if source.index.dtype.kind in "mM" and source.index.name is None and "time" not in source:
+        source = source.assign(time=source.index)
     own_index = any(name is not None and name not in source for name in source.index.names)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         file = Path(folder, "DataFrame")

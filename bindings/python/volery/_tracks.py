@@ -76,11 +76,14 @@ def _read(table: Any, options: _native.TableOptions) -> _Table:
         names[id - _FIRST_NAMED_ID] if id >= _FIRST_NAMED_ID else id for id in everyone.tolist()
     ]
     speeds = np.nan_to_num(np.abs(np.concatenate(velocities))).max(axis=0, initial=0)
+    summary = reader.summary()
+    if hasattr(table, "to_csv"):
+        summary = summary[summary.index("DataFrame") :]
     return _Table(
         positions,
         clock,
         np.array(labels),
-        reader.summary(),
+        summary,
         bool(timed.any()),
         reader.has_altitude(),
         speeds,
