@@ -1,7 +1,7 @@
 """Keeps the defaults of a scene from biasing a fit.
 
-A default suits a made-up flock in a box of 100, and says nothing of real animals. So a limit that the
-scene leaves unset comes from the tracks, and any other unset number that steers is fitted too.
+A default suits a made-up flock in a box of 100, and says nothing of real animals. So a limit that
+the scene leaves unset comes from the tracks, and any other unset number that steers is fitted too.
 """
 
 from __future__ import annotations
@@ -105,7 +105,7 @@ def _check_reach(scene: Scene, paths: Sequence[str]) -> None:
     is_given = any(scene.is_set(path) or path in paths for path in reaches)
     if not is_given and scene.get(prefix + "steering") != "none":
         raise Error(
-            f"fit needs {reaches[0]}, in the tracks' unit; to find it, give a guess and add it to keys"
+            f"fit needs {reaches[0]}, in the tracks' unit (to fit it, add it to keys with a guess)"
         )
 
 

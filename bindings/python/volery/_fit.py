@@ -172,7 +172,7 @@ def _misfits(tracks: Tracks, scene: Scene, *, speeding: bool) -> Iterator[str]:
         ("max", (speeds > high * 1.2).mean()),
     ]:
         if share > 0.05:
-            yield f"{share:.0%} of the speeds are well beyond speed.{name}, which biases the values."
+            yield f"{share:.0%} of the speeds are far beyond speed.{name}, which biases the fit."
 
     frames = range(1, len(tracks.times), max(1, len(tracks.times) // 10))
     step = scene.get("world.dt")
@@ -231,7 +231,10 @@ def fit(
     is_timed = tracks._timed
     # Frames within the jitter of even spacing count as evenly spaced.
     tracks = tracks._in(scene)
-    tracks.times, tracks._timed = read_only(np.arange(len(tracks.times)) * tracks.interval), True
+    tracks.times, tracks._timed = (
+        read_only(np.arange(len(tracks.times), dtype=float) * tracks.interval),
+        True,
+    )
     usable = np.isfinite(tracks.accelerations[..., 0]).any(axis=1).sum()
     least = 2 * (BLOCKS + (LEAST_LAG if lag is None else whole("lag", lag)))
     if usable < least:
