@@ -10,6 +10,8 @@ function(volery_unite_folders directory)
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory})
       cmake_path(GET source PARENT_PATH folder)
+      # The subfolders of one folder of src share their headers, so they stay together.
+      string(REGEX REPLACE "(/src/(io|world|solid))/[a-z]+$" "\\1" folder ${folder})
       cmake_path(GET folder FILENAME group)
       get_source_file_property(generated ${source} DIRECTORY ${directory} GENERATED)
       if(NOT generated)

@@ -7,7 +7,7 @@
 
 #include "api/poses.hpp"
 #include "import/screening.hpp"
-#include "io/checkpoint_bytes.hpp"
+#include "io/checkpoint/bytes.hpp"
 #include "limits/soundness.hpp"
 #include "support/temp_folder.hpp"
 #include "tracks/start_table.hpp"

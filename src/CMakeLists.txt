@@ -1,5 +1,5 @@
 # The sources are compiled once, as volery_objects, for the static and the shared library.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
 # A part that is left out has its absent.cpp in place of its folders.
 if(VOLERY_WITH_GPU)
   list(FILTER sources EXCLUDE REGEX "/src/gpu/absent\\.cpp$")

@@ -251,7 +251,7 @@ void add_bench(CLI::App& app) {
   const auto flags = std::make_shared<BenchFlags>();
   CLI::App& command = *app.add_subcommand("bench", "Time the engine on standard workloads");
   command.add_option("WORKLOAD", flags->names, "What to time (default: all)")->type_name("");
-  add_whole(command, "--boids", flags->boids, 1, kMostBoids,
+  add_whole(command, "--boids", flags->boids, 1, kMaxBoids,
             fmt::format("Boids in each workload (default: {})", flags->boids));
   add_positive(command, "--neighbors", flags->neighbors,
                fmt::format("Boids within the vision radius (default: {})", *flags->neighbors))

@@ -87,7 +87,7 @@ Workload with_churn(Workload plain, const WorkloadSize& size) {
     plain.scene.set(path, side * std::cbrt(kShare * 3 / 4 / std::numbers::pi));
 
   plain.scene.set("emitters.nest.rate", kShare * size.boids / plain.scene.get("world.dt").number());
-  plain.scene.set("emitters.nest.limit", std::min(std::ceil(1.1 * size.boids), double{kMostBoids}));
+  plain.scene.set("emitters.nest.limit", std::min(std::ceil(1.1 * size.boids), double{kMaxBoids}));
   plain.edit = move_sites;
   return plain;
 }

@@ -9,7 +9,7 @@
 #include "base/simd.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "io/checkpoint_file.hpp"
+#include "io/checkpoint/file.hpp"
 #include "io/paths.hpp"
 #include "scene/settings.hpp"
 #include "tracks/start_table.hpp"
@@ -58,7 +58,7 @@ std::vector<CLI::Option*> add_table_flags(CLI::App& command, TableOptions& optio
 }
 
 void add_threads_flag(CLI::App& command, Options& options) {
-  add_whole(command, "--threads", options.threads, 0, kMostThreads,
+  add_whole(command, "--threads", options.threads, 0, kMaxThreads,
             "Threads to use (default: 0, for all cores)");
 }
 

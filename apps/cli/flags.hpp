@@ -13,7 +13,7 @@
 
 namespace volery::cli {
 
-inline constexpr std::uint64_t kMostSteps = 1'000'000'000'000'000;
+inline constexpr std::uint64_t kMaxSteps = 1'000'000'000'000'000;
 
 /// Reads a flag's whole number in decimal. CLI11 would take 010 as octal, and refuse 1e6.
 std::uint64_t whole_number(const std::string& flag, const std::string& text, std::uint64_t least,

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "io/scene_file.hpp"
+#include "io/scene/scene_file.hpp"
 
 namespace volery::cli {
 namespace {
@@ -76,13 +76,13 @@ Json value_schema(const KeyInfo& info) {
     case KeyType::kNumberOrVector: return any_of(number, list_of(number, 2, 3));
     case KeyType::kPoints: return list_of(list_of(number, 2, 3));
     case KeyType::kNumberOrRange: return any_of(number, list_of(number, 2, 2));
-    case KeyType::kNumbers: return any_of(number, list_of(number, 0, kMostKnots));
+    case KeyType::kNumbers: return any_of(number, list_of(number, 0, kMaxKnots));
     case KeyType::kNames:
     case KeyType::kSpeciesNames: return any_of(text, list_of(text));
     case KeyType::kName:
     case KeyType::kFile: return text;
     case KeyType::kColor: return info.choices.empty() ? color : any_of(color, word);
-    case KeyType::kColors: return any_of(color, list_of(color, 1, kMostColors));
+    case KeyType::kColors: return any_of(color, list_of(color, 1, kMaxColors));
   }
   return {};
 }

@@ -109,7 +109,7 @@ void RecordingFlags::add_to(CLI::App& command) {
       command
           .add_option("--out", out, "Write a .csv table (- prints it), .usda, .glb, .xyz or .npy")
           ->type_name("FILE");
-  add_whole(command, "--every", every, 1, kMostSteps,
+  add_whole(command, "--every", every, 1, kMaxSteps,
             "Write steps 0, K, 2K, ... (default: the last for --out, all for --measures)")
       ->type_name("K");
   add_positive(command, "--rate", rate,

@@ -101,7 +101,7 @@ void run(const RunFlags& flags) {
 void add_run(CLI::App& app) {
   const auto flags = std::make_shared<RunFlags>();
   CLI::App& command = *app.add_subcommand("run", "Simulate a scene, and record or export it");
-  add_whole(command, "--steps", flags->steps, 0, kMostSteps,
+  add_whole(command, "--steps", flags->steps, 0, kMaxSteps,
             fmt::format("Steps to take (default: {}); 0 gives the start", flags->steps));
   flags->recording.add_to(command);
   flags->scene.add_to(command);

@@ -120,10 +120,10 @@ void add_render(CLI::App& app, char** command_line) {
       ->type_name("FILE")
       ->required();
   add_whole(
-      command, "--steps", request->steps, 0, kMostSteps,
+      command, "--steps", request->steps, 0, kMaxSteps,
       fmt::format("Steps to film, or to take before a picture (default: {})", request->steps));
-  add_whole(command, "--skip", request->skip, 0, kMostSteps, "Steps to take before those");
-  add_whole(command, "--every", request->every, 1, kMostSteps,
+  add_whole(command, "--skip", request->skip, 0, kMaxSteps, "Steps to take before those");
+  add_whole(command, "--every", request->every, 1, kMaxSteps,
             "Steps from frame to frame (default: real time)")
       ->type_name("K");
   add_positive(command, "--rate", request->rate, "Frames per second (default: 30, or 25 in a GIF)");

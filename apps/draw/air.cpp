@@ -111,7 +111,7 @@ std::vector<float> noise_texels() {
 }  // namespace
 
 std::string in_air(const char* source) {
-  return fmt::format("#define STOPS {}\n{}{}", kMostColors, kAir, source);
+  return fmt::format("#define STOPS {}\n{}{}", kMaxColors, kAir, source);
 }
 
 void use_in_air(const Program& program, const Look& look, const Camera& camera) {

@@ -80,15 +80,15 @@ vec4 limbs_of(const Gesture& gesture, const BodyMesh& mesh) {
 
 }  // namespace
 
-FlockPainter::Shape::Shape(BodyMesh body, const Buffer& instances) : mesh(std::move(body)) {
+FlockPainter::ShapeKind::ShapeKind(BodyMesh body, const Buffer& instances) : mesh(std::move(body)) {
   vertices.fill(mesh.vertices);
   array.attach(vertices, {{3}, {3}, {4}, {4}, {3}, {3}});
   array.attach(instances, {{3}, {4}, {4, GL_UNSIGNED_BYTE}, {4, GL_UNSIGNED_BYTE}}, true);
   corners.fill(mesh.corners);
 }
 
-FlockPainter::FlockPainter(std::size_t most_triangles)
-    : most_triangles_(most_triangles),
+FlockPainter::FlockPainter(std::size_t max_triangles)
+    : max_triangles_(max_triangles),
       body_program_(in_air(kBodyVertex), kBodyFragment),
       point_program_(in_air(kPointVertex), kPointFragment),
       shadow_(shadow_mesh(), instances_) {
@@ -98,9 +98,9 @@ FlockPainter::FlockPainter(std::size_t most_triangles)
 #endif
 }
 
-const FlockPainter::Shape& FlockPainter::shape_of(Body body, bool flat) {
-  std::unique_ptr<Shape>& shape = shapes_[2 * static_cast<int>(body) + flat];
-  if (!shape) shape = std::make_unique<Shape>(body_mesh(body, flat), instances_);
+const FlockPainter::ShapeKind& FlockPainter::shape_of(Body body, bool flat) {
+  std::unique_ptr<ShapeKind>& shape = shapes_[2 * static_cast<int>(body) + flat];
+  if (!shape) shape = std::make_unique<ShapeKind>(body_mesh(body, flat), instances_);
   return *shape;
 }
 
@@ -140,7 +140,7 @@ void FlockPainter::sort_out(const Studio& studio) {
   }
 
   for (Batch& batch : batches_) {
-    if (batch.bodies.size() * batch.shape->mesh.corners.size() / 3 <= most_triangles_) continue;
+    if (batch.bodies.size() * batch.shape->mesh.corners.size() / 3 <= max_triangles_) continue;
     for (const Instance& body : batch.bodies)
       batch.points.push_back({body.pose.position, body.color});
     batch.bodies.clear();
@@ -150,7 +150,7 @@ void FlockPainter::sort_out(const Studio& studio) {
 void FlockPainter::paint_bodies(const Batch& batch, bool flat) {
   const SpeciesLook& look = *batch.look;
   const BodyMesh& mesh = batch.shape->mesh;
-  const auto draw = [&](const Shape& shape, float shadow, float lift) {
+  const auto draw = [&](const ShapeKind& shape, float shadow, float lift) {
     body_program_.set("u_shadow", shadow);
     body_program_.set("u_lift", lift);
     shape.array.bind();

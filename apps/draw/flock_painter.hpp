@@ -13,8 +13,8 @@ namespace volery::draw {
 /// Paints each boid as an instance of its body or, if that would be too small or slow, as a point.
 class FlockPainter {
  public:
-  /// A species in view with more than `most_triangles` in all is painted as points.
-  explicit FlockPainter(std::size_t most_triangles);
+  /// A species in view with more than `max_triangles` in all is painted as points.
+  explicit FlockPainter(std::size_t max_triangles);
 
   void paint(const Studio& studio);
 
@@ -28,8 +28,8 @@ class FlockPainter {
     Vector position;
     Bytes color;
   };
-  struct Shape {
-    Shape(BodyMesh body, const Buffer& instances);
+  struct ShapeKind {
+    ShapeKind(BodyMesh body, const Buffer& instances);
 
     BodyMesh mesh;
     Buffer vertices, corners{GL_ELEMENT_ARRAY_BUFFER};
@@ -39,21 +39,21 @@ class FlockPainter {
   /// The boids of one species and state.
   struct Batch {
     const SpeciesLook* look = nullptr;
-    const Shape* shape = nullptr;
+    const ShapeKind* shape = nullptr;
     std::vector<Instance> bodies;
     std::vector<Point> points;
   };
 
-  const Shape& shape_of(Body body, bool flat);
+  const ShapeKind& shape_of(Body body, bool flat);
   void sort_out(const Studio& studio);
   void paint_bodies(const Batch& batch, bool flat);
 
-  std::size_t most_triangles_;
+  std::size_t max_triangles_;
   Program body_program_, point_program_;
   Buffer instances_, points_;
   VertexArray point_array_;
-  std::array<std::unique_ptr<Shape>, 2 * kBodies> shapes_;
-  Shape shadow_;
+  std::array<std::unique_ptr<ShapeKind>, 2 * kBodies> shapes_;
+  ShapeKind shadow_;
   std::vector<Batch> batches_;
 };
 

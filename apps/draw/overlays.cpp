@@ -9,7 +9,7 @@ namespace volery::draw {
 namespace {
 
 constexpr float kSmallestCell = 4;  // pixels; finer lines would be a wash
-constexpr std::size_t kMostBoxes = 4000;
+constexpr std::size_t kMaxBoxes = 4000;
 
 /// Whether a box is in view, and large enough to make out.
 bool shows(const Camera& camera, vec3 low, vec3 high) {
@@ -55,7 +55,7 @@ void sketch_filled_cells(Sketch& sketch, const Studio& studio, const Cells& cell
     const vec3 low = origin + to_glm(cell) / per_length;
     const vec3 high = low + 1.0F / per_length;
     if (shows(sketch.camera(), low, high) && drawn.insert(cell).second) sketch.box(low, high, pen);
-    if (drawn.size() == kMostBoxes) return;
+    if (drawn.size() == kMaxBoxes) return;
   }
 }
 
@@ -66,7 +66,7 @@ void sketch_tree(Sketch& sketch, std::vector<Box3f> boxes, Pen pen) {
   std::stable_sort(boxes.begin(), boxes.end(), [](const Box3f& a, const Box3f& b) {
     return largest(a.size()) > largest(b.size());
   });
-  boxes.resize(std::min(boxes.size(), kMostBoxes));
+  boxes.resize(std::min(boxes.size(), kMaxBoxes));
   for (const Box3f& box : boxes) sketch.box(to_glm(box.low), to_glm(box.high), pen);
 }
 
@@ -154,7 +154,7 @@ void sketch_ball(Sketch& sketch, vec3 at, double radius, vec3 color) {
 }
 
 void sketch_sites(Sketch& sketch, const Studio& studio) {
-  constexpr std::size_t kMostSpotsShown = 2000;
+  constexpr std::size_t kMaxSpotsShown = 2000;
   const Model& model = studio.model();
   const float width = boldness(sketch.camera());
   for (const Emitter& emitter : model.emitters)
@@ -166,7 +166,7 @@ void sketch_sites(Sketch& sketch, const Studio& studio) {
       sketch.line(to_glm(perch.spots.front()), to_glm(perch.spots.back()),
                   {ink(studio.look(), 0.5F), width});
     for (std::size_t i = 0;
-         perch.along == Vec3f{} && i < std::min(perch.spots.size(), kMostSpotsShown); ++i)
+         perch.along == Vec3f{} && i < std::min(perch.spots.size(), kMaxSpotsShown); ++i)
       sketch.disk(to_glm(perch.spots[i]),
                   1.5F * width * sketch.camera().pixel_at(to_glm(perch.spots[i])),
                   ink(studio.look(), 0.5F));

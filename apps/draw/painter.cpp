@@ -21,8 +21,8 @@ void main() { o_color = v_color; })";
 
 }  // namespace
 
-Painter::Painter(std::size_t most_triangles)
-    : flock_(most_triangles), sketch_program_(kSketchVertex, kSketchFragment) {
+Painter::Painter(std::size_t max_triangles)
+    : flock_(max_triangles), sketch_program_(kSketchVertex, kSketchFragment) {
   sketch_array_.attach(sketch_vertices_, {{4}, {4, GL_UNSIGNED_BYTE}});
 }
 

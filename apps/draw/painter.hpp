@@ -16,7 +16,7 @@ class Painter {
   /// How many triangles a species' bodies may have in one picture.
   static constexpr std::size_t kUsualTriangles = 4'000'000;
 
-  explicit Painter(std::size_t most_triangles = kUsualTriangles);
+  explicit Painter(std::size_t max_triangles = kUsualTriangles);
 
   /// Paints the studio as of its last `look_again` into the bound framebuffer, which has depth and
   /// the camera's size. Returns the words to set over the picture.

@@ -34,7 +34,8 @@ const Obstacle* solid_at(const Engine& engine, const Camera& camera, vec2 pixel)
   double earliest = kInfinity;
   engine.solids().set().for_each_in(box, [&](const SolidSet::Entry& entry, const Solid& solid) {
     const Obstacle& obstacle = engine.model().obstacles[entry.obstacle];
-    if (obstacle.inside || obstacle.shape == Shape::kPlane || obstacle.shape == Shape::kTerrain)
+    if (obstacle.inside || obstacle.shape == ShapeKind::kPlane ||
+        obstacle.shape == ShapeKind::kTerrain)
       return;
     const std::optional<Hit> hit = solid.contains(ray.from) ? Hit{}
                                    : camera.flat()          ? std::nullopt
@@ -198,7 +199,7 @@ void Pointer::drag_item(vec2 pixel) {
   if (!has_path) scene.set(grip_->path + ".at", value_of(at, dimensions));
   for (const Obstacle& solid : studio_.model().obstacles)
     if (solid.name == grip_->path &&
-        (solid.shape == Shape::kCapsule || solid.shape == Shape::kCylinder))
+        (solid.shape == ShapeKind::kCapsule || solid.shape == ShapeKind::kCylinder))
       scene.set(solid.name + ".to", value_of(at + to_glm(solid.to - solid.at), dimensions));
   studio_.set_scene(scene);
 }

@@ -112,8 +112,8 @@ void add_plane(Vertices& out, const Obstacle& plane, const Bounds& bounds) {
 
 Obstacle drawn_form(Obstacle obstacle) {
   obstacle.rotation = obstacle.velocity = obstacle.spin = {};
-  if (obstacle.shape == Shape::kPlane) return obstacle;
-  if (obstacle.shape == Shape::kCapsule || obstacle.shape == Shape::kCylinder)
+  if (obstacle.shape == ShapeKind::kPlane) return obstacle;
+  if (obstacle.shape == ShapeKind::kCapsule || obstacle.shape == ShapeKind::kCylinder)
     obstacle.to -= obstacle.at;
   obstacle.at = {};
   if (obstacle.has_triangles()) obstacle.name.clear();
@@ -124,11 +124,11 @@ std::vector<SolidVertex> solid_mesh(const Obstacle& obstacle, Surface surface,
                                     const Bounds& bounds) {
   Vertices out;
   const bool flat = bounds.dimensions == 2;
-  if (obstacle.shape == Shape::kBox) {
+  if (obstacle.shape == ShapeKind::kBox) {
     add_box(out, to_glm(obstacle.size) / 2.0F, flat);
-  } else if (obstacle.shape == Shape::kPlane) {
+  } else if (obstacle.shape == ShapeKind::kPlane) {
     add_plane(out, obstacle, bounds);
-  } else if (obstacle.shape == Shape::kCylinder) {
+  } else if (obstacle.shape == ShapeKind::kCylinder) {
     add_cylinder(out, to_glm(obstacle.to - obstacle.at), static_cast<float>(obstacle.radius));
   } else if (obstacle.has_triangles()) {
     const Triangles triangles = triangles_of(drawn_form(obstacle), bounds.dimensions);
@@ -137,7 +137,8 @@ std::vector<SolidVertex> solid_mesh(const Obstacle& obstacle, Surface surface,
                 to_glm(triangles.vertices[c]));
   } else {
     const vec3 from(0);
-    const vec3 to = obstacle.shape == Shape::kCapsule ? to_glm(obstacle.to - obstacle.at) : from;
+    const vec3 to =
+        obstacle.shape == ShapeKind::kCapsule ? to_glm(obstacle.to - obstacle.at) : from;
     const auto radius = static_cast<float>(obstacle.radius);
     std::uint32_t seed = 0;
     for (const unsigned char letter : obstacle.name) seed = (seed + letter) * 1009;

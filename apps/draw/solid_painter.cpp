@@ -40,7 +40,7 @@ void main() {
 })";
 
 bool is_round(const Obstacle& obstacle) {
-  return obstacle.shape == Shape::kSphere || obstacle.shape == Shape::kCapsule;
+  return obstacle.shape == ShapeKind::kSphere || obstacle.shape == ShapeKind::kCapsule;
 }
 
 mat4 matrix_of(const Placement& placement) {
@@ -55,7 +55,7 @@ mat4 matrix_of(const Placement& placement) {
 SolidPainter::Piece::Piece(Obstacle drawn, Surface style, const Bounds& box)
     : form(std::move(drawn)), surface(style), bounds(box) {
   const std::vector<SolidVertex> triangles = solid_mesh(form, surface, bounds);
-  if (bounds.dimensions == 2 && (form.inside || form.shape == Shape::kMesh)) {
+  if (bounds.dimensions == 2 && (form.inside || form.shape == ShapeKind::kMesh)) {
     outline = outline_of(triangles);
     return;
   }
@@ -121,7 +121,7 @@ void SolidPainter::paint(const Studio& studio, Sketch& sketch) {
                   {vec4(studio.look().solids[solid].color, 1), 3});
     // A plane seen from its solid side would hide the whole world.
     const bool behind =
-        form.shape == Shape::kPlane && !camera.flat() &&
+        form.shape == ShapeKind::kPlane && !camera.flat() &&
         dot(camera.eye() - placed({}), placed(to_glm(form.normal)) - placed({})) < 0;
     if (form.inside || behind) continue;
     if (camera.flat() && is_round(form))

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kStepBudget = 0.03;    // seconds of one frame that may go to steps
 constexpr double kLongestFrame = 0.25;  // seconds; a longer wait isn't made up for
-constexpr double kMostSteps = 10'000;
+constexpr double kMaxSteps = 10'000;
 
 template <class Task>
 double seconds_of(const Task& task) {
@@ -100,7 +100,7 @@ void Studio::advance(double seconds) {
   if (paused || seconds <= 0) return;
   const double wanted = std::min(seconds, kLongestFrame) * time_scale;
   const double affordable = step_seconds_ > 0 ? kStepBudget / step_seconds_ : 1;
-  const int most = static_cast<int>(std::clamp(affordable, 1.0, kMostSteps));
+  const int most = static_cast<int>(std::clamp(affordable, 1.0, kMaxSteps));
   int steps = 0;
   const double spent = seconds_of([&] { steps = world_.advance(wanted, most); });
   const double passed = std::min(wanted, most * model().dt);

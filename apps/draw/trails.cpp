@@ -17,7 +17,7 @@ void Trails::record(double clock, const Look& look, const std::vector<Boid>& boi
     while (samples.size() > 1 && clock - samples[samples.size() - 2].clock > span)
       samples.pop_back();
     std::vector<Mark>& marks = samples.emplace_front(Sample{clock, {}}).marks;
-    for (std::size_t i = 0; i < boids.size() && marks.size() < kMostTrails; ++i)
+    for (std::size_t i = 0; i < boids.size() && marks.size() < kMaxTrails; ++i)
       if (boids[i].species == species) marks.push_back({boids[i].id, to_glm(poses[i].position)});
   }
 }

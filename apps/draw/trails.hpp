@@ -7,10 +7,10 @@
 
 namespace volery::draw {
 
-/// Where boids have lately been. Only a species' first `kMostTrails` boids leave a trail.
+/// Where boids have lately been. Only a species' first `kMaxTrails` boids leave a trail.
 class Trails {
  public:
-  static constexpr std::size_t kMostTrails = 5000;
+  static constexpr std::size_t kMaxTrails = 5000;
   static constexpr double kSamples = 12;  ///< Along one trail.
 
   /// Takes a sample if one is due. `boids` and `poses` are in id order, here and below.

@@ -7,8 +7,8 @@ namespace volery::draw {
 namespace {
 
 /// A boid that follows the whole flock sees too many to mark.
-constexpr std::size_t kMostMarked = 300;
-constexpr int kMostIdleRules = 5;
+constexpr std::size_t kMaxMarked = 300;
+constexpr int kMaxIdleRules = 5;
 
 void sketch_vision(Sketch& sketch, const Studio& studio, const Role& species, const Boid& boid,
                    const Pose& pose) {
@@ -52,7 +52,7 @@ void sketch_zones(Sketch& sketch, const Role& species, vec3 at) {
 void sketch_seen(Sketch& sketch, const Studio& studio, vec3 at, const std::vector<Id>& ids,
                  vec4 color) {
   const Camera& camera = sketch.camera();
-  for (std::size_t i = 0; i < std::min(ids.size(), kMostMarked); ++i) {
+  for (std::size_t i = 0; i < std::min(ids.size(), kMaxMarked); ++i) {
     const std::optional<std::size_t> place = studio.find(ids[i]);
     if (!place) continue;
     const vec3 other = to_glm(studio.poses()[*place].position);
@@ -87,7 +87,7 @@ void sketch_shares(Sketch& sketch, const Look& look, vec3 at, const Explanation&
       length(to_glm(why.acceleration)) > 0 ? -normalize(to_glm(why.acceleration)) : -camera.up();
   int idle = 0;
   for (const Explanation::Share& share : why.shares)
-    if (!acts(share) && idle++ < kMostIdleRules)
+    if (!acts(share) && idle++ < kMaxIdleRules)
       sketch.label(at, at + behind * 14.0F * camera.pixel_at(at), share.name + ": 0",
                    color_of_share(share.name));
 }

@@ -11,9 +11,9 @@ namespace {
 
 using Json = Glb::Json;
 
-constexpr std::size_t kMostNodes = 10'000;
-constexpr std::size_t kMostFrames = 100'000;    // whose times 32-bit floats tell well apart
-constexpr std::size_t kMostPoses = 30'000'000;  // 1.8 GB, and under glTF's 4 GiB even if all wrap
+constexpr std::size_t kMaxNodes = 10'000;
+constexpr std::size_t kMaxFrames = 100'000;    // whose times 32-bit floats tell well apart
+constexpr std::size_t kMaxPoses = 30'000'000;  // 1.8 GB, and under glTF's 4 GiB even if all wrap
 constexpr std::size_t kPoseBytes = (3 + 4 + 3 + 3 + 2) * sizeof(float);
 
 struct Track {
@@ -91,11 +91,11 @@ class GltfWriter final : public Export {
  public:
   GltfWriter(const std::filesystem::path& file, const World& world, const ExportOptions& options)
       : name_(path_to_utf8(file)), file_(file), frame_(world, options) {
-    if (frame_.size() > kMostNodes)
+    if (frame_.size() > kMaxNodes)
       fail(
           "can't write {}: .glb takes up to {} boids, not {} (write .usda, or use --set "
           "species.{}.count=N)",
-          name_, kMostNodes, frame_.size(), frame_.species_names[frame_.species[kMostNodes / 2]]);
+          name_, kMaxNodes, frame_.size(), frame_.species_names[frame_.species[kMaxNodes / 2]]);
     check_room_for(options.frames);
     // The tracks are held until the end, and then the file is too.
     check_memory(fmt::format("{} frames in {}", options.frames, name_),
@@ -110,11 +110,11 @@ class GltfWriter final : public Export {
     // A new boid's id is above all earlier ones.
     for (std::size_t i = 0, track = 0; i < frame_.size(); ++i) {
       while (track < tracks_.size() && tracks_[track].id < frame_.ids[i]) ++track;
-      if (track == kMostNodes)
+      if (track == kMaxNodes)
         fail(
             "can't write {}: .glb takes up to {} boids, and more have lived by step {} (write "
             ".usda)",
-            name_, kMostNodes, world.steps());
+            name_, kMaxNodes, world.steps());
       if (track == tracks_.size())
         tracks_.push_back({frame_.ids[i], frame_.figure(i), times_.size() - 1});
       extend(tracks_[track], i);
@@ -145,7 +145,7 @@ class GltfWriter final : public Export {
  private:
   void check_room_for(std::uint64_t frames) const {
     const std::size_t most =
-        std::min(kMostFrames, kMostPoses / std::max<std::size_t>(frame_.size(), 1));
+        std::min(kMaxFrames, kMaxPoses / std::max<std::size_t>(frame_.size(), 1));
     if (frames > most)
       fail(
           "can't write {}: .glb takes up to {} frames of {} boids, not {} (write .usda, or raise "

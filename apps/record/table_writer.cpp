@@ -14,7 +14,7 @@ namespace volery {
 namespace {
 
 constexpr std::size_t kBytesPerWrite = std::size_t{1} << 16;
-constexpr std::size_t kFewestAtOnce = 65536;  // boids
+constexpr std::size_t kMinAtOnce = 65536;  // boids
 
 /// What the rows of one species and state have in common.
 struct RoleFields {
@@ -64,7 +64,7 @@ class TableWriter final : public FrameWriter {
     // A large flock goes in parts, since a copy of it would take half as much memory as the world.
     std::vector<Boid> boids;
     for (std::size_t first = 0; first < world.count(); first += boids.size()) {
-      boids.resize(std::min(world.count() - first, std::max(world.count() / 16, kFewestAtOnce)));
+      boids.resize(std::min(world.count() - first, std::max(world.count() / 16, kMinAtOnce)));
       engine.boids(first, boids);
       for (std::size_t i = 0; i < boids.size(); ++i) {
         add_row(frame, first + i, boids[i],

@@ -176,7 +176,7 @@ std::optional<Value> colors_control(const Value& value, const KeyInfo& info) {
     if (info.type == KeyType::kColors && i % 4 != 3) ImGui::SameLine(0, 2);
   }
   if (info.type == KeyType::kColors)
-    changed |= resize_buttons(colors, Value(colors.back()), 1, kMostColors);
+    changed |= resize_buttons(colors, Value(colors.back()), 1, kMaxColors);
   ImGui::EndGroup();
   if (!changed) return {};
   return colors.size() == 1 ? colors.front() : Value(colors);

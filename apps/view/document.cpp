@@ -1,7 +1,7 @@
 #include "view/document.hpp"
 
 #include "base/text.hpp"
-#include "io/checkpoint_file.hpp"
+#include "io/checkpoint/file.hpp"
 #include "io/output_file.hpp"
 #include "io/paths.hpp"
 #include "view/forecast.hpp"
@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr double kSecondsPerLook = 0.15;
 constexpr double kLongestStep = 0.5;  // seconds
-constexpr std::size_t kMostUndone = 100;
+constexpr std::size_t kMaxUndone = 100;
 
 }  // namespace
 
@@ -78,7 +78,7 @@ void Document::edit(const std::string& path, const std::optional<Value>& value) 
 
 void Document::begin_gesture() {
   if (!earlier_.empty() && gesture_revision_ == studio.revision()) earlier_.pop_back();
-  if (earlier_.size() == kMostUndone) earlier_.erase(earlier_.begin());
+  if (earlier_.size() == kMaxUndone) earlier_.erase(earlier_.begin());
   earlier_.push_back(studio.world().scene());
   gesture_revision_ = studio.revision();
 }

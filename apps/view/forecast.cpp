@@ -8,7 +8,7 @@
 namespace volery::view {
 namespace {
 
-constexpr double kFewestTried = 5000;   // boids
+constexpr double kMinTried = 5000;      // boids
 constexpr double kLongestTrial = 0.02;  // seconds
 
 double seconds_with(Scene scene, double share, const Options& options) {
@@ -29,7 +29,7 @@ double forecast_step(const Scene& scene, const Options& options) {
   for (const std::string& name : scene.names("species"))
     total += scene.get("species." + name + ".count").number();
   double before = 0;
-  for (double boids = kFewestTried; 4 * kFewestTried < total && boids < total; boids *= 2) {
+  for (double boids = kMinTried; 4 * kMinTried < total && boids < total; boids *= 2) {
     const double seconds = seconds_with(scene, boids / total, options);
     // Twice the boids take from two to four times as long.
     if (before > 0 && seconds > kLongestTrial)

@@ -23,14 +23,14 @@ enum class KeyType : std::uint8_t {
   kSpeciesNames,
   kFile,
   kColor,          ///< "#rrggbb", or one of the choices.
-  kColors,         ///< One color, or a list of up to `kMostColors`.
+  kColors,         ///< One color, or a list of up to `kMaxColors`.
   kName,           ///< Of a state, species, goal or obstacle. The empty one is none.
   kNames,          ///< Of states or perches.
   kNumberOrRange,  ///< One number, or the lower and the upper end.
   kNumbers,        ///< A list of any length, such as the values of a curve.
 };
 
-inline constexpr std::size_t kMostColors = 8;
+inline constexpr std::size_t kMaxColors = 8;
 
 /// Such as "number" or "word_per_axis".
 VOLERY_API std::string_view type_name(KeyType type);

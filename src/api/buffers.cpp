@@ -1,6 +1,6 @@
 #include "volery/buffers.hpp"
 
-#include "world/convention.hpp"
+#include "world/pose/convention.hpp"
 
 namespace volery {
 

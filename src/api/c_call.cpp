@@ -5,7 +5,7 @@
 
 #include "base/limits.hpp"
 #include "base/memory.hpp"
-#include "io/scene_file.hpp"
+#include "io/scene/scene_file.hpp"
 
 namespace volery::c {
 namespace {
@@ -95,8 +95,8 @@ void check_unknown_fields(const void* given, std::size_t known, std::size_t size
 Options options_of(const volery_options* options) {
   if (!options) return {};
   const auto given = take_struct(options, "volery_options");
-  if (given.threads > kMostThreads)
-    fail("threads must be at most {}, not {}", kMostThreads, given.threads);
+  if (given.threads > kMaxThreads)
+    fail("threads must be at most {}, not {}", kMaxThreads, given.threads);
   if (given.for_each && given.threads == 0)
     fail("with for_each, threads must say how many tasks can run at once");
   return {static_cast<int>(given.threads), given.simd ? given.simd : "auto",

@@ -1,11 +1,11 @@
 // The calls that write and read checkpoints, of worlds and of scenes alone.
-#include "io/checkpoint.hpp"
+#include "io/checkpoint/checkpoint.hpp"
 
 #include "api/scene_access.hpp"
 #include "api/world_access.hpp"
 #include "base/memory.hpp"
 #include "base/text.hpp"
-#include "io/checkpoint_file.hpp"
+#include "io/checkpoint/file.hpp"
 #include "io/output_file.hpp"
 #include "io/paths.hpp"
 

@@ -25,12 +25,12 @@ void take_roots(std::vector<Tree::Neighbor>& found) {
 }  // namespace
 
 Tree::Tree(std::span<const float> coordinates, int dimensions) {
-  if (dimensions < 1 || dimensions > kMostDimensions)
-    fail("a tree has 1 to {} dimensions, not {}", kMostDimensions, dimensions);
+  if (dimensions < 1 || dimensions > kMaxDimensions)
+    fail("a tree has 1 to {} dimensions, not {}", kMaxDimensions, dimensions);
   if (coordinates.size() % dimensions != 0)
     fail("{} coordinates don't make whole points of {} dimensions", coordinates.size(), dimensions);
-  if (coordinates.size() / dimensions > kMostBoids)
-    fail("a tree holds at most {} points, not {}", kMostBoids, coordinates.size() / dimensions);
+  if (coordinates.size() / dimensions > kMaxBoids)
+    fail("a tree holds at most {} points, not {}", kMaxBoids, coordinates.size() / dimensions);
   for (std::size_t i = 0; i < coordinates.size(); ++i)
     if (!usable(coordinates[i]))
       fail("point {} has the coordinate {} (expected within ±{})", i / dimensions, coordinates[i],

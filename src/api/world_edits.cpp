@@ -3,7 +3,7 @@
 
 #include "api/scene_access.hpp"
 #include "base/text.hpp"
-#include "io/scene_file.hpp"
+#include "io/scene/scene_file.hpp"
 #include "scene/checks.hpp"
 #include "scene/make_model.hpp"
 #include "volery/world.hpp"
@@ -102,7 +102,7 @@ Settings shifted(const Settings& before, Vec3d by) {
     if (section == Section::kWorld) continue;
     for (const Lookup& item : world.all(section)) {
       const bool at_zero = section == Section::kObstacles &&
-                           (item.shape() == Shape::kMesh || item.shape() == Shape::kHull);
+                           (item.shape() == ShapeKind::kMesh || item.shape() == ShapeKind::kHull);
       for (const std::string name : {"spawn.at", "at", "to", "path"})
         if (item.given(name) || (at_zero && name == "at")) move_key(settings, item, name, by);
       if (section == Section::kPerches && item.given("points"))
@@ -187,7 +187,7 @@ void World::teleport(std::string_view path, Vector at) {
 
 Placement World::placement(std::string_view path) const {
   const DefaultFloats floats;
-  const auto [at, turn] = engine_->stance_of(this->path(handle(path)));
+  const auto [at, turn] = engine_->transform_of(this->path(handle(path)));
   const Vec3f sine(turn.sine);
   return {Vec3f(at).at, {sine[0], sine[1], sine[2], static_cast<float>(turn.cosine)}};
 }

@@ -11,7 +11,7 @@
 
 namespace volery {
 
-std::uint64_t most_memory() {
+std::uint64_t max_memory() {
   std::uint64_t most = UINT64_MAX;
 #ifdef __linux__
   if (struct sysinfo machine{}; sysinfo(&machine) == 0)
@@ -23,7 +23,7 @@ std::uint64_t most_memory() {
 }
 
 void check_memory(std::string_view things, std::uint64_t least_bytes) {
-  if (const std::uint64_t most = most_memory(); least_bytes > most)
+  if (const std::uint64_t most = max_memory(); least_bytes > most)
     throw OutOfMemory(fmt::format("{} need at least {}, and there are {}", things,
                                   size_text(least_bytes), size_text(most)));
 }

@@ -33,7 +33,7 @@ auto within_memory(std::string_view name, const Work& work) {
 
 /// The machine's memory and swap, or the process's limit if that is less. It is known only on
 /// Linux.
-std::uint64_t most_memory();
+std::uint64_t max_memory();
 
 /// Refuses things, such as "9 boids", that can't possibly fit. Linux would grant the memory, and
 /// then kill the process.

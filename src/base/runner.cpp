@@ -28,9 +28,9 @@ DefaultFloats::~DefaultFloats() { std::fesetenv(&environment_); }
 
 Runner::Runner(std::shared_ptr<Jobs> jobs, int threads) : jobs_(std::move(jobs)) {
   if (jobs_) return;
-  if (threads < 0 || threads > kMostThreads)
-    fail("threads must be from 1 to {}, or 0 for all cores, not {}", kMostThreads, threads);
-  if (threads == 0) threads = std::min(usable_cores(), kMostThreads);
+  if (threads < 0 || threads > kMaxThreads)
+    fail("threads must be from 1 to {}, or 0 for all cores, not {}", kMaxThreads, threads);
+  if (threads == 0) threads = std::min(usable_cores(), kMaxThreads);
   if (threads > 1) jobs_ = pooled_jobs(threads);
 }
 

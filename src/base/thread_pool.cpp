@@ -29,12 +29,12 @@ struct Loop {
   Jobs::Task task;
   void* context;
   std::size_t count;
-  int most_helpers;
+  int max_helpers;
   Loop* earlier = nullptr;  ///< In the list of open loops.
   std::atomic<int> helpers = 0;
   std::atomic<std::size_t> next = 0;
 
-  bool wants_help() const { return helpers < most_helpers && next < count; }
+  bool wants_help() const { return helpers < max_helpers && next < count; }
 
   void drain() {
     for (std::size_t i = next++; i < count; i = next++) task(context, i);
@@ -75,10 +75,10 @@ class Pool {
     {
       const std::unique_lock lock = lock_soon();
       loop.earlier = std::exchange(latest_, &loop);
-      start_workers(loop.most_helpers);
+      start_workers(loop.max_helpers);
       ++posted_;
     }
-    for (int i = 0; i < loop.most_helpers; ++i) wake_.notify_one();
+    for (int i = 0; i < loop.max_helpers; ++i) wake_.notify_one();
   }
 
   void close(const Loop& loop) {
@@ -91,7 +91,7 @@ class Pool {
   /// Worlds that step at once get more workers between them, up to one for each further core.
   void start_workers(int least) {
     int asked = 0;
-    for (const Loop* loop = latest_; loop; loop = loop->earlier) asked += loop->most_helpers;
+    for (const Loop* loop = latest_; loop; loop = loop->earlier) asked += loop->max_helpers;
     const std::size_t wanted = std::max(least, std::min(asked, cores_ - 1));
     try {
       while (workers_.size() < wanted) workers_.emplace_back(&Pool::work, this, generation_.load());

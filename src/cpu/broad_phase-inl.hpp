@@ -55,7 +55,7 @@ template <int D>
 using CandidateReader = FunctionRef<bool(const Candidates<D>&)>;
 
 /// The most candidates that are passed on at once.
-inline constexpr std::uint32_t kMostCandidates = 1024;
+inline constexpr std::uint32_t kMaxCandidates = 1024;
 
 /// The numbers of the lanes that a mask keeps, side by side.
 VOLERY_INLINE Words kept_lanes(Mask keep) {
@@ -83,12 +83,12 @@ VOLERY_INLINE std::size_t write_slots(Words first, Mask keep, std::uint32_t* to)
 /// Runs of slots, cut into whole vectors. One flat loop over these spares the cull a mispredicted
 /// branch at the end of every run. A vector may reach past its run, but never overlaps another.
 struct Strips {
-  static constexpr std::size_t kMost = kMostCandidates / kLanes;
-  std::array<std::uint32_t, kMost> firsts;
+  static constexpr std::size_t kCapacity = kMaxCandidates / kLanes;
+  std::array<std::uint32_t, kCapacity> firsts;
   std::size_t count = 0;
   std::uint32_t end = 0;  ///< Past the last slot that a strip holds.
 
-  bool full() const { return count + kLanes > kMost; }
+  bool full() const { return count + kLanes > kCapacity; }
 
   /// Adds up to `kLanes` strips of a run, and returns whether those hold the rest of it.
   VOLERY_INLINE bool add(Range run) {
@@ -243,7 +243,7 @@ class BroadPhase {
     const Floats close2 = broadcast(close2_ * kRoughMargin);
     const bool lists_close = close2_ > 0;
     const bool passes_halfway = radius2_ > packet_.world.torus.one_image2;
-    std::array<std::uint32_t, kMostCandidates> slots, close_slots;
+    std::array<std::uint32_t, kMaxCandidates> slots, close_slots;
     std::size_t kept = 0, kept_close = 0;
     for (const std::uint32_t first :
          std::span(strips.firsts.data(), std::exchange(strips.count, 0))) {

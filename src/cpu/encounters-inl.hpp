@@ -101,10 +101,11 @@ HWY_NOINLINE LaneBits test_arrivals(Packet<D> packet, std::uint32_t goal_index, 
   const Floats way = way_to(packet, goal, offsets.vectors(), lanes_of(near)).length;
   near &= bits_of(way < broadcast(goal.arrive));
   for_each_lane(near, [&](std::uint32_t lane) {
-    Note note = packet.species.note(Note::kArrived, packet.slots.begin + lane, goal_index);
+    PendingEvent note =
+        packet.species.note(PendingEvent::kArrived, packet.slots.begin + lane, goal_index);
     note.position = places.get(lane);
     note.order = orders[lane];
-    world.notebook->add(note);
+    world.event_queue->add(note);
   });
   return near;
 }

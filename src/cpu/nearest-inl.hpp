@@ -99,7 +99,7 @@ class Shortlist {
   };
 
   std::array<Entry, 48> entries_;
-  std::array<std::uint32_t, 2 * kMostCandidates> slots_;
+  std::array<std::uint32_t, 2 * kMaxCandidates> slots_;
   std::size_t count_ = 0, filled_ = 0;
 };
 
@@ -165,7 +165,7 @@ HWY_NOINLINE Floats find_nearest(const NearestQuery<D>& query, Floats reach2) {
       continue;
     }
     const SharedSearch found = query.k <= 8 ? search_together<8>(query, lanes, reach2)
-                                            : search_together<kMostNearest>(query, lanes, reach2);
+                                            : search_together<kMaxNearest>(query, lanes, reach2);
     kth2 = select(found.settled, found.kth2, kth2);
     settled = Or(settled, found.settled);
     open = AndNot(Or(found.settled, found.gave_up), open);

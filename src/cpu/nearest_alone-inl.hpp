@@ -270,7 +270,7 @@ class NearestAlone {
               [](const Found& a, const Found& b) { return a.order < b.order; });
     FieldOfView<D> all_listed = FieldOfView<D>::all_round(query_.packet, 0);
     all_listed.radius2 = broadcast(kInfinite2);
-    std::array<std::uint32_t, kMostNearest> slots;
+    std::array<std::uint32_t, kMaxNearest> slots;
     for (auto next = found_.begin(); next != end;) {
       const std::uint64_t source = next->order >> 32;
       std::size_t count = 0;
@@ -298,7 +298,7 @@ class NearestAlone {
   std::uint64_t image_ = 0;
 
   int count_ = 0;
-  std::array<Found, kMostNearest> found_;  ///< The closest first.
+  std::array<Found, kMaxNearest> found_;  ///< The closest first.
 };
 
 }  // namespace volery::HWY_NAMESPACE

@@ -150,7 +150,7 @@ class Rays {
   const Packet<D>* packet_;
   Mask resting_;
   std::array<Vectors<D>, D> frame_;  ///< Ahead, sideways and up.
-  std::array<Hit, kMostRays> last_;
+  std::array<Hit, kMaxRays> last_;
 };
 
 }  // namespace volery::HWY_NAMESPACE

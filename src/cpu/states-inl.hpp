@@ -23,7 +23,7 @@ VOLERY_INLINE Mask lanes_with(const std::uint32_t* column, Slot first, std::uint
 VOLERY_INLINE Mask lanes_in_states(const SpeciesView& species, Slot first, std::uint32_t states) {
   if (!species.states) return broadcast_flag(true);
   const Words own = broadcast_word(1)
-                    << And(load(species.states, first), broadcast_word(kMostStates - 1));
+                    << And(load(species.states, first), broadcast_word(kMaxStates - 1));
   return RebindMask(kFloats, TestBit(broadcast_word(states), own));
 }
 

@@ -56,7 +56,7 @@ HWY_NOINLINE SurfaceOffsets nearest_offsets(const TriangleTree& surface, const V
     Floats distance2;
     std::uint32_t node;
   };
-  std::array<Pending, BoxTree::kMostDepth + 1> pending;
+  std::array<Pending, BoxTree::kMaxDepth + 1> pending;
   pending[0] = {distance2_to(nodes[0].box, point), 0};
   for (std::size_t count = 1; count > 0;) {
     const Pending next = pending[--count];

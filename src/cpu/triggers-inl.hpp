@@ -97,10 +97,9 @@ HWY_NOINLINE Mask lanes_following(const Packet<D>& whole, const TriggerView& tri
 /// The conditions that need no search.
 VOLERY_INLINE Mask lanes_due(const StepView& world, const SpeciesView& species, Slot first,
                              const TriggerView& trigger, Mask lanes) {
-  if (trigger.news != 0)
-    lanes =
-        And(lanes,
-            RebindMask(kFloats, TestBit(load(species.news, first), broadcast_word(trigger.news))));
+  if (trigger.recent_events != 0)
+    lanes = And(lanes, RebindMask(kFloats, TestBit(load(species.recent_events, first),
+                                                   broadcast_word(trigger.recent_events))));
   const Words entered = load(species.entered, first);
   Words age = broadcast_word(static_cast<std::uint32_t>(world.step + 1)) - entered;
   if (species.age_offsets) {
@@ -162,7 +161,7 @@ VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& speci
 
   if (species.wait_roundings)
     store(masked(open, load(species.wait_roundings, first)), species.wait_roundings, first);
-  if (species.news) StoreU(none, kWords, species.news + first);
+  if (species.recent_events) StoreU(none, kWords, species.recent_events + first);
   if (species.waits) {
     StoreU(next, kWords, species.next_states + first);
     StoreU(select(equal(next, none), none, wait), kWords, species.waits + first);
@@ -172,7 +171,8 @@ VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& speci
   std::array<std::uint32_t, kMaxLanes> states;
   StoreU(next, kWords, states.data());
   for_each_lane(changing, [&](std::uint32_t lane) {
-    world.notebook->add(species.note(Note::kChanges, slots.begin + lane, states[lane] - 1));
+    world.event_queue->add(
+        species.note(PendingEvent::kChanges, slots.begin + lane, states[lane] - 1));
   });
 }
 

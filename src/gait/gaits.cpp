@@ -33,7 +33,7 @@ class Gaits {
   void step(std::uint32_t slot, const std::uint32_t* spots) {
     const Footing footing = view_.footing_at(slot);
     if (footing == kAirborne && !entering_) {
-      if (seeks_) world_.notebook->add(view_.note(Note::kSeeks, slot));
+      if (seeks_) world_.event_queue->add(view_.note(PendingEvent::kSeeks, slot));
       return;
     }
     Pace& pace = paces_[walkers_];
@@ -91,12 +91,14 @@ class Gaits {
 
   void report(const Pace& pace) const {
     const std::uint32_t slot = pace.slot;
-    if (pace.struck) world_.notebook->add(view_.note(Note::kHit, slot, pace.struck->obstacle));
+    if (pace.struck)
+      world_.event_queue->add(view_.note(PendingEvent::kHit, slot, pace.struck->obstacle));
     if (pace.footing == view_.footing_at(slot)) return;
     view_.footings[slot] = pace.footing;
     if (pace.footing >= kGrounded)
-      world_.notebook->add(view_.note(Note::kLanded, slot,
-                                      pace.landed_on ? pace.landed_on->obstacle : Note::kNothing));
+      world_.event_queue->add(
+          view_.note(PendingEvent::kLanded, slot,
+                     pace.landed_on ? pace.landed_on->obstacle : PendingEvent::kNothing));
   }
 
   /// A gait sets a height by the ground alone, and a wall or seam may shift its result. Where that
@@ -130,7 +132,7 @@ class Gaits {
   SolidSet solids_, stopping_;  ///< All of the state, and those that stop these boids.
   Walker walker_;
   Flier flier_;
-  std::array<Pace, Walker::kMostAtOnce> paces_{};
+  std::array<Pace, Walker::kMaxAtOnce> paces_{};
   std::size_t walkers_ = 0;
   bool seeks_;  ///< Whether a spot is free for it.
   bool entering_;
@@ -146,14 +148,14 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
       if (!gaits) gaits.emplace(world, species.role(state), perches, entering);
       gaits->step(slot, spots);
     }
-    if (gaits && ((slot + 1) % Walker::kMostAtOnce == 0 || slot + 1 == slots.end)) gaits->walk();
+    if (gaits && ((slot + 1) % Walker::kMaxAtOnce == 0 || slot + 1 == slots.end)) gaits->walk();
   }
 }
 
 }  // namespace
 
-void follow_gaits(const StepView& world, const Species& species, const Perches& perches,
-                  const std::uint32_t* spots, Range slots) {
+void step_gaits(const StepView& world, const Species& species, const Perches& perches,
+                const std::uint32_t* spots, Range slots) {
   // A group at a time, so that a task's stack holds only one. Those who enter a tank come last, or
   // one that gets in would take a second step.
   for (std::uint32_t state = 0; state < species.roles().size(); ++state) {

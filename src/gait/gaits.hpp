@@ -6,7 +6,7 @@
 namespace volery {
 
 /// Completes the steps that the kernel has left to the boids' gaits. `spots` is their column.
-void follow_gaits(const StepView& world, const Species& species, const Perches& perches,
-                  const std::uint32_t* spots, Range slots);
+void step_gaits(const StepView& world, const Species& species, const Perches& perches,
+                const std::uint32_t* spots, Range slots);
 
 }  // namespace volery

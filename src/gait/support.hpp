@@ -18,11 +18,11 @@ struct Support : Top {
 Support support_under(const SolidSet& solids, Vec3d point, double depth = kFarthest);
 
 /// In skins, for a body of no size.
-inline constexpr double kLeastLift = 32;
+inline constexpr double kMinLift = 32;
 
 /// How far above its support a body's center is.
 inline double lift_of(const SolidSet& solids, const Behavior& role, Vec3d point) {
-  return std::max(role.body.radius, kLeastLift * solids.skin(point));
+  return std::max(role.body.radius, kMinLift * solids.skin(point));
 }
 
 /// The tangent of `walk.slope`, with room for rounding.

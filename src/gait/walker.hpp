@@ -14,7 +14,7 @@ class Walker {
   /// Takes the solids that stop them.
   Walker(const SolidSet& solids, const Role& role, double dt);
 
-  static constexpr std::uint32_t kMostAtOnce = 16;
+  static constexpr std::uint32_t kMaxAtOnce = 16;
 
   /// Takes a few boids that are near each other.
   void step(std::span<Pace> paces);
@@ -55,7 +55,7 @@ class Walker {
   double dt_, steepest_;
   double sight_time_,
       swerve_;  ///< How many seconds ahead it feels, and the tangent of one step's turn.
-  std::array<Stride, kMostAtOnce> strides_{};
+  std::array<Stride, kMaxAtOnce> strides_{};
   // What `survey` has found near the boids.
   double highest_lift_ = 0;
   bool has_walls_ = true;  ///< Solids besides terrains.

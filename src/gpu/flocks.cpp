@@ -65,7 +65,7 @@ class VulkanFlocks final : public Flocks {
         queue_.finish();
         for (std::size_t i = 0; i < count; ++i)
           steppers_[i].collide(queue_, world.solids.stopping(i), views_[i], runner,
-                               *world.notebook);
+                               *world.event_queue);
       }
       for (std::size_t i = 0; i < count; ++i) steppers_[i].conclude(queue_, on_device, views_[i]);
     });

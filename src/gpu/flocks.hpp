@@ -14,7 +14,7 @@
 namespace volery::gpu {
 
 /// Of one species. The cold records' cells must have 31-bit indices.
-inline constexpr std::uint32_t kMostBoids = 1U << 27;
+inline constexpr std::uint32_t kMaxBoids = 1U << 27;
 
 struct DeviceName {
   std::string name;

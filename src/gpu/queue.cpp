@@ -6,7 +6,7 @@ namespace {
 constexpr std::size_t kWord = sizeof(std::uint32_t);
 constexpr std::size_t kStagingWords = std::size_t{2} << 20;
 constexpr std::size_t kAlignment = 256 / kWord;  // of a uniform buffer, on any device
-constexpr std::uint32_t kMostCommands = 512;     // in one submission
+constexpr std::uint32_t kMaxCommands = 512;      // in one submission
 constexpr const char* kCopying = "copy";
 
 vk::raii::DescriptorPool make_descriptor_pool(const Device& device) {
@@ -21,7 +21,7 @@ vk::raii::DescriptorSet describe(const Device& device, vk::DescriptorPool pool,
   const vk::DescriptorSetLayout layout = device.set_layout();
   vk::raii::DescriptorSet set =
       std::move(device.vulkan().allocateDescriptorSets({pool, layout})[0]);
-  const vk::DescriptorBufferInfo fixed(buffer.handle(), 0, Tape::kMostParameters * kWord);
+  const vk::DescriptorBufferInfo fixed(buffer.handle(), 0, Tape::kMaxParameters * kWord);
   const vk::DescriptorBufferInfo rows(buffer.handle(), 0, VK_WHOLE_SIZE);
   device.vulkan().updateDescriptorSets(
       {vk::WriteDescriptorSet(*set, 0, 0, vk::DescriptorType::eUniformBufferDynamic, {}, fixed),
@@ -55,7 +55,7 @@ void report_cut_loops(std::uint32_t* status, Kernel::Risks risks) {
 Queue::Queue()
     : device_(Device::best()),
       staging_(device_->allocate(kStagingWords + 1, true)),  // the last word is for the status
-      parameters_(device_->allocate(kStagingWords + Tape::kMostParameters, false)),
+      parameters_(device_->allocate(kStagingWords + Tape::kMaxParameters, false)),
       descriptor_pool_(make_descriptor_pool(*device_)),
       descriptors_(describe(*device_, *descriptor_pool_, parameters_)),
       command_pool_(device_->vulkan(),
@@ -70,7 +70,7 @@ void Queue::profile_into(Profile* profile) {
   finish();
   if (!*timestamps_)
     timestamps_ =
-        device_->vulkan().createQueryPool({{}, vk::QueryType::eTimestamp, kMostCommands + 2});
+        device_->vulkan().createQueryPool({{}, vk::QueryType::eTimestamp, kMaxCommands + 2});
   profile_ = profile;
 }
 
@@ -82,7 +82,7 @@ const vk::raii::CommandBuffer& Queue::commands() {
   buffer.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
   recording_ = true;
   if (profile_) {
-    buffer.resetQueryPool(*timestamps_, 0, kMostCommands + 2);
+    buffer.resetQueryPool(*timestamps_, 0, kMaxCommands + 2);
     buffer.writeTimestamp(vk::PipelineStageFlagBits::eBottomOfPipe, *timestamps_, 0);
   }
   return buffer;
@@ -99,7 +99,7 @@ void Queue::end_command(const char* phase) {
 /// Comes before every command.
 std::size_t Queue::stage(std::size_t words) {
   if (words > kStagingWords) throw Fault("can't take so many goals, obstacles or species at once");
-  if (staged_ + words > kStagingWords || phases_.size() == kMostCommands) finish();
+  if (staged_ + words > kStagingWords || phases_.size() == kMaxCommands) finish();
   return std::exchange(staged_, (staged_ + words + kAlignment - 1) / kAlignment * kAlignment);
 }
 

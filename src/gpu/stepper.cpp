@@ -2,7 +2,7 @@
 
 #include "gpu/packet.hpp"
 // The header above must come first.
-#include "rules/following.hpp"
+#include "rules/pose_rates.hpp"
 #include "rules/step-inl.hpp"
 
 namespace volery::gpu {
@@ -109,7 +109,7 @@ void Stepper::steer_and_move(Queue& queue, const StepView& world, const SpeciesV
 }
 
 void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& view,
-                      const Runner& runner, Notebook& notebook) {
+                      const Runner& runner, EventQueue& event_queue) {
   const std::uint32_t count = touching_;
   if (count == 0) return;
   // The contacts' arrays are their ids, and then by axis their old places, new places and
@@ -145,11 +145,11 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
       }
       collide_with_solids(solids, view, view.negligible, moves, (1U << moves.count) - 1,
                           [&](std::uint32_t lane, const SolidSet::Entry& solid) {
-                            Note hit{Note::kHit, moves.id[lane], view.species, 0,
-                                     static_cast<std::uint32_t>(solid.obstacle)};
+                            PendingEvent hit{PendingEvent::kHit, moves.id[lane], view.species, 0,
+                                             static_cast<std::uint32_t>(solid.obstacle)};
                             for (int k = 0; k < dimensions; ++k)
                               hit.position[k] = moves.to[k][lane];
-                            notebook.add(hit);
+                            event_queue.add(hit);
                           });
     }
   });
@@ -164,9 +164,9 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
 
 /// Writes each boid's new record at its own slot, which keeps the records in order.
 void Stepper::follow(Queue& queue, const StepView& world, const SpeciesView& view) {
-  const Following<float> usual = following_of(view, world.dt, columns_.dimensions());
+  const PoseRates<float> usual = pose_rates_of(view, world.dt, columns_.dimensions());
   queue.run(following_, view.size, [&](const Words& slot) {
-    const Following<Floats> rates{broadcast(usual.leveling),  broadcast(usual.banking),
+    const PoseRates<Floats> rates{broadcast(usual.leveling),  broadcast(usual.banking),
                                   broadcast(usual.hard_turn), broadcast(usual.steepest),
                                   broadcast(usual.beat),      broadcast(usual.per_climb),
                                   broadcast(usual.per_gain)};
@@ -188,7 +188,7 @@ void Stepper::follow(Queue& queue, const StepView& world, const SpeciesView& vie
     if (columns_.dimensions() == 3)
       up = level_out(carry(up, before, facing), facing, rates.leveling);
     set(kBank, Vec3<Floats>::splat(next_bank(get(kBank)[0], change, up, facing, rates)));
-    set(kGesture, next_beat(get(kGesture), velocity, change, facing, rates));
+    set(kAnimation, next_beat(get(kAnimation), velocity, change, facing, rates));
     set(kFacing, facing);
     set(kUp, up);
     set(kLastFacing, before);

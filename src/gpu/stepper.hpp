@@ -23,7 +23,7 @@ class Stepper {
   /// The exact sweep is in doubles, so the few boids that touch a solid go to the host for it. It
   /// needs a finished queue since `steer_and_move`.
   void collide(Queue& queue, const SolidSet& solids, const SpeciesView& view, const Runner& runner,
-               Notebook& notebook);
+               EventQueue& event_queue);
 
   /// Turns the drawn poses, and measures the flock for the next sort.
   void conclude(Queue& queue, const StepView& world, const SpeciesView& view);

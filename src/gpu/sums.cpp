@@ -137,7 +137,7 @@ Headings Sums::sum_headings(Queue& queue, const Columns& boids) {
              for (int k = 0; k < boids.dimensions(); ++k)
                heading[k] = load(boids.array(kVelocity, k), slot);
              const Floats square = dot(heading, heading);
-             VOLERY_IF (square >= Headings::kLeastSquare) {
+             VOLERY_IF (square >= Headings::kMinSquare) {
                const Floats speed = sqrt(square);
                Ints excess = 0;
                for (int k = 0; k < 3; ++k) {

@@ -9,7 +9,7 @@ namespace volery::gpu {
 namespace {
 
 constexpr std::uint32_t kLeaf = Orthtree<3>::kLeaf;
-constexpr std::uint32_t kMostCorners = 1U << TreeOrder::kCornerBits;
+constexpr std::uint32_t kMaxCorners = 1U << TreeOrder::kCornerBits;
 
 /// Marks a link to a node, and the key of a boid that is in one: the node and the boid's corner.
 constexpr std::uint32_t kOpen = 0x80000000;
@@ -27,7 +27,7 @@ enum Field : std::uint32_t {
   kCenter,
   kBox = kCenter + 3,
   kLinks = kBox + SharedBox::kWords,  ///< Each corner's count, and then its link.
-  kNodeWords = kLinks + kMostCorners
+  kNodeWords = kLinks + kMaxCorners
 };
 
 /// An entry for each state of the curve and each number: as a corner, its rank and the state within
@@ -38,7 +38,7 @@ std::vector<std::uint32_t> curve_table() {
   std::vector<std::uint32_t> table;
   for (std::size_t state = 0; state < states.size(); ++state) {
     const Hilbert<D> curve = states[state];
-    for (std::uint32_t i = 0; i < kMostCorners; ++i) {
+    for (std::uint32_t i = 0; i < kMaxCorners; ++i) {
       const std::uint32_t number = i % (1U << D);
       const Hilbert<D> inner = curve.within(curve.rank(number));
       const auto known = static_cast<std::uint32_t>(std::find(states.begin(), states.end(), inner) -
@@ -54,7 +54,7 @@ struct Curves {
   Array<std::uint32_t> table;
 
   Words entry(const Words& curve, const Words& number) const {
-    return table[curve * kMostCorners + number];
+    return table[curve * kMaxCorners + number];
   }
   Words rank(const Words& curve, const Words& corner) const { return entry(curve, corner) & 0xff; }
   Words within(const Words& curve, const Words& corner) const {
@@ -135,7 +135,7 @@ class Node {
   Words first_;
 };
 
-std::uint32_t most_nodes(const Columns& boids) { return boids.size() / (kLeaf + 1) + 1; }
+std::uint32_t max_nodes(const Columns& boids) { return boids.size() / (kLeaf + 1) + 1; }
 
 }  // namespace
 
@@ -150,7 +150,7 @@ void TreeOrder::start(Queue& queue, const Columns& boids, const Buffer& keys) {
   root[kNodeWords + kSize] = boids.size();
   parent[kNodeWords + kLinks] = kOpen;
   for (Buffer* nodes : {&parents_, &nodes_})
-    queue.reserve(*nodes, std::size_t{most_nodes(boids) + 1} * kNodeWords);
+    queue.reserve(*nodes, std::size_t{max_nodes(boids) + 1} * kNodeWords);
   queue.upload(nodes_, 0, root.size(), root.data());
   queue.upload(parents_, 0, parent.size(), parent.data());
   queue.fill(keys, 0, boids.size(), kOpen);
@@ -162,7 +162,7 @@ void TreeOrder::deal(Queue& queue, const Columns& boids, const Buffer& keys) {
     const Words key = load(keys.address(), slot);
     VOLERY_IF (key >= kOpen) {
       const Node parent(parents_, (key ^ kOpen) >> kCornerBits);
-      const Words last_corner = key & (kMostCorners - 1);
+      const Words last_corner = key & (kMaxCorners - 1);
       const Words link = parent[last_corner + kLinks];
       Words low_bits = 0;
       VOLERY_IF (link >= kOpen) {
@@ -193,7 +193,7 @@ void TreeOrder::deal(Queue& queue, const Columns& boids, const Buffer& keys) {
 void TreeOrder::split(Queue& queue, const Columns& boids) {
   const std::uint32_t corners = 1U << boids.dimensions();
   const Buffer& children = parents_;
-  queue.run(splitting_, most_nodes(boids), [&](const Words& number) {
+  queue.run(splitting_, max_nodes(boids), [&](const Words& number) {
     VOLERY_IF (number < load(nodes_.address(), 0)) {
       const Node node(nodes_, number);
       const Words stage = node[kStage], size = node[kSize];

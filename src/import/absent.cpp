@@ -1,7 +1,7 @@
 // Stands in for this folder in a build without assimp.
 #include "base/text.hpp"
+#include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
-#include "io/surface_files.hpp"
 
 namespace volery {
 

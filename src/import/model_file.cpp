@@ -9,17 +9,17 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "import/screening.hpp"
+#include "io/mesh/polygon.hpp"
+#include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
-#include "io/polygon.hpp"
-#include "io/surface_files.hpp"
 
 namespace volery {
 namespace {
 
 /// Enough for the most triangles in any of the formats.
-constexpr std::streamoff kMostModelBytes = std::streamoff{4} << 30;
+constexpr std::streamoff kMaxModelBytes = std::streamoff{4} << 30;
 
-using Transform = aiMatrix4x4t<double>;
+using Matrix = aiMatrix4x4t<double>;
 
 /// glTF names its other files by URIs, as in "my%20level.bin".
 std::string unescaped(std::string uri) {
@@ -57,7 +57,7 @@ class ScreenedFiles : public Assimp::DefaultIOSystem {
   std::string_view bytes_;
 };
 
-void add_faces(Mesh& whole, const aiMesh& part, const Transform& transform) {
+void add_faces(Mesh& whole, const aiMesh& part, const Matrix& transform) {
   const auto first = static_cast<std::uint32_t>(whole.vertices.size());
   check_triangle_count((static_cast<double>(first) + part.mNumVertices) / 3);
   for (const aiVector3D& own : std::span(part.mVertices, part.mNumVertices)) {
@@ -82,8 +82,8 @@ void add_faces(Mesh& whole, const aiMesh& part, const Transform& transform) {
   }
 }
 
-void add_node(Mesh& whole, const aiScene& scene, const aiNode& node, const Transform& above) {
-  const Transform transform = above * static_cast<Transform>(node.mTransformation);
+void add_node(Mesh& whole, const aiScene& scene, const aiNode& node, const Matrix& above) {
+  const Matrix transform = above * static_cast<Matrix>(node.mTransformation);
   for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
     if (const aiMesh& part = *scene.mMeshes[index]; part.HasPositions())
       add_faces(whole, part, transform);
@@ -93,7 +93,7 @@ void add_node(Mesh& whole, const aiScene& scene, const aiNode& node, const Trans
 
 std::string bytes_of(std::ifstream in) {
   const std::streamoff size = in.seekg(0, std::ios::end).tellg();
-  if (size < 0 || size >= kMostModelBytes) fail("it must be a plain file of less than 4 GiB");
+  if (size < 0 || size >= kMaxModelBytes) fail("it must be a plain file of less than 4 GiB");
   std::string bytes(static_cast<std::size_t>(size), 0);
   if (!in.seekg(0).read(bytes.data(), size)) fail("it can't be read to its end");
   return bytes;

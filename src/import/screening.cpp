@@ -6,7 +6,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "io/word_reader.hpp"
+#include "io/mesh/word_reader.hpp"
 
 namespace volery {
 namespace {
@@ -68,7 +68,7 @@ PlyHeader read_ply_header(WordReader& in) {
     if (words[0] == "element" && words.size() == 3) {
       header.elements.push_back(
           {std::string(words[1]),
-           count_in(in, words[2], words[1] == "face" ? kMostTriangles : 3 * kMostTriangles)});
+           count_in(in, words[2], words[1] == "face" ? kMaxTriangles : 3 * kMaxTriangles)});
     } else if (words[0] == "property" && !header.elements.empty() && words.size() >= 3) {
       const bool list = words[1] == "list" && words.size() == 5;
       header.elements.back().properties.push_back(
@@ -96,7 +96,7 @@ void add_ply_row(WordReader& in, const PlyElement& element, std::string& plain) 
   std::size_t wanted = 0;
   for (const PlyProperty& property : element.properties)
     wanted += 1 + (property.count_bytes > 0 && wanted < words.size()
-                       ? count_in(in, words[wanted], kMostFaceCorners)
+                       ? count_in(in, words[wanted], kMaxFaceCorners)
                        : 0);
   if (wanted != words.size())
     in.refuse(
@@ -116,8 +116,8 @@ std::string_view take_ply_element(std::string_view& body, const PlyElement& elem
       std::uint64_t count = count_bytes == 0 ? 1 : 0;
       for (std::size_t k = 0; k < count_bytes; ++k)
         count = count << 8 | static_cast<unsigned char>(body[big_endian ? k : count_bytes - 1 - k]);
-      if (count > kMostFaceCorners)
-        fail("a face may have {} vertices, not {}", kMostFaceCorners, count);
+      if (count > kMaxFaceCorners)
+        fail("a face may have {} vertices, not {}", kMaxFaceCorners, count);
       if (body.size() < count_bytes + count * bytes) fail_short(element, i);
       body.remove_prefix(count_bytes + count * bytes);
     }
@@ -172,8 +172,8 @@ std::string plain_stl(WordReader in) {
 }  // namespace
 
 void check_triangle_count(double triangles) {
-  if (triangles > kMostTriangles)
-    fail("a mesh may have at most {} triangles; simplify it", kMostTriangles);
+  if (triangles > kMaxTriangles)
+    fail("a mesh may have at most {} triangles; simplify it", kMaxTriangles);
 }
 
 std::string plain_text(std::string_view bytes) {
@@ -191,7 +191,7 @@ std::string screened_stl(std::string bytes) {
   constexpr std::size_t kHead = 84, kFacet = 50;
   const std::uint64_t stated = bytes.size() < kHead ? 0 : little_endian_at(bytes, kHead - 4);
   // A binary file may start with "solid" too, but text read as a count is always past the limit.
-  if (stated == 0 || (stated > kMostTriangles && bytes.size() != kHead + kFacet * stated) ||
+  if (stated == 0 || (stated > kMaxTriangles && bytes.size() != kHead + kFacet * stated) ||
       bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
     return plain_stl(WordReader(LineReader("line", bytes)));
   check_triangle_count(static_cast<double>(stated));

@@ -19,8 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMostLinks = 40;
-constexpr int kMostTemporaries = 10'000;
+constexpr int kMaxLinks = 40;
+constexpr int kMaxTemporaries = 10'000;
 
 std::FILE* open_file(const fs::path& file, const char* mode) {
 #ifdef _WIN32
@@ -48,7 +48,7 @@ std::optional<fs::path> replaceable_target(fs::path file) {
   std::error_code unknown;
   const fs::file_type type = fs::status(file, unknown).type();
   if (type != fs::file_type::regular && type != fs::file_type::not_found) return {};
-  for (int links = 0; links < kMostLinks; ++links) {
+  for (int links = 0; links < kMaxLinks; ++links) {
     const std::string text = path_to_utf8(file);
     if (text.starts_with("/dev/fd/") || text.starts_with("/proc/")) return {};
     if (!fs::is_symlink(file, unknown)) break;
@@ -89,7 +89,7 @@ void OutputFile::open_temporary(const fs::path& folder) {
   for (int i = 0; !stream_; ++i) {
     temporary_ = folder / fmt::format("volery-{}.part", i);
     stream_ = create_file(temporary_);
-    if (!stream_ && (errno != EEXIST || i == kMostTemporaries)) fail_with(errno);
+    if (!stream_ && (errno != EEXIST || i == kMaxTemporaries)) fail_with(errno);
   }
 }
 

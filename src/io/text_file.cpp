@@ -125,11 +125,11 @@ std::optional<std::string_view> LineReader::next() {
 const std::string& LineReader::name() const { return stream_->name; }
 std::size_t LineReader::line() const { return stream_->line; }
 
-std::string read_text(LineReader reader, std::size_t most_bytes) {
+std::string read_text(LineReader reader, std::size_t max_bytes) {
   std::string text;
   while (const std::optional<std::string_view> line = reader.next()) {
-    if (text.size() + line->size() > most_bytes)
-      fail("{}: the file is larger than the limit of {} bytes", reader.name(), most_bytes);
+    if (text.size() + line->size() > max_bytes)
+      fail("{}: the file is larger than the limit of {} bytes", reader.name(), max_bytes);
     text.append(*line) += '\n';
   }
   return text;

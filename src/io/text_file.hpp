@@ -35,10 +35,10 @@ class LineReader {
   std::unique_ptr<Stream> stream_;
 };
 
-/// A whole file as UTF-8 with "\n" after each line. More than `most_bytes` is an `Error`.
-std::string read_text(LineReader reader, std::size_t most_bytes);
-inline std::string read_text(const std::filesystem::path& file, std::size_t most_bytes) {
-  return read_text(LineReader(file), most_bytes);
+/// A whole file as UTF-8 with "\n" after each line. More than `max_bytes` is an `Error`.
+std::string read_text(LineReader reader, std::size_t max_bytes);
+inline std::string read_text(const std::filesystem::path& file, std::size_t max_bytes) {
+  return read_text(LineReader(file), max_bytes);
 }
 
 }  // namespace volery

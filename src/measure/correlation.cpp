@@ -6,8 +6,8 @@
 namespace volery {
 namespace {
 
-constexpr int kMostBins = 100'000;
-constexpr std::uint64_t kMostPairs = 2'000'000;
+constexpr int kMaxBins = 100'000;
+constexpr std::uint64_t kMaxPairs = 2'000'000;
 
 /// Visits all pairs or, if they are too many, a sample that depends on the count alone.
 template <class Visit>
@@ -17,12 +17,12 @@ void each_pair(const Sample& sample, const Visit& visit) {
     visit(i, j, length(sample.bounds.nearest_image(offset)));
   };
   const std::uint64_t count = sample.velocities.size();
-  if (count * (count - 1) / 2 <= kMostPairs) {
+  if (count * (count - 1) / 2 <= kMaxPairs) {
     for (std::size_t i = 0; i < count; ++i)
       for (std::size_t j = 0; j < i; ++j) pair(i, j);
     return;
   }
-  for (std::uint64_t draw = 0; draw < kMostPairs; ++draw) {
+  for (std::uint64_t draw = 0; draw < kMaxPairs; ++draw) {
     const std::uint64_t i = mix(2 * draw) % count;
     pair(i, (i + 1 + mix(2 * draw + 1) % (count - 1)) % count);
   }
@@ -60,7 +60,7 @@ std::optional<double> first_zero(const std::vector<Correlation::Bin>& bins) {
 }  // namespace
 
 void check_bins(int bins) {
-  if (bins < 1 || bins > kMostBins) fail("bins must be from 1 to {}, not {}", kMostBins, bins);
+  if (bins < 1 || bins > kMaxBins) fail("bins must be from 1 to {}, not {}", kMaxBins, bins);
 }
 
 Correlation correlation_of(const Sample& sample, int bins) {

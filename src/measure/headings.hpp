@@ -16,7 +16,7 @@ struct Headings {
   static constexpr std::int64_t kFinePerCoarse = 128;
 
   /// A velocity with a smaller square counts as rest.
-  static constexpr float kLeastSquare = 1e-30F;
+  static constexpr float kMinSquare = 1e-30F;
 
   Vec3<std::int64_t> sum;
   std::uint64_t count = 0;
@@ -24,7 +24,7 @@ struct Headings {
   void add(Vec3f velocity) {
     ++count;
     const float square = dot(velocity, velocity);
-    if (square < kLeastSquare) return;
+    if (square < kMinSquare) return;
     const Vec3f heading = velocity / std::sqrt(square);
     const Vec3<std::int64_t> coarse(heading * kCoarse);
     const auto excess = static_cast<float>(static_cast<std::int32_t>(dot(coarse, coarse)));

@@ -36,8 +36,8 @@ void check_shape(const Frame& frame) {
   const std::size_t size = frame.positions.size();
   if (size % frame.dimensions != 0)
     fail("{} coordinates don't make whole positions of {} dimensions", size, frame.dimensions);
-  if (size / frame.dimensions > kMostBoids)
-    fail("a frame holds at most {} animals, not {}", kMostBoids, size / frame.dimensions);
+  if (size / frame.dimensions > kMaxBoids)
+    fail("a frame holds at most {} animals, not {}", kMaxBoids, size / frame.dimensions);
   if (!frame.velocities.empty() && frame.velocities.size() != size)
     fail("the frame has {} numbers of positions, but {} of velocities", size,
          frame.velocities.size());

@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint32_t kSurveyWork = 8;
 
 /// A goal that has moved by less than this many cells needs no new wave.
-constexpr double kLeastMove = 0.5;
+constexpr double kMinMove = 0.5;
 
 RouteCell counts_of(const Box<int>& block) { return block.size() + RouteCell::splat(1); }
 
@@ -102,7 +102,7 @@ void Route::note_change(const Box3d& box) {
 
 bool Route::is_current(Vec3d goal) const {
   return state_.phase == RouteState::kResting && cells_of(state_.stale) == 0 &&
-         length(grid_.place_of(goal) - state_.goal) < kLeastMove;
+         length(grid_.place_of(goal) - state_.goal) < kMinMove;
 }
 
 void Route::update(const SolidSet& solids, Vec3d goal, std::uint32_t work) {
@@ -139,10 +139,10 @@ void Route::survey(const SolidSet& solids, Range cells) {
 std::uint32_t Route::surveyed(const SolidSet& solids, RouteCell cell) const {
   const Vec3d center = grid_.point_at(Vec3d(cell));
   const double body = std::max(radius_, solids.skin(center)), unit = view().room_unit();
-  const double gap = solids.clearance(center, body + Signpost::kMostRoom * unit) - body;
+  const double gap = solids.clearance(center, body + Signpost::kMaxRoom * unit) - body;
   if (gap <= 0) return 0;
   std::uint32_t word =
-      std::min<std::uint32_t>(static_cast<std::uint32_t>(gap / unit) + 1, Signpost::kMostRoom)
+      std::min<std::uint32_t>(static_cast<std::uint32_t>(gap / unit) + 1, Signpost::kMaxRoom)
       << Signpost::kRoomShift;
   for (int k = 0; k < grid_.bounds.dimensions; ++k) {
     Vec3d step;

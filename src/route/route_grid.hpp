@@ -80,7 +80,7 @@ struct Signpost {
   static constexpr int kLinkShift = 21;
 
   /// 0 if the body doesn't fit at the center. Otherwise 1 more than its gap, in parts of a side.
-  static constexpr int kRoomShift = 24, kRoomBits = 6, kRoomsPerSide = 8, kMostRoom = 17;
+  static constexpr int kRoomShift = 24, kRoomBits = 6, kRoomsPerSide = 8, kMaxRoom = 17;
 
   /// Whether the goal is out of sight, and whether there is a way to it.
   static constexpr int kDetourShift = 30, kReachedShift = 31;

@@ -14,7 +14,7 @@ constexpr std::size_t kClearedAtOnce = 16;
 /// Up to 3 next to a solid, so that a way keeps to the middle of a door.
 float slowness(Signpost sign) {
   const float tightness =
-      static_cast<float>(std::max(Signpost::kMostRoom - sign.room(), 0)) / Signpost::kMostRoom;
+      static_cast<float>(std::max(Signpost::kMaxRoom - sign.room(), 0)) / Signpost::kMaxRoom;
   return 1 + 2 * tightness * tightness;
 }
 

@@ -103,7 +103,7 @@ class Course {
                                   Mask lanes) {
     const Floats gap = Max(solid.clearance.distance - radius_, radius_);
     const Floats way = Min(gap * inverse(Neg(dot(direction, solid.clearance.normal))),
-                           reach_ * broadcast(kMostForesight));
+                           reach_ * broadcast(kMaxForesight));
     const Vectors<D> ahead = packet_.position + direction * way;
     const Clearance<D> there = clearance_from(solid.entry, ahead, lanes, reach_, Detail::kOpenings);
     const Floats miss = saturated((there.distance - radius_) * inverse(gap) * broadcast(16.F));
@@ -151,7 +151,7 @@ class Avoidance {
 
   VOLERY_INLINE void add(const SolidSet::Entry& entry, Mask lanes) {
     const Floats sight =
-        select(broadcast_flag(entry.motion.moving), reach_ * broadcast(kMostForesight), reach_);
+        select(broadcast_flag(entry.motion.moving), reach_ * broadcast(kMaxForesight), reach_);
     const Clearance<D> clearance =
         clearance_from(entry, packet_.position, lanes, sight, Detail::kSmooth);
     room_ = select(lanes, Min(room_, clearance.least - broadcast(entry.primitive.rounding)), room_);
@@ -163,7 +163,7 @@ class Avoidance {
           velocity_of(entry.motion, packet_.position - clearance.normal * clearance.distance);
       const Floats approach = dot(own, clearance.normal) * per_speed_;
       const Floats foresight =
-          broadcast(1.F) + clamp(approach, zero(), broadcast(kMostForesight - 1));
+          broadcast(1.F) + clamp(approach, zero(), broadcast(kMaxForesight - 1));
       relative = relative - own;
       depth = distance_ - (clearance.distance - radius_) / foresight;
     }

@@ -13,8 +13,8 @@ std::vector<Vec3f> spread_rays(int count, double angle, int dimensions) {
   for (int m = 0; m < count; ++m) {
     const double share = (m + 0.5) / count;
     if (dimensions == 2 || count == 1) {
-      const CosSin bearing = cos_sin(angle * (share - 0.5));
-      rays.emplace_back(Vec3d{bearing.cos, bearing.sin, 0});
+      const CosSin pose = cos_sin(angle * (share - 0.5));
+      rays.emplace_back(Vec3d{pose.cos, pose.sin, 0});
     } else {
       const double ahead = 1 - (1 - cos_sin(angle / 2).cos) * share;
       const double aside = std::sqrt(1 - ahead * ahead);

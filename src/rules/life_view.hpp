@@ -20,7 +20,7 @@ enum Footing : std::uint8_t {
 };
 
 /// An event's bit in a boid's news.
-constexpr std::uint32_t news_of(EventKind kind) { return 1U << static_cast<int>(kind); }
+constexpr std::uint32_t event_bit(EventKind kind) { return 1U << static_cast<int>(kind); }
 
 /// What a trigger's `near` or `far` names.
 struct Subject {
@@ -35,17 +35,17 @@ struct TriggerView {
 
   std::uint32_t from = 0, to = 0;
   std::uint32_t soonest = 0, latest = 0, delay = 0;
-  float rounding = 0;      ///< The part of a step by which `soonest` was rounded up.
-  std::uint32_t news = 0;  ///< The bit of `on`.
-  double chance = 1;       ///< In one step.
-  std::uint64_t key = 0;   ///< Of its draws.
+  float rounding = 0;               ///< The part of a step by which `soonest` was rounded up.
+  std::uint32_t recent_events = 0;  ///< The bit of `on`.
+  double chance = 1;                ///< In one step.
+  std::uint64_t key = 0;            ///< Of its draws.
   Subject near_to, far_from;
   float radius = 0, follows = 0;
-  std::array<std::uint8_t, kMostSpecies>
+  std::array<std::uint8_t, kMaxSpecies>
       to_of_species{};  ///< Each one's state of the same name as `to`.
 };
 
 /// How many of a species are in each state.
-using Headcount = std::array<std::uint32_t, kMostStates>;
+using Headcount = std::array<std::uint32_t, kMaxStates>;
 
 }  // namespace volery

@@ -7,8 +7,8 @@
 
 #include "base/trig.hpp"
 #include "route/route_view.hpp"
+#include "rules/event_queue.hpp"
 #include "rules/life_view.hpp"
-#include "rules/notes.hpp"
 #include "solid/solid_set.hpp"
 #include "space/index_view.hpp"
 
@@ -157,8 +157,8 @@ struct FlockView {
   // What the step writes. Of these, a boid reads only its own.
   Axes next_positions{}, next_velocities{};
   float *nearest_hints = nullptr, *wait_roundings = nullptr;
-  std::uint32_t *next_states = nullptr, *waits = nullptr, *news = nullptr, *footings = nullptr,
-                *arrivals = nullptr, *entering_tank = nullptr;
+  std::uint32_t *next_states = nullptr, *waits = nullptr, *recent_events = nullptr,
+                *footings = nullptr, *arrivals = nullptr, *entering_tank = nullptr;
 };
 
 /// A species, or a species in one of its states.
@@ -195,7 +195,8 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   Vec3f position_at(std::size_t slot) const {
     return {positions[0][slot], positions[1][slot], positions[2] ? positions[2][slot] : 0};
   }
-  Note note(Note::Kind kind, std::uint32_t slot, std::size_t about = Note::kNothing) const {
+  PendingEvent note(PendingEvent::Kind kind, std::uint32_t slot,
+                    std::size_t about = PendingEvent::kNothing) const {
     return {kind, ids[slot], species, slot, static_cast<std::uint32_t>(about), position_at(slot)};
   }
 };
@@ -219,7 +220,7 @@ struct StepView {
   std::span<const SpeciesView> species;  ///< Their states follow them in the same array.
   std::span<const GoalView> goals;
   SolidSet solids;
-  Notebook* notebook = nullptr;
+  EventQueue* event_queue = nullptr;
 };
 
 static_assert(std::is_trivially_copyable_v<StepView> && std::is_trivially_copyable_v<SpeciesView> &&

@@ -83,9 +83,9 @@ void check_role(const Lookup& species) {
 }
 
 void check_species(const Lookup& species) {
-  if (const std::size_t rules = pair_rule_names(species.item()).size(); rules > kMostPairRules)
+  if (const std::size_t rules = pair_rule_names(species.item()).size(); rules > kMaxPairRules)
     fail("{}{} has {} pair rules, and the most is {}", species.item().origin.prefix(),
-         species.path(), rules, kMostPairRules);
+         species.path(), rules, kMaxPairRules);
   for (const Lookup& role : species.roles()) check_role(role);
   check_spawn(species);
   for (const auto& [table, origin] : species.item().tables) {
@@ -102,16 +102,16 @@ void check_counts(const Lookup& world, const std::vector<Lookup>& species) {
   if (species.empty())
     fail("{}the scene has no species; add one, such as [species.bird]",
          world.item().origin.prefix());
-  if (species.size() > kMostSpecies)
+  if (species.size() > kMaxSpecies)
     fail("{}the scene has {} species, and the most is {}", species.back().item().origin.prefix(),
-         species.size(), kMostSpecies);
+         species.size(), kMaxSpecies);
   check_state_counts(species);
   double boids = 0;
   for (const Lookup& each : species) {
     boids += each.number("count");
-    if (boids > kMostBoids)
+    if (boids > kMaxBoids)
       each.refuse("count",
-                  fmt::format("makes {} boids in all, and the most is {}", boids, kMostBoids));
+                  fmt::format("makes {} boids in all, and the most is {}", boids, kMaxBoids));
   }
 }
 
@@ -145,9 +145,9 @@ void check_scale(const Lookup& obstacle) {
 
 void check_hull(const Lookup& hull) {
   const std::size_t points = hull.get("points").list().size();
-  if (points <= static_cast<std::size_t>(hull.dimensions()) || points > kMostHullPoints)
+  if (points <= static_cast<std::size_t>(hull.dimensions()) || points > kMaxHullPoints)
     fail("{}{} needs {} to {} points, not {}", hull.origin("points").prefix(), hull.path("points"),
-         hull.dimensions() + 1, kMostHullPoints, points);
+         hull.dimensions() + 1, kMaxHullPoints, points);
 }
 
 void check_obstacle(const Lookup& obstacle) {
@@ -155,8 +155,8 @@ void check_obstacle(const Lookup& obstacle) {
   if (obstacle.given("normal") && length(obstacle.vector("normal")) == 0)
     obstacle.refuse("normal", "has no direction");
   if (obstacle.given("scale")) check_scale(obstacle);
-  if (obstacle.shape() == Shape::kHull) check_hull(obstacle);
-  if (obstacle.shape() == Shape::kCylinder && obstacle.vector("to") == obstacle.vector("at"))
+  if (obstacle.shape() == ShapeKind::kHull) check_hull(obstacle);
+  if (obstacle.shape() == ShapeKind::kCylinder && obstacle.vector("to") == obstacle.vector("at"))
     obstacle.refuse("to", "leaves the cylinder no length");
   check_angles(obstacle, "rotation");
   check_angles(obstacle, "spin");
@@ -164,9 +164,9 @@ void check_obstacle(const Lookup& obstacle) {
 
 void check_goal(const Lookup& goal) {
   if (!goal.given("resolution") || !goal.applies("resolution")) return;
-  if (const double cells = route_cells(goal, goal.number("resolution")); cells > kMostRouteCells)
+  if (const double cells = route_cells(goal, goal.number("resolution")); cells > kMaxRouteCells)
     goal.refuse("resolution", fmt::format("cuts the box into {:g} cells, and the most is {}", cells,
-                                          kMostRouteCells));
+                                          kMaxRouteCells));
 }
 
 }  // namespace

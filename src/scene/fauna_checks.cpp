@@ -52,9 +52,9 @@ void check_perches(const Lookup& world) {
     for (const char* end : {"at", "to"})
       if (perch.applies(end)) check_within_walls(perch, end, perch.vector(end), 0);
     spots += spots_of(perch);
-    if (spots > kMostSpots)
+    if (spots > kMaxSpots)
       perch.refuse(perch.applies("at") ? "spacing" : "points",
-                   fmt::format("makes {:g} spots in all, and the most is {}", spots, kMostSpots));
+                   fmt::format("makes {:g} spots in all, and the most is {}", spots, kMaxSpots));
   }
 }
 
@@ -77,11 +77,11 @@ void check_state_counts(const std::vector<Lookup>& species) {
              table, most);
       return count;
     };
-    check("triggers", kMostTriggers);
-    roles += check("states", kMostStates);
-    if (roles > kMostSpecies)
+    check("triggers", kMaxTriggers);
+    roles += check("states", kMaxStates);
+    if (roles > kMaxSpecies)
       fail("{}{}.states makes {} species and states in all, and the most is {}",
-           each.item().origin.prefix(), each.path(), roles, kMostSpecies);
+           each.item().origin.prefix(), each.path(), roles, kMaxSpecies);
   }
 }
 

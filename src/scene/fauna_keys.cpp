@@ -162,7 +162,7 @@ std::vector<Parameter> site_keys() {
           .main(),
       Row("emitters.*.limit", kWhole,
           "It bears none while the species has this many. It must be given.")
-          .in("", {0, kMostBoids})
+          .in("", {0, kMaxBoids})
           .is(0)
           .usual(0, 20000)
           .main(),

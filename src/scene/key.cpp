@@ -159,8 +159,8 @@ Nesting::Nesting(std::string_view within) : rest(within) {
 void check_name(std::string_view name) {
   if (name.empty()) fail("a name can't be empty");
   if (!is_utf8(name)) fail("a name must be UTF-8 text");
-  if (name.size() > kMostNameBytes)
-    fail("the name \"{}\" is longer than {} bytes", excerpt(name), kMostNameBytes);
+  if (name.size() > kMaxNameBytes)
+    fail("the name \"{}\" is longer than {} bytes", excerpt(name), kMaxNameBytes);
   const auto banned = [](unsigned char c) { return c == '.' || c < ' ' || c == 0x7f; };
   if (std::any_of(name.begin(), name.end(), banned))
     fail("the name \"{}\" can't hold dots or control characters", excerpt(name));

@@ -172,8 +172,8 @@ Vec3d Lookup::vector(std::string_view key) const {
   return setting ? vector_of(setting->value) : vector_of(get(key));
 }
 
-Shape Lookup::shape() const {
-  if (!shape_) shape_ = choice<Shape>("shape");
+ShapeKind Lookup::shape() const {
+  if (!shape_) shape_ = choice<ShapeKind>("shape");
   return *shape_;
 }
 

@@ -65,7 +65,7 @@ class Lookup {
   }
 
   /// An obstacle's shape, which most of its keys ask for.
-  Shape shape() const;
+  ShapeKind shape() const;
 
   /// A vector as a value, with one number per axis.
   Value value_of(Vec3d vector) const;
@@ -99,7 +99,7 @@ class Lookup {
   int dimensions_;
   std::string_view state_;  ///< Such as "states.peck".
   std::string_view table_;
-  mutable std::optional<Shape> shape_;
+  mutable std::optional<ShapeKind> shape_;
 };
 
 /// Those of a species and of all its states, sorted.

@@ -97,10 +97,10 @@ void fill_pursuits(const Lookup& in, Role& out) {
 }
 
 std::vector<float> curve_of(const Value& values) {
-  constexpr double kLeast = 1e-18;  // products with less would be subnormal, which is slow
+  constexpr double kMinValue = 1e-18;  // products with less would be subnormal, which is slow
   std::vector<float> curve;
   for (const Value& value : values.list())
-    curve.push_back(std::abs(value.number()) < kLeast ? 0 : static_cast<float>(value.number()));
+    curve.push_back(std::abs(value.number()) < kMinValue ? 0 : static_cast<float>(value.number()));
   if (std::all_of(curve.begin(), curve.end(), [](float x) { return x == 0; })) return {};
   curve.push_back(curve.back());
   return curve;
@@ -278,7 +278,7 @@ Model make_model_without_places(const Settings& settings) {
 Place make_place(const Lookup& item) {
   check_place(item);
   if (item.section() == Section::kGoals) return make_goal(item);
-  if (item.shape() == Shape::kPoint) return make_point(item);
+  if (item.shape() == ShapeKind::kPoint) return make_point(item);
   return make_obstacle(item);
 }
 

@@ -96,7 +96,7 @@ Accepted accept_points(const Parameter& parameter, const Value& value) {
 
 Accepted accept_colors(const Parameter& parameter, const Value& value) {
   if (!value.is_list()) return accept_color(parameter, value);
-  if (value.list().empty() || value.list().size() > kMostColors) return {};
+  if (value.list().empty() || value.list().size() > kMaxColors) return {};
   return accept_list(parameter, value, accept_color);
 }
 
@@ -109,7 +109,7 @@ Accepted accept_range(const Parameter& parameter, const Value& value) {
 }
 
 Accepted accept_numbers(const Parameter& parameter, const Value& value) {
-  if (value.is_list() && value.list().size() > kMostKnots) return {};
+  if (value.is_list() && value.list().size() > kMaxKnots) return {};
   return accept_list(parameter, value.is_list() ? value : Value(Value::List(1, value)),
                      accept_number);
 }
@@ -225,11 +225,11 @@ std::string allowed_values(const Parameter& parameter) {
     case KeyType::kName: return "a name";
     case KeyType::kNames: return "a name or a list of them";
     case KeyType::kNumberOrRange: return "a number" + range + ", or [least, most]";
-    case KeyType::kNumbers: return fmt::format("a list of up to {} numbers{}", kMostKnots, range);
+    case KeyType::kNumbers: return fmt::format("a list of up to {} numbers{}", kMaxKnots, range);
     case KeyType::kFile: return "a file's path";
     case KeyType::kColor:
       return parameter.choices.empty() ? color : color + ", or " + list_choices(parameter.choices);
-    case KeyType::kColors: return fmt::format("{}, or a list of up to {}", color, kMostColors);
+    case KeyType::kColors: return fmt::format("{}, or a list of up to {}", color, kMaxColors);
   }
   return {};
 }

@@ -57,6 +57,16 @@ enum class InState : std::uint8_t {
   kBarred      ///< The same, and no state can set it.
 };
 
+/// What a running world has to rebuild when a key is edited.
+enum class Invalidates : std::uint8_t {
+  kItem,        ///< The key's own species, goal and so on, or the world's own numbers.
+  kCount,       ///< Its species, which also spawns or removes boids to reach that count.
+  kPosition,    ///< Its obstacle, which also loses the distance that it has drifted.
+  kRotation,    ///< Its obstacle, which also loses the angle that it has spun.
+  kAllSpecies,  ///< Every species, but no other item.
+  kScene        ///< Everything.
+};
+
 struct Parameter {
   std::string_view pattern;  ///< Such as "species.*.flees.*.radius". Each `*` is a name.
   KeyType type = KeyType::kNumber;
@@ -71,6 +81,7 @@ struct Parameter {
   bool main = false;            ///< One of the few to show first.
   Condition applies;
   InState in_state = InState::kDerived;
+  Invalidates invalidates = Invalidates::kItem;
 };
 
 /// All rows, in the order in which to show them.

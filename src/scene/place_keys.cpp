@@ -56,13 +56,13 @@ Value up(const Lookup& plane) { return plane.value_of({0, 1, 0}); }
 Value unturned(const Lookup& item) { return item.dimensions() == 2 ? 0.0 : zero_vector(item); }
 Value point_weight(const Lookup& point) { return 4 * top_speed(point); }
 
-template <Shape... kShapes>
+template <ShapeKind... kShapes>
 bool is_any(const Lookup& obstacle) {
   const auto given = obstacle.shape();
   return ((given == kShapes) || ...);
 }
 
-bool is_solid(const Lookup& obstacle) { return obstacle.shape() != Shape::kPoint; }
+bool is_solid(const Lookup& obstacle) { return obstacle.shape() != ShapeKind::kPoint; }
 
 }  // namespace
 
@@ -112,7 +112,7 @@ std::vector<Parameter> goal_keys() {
 
 std::vector<Parameter> obstacle_keys() {
   using enum KeyType;
-  using enum Shape;
+  using enum ShapeKind;
   return {
       Row("obstacles.*.shape", kWord, "All are solid but the point, which only repels.")
           .of({"sphere", "box", "capsule", "plane", "mesh", "terrain", "point", "cylinder", "hull"})
@@ -121,12 +121,14 @@ std::vector<Parameter> obstacle_keys() {
       Row("obstacles.*.at", kVector,
           "The center, an end of a capsule or cylinder, a point of a plane, the origin of a mesh "
           "or hull, or a terrain's lower corner.")
+          .invalidates(Invalidates::kPosition)
           .in(kLength, kAnySign)
           .is(place,
               "the box's center; mesh or hull: 0; terrain, or plane with no normal: the box's "
               "floor")
           .main(),
       Row("obstacles.*.to", kVector, "The other end of a capsule or cylinder.")
+          .invalidates(Invalidates::kRotation)
           .in(kLength, kAnySign)
           .is(other_end, "two radii above at")
           .only({is_any<kCapsule, kCylinder>, "a capsule or cylinder"}),
@@ -150,11 +152,13 @@ std::vector<Parameter> obstacle_keys() {
           .only({is_any<kBox, kTerrain>, "a box or terrain"}),
       Row("obstacles.*.rotation", kNumberOrVector,
           "In 2D one angle, about z. In 3D three: about the world's x, then y, then z.")
+          .invalidates(Invalidates::kRotation)
           .in("degrees", kAnySign)
           .is(unturned, "0")
           .usual(-180, 180)
           .only({is_any<kBox, kMesh, kHull>, "a box, mesh or hull"}),
       Row("obstacles.*.normal", kVector, "Points to a plane's free side.")
+          .invalidates(Invalidates::kRotation)
           .is(up, "up")
           .usual(-1, 1)
           .only({is_any<kPlane>, "a plane"}),

@@ -37,6 +37,7 @@ class Row {
   Row& only(Condition condition) { return with(&Parameter::applies, condition); }
 
   Row& in_state(InState rule) { return with(&Parameter::in_state, rule); }
+  Row& invalidates(Invalidates what) { return with(&Parameter::invalidates, what); }
 
   operator Parameter() const { return parameter_; }
 

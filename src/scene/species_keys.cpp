@@ -107,7 +107,8 @@ std::vector<Parameter> species_keys() {
   using enum KeyType;
   return {
       Row("species.*.count", kWhole, "How many boids there are.")
-          .in("", {0, kMostBoids})
+          .invalidates(Invalidates::kCount)
+          .in("", {0, kMaxBoids})
           .is(1000)
           .usual(0, 20000)
           .main()
@@ -138,18 +139,18 @@ std::vector<Parameter> species_keys() {
           .usual(0, 360)
           .main(),
       Row("species.*.vision.nearest", kWhole, "Keeps only this many closest flockmates. 0 is off.")
-          .in("", {0, kMostNearest})
+          .in("", {0, kMaxNearest})
           .is(0)
           .usual(0, 20)
           .only(kWithoutZones),
       Row("species.*.vision.rays", kWhole,
           "Keeps only the boids that this many rays hit. 0 is off.")
-          .in("", {0, kMostRays})
+          .in("", {0, kMaxRays})
           .is(0)
           .usual(0, 32)
           .only(kWithoutZones),
       Row("species.*.vision.hits", kWhole, "How many bodies one ray returns.")
-          .in("", {1, kMostHits})
+          .in("", {1, kMaxHits})
           .is(2)
           .usual(1, 8)
           .only(kWithRays),

@@ -9,13 +9,13 @@ namespace volery {
 namespace {
 
 /// Past this many steps' travel from 0, rounding takes about 1% of a step.
-constexpr double kMostStepsOfReach = 100'000;
+constexpr double kMaxStepsOfReach = 100'000;
 
 void warn_of_reach(const Lookup& species, std::vector<std::string>& warnings) {
   const Box3d box = world_box(species);
   const double reach = largest(max_each(absolute(box.low), absolute(box.high)));
   const double travel = nominal_speed(species) * species.world().number("dt");
-  if (travel == 0 || reach <= kMostStepsOfReach * travel) return;
+  if (travel == 0 || reach <= kMaxStepsOfReach * travel) return;
   const Lookup world = species.world();
   warnings.push_back(fmt::format(
       "{}the world reaches {:g} from 0, over 100,000 times the {:g} that {} travels in a step, so "

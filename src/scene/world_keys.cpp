@@ -21,20 +21,25 @@ std::vector<Parameter> world_keys() {
   using enum KeyType;
   return {
       Row("world.size", kVector, "The box. Two numbers make a 2D world, three a 3D one. Y is up.")
+          .invalidates(Invalidates::kScene)
           .in(kLength, kPositive)
           .is(size, "[100, 100], or [50, 50, 50] if another key is 3D"),
       Row("world.origin", kVector, "The box's lower corner.")
+          .invalidates(Invalidates::kScene)
           .in(kLength, kAnySign)
           .is(zero_vector, "0"),
       Row("world.edges", kWordPerAxis, "What happens at the box's sides.")
+          .invalidates(Invalidates::kScene)
           .of({"wrap", "bounce", "steer", "open"})
           .is(edges, "wrap, or steer if a species follows the whole flock")
           .main(),
       Row("world.dt", kNumber, "The fixed time step.")
+          .invalidates(Invalidates::kAllSpecies)
           .in("s", kPositive)
           .is([](const Lookup&) { return Value(1.0 / 60); }, "1/60")
           .usual(0.002, 0.1),
       Row("world.seed", kWhole, "Decides all that is random.")
+          .invalidates(Invalidates::kScene)
           .in("", {-kUnlimited, kUnlimited})
           .is(0)
           .usual(0, 100),

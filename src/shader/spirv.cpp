@@ -149,7 +149,7 @@ class Translator {
     invocation_ = all.variable(spv::StorageClassInput, all.words(3),
                                {{spv::DecorationBuiltIn, spv::BuiltInGlobalInvocationId}});
     const std::uint32_t quads =
-        all.type(spv::OpTypeArray, {all.words(4), all.constant(Tape::kMostParameters / 4)});
+        all.type(spv::OpTypeArray, {all.words(4), all.constant(Tape::kMaxParameters / 4)});
     parameters_ = all.variable(spv::StorageClassUniform, all.block_of(quads, 16),
                                {{spv::DecorationDescriptorSet, 0}, {spv::DecorationBinding, 0}});
     array_ = all.block_of(all.type(spv::OpTypeRuntimeArray, {all.type(Type::kWord)}), 4);

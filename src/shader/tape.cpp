@@ -30,7 +30,7 @@ bool Tape::record(FunctionRef<void()> kernel) {
   play(kernel);
   if (diverged_) throw std::logic_error("a kernel's loop does different things to its items");
   if (depth_ != 0) throw std::logic_error("a kernel jumps out of a recorded branch or loop");
-  if (parameters_.size() > kMostParameters)
+  if (parameters_.size() > kMaxParameters)
     throw std::logic_error("a kernel has too many parameters");
   return true;
 }

@@ -52,7 +52,7 @@ struct Instruction {
 class Tape {
  public:
   /// The size of uniform buffer that every device has.
-  static constexpr std::size_t kMostParameters = 4096;
+  static constexpr std::size_t kMaxParameters = 4096;
 
   /// The tape that this thread is recording on.
   static Tape& current();

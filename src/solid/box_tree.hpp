@@ -43,7 +43,7 @@ class BoxTree {
   std::uint32_t item(std::uint32_t i) const { return items_[i]; }
 
   /// Every split halves the items.
-  static constexpr std::size_t kMostDepth = 32;
+  static constexpr std::size_t kMaxDepth = 32;
 
   /// Visits the items under boxes whose `cost(box)` is at most `limit`, cheap boxes first.
   /// `visit` may lower the limit.
@@ -54,7 +54,7 @@ class BoxTree {
       double cost;
       std::uint32_t node;
     };
-    std::array<Pending, kMostDepth + 1> pending;
+    std::array<Pending, kMaxDepth + 1> pending;
     std::size_t count = 0;
     pending[count++] = {cost(nodes_[0].box), 0};
     while (count > 0) {

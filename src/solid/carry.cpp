@@ -11,8 +11,8 @@ constexpr double kLead = 1.0 / 128;
 
 /// A point that lets time go on by less than this, three times running, is caught between two
 /// things.
-constexpr double kLeastAdvance = kLead / 16;
-constexpr int kMostRounds = 2048;
+constexpr double kMinAdvance = kLead / 16;
+constexpr int kMaxRounds = 2048;
 
 struct Pressure {
   Vec3d push;
@@ -26,7 +26,7 @@ Pressure pressure_on(const SolidSet& set, Vec3d point, double body_radius) {
   const double skin = set.skin(point);
   set.for_each_in(Box3d{point, point}.grown(body_radius),
                   [&](const SolidSet::Entry& entry, const Solid& solid) {
-                    if (!entry.passage) return;
+                    if (!entry.shape_sweep) return;
                     if (entry.may_hold_boids && set.moment == 0 && solid.contains(point))
                       pressure.starts_inside = true;
                     const double pace = entry.pace_at(point);
@@ -58,8 +58,8 @@ Carried carry(SolidSet set, Vec3f point, double body_radius) {
       if (set.moment < 1) pressure = pressure_on(set, Vec3d(carried.position), body_radius);
     }
     if (set.moment == 1) return carried;
-    stalls = pressure.advance < kLeastAdvance ? stalls + 1 : 0;
-    if (stalls > 2 || round == kMostRounds) {
+    stalls = pressure.advance < kMinAdvance ? stalls + 1 : 0;
+    if (stalls > 2 || round == kMaxRounds) {
       carried.squeezed_by = pressure.by;
       return carried;
     }

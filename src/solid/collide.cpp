@@ -10,14 +10,14 @@
 namespace volery {
 namespace {
 
-constexpr int kMostSlides = 5;
-constexpr int kMostNudges = 3;
+constexpr int kMaxSlides = 5;
+constexpr int kMaxNudges = 3;
 
 /// A boid is put this many skins from a surface, so that its next sweep starts clear.
 constexpr double kSkinsApart = 3;
 
 /// A step that passes through more copies of a wrapped world counts as blocked.
-constexpr double kMostImages = 4096;
+constexpr double kMaxImages = 4096;
 
 /// The normals of the surfaces that a boid has met in one step.
 class Contacts {
@@ -123,7 +123,7 @@ class SlideSolver {
       const Vec3d way = Vec3d(target) - from_;
       const double descent = -dot(way, normal);
       const Vec3d bend = from_ + way * (descent * time > apart_ ? time - apart_ / descent : 0);
-      if (slides == kMostSlides) {
+      if (slides == kMaxSlides) {
         const Vec3f short_of = within_walls(bend);
         return first_contact(short_of) ? Vec3f(from_) : short_of;
       }
@@ -174,7 +174,7 @@ class SlideSolver {
       contacts_.add(overlap.normals[i]);
       meet(*overlap.entries[i]);
     }
-    for (int nudges = 0; nudges < kMostNudges && overlap.depth > margin_; ++nudges) {
+    for (int nudges = 0; nudges < kMaxNudges && overlap.depth > margin_; ++nudges) {
       const Vec3f nudged = within_walls(Vec3d(position) + overlap.correction);
       const Overlap there = overlap_at(Vec3d(nudged), radius);
       if (there.depth < overlap.depth && !first_contact(nudged)) {
@@ -215,7 +215,7 @@ bool may_wrap(const SolidSet& set, Vec3d from, Vec3d to, Vec3d wrapped) {
     wraps[k] = std::ceil(std::abs(wrapped[k] - to[k]) / set.bounds.size(k) - 0.5);
     images *= wraps[k] + 1;
   }
-  if (images > kMostImages) return false;
+  if (images > kMaxImages) return false;
   const double margin = set.skin(max_each(absolute(to), absolute(wrapped)));
   for (int image = 1; image < images; ++image) {
     Vec3d shift;

@@ -8,7 +8,7 @@
 namespace volery {
 namespace {
 
-constexpr int kMostExits = 8;
+constexpr int kMaxExits = 8;
 constexpr int kProbesPerShell = 96;
 constexpr double kShellGrowth = 1.15;
 constexpr int kBisections = 24;
@@ -69,7 +69,7 @@ class Search {
 
   /// Leaves one solid after another, which finds even a small tank from far away.
   std::optional<Vec3f> leave_in_turn(Vec3f point) const {
-    for (int exits = 0; exits < kMostExits; ++exits) {
+    for (int exits = 0; exits < kMaxExits; ++exits) {
       const SolidSet::Entry* container = set_.container(Vec3d(point));
       if (!container) break;
       point = in_box(leave(*container, Vec3d(point)));

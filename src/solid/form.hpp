@@ -5,17 +5,17 @@
 namespace volery {
 
 /// Where a solid is, and how it is turned about that point.
-struct Stance {
+struct Transform {
   Vec3d at;
-  Turn turn;
+  Quatd rotation;
 
-  bool operator==(const Stance&) const = default;
+  bool operator==(const Transform&) const = default;
 };
 
 /// An obstacle at one moment, as plain data that can be blended. Rods and normals lie along its x.
-struct Form {
+struct PosedShape {
   /// A mesh, hull or terrain needs its `surface`, and without one has no solid.
-  static Form of(const Obstacle& obstacle, const BakedSurface* surface, int dimensions);
+  static PosedShape of(const Obstacle& obstacle, const BakedSurface* surface, int dimensions);
 
   /// One, or for a tank with flat walls, one for each wall.
   int parts() const;
@@ -24,9 +24,9 @@ struct Form {
   /// The bounding box of all parts. It is infinite for a plane or tank.
   Box3d extent() const;
 
-  Form moved(Vec3d by) const {
-    Form other = *this;
-    if (by != Vec3d{}) other.stance.at += by;
+  PosedShape moved(Vec3d by) const {
+    PosedShape other = *this;
+    if (by != Vec3d{}) other.transform.at += by;
     return other;
   }
 
@@ -34,28 +34,28 @@ struct Form {
   double reach() const;
 
   /// Its stance, but for a shape that is the same all round its axis, with no twist from `other`.
-  Stance stance_beside(const Stance& other) const;
+  Transform transform_aligned_with(const Transform& other) const;
 
   /// Whether moving, turning and resizing can make the other of it.
-  bool is_kin_of(const Form& other) const;
+  bool can_sweep_to(const PosedShape& other) const;
 
-  bool operator==(const Form&) const = default;
+  bool operator==(const PosedShape&) const = default;
 
-  Shape shape = Shape::kSphere;
+  ShapeKind shape = ShapeKind::kSphere;
   bool inside = false;
   int dimensions = 3;
   const BakedSurface* surface = nullptr;
   SpeciesSet species;
-  Stance stance;
+  Transform transform;
   Vec3d size;  ///< A rod's length and radius, a box's half sides, or a surface's scale.
 };
 
 /// A form's way to another, from moment 0 to 1.
-class Passage {
+class ShapeSweep {
  public:
-  Passage(const Form& from, const Form& to);
+  ShapeSweep(const PosedShape& from, const PosedShape& to);
 
-  Form at(double moment) const;
+  PosedShape at(double moment) const;
 
   /// The most by which the distance from a point to the surface can change in a whole passage.
   double pace_at(Vec3d point) const;
@@ -64,7 +64,7 @@ class Passage {
   double top_pace() const;
 
  private:
-  Form from_, to_;
+  PosedShape from_, to_;
   double sliding_, turning_;
 };
 

@@ -12,15 +12,15 @@ constexpr double kEffort = 1;
 #endif
 
 // Each node costs one query, so their number follows the triangles, up to a limit.
-double most_coarse_nodes(std::size_t triangles) {
+double max_coarse_nodes(std::size_t triangles) {
   return std::max(kEffort * std::clamp(64.0 * static_cast<double>(triangles), 4096.0, 20'000.0),
                   64.0);
 }
-double most_fine_nodes(std::size_t triangles) {
+double max_fine_nodes(std::size_t triangles) {
   return kEffort * std::min(32.0 * static_cast<double>(triangles), 450'000.0);
 }
 
-constexpr int kMostCuts = 6;
+constexpr int kMaxCuts = 6;
 constexpr float kSlack = 1.02F;
 
 /// The grid's border round the surface, as a fraction of the surface's longest side.
@@ -73,8 +73,8 @@ class LatticeBaker {
       return cells.size() * (cuts + 1) * (cuts + 1) * (cuts * one_[2] + 1);
     };
     int& cuts = lattice_.cuts;
-    while (cuts < kMostCuts &&
-           static_cast<double>(nodes_for(cuts + 1)) <= most_fine_nodes(surface_.triangles().size()))
+    while (cuts < kMaxCuts &&
+           static_cast<double>(nodes_for(cuts + 1)) <= max_fine_nodes(surface_.triangles().size()))
       ++cuts;
     if (cuts == 1) return;
     lattice_.fine = {cuts + 1, (cuts + 1) * (cuts + 1) * one_[2]};
@@ -90,13 +90,13 @@ class LatticeBaker {
   /// at one point of each cell, which may lie between two faces.
   void add_blurs(const std::vector<Vec3<int>>& cells) {
     const Triangles& triangles = surface_.triangles();
-    const double most_tries = std::max(kEffort * 1e6 / static_cast<double>(triangles.size()), 1.0);
+    const double max_tries = std::max(kEffort * 1e6 / static_cast<double>(triangles.size()), 1.0);
     for (std::size_t i = 0; i < triangles.size(); ++i) {
       for (int side = 0; side < 3; ++side) {
         const auto [from, to] = triangles[i].edge(side);
         // Of a triangle that is smaller than a spacing, one corner is enough.
         const double steps = length(to - from) / lattice_.fine_spacing() + (side == 0 ? 1 : 0);
-        const int tries = static_cast<int>(std::min(steps, most_tries));
+        const int tries = static_cast<int>(std::min(steps, max_tries));
         for (int k = 0; k < tries; ++k) note_blur(from + (to - from) * k / tries, {});
       }
     }
@@ -149,7 +149,7 @@ class LatticeBaker {
       for (int k = 0; k < dimensions_; ++k)
         counts[k] = static_cast<int>((size[k] + 2 * border) / spacing) + 2;
     } while (1.0 * counts[0] * counts[1] * counts[2] >
-             most_coarse_nodes(surface_.triangles().size()));
+             max_coarse_nodes(surface_.triangles().size()));
     lattice_.spacing = static_cast<float>(spacing);
     lattice_.box.low = Vec3f((surface_.box().low - Vec3d::splat(border)) * Vec3d(one_));
     lattice_.box.high = lattice_.box.low + Vec3f(counts - Vec3<int>::splat(1)) * lattice_.spacing;

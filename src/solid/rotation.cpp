@@ -6,63 +6,63 @@
 namespace volery {
 namespace {
 
-Turn normalized(Vec3d sine, double cosine) {
+Quatd normalized(Vec3d sine, double cosine) {
   const double size = std::sqrt(dot(sine, sine) + cosine * cosine);
   return {sine / size, cosine / size};
 }
 
 /// A turn has two quaternions. This gives the one nearer to `other`.
-Turn on_side_of(const Turn& turn, const Turn& other) {
+Quatd on_side_of(const Quatd& turn, const Quatd& other) {
   const bool opposite = dot(turn.sine, other.sine) + turn.cosine * other.cosine < 0;
-  return opposite ? Turn{-turn.sine, -turn.cosine} : turn;
+  return opposite ? Quatd{-turn.sine, -turn.cosine} : turn;
 }
 
 }  // namespace
 
-Turn Turn::about(Vec3d degrees) {
+Quatd Quatd::about(Vec3d degrees) {
   const auto [cos, sin] = cos_sin(length(degrees) / 2);
   return {unit(degrees) * sin, cos};
 }
 
-Turn Turn::of_angles(Vec3d degrees) {
+Quatd Quatd::of_angles(Vec3d degrees) {
   if (degrees == Vec3d{}) return {};
   return about({0, 0, degrees[2]}) * about({0, degrees[1], 0}) * about({degrees[0], 0, 0});
 }
 
-Turn Turn::between(Vec3d from, Vec3d to) {
+Quatd Quatd::between(Vec3d from, Vec3d to) {
   if (dot(from, to) >= 0) return normalized(cross(from, to), 1 + dot(from, to));
   // Near half a turn the formula above loses its digits, so a half turn comes first.
   const Vec3d normal = cross(from, to);
   const Vec3d axis =
       length(normal) > 1e-9 ? unit(across(normal, from)) : cross(from, sideways_of(from));
-  return between(-from, to) * Turn{unit(axis), 0};
+  return between(-from, to) * Quatd{unit(axis), 0};
 }
 
-Turn Turn::toward(const Turn& to, double part) const {
+Quatd Quatd::toward(const Quatd& to, double part) const {
   if (to == *this) return to;
-  const Turn end = on_side_of(to, *this);
+  const Quatd end = on_side_of(to, *this);
   return normalized(sine + (end.sine - sine) * part, cosine + (end.cosine - cosine) * part);
 }
 
 // That pace is 4 tan(angle / 4).
-Vec3d Turn::pace_toward(const Turn& to) const {
+Vec3d Quatd::pace_toward(const Quatd& to) const {
   if (to == *this) return {};
-  const Turn change = on_side_of(to * undone(), {});
+  const Quatd change = on_side_of(to * undone(), {});
   return change.sine * (4 / (1 + change.cosine));
 }
 
-Turn Turn::operator*(const Turn& other) const {
-  if (*this == Turn{}) return other;
+Quatd Quatd::operator*(const Quatd& other) const {
+  if (*this == Quatd{}) return other;
   return normalized(sine * other.cosine + other.sine * cosine + cross(sine, other.sine),
                     cosine * other.cosine - dot(sine, other.sine));
 }
 
-Rotation::Rotation(const Turn& turn) {
+Rotation::Rotation(const Quatd& turn) {
   constexpr double kRounding = 1e-15;
   for (int k = 0; k < 3; ++k) {
     Vec3d& axis = axes_[k];
     axis[k] = 1;
-    if (turn == Turn{}) continue;
+    if (turn == Quatd{}) continue;
     const Vec3d twice = cross(turn.sine, axis) * 2;
     axis += twice * turn.cosine + cross(turn.sine, twice);
     for (double& x : axis.at)

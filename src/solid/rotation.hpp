@@ -7,36 +7,36 @@
 namespace volery {
 
 /// A unit quaternion.
-struct Turn {
+struct Quatd {
   Vec3d sine;  ///< The axis, times the sine of half the angle.
   double cosine = 1;
 
   /// About the vector, by its length in degrees.
-  static Turn about(Vec3d degrees);
+  static Quatd about(Vec3d degrees);
 
   /// About x, then y, then z, in degrees.
-  static Turn of_angles(Vec3d degrees);
+  static Quatd of_angles(Vec3d degrees);
 
   /// The least turn from one unit vector to another. Two in the x-y plane give one about z.
-  static Turn between(Vec3d from, Vec3d to);
+  static Quatd between(Vec3d from, Vec3d to);
 
   /// Part of the short way to `to`, at a nearly even pace.
-  Turn toward(const Turn& to, double part) const;
+  Quatd toward(const Quatd& to, double part) const;
 
   /// Along the axis of the short way to `to`. Its length in radians is near the angle, and no less
   /// than the highest pace of `toward`.
-  Vec3d pace_toward(const Turn& to) const;
+  Vec3d pace_toward(const Quatd& to) const;
 
   /// This turn after the other.
-  Turn operator*(const Turn& other) const;
-  Turn undone() const { return {-sine, cosine}; }
-  bool operator==(const Turn&) const = default;
+  Quatd operator*(const Quatd& other) const;
+  Quatd undone() const { return {-sine, cosine}; }
+  bool operator==(const Quatd&) const = default;
 };
 
 /// A turn as a matrix. Right angles are exact.
 class Rotation {
  public:
-  explicit Rotation(const Turn& turn);
+  explicit Rotation(const Quatd& turn);
 
   Vec3d operator()(Vec3d v) const { return axes_[0] * v[0] + axes_[1] * v[1] + axes_[2] * v[2]; }
   Vec3d undo(Vec3d v) const { return {dot(axes_[0], v), dot(axes_[1], v), dot(axes_[2], v)}; }

@@ -41,6 +41,6 @@ struct Motion {
 };
 
 /// Boids look at most this many times as far ahead for a solid that comes toward them.
-inline constexpr float kMostForesight = 4;
+inline constexpr float kMaxForesight = 4;
 
 }  // namespace volery

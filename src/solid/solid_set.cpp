@@ -13,8 +13,8 @@ Box3d box_round(const Sweep& sweep) {
 /// Goes on from a hit that may be early. Only convex shapes give those, and their distance never
 /// falls below its tangent, so Newton's steps can't pass the touch.
 std::optional<Hit> exact_hit(const Solid& solid, const Sweep& ball, Hit hit, double tolerance) {
-  constexpr int kMostSteps = 64;
-  for (int step = 0; step < kMostSteps; ++step) {
+  constexpr int kMaxSteps = 64;
+  for (int step = 0; step < kMaxSteps; ++step) {
     const Gap gap = solid.gap(ball.at(hit.time), kInfinity);
     if (gap.distance <= ball.margin + tolerance) return step == 0 ? hit : Hit{hit.time, gap.normal};
     const double descent = -dot(gap.normal, ball.move);

@@ -29,12 +29,12 @@ struct SolidSet {
 
     /// Until boids have made way: whether it is new or changed, and how it came here, if it did.
     bool changed = false;
-    const Passage* passage = nullptr;
+    const ShapeSweep* shape_sweep = nullptr;
     /// Whether boids may be in it as its passage begins, since it didn't stop them before.
     bool may_hold_boids = false;
 
     /// As `Passage::pace_at`.
-    double pace_at(Vec3d point) const { return passage->pace_at(point - shift); }
+    double pace_at(Vec3d point) const { return shape_sweep->pace_at(point - shift); }
 
     /// Whether it is a tank that stops a species in at most some of its states.
     bool is_state_tank_of(std::size_t species_index) const {
@@ -93,7 +93,7 @@ struct SolidSet {
       if (!entry.swept.overlaps(rounded)) return;
       if ((entry.species & species).none() || (unchanged_only && entry.changed)) return;
       if (entry.is_tank && (tank_species & ~entry.species).any()) return;
-      if (moment == 1 || !entry.passage) return visit(entry, entry.solid);
+      if (moment == 1 || !entry.shape_sweep) return visit(entry, entry.solid);
       visit(entry, solid_of(entry));
     };
     constexpr std::size_t kFew = 8;  // not worth the index
@@ -105,8 +105,8 @@ struct SolidSet {
 
   /// As it is at `moment`.
   Solid solid_of(const Entry& entry) const {
-    if (moment == 1 || !entry.passage) return entry.solid;
-    return entry.passage->at(moment).moved(entry.shift).solid(entry.part);
+    if (moment == 1 || !entry.shape_sweep) return entry.solid;
+    return entry.shape_sweep->at(moment).moved(entry.shift).solid(entry.part);
   }
 
   /// The first in the model of the solids that contain the point, or null.

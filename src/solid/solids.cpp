@@ -13,10 +13,10 @@ namespace {
 constexpr double kLongestMove = 0.1;
 
 /// A passage turns the short way, and a rod's tip keeps near its arc for this many degrees.
-constexpr double kWidestPassage = 30;
-constexpr double kMostPassages = 64;
+constexpr double kMaxSubstepAngle = 30;
+constexpr double kMaxSubsteps = 64;
 
-bool same_bearing(const Obstacle& a, const Obstacle& b) {
+bool same_rotation(const Obstacle& a, const Obstacle& b) {
   return a.rotation == b.rotation && a.normal == b.normal &&
          (a.to == b.to || a.to - a.at == b.to - b.at);
 }
@@ -33,7 +33,7 @@ double foresight_for(const Model& model, double speed) {
   for (const Species& species : model.species) {
     for (const Role& role : species.roles()) {
       const double share = role.speed.max > 0 ? speed / role.speed.max : kInfinity;
-      most = std::max(most, role.avoid.distance * std::min<double>(share, kMostForesight - 1));
+      most = std::max(most, role.avoid.distance * std::min<double>(share, kMaxForesight - 1));
     }
   }
   return most * 1.001;
@@ -109,18 +109,18 @@ Solids::Body Solids::edited(const Body* before, const Obstacle& obstacle, Surfac
                             SolidEdit edit, std::uint64_t step) const {
   Body body = before ? *before : Body{};
   if (edit.places || obstacle.at != body.obstacle.at) body.state.drift.at = {};
-  if (edit.turns || !same_bearing(obstacle, body.obstacle)) body.state.drift.turn = {};
+  if (edit.turns || !same_rotation(obstacle, body.obstacle)) body.state.drift.rotation = {};
   body.obstacle = obstacle;
   body.surface = std::move(surface);
   reform(body);
-  if (!before || !body.form.is_kin_of(before->form)) {
+  if (!before || !body.form.can_sweep_to(before->form)) {
     body.settled.reset();
     body.state.move.reset();
   } else if (auto& move = body.state.move;
-             body.form.stance != before->form.stance && !(move && move->step == step)) {
+             body.form.transform != before->form.transform && !(move && move->step == step)) {
     const double longest = std::clamp(kLongestMove / dt_, 1.0, 1000.0);
     const double since = move ? static_cast<double>(step - move->step) : longest;
-    move = {before->form.stance, step, static_cast<std::uint32_t>(std::min(since, longest))};
+    move = {before->form.transform, step, static_cast<std::uint32_t>(std::min(since, longest))};
   }
   body.state.teleports = body.state.teleports || edit.teleports;
   // Its velocity decides whether it has images.
@@ -130,9 +130,9 @@ Solids::Body Solids::edited(const Body* before, const Obstacle& obstacle, Surfac
 }
 
 void Solids::reform(Body& body) const {
-  body.form = Form::of(body.obstacle, body.surface.get(), set_.bounds.dimensions);
-  Stance& stance = body.form.stance;
-  stance = {stance.at + body.state.drift.at, body.state.drift.turn * stance.turn};
+  body.form = PosedShape::of(body.obstacle, body.surface.get(), set_.bounds.dimensions);
+  Transform& transform = body.form.transform;
+  transform = {transform.at + body.state.drift.at, body.state.drift.rotation * transform.rotation};
 }
 
 void Solids::reserve_entries(std::size_t obstacle, std::size_t count) {
@@ -150,13 +150,13 @@ void Solids::write_entries(std::size_t obstacle) {
   const Box3d extent = body.form.extent();
   Images images(set_.bounds, extent, body.obstacle.velocity);
   Box3d box = extent.grown(set_.skin({}));
-  body.passage.reset();
+  body.shape_sweep.reset();
   bool may_hold_boids = false;
   if (body.changed && body.settled && !body.state.teleports &&
-      body.settled->stance != body.form.stance) {
+      body.settled->transform != body.form.transform) {
     // Any point on the way is within half of it from one of its ends.
     box.add(body.settled_box);
-    box = box.grown(body.passage.emplace(*body.settled, body.form).top_pace() / 2);
+    box = box.grown(body.shape_sweep.emplace(*body.settled, body.form).top_pace() / 2);
     images = images.with(body.settled_images);
     may_hold_boids = images != body.settled_images || body.form.species != body.settled->species;
   }
@@ -165,7 +165,7 @@ void Solids::write_entries(std::size_t obstacle) {
   const auto entry_for = [&](int part, Vec3d shift) {
     const Solid solid = body.form.moved(shift).solid(part);
     Motion motion = body.motion;
-    if (shift != Vec3d{}) motion.pivot = Vec3f(body.form.stance.at + shift);
+    if (shift != Vec3d{}) motion.pivot = Vec3f(body.form.transform.at + shift);
     return SolidSet::Entry{{Vec3f(box.low + shift), Vec3f(box.high + shift)},
                            {Vec3f(sensed.low + shift), Vec3f(sensed.high + shift)},
                            solid.primitive(center),
@@ -178,7 +178,7 @@ void Solids::write_entries(std::size_t obstacle) {
                            shift,
                            body.obstacle.is_unbounded(),
                            body.changed,
-                           body.passage ? &*body.passage : nullptr,
+                           body.shape_sweep ? &*body.shape_sweep : nullptr,
                            may_hold_boids};
   };
   const std::size_t parts = body.form.parts(), needed = parts * images.count();
@@ -210,7 +210,7 @@ void Solids::set_state(std::size_t obstacle, const SolidState& state) {
   note(obstacle);
 }
 
-Form Solids::foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step) {
+PosedShape Solids::foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step) {
   const std::optional<std::size_t> old = find(obstacle.name);
   const Surface surface = surface_for(obstacle, *this);
   if (surface && !(old && bodies_[*old].surface == surface))
@@ -233,17 +233,19 @@ bool Solids::replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t ste
 void Solids::sense_motion(const Model& model, std::uint64_t step) {
   std::erase_if(sensed_, [&](std::size_t i) {
     Body& body = bodies_[i];
-    const Stance& stance = body.form.stance;
+    const Transform& transform = body.form.transform;
     Vec3d velocity = body.obstacle.velocity, spin = body.obstacle.spin * (std::numbers::pi / 180);
     // A host's frames don't fall evenly on steps, so a move is sensed for one step more than it
     // took.
     if (const auto& move = body.state.move;
         move && !body.obstacle.moves() && step <= move->step + move->steps) {
       const double seconds = move->steps * dt_;
-      velocity = (stance.at - move->from.at) / seconds;
-      spin = move->from.turn.pace_toward(body.form.stance_beside(move->from).turn) / seconds;
+      velocity = (transform.at - move->from.at) / seconds;
+      spin =
+          move->from.rotation.pace_toward(body.form.transform_aligned_with(move->from).rotation) /
+          seconds;
     }
-    body.motion = motion_of(stance.at, velocity, spin, body.form.reach());
+    body.motion = motion_of(transform.at, velocity, spin, body.form.reach());
     body.foresight = body.motion.moving ? foresight_for(model, body.motion.top_speed) : 0;
     write_entries(i);
     body.sensed = body.motion.moving;
@@ -251,13 +253,13 @@ void Solids::sense_motion(const Model& model, std::uint64_t step) {
   });
 }
 
-int Solids::passages_in(double seconds) const {
-  double passages = 0;
+int Solids::substeps_in(double seconds) const {
+  double substeps = 0;
   for (const std::size_t i : sensed_)
     if (const Obstacle& obstacle = bodies_[i].obstacle; obstacle.moves())
-      passages =
-          std::max(passages, std::floor(length(obstacle.spin) * seconds / kWidestPassage) + 1);
-  return static_cast<int>(std::min(passages, kMostPassages));
+      substeps =
+          std::max(substeps, std::floor(length(obstacle.spin) * seconds / kMaxSubstepAngle) + 1);
+  return static_cast<int>(std::min(substeps, kMaxSubsteps));
 }
 
 void Solids::drift(double seconds) {
@@ -268,7 +270,7 @@ void Solids::drift(double seconds) {
     body.last_drift = state.drift;
     state.drift = {
         Box3d{{}, {}}.grown(kFarthest).clamp(state.drift.at + body.obstacle.velocity * seconds),
-        Turn::about(body.obstacle.spin * seconds) * state.drift.turn};
+        Quatd::about(body.obstacle.spin * seconds) * state.drift.rotation};
     set_state(i, state);
   }
 }

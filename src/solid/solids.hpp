@@ -12,11 +12,11 @@ namespace volery {
 
 /// What a solid's past has left of it. A checkpoint holds this beside the scene.
 struct SolidState {
-  Stance drift{};  ///< What its own velocity and spin have added to the scene's stance.
+  Transform drift{};  ///< What its own velocity and spin have added to the scene's stance.
 
   /// The host's last move of it, from which boids sense its motion.
   struct Move {
-    Stance from;
+    Transform from;
     std::uint64_t step = 0;
     std::uint32_t steps = 1;  ///< Since the move before.
   };
@@ -47,13 +47,13 @@ class Solids {
 
   // By the index in `Model::obstacles`, which holds while that has the same names.
   std::optional<std::size_t> find(std::string_view name) const;
-  const Form& form(std::size_t obstacle) const { return bodies_[obstacle].form; }
+  const PosedShape& form(std::size_t obstacle) const { return bodies_[obstacle].form; }
   const SolidState& state(std::size_t obstacle) const { return bodies_[obstacle].state; }
   void set_state(std::size_t obstacle, const SolidState& state);
   const Images& images(std::size_t obstacle) const { return bodies_[obstacle].settled_images; }
 
   /// An obstacle as it would be after `replace`. A surface is baked for that, and kept for it.
-  Form foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
+  PosedShape foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
 
   /// Takes an edit in place, at a cost that doesn't grow with the scene, unless the obstacle is new
   /// or has another number of parts: then it returns false.
@@ -66,7 +66,7 @@ class Solids {
   void sense_motion(const Model& model, std::uint64_t step);
 
   /// Into how many passages the solids' own motion must be cut, or 0 if none moves.
-  int passages_in(double seconds) const;
+  int substeps_in(double seconds) const;
 
   /// Moves them by their own velocity and spin. `take_back` undoes that before they settle.
   void drift(double seconds);
@@ -85,12 +85,12 @@ class Solids {
     Obstacle obstacle;
     Surface surface;
     SolidState state;
-    Form form;
-    std::optional<Form> settled;  ///< As the boids know it, if it is kin.
-    std::optional<Passage> passage;
+    PosedShape form;
+    std::optional<PosedShape> settled;  ///< As the boids know it, if it is kin.
+    std::optional<ShapeSweep> shape_sweep;
     Box3d settled_box;  ///< Without its images.
     Images settled_images;
-    Stance last_drift;
+    Transform last_drift;
     bool changed = false, sensed = false;
     /// Its entries, one for each part of each image. Any that it no longer needs are left empty.
     std::size_t first_entry = 0, entry_count = 0;

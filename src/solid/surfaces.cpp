@@ -12,13 +12,13 @@ namespace {
 /// The scale of the baked triangles.
 Vec3d stretch_of(const Obstacle& obstacle) {
   const Vec3d sizes = absolute(obstacle.scale);
-  return obstacle.shape == Shape::kTerrain ? Vec3d{} : sizes / largest(sizes);
+  return obstacle.shape == ShapeKind::kTerrain ? Vec3d{} : sizes / largest(sizes);
 }
 
 Shell shell_of(const Obstacle& obstacle, int dimensions) {
   Triangles triangles = triangles_of(obstacle, dimensions);
   Shell shell;
-  if (obstacle.shape != Shape::kTerrain) {
+  if (obstacle.shape != ShapeKind::kTerrain) {
     shell = make_shell(std::move(triangles));
   } else {
     shell.parts.assign(triangles.size(), Shell::kSheet);
@@ -77,7 +77,7 @@ bool BakedSurface::fits(const Obstacle& other, int world_dimensions) const {
          obstacle.points == other.points;
 }
 
-MeshSolid::MeshSolid(const BakedSurface& surface, Vec3d at, const Turn& turn, Vec3d scale)
+MeshSolid::MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& turn, Vec3d scale)
     : surface_(&surface),
       rotation_(Rotation(turn).mirrored(scale)),
       scale_(std::abs(scale[0])),

@@ -31,7 +31,7 @@ struct BakedSurface {
 class MeshSolid {
  public:
   /// `scale` has one size on all axes, and its signs mirror.
-  MeshSolid(const BakedSurface& surface, Vec3d at, const Turn& turn, Vec3d scale);
+  MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& turn, Vec3d scale);
 
   std::optional<Box3d> extent() const;
   bool contains(Vec3d point) const;

@@ -13,7 +13,7 @@ constexpr std::array<std::array<int, 2>, 4> kCorners{{{0, 0}, {0, 1}, {1, 1}, {1
 constexpr std::array<std::array<int, 2>, 4> kNeighbors{{{-1, 0}, {0, 1}, {1, 0}, {0, -1}}};
 
 Triangles place_mesh(const Obstacle& obstacle, int dimensions) {
-  const Rotation rotation(Turn::of_angles(obstacle.rotation));
+  const Rotation rotation(Quatd::of_angles(obstacle.rotation));
   Triangles placed;
   if (obstacle.mesh) {
     placed = {{obstacle.mesh->vertices.begin(), obstacle.mesh->vertices.end()},
@@ -37,7 +37,7 @@ void Triangles::add_quadrangle(const std::array<Vec3d, 4>& points) {
 }
 
 Triangles triangles_of(const Obstacle& obstacle, int dimensions) {
-  if (obstacle.shape != Shape::kTerrain) return place_mesh(obstacle, dimensions);
+  if (obstacle.shape != ShapeKind::kTerrain) return place_mesh(obstacle, dimensions);
   return Ground(obstacle, obstacle.at).triangles(obstacle.at[1] - skirt_depth(obstacle));
 }
 

@@ -57,7 +57,7 @@ struct ColumnInfo {
   /* 1 while it is still on its way into a tank that only some of its species' states have. */     \
   ROW(kEnteringTank, "entering tank", kWord,  kOne,     kHot,     true,  0)                        \
   /* A bit for each kind of event that it had in the last step. */                                 \
-  ROW(kNews,         "news",          kWord,  kOne,     kHot,     true,  0)                        \
+  ROW(kRecentEvents,         "news",          kWord,  kOne,     kHot,     true,  0)                        \
   /* A `Footing`, and one more than the number of the spot that it has claimed, or 0. */           \
   ROW(kFooting,      "footing",       kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kSpot,         "spot",          kWord,  kOne,     kHot,     true,  0)                        \
@@ -84,7 +84,7 @@ struct ColumnInfo {
   ROW(kLastFacing,   "last facing",   kFloat, kThree,   kCold,    true,  2)                        \
   ROW(kLastPosition, "last position", kFloat, kThree,   kCold,    true,  kFarthest)                \
   /* The phase of its beat or stride, its effort, and how far the phase went in the last step. */  \
-  ROW(kGesture,      "gesture",       kFloat, kThree,   kCold,    true,  1)
+  ROW(kAnimation,      "gesture",       kFloat, kThree,   kCold,    true,  1)
 // clang-format on
 
 #define VOLERY_CONSTANT_OF(constant, ...) constant,

@@ -17,8 +17,8 @@ double company_of(const SampledPairs& found) {
 
 std::optional<float> even_spacing(int dimensions, float mean_spacing, PairCounter count_pairs) {
   // A cube that is two spacings wide holds 8 boids, and a square 4.
-  constexpr double kUsual = 8, kMostCompany = 3 * kUsual;
-  constexpr int kMostHalvings = 5;  // of a cube's volume, or the grid would have too many cells
+  constexpr double kUsual = 8, kMaxCompany = 3 * kUsual;
+  constexpr int kMaxHalvings = 5;  // of a cube's volume, or the grid would have too many cells
   if (mean_spacing < 1e-15F) return std::nullopt;
   const SampledPairs found = count_pairs(2 * mean_spacing);
   if (found.samples == 0) return std::nullopt;
@@ -26,10 +26,10 @@ std::optional<float> even_spacing(int dimensions, float mean_spacing, PairCounte
   if (company <= 2 * kUsual) return mean_spacing;
   float spacing = mean_spacing;
   for (int halvings = 0; company > 1.5 * kUsual; company /= 2, ++halvings) {
-    if (halvings == kMostHalvings) return std::nullopt;
+    if (halvings == kMaxHalvings) return std::nullopt;
     spacing *= dimensions == 2 ? 0.707F : 0.794F;
   }
-  if (company_of(count_pairs(2 * spacing)) > kMostCompany) return std::nullopt;
+  if (company_of(count_pairs(2 * spacing)) > kMaxCompany) return std::nullopt;
   return spacing;
 }
 

@@ -17,7 +17,7 @@ constexpr float kNoBound = std::numeric_limits<float>::infinity();
 /// The closest few points so far, as a sorted list that takes a new one without a branch.
 class FewClosest {
  public:
-  static constexpr std::size_t kMost = 32;
+  static constexpr std::size_t kCapacity = 32;
 
   explicit FewClosest(std::size_t wanted) : wanted_(wanted) {
     std::fill_n(keys_.begin(), wanted, key_of(kNobody));
@@ -53,22 +53,22 @@ class FewClosest {
   static constexpr Neighbor kNobody{UINT32_MAX, kNoBound};
 
   /// Added to a key's bits, so that it is never subnormal.
-  static constexpr std::uint64_t kLeastNormal = std::uint64_t{1} << 52;
+  static constexpr std::uint64_t kMinNormal = std::uint64_t{1} << 52;
 
   /// A double that orders by distance and then by index, since positive floats order as their bits
   /// do.
   static double key_of(Neighbor neighbor) {
     const std::uint64_t distance = std::bit_cast<std::uint32_t>(neighbor.distance);
-    return std::bit_cast<double>((distance << 32 | neighbor.index) + kLeastNormal);
+    return std::bit_cast<double>((distance << 32 | neighbor.index) + kMinNormal);
   }
 
   static Neighbor neighbor_of(double key) {
-    const std::uint64_t bits = std::bit_cast<std::uint64_t>(key) - kLeastNormal;
+    const std::uint64_t bits = std::bit_cast<std::uint64_t>(key) - kMinNormal;
     return {static_cast<std::uint32_t>(bits),
             std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32))};
   }
 
-  std::array<double, kMost> keys_;
+  std::array<double, kCapacity> keys_;
   std::size_t wanted_;
 };
 
@@ -125,7 +125,7 @@ class QueriesIn final : public TreeQueries {
   }
 
   void nearest(const float* point, std::size_t k, std::vector<Neighbor>& found) const override {
-    if (k <= FewClosest::kMost) {
+    if (k <= FewClosest::kCapacity) {
       FewClosest best(k);
       nearest(nodes_.links[0], point, best);
       best.list(found);
@@ -268,7 +268,7 @@ class QueriesIn final : public TreeQueries {
 
 template <int D = 1>
 std::unique_ptr<const TreeQueries> build_from(std::span<const float> coordinates, int dimensions) {
-  if constexpr (D < kMostDimensions) {
+  if constexpr (D < kMaxDimensions) {
     if (dimensions > D) return build_from<D + 1>(coordinates, dimensions);
   }
   return std::make_unique<QueriesIn<D>>(coordinates);

@@ -8,7 +8,7 @@
 
 namespace volery {
 
-inline constexpr int kMostDimensions = 8;
+inline constexpr int kMaxDimensions = 8;
 
 /// The tree for any number of dimensions. Its distances are squared.
 class TreeQueries {

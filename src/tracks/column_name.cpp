@@ -52,7 +52,7 @@ constexpr MapNames kMapNames[] = {{"easting", "northing", false},
 constexpr std::string_view kAltitudeNames =
     "altitude,alt,heightabovemsl,heightaboveellipsoid,heightraw";
 constexpr std::string_view kConfidenceNames = "likelihood,score,confidence,conf,probability";
-constexpr std::size_t kMostWordsInName = 3;
+constexpr std::size_t kMaxWordsInName = 3;
 
 /// What some words within a name can mean.
 struct Phrase {
@@ -157,7 +157,7 @@ void match_point_column(ColumnName& name, const Words& words) {
   std::size_t first = 0, count = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::string text;
-    for (std::size_t n = 1; n <= std::min(kMostWordsInName, words.size() - i); ++n) {
+    for (std::size_t n = 1; n <= std::min(kMaxWordsInName, words.size() - i); ++n) {
       const auto found = phrases.find(text += words[i + n - 1]);
       if (found == phrases.end() ||
           (best && std::pair(found->second.strength, n) < std::pair(best->strength, count)))

@@ -13,7 +13,7 @@ namespace {
 constexpr double kTolerance = 0.6;
 
 /// Fewer readings would fit a line by chance.
-constexpr std::size_t kFewestNumbered = 8, kFewestUnnumbered = 16;
+constexpr std::size_t kMinNumbered = 8, kMinUnnumbered = 16;
 
 /// Below this many steps of rounding to an interval, a long step may as well be a lost frame.
 constexpr double kDistinctInterval = 1.5;
@@ -99,7 +99,7 @@ void EvenClock::add(std::span<const Reading> batch) {
     waiting_.insert(waiting_.end(), batch.begin(), batch.end());
     std::sort(waiting_.begin(), waiting_.end());
     waiting_.erase(std::unique(waiting_.begin(), waiting_.end()), waiting_.end());
-    if (waiting_.size() < (has_numbered_frames_ ? kFewestNumbered : kFewestUnnumbered)) return;
+    if (waiting_.size() < (has_numbered_frames_ ? kMinNumbered : kMinUnnumbered)) return;
     batch = earlier = std::exchange(waiting_, {});
     begin(batch);
   }

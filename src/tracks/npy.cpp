@@ -13,7 +13,7 @@ namespace volery {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
-constexpr std::size_t kMostHeaderBytes = std::size_t{1} << 20;
+constexpr std::size_t kMaxHeaderBytes = std::size_t{1} << 20;
 
 /// Fewer bytes at the end of the stream.
 std::string take(std::istream& stream, std::size_t count) {
@@ -67,8 +67,8 @@ void read_shape(std::string_view value, std::string_view name, NpyHeader& header
   if (!usable || header.shape[1] == 0 || header.shape[2] < 2 || header.shape[2] > 3)
     fail("{}: the array's shape is ({}) (expected frames × animals × 2 or 3 axes)", name,
          excerpt(inside));
-  if (header.shape[1] > kMostBoids)
-    fail("{}: the array has {} animals (expected at most {})", name, header.shape[1], kMostBoids);
+  if (header.shape[1] > kMaxBoids)
+    fail("{}: the array has {} animals (expected at most {})", name, header.shape[1], kMaxBoids);
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ NpyHeader read_npy_header(std::istream& stream, std::string_view name) {
   if (version < 1 || version > 3)
     fail("{}: the file has version {} of the .npy format (expected 1, 2 or 3)", name, version);
   const std::uint64_t length = bits_of(take(stream, version == 1 ? 2 : 4), false);
-  const std::string dict = take(stream, length <= kMostHeaderBytes ? length : 0);
+  const std::string dict = take(stream, length <= kMaxHeaderBytes ? length : 0);
   const std::string_view type = value_of(dict, "descr");
   const std::string_view order = value_of(dict, "fortran_order");
   const std::string_view shape = value_of(dict, "shape");

@@ -43,11 +43,11 @@ std::map<std::uint64_t, std::vector<TableRow>> by_animal(std::map<double, TableF
 
 std::map<double, TableFrame> resampled(std::map<double, TableFrame> frames, TableReader& table,
                                        double seconds) {
-  constexpr double kMostPerInterval = 1000;
+  constexpr double kMaxPerInterval = 1000;
   std::map<double, TableFrame> made;
   for (const auto& [id, rows] : by_animal(std::move(frames), table)) {
     const double longest = longest_bridge(rows);
-    if (longest > 2.5 * kMostPerInterval * seconds ||
+    if (longest > 2.5 * kMaxPerInterval * seconds ||
         std::max(-rows[0].time, rows.back().time) > 1e15 * seconds)
       fail("{}: --resample {:g} is too fine for the times of id {}", table.name(), seconds,
            table.id_text(id));

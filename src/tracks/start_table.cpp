@@ -14,8 +14,8 @@
 #include "tracks/table_checks.hpp"
 #include "tracks/table_frames.hpp"
 #include "tracks/words.hpp"
-#include "world/spawn.hpp"
-#include "world/triggers.hpp"
+#include "world/behavior/spawn.hpp"
+#include "world/behavior/triggers.hpp"
 
 namespace volery {
 namespace {

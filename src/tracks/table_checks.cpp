@@ -67,8 +67,8 @@ void VelocityCheck::add(const TableFrame& frame, const TableFrame& previous,
 
 void VelocityCheck::check(const TableReader& table) const {
   // By chance, a third of all velocities are within 60 degrees of their moves.
-  constexpr std::size_t kFewestRows = 4;
-  if (rows_ < kFewestRows || 5 * std::max(longer_, shorter_) <= 3 * rows_) return;
+  constexpr std::size_t kMinRows = 4;
+  if (rows_ < kMinRows || 5 * std::max(longer_, shorter_) <= 3 * rows_) return;
   const TableHeader& header = table.header();
   fail(
       "{}: the velocities are {:.3g} times the moves per second, so the units differ (give theirs "

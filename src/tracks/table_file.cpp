@@ -14,10 +14,10 @@
 namespace volery {
 namespace {
 
-constexpr std::size_t kSampledFields = 20'000, kMostHeaderRows = 6;
-constexpr std::size_t kMostTitleLines = 1000;
-constexpr std::size_t kMostLabelRows = 3;
-constexpr std::size_t kMostLinesInRecord = 100;
+constexpr std::size_t kSampledFields = 20'000, kMaxHeaderRows = 6;
+constexpr std::size_t kMaxTitleLines = 1000;
+constexpr std::size_t kMaxLabelRows = 3;
+constexpr std::size_t kMaxLinesInRecord = 100;
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 bool is_blank(const std::string& field) { return field.empty(); }
@@ -71,7 +71,7 @@ void TableFile::find_header(const ColumnChoices& choices) {
   std::vector<std::string> above, header_fields, above_header;
   std::string first_text;
   std::size_t label_rows = 0;
-  while (sample_.empty() && (header_line > 0 || lines_.line() < kMostTitleLines)) {
+  while (sample_.empty() && (header_line > 0 || lines_.line() < kMaxTitleLines)) {
     const std::optional<std::string_view> line = lines_.next();
     if (!line) break;
     if (first_text.empty()) first_text = excerpt(trim(*line));
@@ -87,17 +87,17 @@ void TableFile::find_header(const ColumnChoices& choices) {
       above_header = above;
       if (!header.is_first_row) continue;
     }
-    if (above.size() == kMostHeaderRows) above.erase(above.begin());
+    if (above.size() == kMaxHeaderRows) above.erase(above.begin());
     above.emplace_back(*line);
     Record record;
     if (header_line == 0 || !cut(*line, record)) continue;
-    if (record.line <= header_line + kMostLabelRows &&
+    if (record.line <= header_line + kMaxLabelRows &&
         take_lower_row(above.back(), record.fields, header_fields, above_header)) {
       header =
           match_header(header_fields, header.separator, above_header, choices).value_or(header);
       continue;
     }
-    if (label_rows == kMostLabelRows || !is_label_row(record.fields, header)) {
+    if (label_rows == kMaxLabelRows || !is_label_row(record.fields, header)) {
       sample_.push_back(std::move(record));
       continue;
     }
@@ -140,7 +140,7 @@ bool TableFile::cut(std::string_view line, Record& record) {
   while (!split_record(line, header.separator, record.fields)) {
     joined = std::string(line) + '\n';
     const std::optional<std::string_view> more = lines_.next();
-    if (!more || lines_.line() - record.line > kMostLinesInRecord)
+    if (!more || lines_.line() - record.line > kMaxLinesInRecord)
       fail("{}:{}: a quote opens here and is never closed", name_, record.line);
     line = joined += *more;
   }

@@ -14,7 +14,7 @@ namespace volery {
 namespace {
 
 /// DeepLabCut's own default for `pcutoff`, below which it plots no point.
-constexpr double kLeastLikelihood = 0.6;
+constexpr double kMinLikelihood = 0.6;
 
 /// Whether it is a species' key of several parts, or nearly a trait's.
 bool looks_like_key(const std::string& name) {
@@ -136,7 +136,7 @@ void TableReader::settle_cutoff() {
   cutoff_ = choices_.cutoff;
   if (!cutoff_ && has_confidence &&
       header().meaning(TableColumn::kConfidence).words.find("likelihood") != std::string::npos)
-    cutoff_ = kLeastLikelihood;
+    cutoff_ = kMinLikelihood;
 }
 
 /// Notes which columns the table has, and how many fields a row needs for them.

@@ -26,7 +26,8 @@ std::vector<std::string> unambiguous_formats() {
 std::optional<ParsedTime> parse_as(const std::string& text, const std::string& format) {
   std::istringstream stream(text);
   stream.imbue(std::locale::classic());
-  date::fields<std::chrono::nanoseconds> fields{};
+  // In nanoseconds, the most digits that %S takes would overflow.
+  date::fields<std::chrono::microseconds> fields{};
   std::chrono::minutes offset{0};
   date::from_stream(stream, format.c_str(), fields, static_cast<std::string*>(nullptr), &offset);
   if (stream.fail() || stream.rdbuf()->in_avail() > 0) return {};
@@ -50,6 +51,13 @@ void restore_leading_zeros(std::string& text, const std::string& format) {
   if (present > 0 && present < digits) text.insert(start, digits - present, '0');
 }
 
+void drop_nanoseconds(std::string& text) {
+  const std::size_t point = text.rfind('.');
+  if (point == std::string::npos) return;
+  const std::size_t end = std::min(text.find_first_not_of("0123456789", point + 1), text.size());
+  if (const std::size_t kept = point + 7; end > kept) text.erase(kept, end - kept);
+}
+
 }  // namespace
 
 TimeParser::TimeParser(const std::string& format)
@@ -67,6 +75,7 @@ std::optional<ParsedTime> TimeParser::parse(std::string_view text) {
   if (const std::size_t comma = plain.find(',', plain.rfind(':'));
       comma != std::string::npos && !(is_given && formats_[0].find(',') != std::string::npos))
     plain[comma] = '.';
+  drop_nanoseconds(plain);
   for (auto format = formats_.begin(); format != formats_.end(); ++format) {
     // Without a fraction, 10:30 may be hours and minutes too.
     if (!is_given && *format == "%M:%S" && plain.find('.') == std::string::npos) continue;

@@ -13,10 +13,10 @@
 #include "solid/solids.hpp"
 #include "space/index.hpp"
 #include "volery/world.hpp"
-#include "world/event_log.hpp"
-#include "world/goals.hpp"
-#include "world/id_table.hpp"
-#include "world/saved_state.hpp"
+#include "world/behavior/event_log.hpp"
+#include "world/behavior/goals.hpp"
+#include "world/state/id_table.hpp"
+#include "world/state/saved_state.hpp"
 
 namespace volery {
 
@@ -170,7 +170,7 @@ class Engine {
   void erase(std::string_view path);
 
   /// Of a goal or obstacle, at the moment that the boids' poses show.
-  Stance stance_of(std::string_view path);
+  Transform transform_of(std::string_view path);
 
   /// Takes the same model with all its places moved `by` a vector, and moves the rest along.
   void shift(Model model, Vec3d by);
@@ -230,9 +230,9 @@ class Engine {
   bool has_encounters() const;
   void find_encounters();
   void act_on_notes();
-  void act_on(Note note);
-  void change_state(const Note& note);
-  void report(EventKind kind, const Note& note, std::string_view name);
+  void act_on(PendingEvent note);
+  void change_state(const PendingEvent& note);
+  void report(EventKind kind, const PendingEvent& note, std::string_view name);
   void emit(double time_before);
 
   void step_places();
@@ -266,7 +266,7 @@ class Engine {
   void erase_goal(std::string_view path);
   void erase_solid(std::string_view path);
   void find_refuges();
-  bool covers_refuge(const Form& form) const;
+  bool covers_refuge(const PosedShape& form) const;
   Refuges refuges_among(const Model& model, const Solids& solids) const;
   void move_solids();
   void make_way();
@@ -299,7 +299,7 @@ class Engine {
   bool oriented_ = false, animated_ = false;
 
   Perches perches_;
-  Notebook notebook_;
+  EventQueue event_queue_;
   EventLog events_;
   std::vector<std::pair<Id, double>> death_times_;  ///< Room for `settle_deaths`.
   std::vector<Id> dead_ids_;

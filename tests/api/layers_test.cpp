@@ -13,6 +13,7 @@ namespace {
 /// From each line that starts with `prefix`, what follows up to `end`.
 std::vector<std::string> cut_from(const std::filesystem::path& file, std::string_view prefix,
                                   char end) {
+  if (std::filesystem::is_directory(file)) return {};
   const std::string text = read_text(file, 1 << 20);
   std::vector<std::string> cuts;
   for (const std::string_view line : split(text, '\n'))
@@ -27,7 +28,7 @@ TEST(Architecture, AFolderIncludesOnlyFromThoseAboveIt) {
     for (const std::string& name :
          cut_from(root / "docs/architecture.md", "| `" + top + "/", '`')) {
       above.insert(name);
-      for (const auto& file : std::filesystem::directory_iterator(root / top / name))
+      for (const auto& file : std::filesystem::recursive_directory_iterator(root / top / name))
         for (const std::string& folder : cut_from(file.path(), "#include \"", '/'))
           EXPECT_TRUE(above.contains(folder)) << file.path() << " includes from " << folder;
     }

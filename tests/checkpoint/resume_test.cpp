@@ -5,7 +5,7 @@
 #include "checkpoint/version1.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
-#include "io/checkpoint_file.hpp"
+#include "io/checkpoint/file.hpp"
 #include "io/text_file.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"

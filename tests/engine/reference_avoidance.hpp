@@ -11,9 +11,10 @@ class Avoidance : protected Account {
 
   /// The distance from a point to a solid's surface, and the normal there.
   static std::pair<double, Vec3d> gap_to(const Obstacle& solid, Vec3d point) {
-    if (solid.shape == Shape::kPlane) return {dot(point - solid.at, solid.normal), solid.normal};
+    if (solid.shape == ShapeKind::kPlane)
+      return {dot(point - solid.at, solid.normal), solid.normal};
     Vec3d nearest = solid.at;
-    if (solid.shape == Shape::kCapsule) {
+    if (solid.shape == ShapeKind::kCapsule) {
       const Vec3d axis = solid.to - solid.at;
       nearest += axis * std::clamp(dot(point - solid.at, axis) / dot(axis, axis), 0.0, 1.0);
     }
@@ -37,7 +38,7 @@ class Avoidance : protected Account {
   /// How surely the boid would pass a solid, on a course `u`.
   Blurred miss(const Obstacle& solid, Vec3d u) {
     const auto [distance, normal] = gap_to(solid, p_);
-    if (solid.shape == Shape::kPlane) return {};
+    if (solid.shape == ShapeKind::kPlane) return {};
     if (!less(dot(u, normal), 0)) return {{1, 0, 0}};
     const double body = species_.body.radius, gap = std::max(distance - body, body);
     const double way = std::min(gap / -dot(u, normal), 4 * (species_.avoid.distance + body));
@@ -63,7 +64,7 @@ class Avoidance : protected Account {
       sides += length(away - u * dot(away, u));
       const auto [m, blur] = miss(solid, u);
       const double against = std::max(-dot(u, away), 0.0);
-      const Blurred turn = solid.shape == Shape::kPlane ? Blurred{} : turn_from(away);
+      const Blurred turn = solid.shape == ShapeKind::kPlane ? Blurred{} : turn_from(away);
       needless = {needless.value + (turn.value - u * (against * c * c * c)) * m[0],
                   needless.slack + turn.slack + 3 * blur};
       passed += against * m[0];
@@ -83,7 +84,7 @@ class Avoidance : protected Account {
       out_.too_close |= species_.vision.rays > 0 && distance < species_.vision.radius;
       const double c = closeness(solid);
       add({normal * std::pow(c, 4), 1e-5}, species_.avoid.weight);
-      if (solid.shape == Shape::kPlane) {
+      if (solid.shape == ShapeKind::kPlane) {
         from_planes += normal * c;
       } else {
         add(turn_from(normal * c), species_.avoid.weight);

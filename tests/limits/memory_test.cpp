@@ -1,6 +1,6 @@
 // Runs the program under a cap on its memory.
 #include "cli/program.hpp"
-#include "io/checkpoint_bytes.hpp"
+#include "io/checkpoint/bytes.hpp"
 
 namespace volery {
 namespace {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
-#include "io/surface_files.hpp"
+#include "io/mesh/surface_files.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
 #include "tracks/npy.hpp"

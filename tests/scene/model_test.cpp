@@ -98,14 +98,14 @@ TEST(Model, FlatSolidsGetADepthAndTurnAboutZ) {
     obstacles.b = { at = [5, 6], to = [7, 8], radius = 2 }
     obstacles.c = { normal = [-2, 0] })");
   const auto& solids = model.obstacles;
-  EXPECT_EQ(solids[0].shape, Shape::kBox);
+  EXPECT_EQ(solids[0].shape, ShapeKind::kBox);
   EXPECT_EQ(solids[0].size, Vec3d(3, 4, 4));
   EXPECT_EQ(solids[0].rotation, Vec3d(0, 0, 30));
   EXPECT_TRUE(solids[0].inside);
-  EXPECT_EQ(solids[1].shape, Shape::kCapsule);
+  EXPECT_EQ(solids[1].shape, ShapeKind::kCapsule);
   EXPECT_EQ(solids[1].to, Vec3d(7, 8, 0));
   EXPECT_EQ(solids[1].radius, 2);
-  EXPECT_EQ(solids[2].shape, Shape::kPlane);
+  EXPECT_EQ(solids[2].shape, ShapeKind::kPlane);
   EXPECT_EQ(solids[2].normal, Vec3d(-1, 0, 0));
 }
 

@@ -71,7 +71,7 @@ TEST(SceneFile, DeepOrHugeTextIsRefused) {
     EXPECT_THAT(refusal_of(text), says("nested"));
   EXPECT_THAT(refusal_of(repeated("a.b.c.d.e.f = 1\n", 30'000)), says("dots in all"));
   EXPECT_THAT(refusal_of(repeated("[a.b]\n", 200'000)), says("dots in all"));
-  EXPECT_THAT(refusal_of(std::string(kMostSceneBytes + 1, ' ')), says("MiB"));
+  EXPECT_THAT(refusal_of(std::string(kMaxSceneBytes + 1, ' ')), says("MiB"));
 }
 
 TEST(SceneFile, DotsAndBracketsInCommentsAndTextsAreNotNesting) {
@@ -126,7 +126,7 @@ TEST(SceneFile, ATerrainCoversTheFloorToAQuarterOfTheHeight) {
   scene.set("world.size", {10, 20, 30});
   scene.set("world.origin", {1, 2, 3});
   const Obstacle land = SceneAccess::model(scene).obstacles[0];
-  EXPECT_EQ(land.shape, Shape::kTerrain);
+  EXPECT_EQ(land.shape, ShapeKind::kTerrain);
   EXPECT_EQ(land.at, Vec3d(1, 2, 3));
   EXPECT_EQ(land.size, Vec3d(10, 5, 30));
   EXPECT_EQ(land.heights->samples.size(), 4U);

@@ -91,7 +91,7 @@ TEST(Table, RandomScenesSurviveTheTripThroughToml) {
 }
 
 TEST(Reference, TheCommittedPageIsCurrent) {
-  EXPECT_EQ(read_text(VOLERY_SOURCE_DIR "/docs/scene-reference.md", kMostSceneBytes),
+  EXPECT_EQ(read_text(VOLERY_SOURCE_DIR "/docs/scene-reference.md", kMaxSceneBytes),
             scene_reference())
       << "Build the CMake target `reference` to write the page again.";
 }
@@ -109,7 +109,7 @@ TEST(BuiltIn, EachIsItsFileAndLoadsWithoutAWarning) {
   for (const BuiltInScene& built_in : built_in_scenes()) {
     const std::string name(built_in.name);
     const std::string text =
-        read_text(VOLERY_SOURCE_DIR "/scenes/" + name + ".toml", kMostSceneBytes);
+        read_text(VOLERY_SOURCE_DIR "/scenes/" + name + ".toml", kMaxSceneBytes);
     EXPECT_EQ(built_in.text, text);
     EXPECT_THAT(text, testing::StartsWith("# " + std::string(built_in.description) + "\n"));
     const Scene scene = Scene::load(name);

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "base/text.hpp"
-#include "io/surface_files.hpp"
+#include "io/mesh/surface_files.hpp"
 #include "solid/judge.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"

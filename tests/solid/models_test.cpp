@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/text.hpp"
-#include "io/surface_files.hpp"
+#include "io/mesh/surface_files.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "io/surface_files.hpp"
+#include "io/mesh/surface_files.hpp"
 #include "solid/scenes.hpp"
 
 namespace volery {

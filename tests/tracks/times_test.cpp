@@ -71,6 +71,7 @@ TEST(Times, ClocksDatesAndDurationsAreSeconds) {
       {"2020-02-29 23:59:59", "2020-03-01 00:00:01"},
       {"2020-05-01T08:00:00+02:00", "2020-05-01T06:00:02Z"},
       {"2020-05-01 06:00", "2020-05-01 06:00:02 UTC"},
+      {"2020-05-01 06:00:00.123456789Z", "2020-05-01 06:00:02.123456789Z"},
       {"2020/05/01 06:00:00", "2020/05/01 06:00:02"},
       {"31.05.2020 23:59:59", "01.06.2020 00:00:01"}};
   for (const std::vector<std::string>& times : two_seconds_apart)
@@ -89,8 +90,8 @@ TEST(Times, WhatIsAmbiguousNeedsAFormat) {
   EXPECT_THAT(refusal(slashes, "format=%F"), HasSubstr("doesn't fit the format"));
   EXPECT_THAT(read(walk({"\"May 1, 2020\"", "\"May 2, 2020\""}), "format=%b %d, %Y,id=id"),
               moves_at(1 / 86400.0));
-  for (const char* time :
-       {"10:30", "2020-02-30 00:00:00", "01.05.20 10:00:00", "2020-05-01 10:00:00 CEST"})
+  for (const char* time : {"10:30", "6:00:99999999999", "2020-02-30 00:00:00", "01.05.20 10:00:00",
+                           "2020-05-01 10:00:00 CEST"})
     EXPECT_THAT(refusal(walk({time})), HasSubstr("format=")) << time;
   EXPECT_THAT(refusal(walk({"23:59:59", "00:00:01"})), HasSubstr("starts over"));
   EXPECT_THAT(refusal(walk({"1/2/20,23:59:59", "2/2/20,00:00:01"}, "date,time")),

@@ -29,9 +29,9 @@ std::vector<T> numbers_of(const val& array, std::string_view name) {
 }
 
 std::uint32_t checked_whole(double number, std::string_view name) {
-  constexpr std::uint32_t kMost = std::numeric_limits<std::uint32_t>::max();
-  if (!(number >= 0 && number <= kMost) || number != std::floor(number))
-    refuse(val(number), name, fmt::format("a whole number from 0 to {}", kMost));
+  constexpr std::uint32_t kMax = std::numeric_limits<std::uint32_t>::max();
+  if (!(number >= 0 && number <= kMax) || number != std::floor(number))
+    refuse(val(number), name, fmt::format("a whole number from 0 to {}", kMax));
   return static_cast<std::uint32_t>(number);
 }
 

@@ -13,7 +13,7 @@ namespace {
 using draw::vec2;
 
 /// Phones draw far fewer triangles than a desktop.
-constexpr std::size_t kMostTriangles = 1'000'000;
+constexpr std::size_t kMaxTriangles = 1'000'000;
 
 /// A browser's clock is coarse, so the step time is the mean over this many frames.
 constexpr std::size_t kTimedFrames = 20;
@@ -134,7 +134,7 @@ void orbit(Show& show, float x, float y) { show.studio.camera.orbit({x, y}); }
 void zoom(Show& show, float factor, float x, float y) { show.studio.camera.zoom(factor, {x, y}); }
 void reset_camera(Show& show) { show.studio.reset_camera(); }
 
-void start_painting(Show& show) { show.painter = std::make_unique<draw::Painter>(kMostTriangles); }
+void start_painting(Show& show) { show.painter = std::make_unique<draw::Painter>(kMaxTriangles); }
 void stop_painting(Show& show) { show.painter.reset(); }
 
 /// Fills a drawing buffer of that many device pixels. `size_of` gives a label's width and height.
@@ -162,7 +162,7 @@ val paint(Show& show, int width, int height, const val& size_of) {
 
 /// A scene file's text, however it was saved.
 std::string text_of(const std::string& name, const std::string& bytes) {
-  return read_text(LineReader(name, bytes), kMostSceneBytes);
+  return read_text(LineReader(name, bytes), kMaxSceneBytes);
 }
 
 }  // namespace

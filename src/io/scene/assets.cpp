@@ -1,0 +1,142 @@
+#include "io/scene/assets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "io/mesh/surface_files.hpp"
+#include "io/paths.hpp"
+
+namespace volery {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// An absolute path with no links, in which ".." means what it seems to.
+fs::path real_folder(const fs::path& folder) {
+  const fs::path absolute = folder.empty() ? fs::current_path() : fs::absolute(folder);
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(absolute, error);
+  return error ? absolute : real;
+}
+
+fs::path locate(const fs::path& folder, std::string name) {
+  if (name.find('\0') != std::string::npos) fail("a path can't hold a null character");
+  // A scene that was written on Windows may have backslashes.
+  std::error_code ignored;
+  if (!fs::exists(folder / path_from_utf8(name), ignored))
+    std::replace(name.begin(), name.end(), '\\', '/');
+  const fs::path file = folder / path_from_utf8(name);
+  return real_folder(file.parent_path()) / file.filename();
+}
+
+constexpr std::string_view kInlineMesh = "data:model/obj,", kInlineHeights = "data:text/asc,";
+
+std::string name_from_memory(const Asset& asset) {
+  return asset.mesh ? "(a mesh from memory)" : "(heights from memory)";
+}
+
+Asset read_asset(const fs::path& file) {
+  const std::string extension = extension_of(file);
+  if (extension == ".obj") return checked_asset(read_mesh(file));
+  for (const std::string_view model : {".glb", ".gltf", ".stl", ".ply"})
+    if (extension == model) return checked_asset(read_model(file));
+  for (const std::string_view heights : {".png", ".asc", ".grd", ".txt", ".r16", ".raw"})
+    if (extension == heights) return checked_asset(read_heights(file));
+  fail(
+      "{} must be a mesh (.obj, .glb, .gltf, .stl or .ply), or heights as a .png, an ESRI ASCII "
+      "grid (.asc, .grd or .txt) or 16-bit numbers (.r16 or .raw)",
+      excerpt(path_to_utf8(file.filename())));
+}
+
+std::optional<Asset> read_inline(std::string_view text) {
+  if (text.starts_with(kInlineMesh))
+    return checked_asset(read_obj(LineReader("its OBJ text", text.substr(kInlineMesh.size()))));
+  if (text.starts_with(kInlineHeights))
+    return checked_asset(read_grid(LineReader("its grid", text.substr(kInlineHeights.size()))));
+  return std::nullopt;
+}
+
+}  // namespace
+
+void set_asset(Settings& settings, std::string_view obstacle, FunctionRef<Asset()> make) {
+  const Key file = parse_key({"obstacles", obstacle, "file"});
+  try {
+    const Asset asset = make();
+    settings.set(file, name_from_memory(asset), {}, asset);
+    settings.set(parse_key({"obstacles", obstacle, "shape"}), asset.mesh ? "mesh" : "terrain");
+  } catch (const Error& error) {
+    fail("obstacles.{}: {}", obstacle, error.what());
+  }
+}
+
+std::string inline_file(const Value& file, const Asset& asset) {
+  if (file.text() != name_from_memory(asset)) return {};
+  return asset.mesh ? fmt::format("{}\n{}", kInlineMesh, obj_text(*asset.mesh))
+                    : fmt::format("{}\n{}", kInlineHeights, grid_text(*asset.heights));
+}
+
+Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> triangles) {
+  if (vertices.size() % 3 != 0)
+    fail("{} coordinates don't make whole vertices of x, y and z", vertices.size());
+  if (triangles.size() % 3 != 0) fail("{} indices don't make whole triangles", triangles.size());
+  Mesh mesh;
+  for (std::size_t i = 0; i < vertices.size(); i += 3)
+    mesh.vertices.emplace_back(vertices[i], vertices[i + 1], vertices[i + 2]);
+  for (std::size_t i = 0; i < triangles.size(); i += 3)
+    mesh.triangles.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
+  return mesh;
+}
+
+Asset checked_asset(Mesh mesh) {
+  if (mesh.triangles.empty() || mesh.triangles.size() > kMaxTriangles)
+    fail("a mesh needs 1 to {} triangles, not {}", kMaxTriangles, mesh.triangles.size());
+  for (std::size_t i = 0; i < mesh.vertices.size(); ++i)
+    for (const float x : mesh.vertices[i].at)
+      if (!(std::abs(x) <= kLargestValue))
+        fail("vertex {} has the coordinate {} (expected within ±{:g})", i, x, kLargestValue);
+  for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
+    for (const std::uint32_t index : mesh.triangles[i])
+      if (index >= mesh.vertices.size())
+        fail("triangle {} uses vertex {}, but the mesh has {}, counted from 0", i, index,
+             mesh.vertices.size());
+  Box3d box;
+  for (const Vec3f vertex : mesh.vertices) box.add(Vec3d(vertex));
+  return {std::make_shared<const Mesh>(std::move(mesh)), nullptr, box};
+}
+
+Asset checked_asset(Heights heights) {
+  const std::vector<float>& samples = heights.samples;
+  if (std::any_of(samples.begin(), samples.end(), [](float x) { return x < 0 || x > 1; }) ||
+      std::all_of(samples.begin(), samples.end(), [](float x) { return std::isnan(x); }))
+    fail("a terrain's samples must be from 0 to 1, and not all holes");
+  return {nullptr, std::make_shared<const Heights>(std::move(heights))};
+}
+
+void AssetLoader::set(Settings& settings, const Key& key, const Value& value,
+                      const Origin& origin) {
+  const Parameter& parameter = single_parameter(key);
+  if (parameter.type != KeyType::kFile) {
+    settings.set(key, value, origin);
+    return;
+  }
+  const Value name = checked_value(parameter, key.path(), value);
+  try {
+    if (const std::optional<Asset> asset = read_inline(name.text()))
+      return settings.set(key, name_from_memory(*asset), origin, *asset);
+    const fs::path file = locate(folder_, name.text());
+    const std::string stored = path_to_utf8(file);
+    if (!loaded_.contains(stored))
+      loaded_.emplace(stored, within_memory(stored, [&] { return read_asset(file); }));
+    settings.set(key, stored, origin, loaded_[stored]);
+  } catch (const Error& error) {
+    fail("{}: {}", key.path(), error.what());
+  }
+}
+
+std::string path_from_folder(std::string_view stored, const fs::path& folder) {
+  return path_to_utf8(path_from_utf8(stored).lexically_proximate(real_folder(folder)));
+}
+
+}  // namespace volery

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "route/route.hpp"
+#include "rules/step_view.hpp"
+#include "world/behavior/path_progress.hpp"
+
+namespace volery {
+
+/// What a goal's past has left of it.
+struct GoalState {
+  PathProgress progress;
+  std::optional<RouteState> route;
+};
+
+/// The goals' journeys and routes, by their names.
+class Goals {
+ public:
+  Goals() = default;
+
+  /// From one state for each of the model's goals. One that can't be is an `Error`.
+  Goals(const Model& model, std::vector<GoalState> states);
+
+  PathProgress progress(const Goal& goal) const;
+  const Route* route(const Goal& goal) const;
+
+  void edit(const Goal* before, const Goal& after, double time);
+  void erase(std::string_view name);
+
+  /// Follows an edit of the box, the species, or which goals there are.
+  void edit(const Model& before, const Model& after, double time);
+
+  /// Follows a shift of the origin.
+  void shift(const Model& model);
+
+  void note_change(const Box3d& box);
+
+  /// Gives each goal the route that the model asks for. A new one is worked out at once, and so are
+  /// all of them if `at_once`. Returns whether any may have changed.
+  bool prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
+                      const Runner& runner);
+
+  /// One step's work.
+  void update_routes(const Model& model, const SolidSet& solids, double time, std::size_t boids);
+
+  GoalView view(const Goal& goal, double time) const;
+
+ private:
+  std::map<std::string, PathProgress, std::less<>>
+      progress_;  ///< Only those that aren't the default.
+  std::map<std::string, Route, std::less<>> routes_;
+  bool routes_stale_ = true;
+};
+
+}  // namespace volery

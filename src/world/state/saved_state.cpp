@@ -1,0 +1,189 @@
+// Takes a world's state out and puts one in. A state may come from a file, so none is trusted.
+#include "world/state/saved_state.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "world/engine.hpp"
+
+namespace volery {
+namespace {
+
+constexpr std::uint64_t kMaxSteps = std::uint64_t{1} << 62;
+
+/// The numbers that a cell may hold, both ends included.
+struct Allowed {
+  float low, high;
+  bool zero = false;
+};
+
+Allowed allowed_in(Column column, int axis, const Bounds& bounds) {
+  const float limit = kColumnInfo[column].limit;
+  if (column == kOwnMass) return {kSmallestValue, limit, true};
+  if (column != kPosition || bounds.edges[axis] == Edge::kOpen) return {-limit, limit};
+  const float low = bounds.low[axis], high = bounds.high[axis];
+  return {low, bounds.wraps(axis) ? std::nextafter(high, low) : high};
+}
+
+void check_column(const Flock& flock, Column column, const Bounds& bounds) {
+  for (int axis = 0; axis < cells_of(column, bounds.dimensions); ++axis) {
+    const auto [low, high, zero] = allowed_in(column, axis, bounds);
+    const auto cells = flock.cells(column, axis);
+    for (std::uint32_t slot = 0; slot < flock.size(); ++slot)
+      if (const float x = cells[slot]; !(x >= low && x <= high) && !(zero && x == 0))
+        fail("boid {} has {} in its {} (expected {} to {})", flock.ids()[slot], x,
+             kColumnInfo[column].name, low, high);
+  }
+}
+
+void check_traits(const Flock& flock) {
+  for (const Trait trait : kAllTraits) {
+    for (std::uint32_t slot = 0; flock.keeps(column_of(trait)) && slot < flock.size(); ++slot) {
+      const std::uint32_t stored = flock.word(column_of(trait), slot);
+      if (const float value = trait_value(stored);
+          !takes(trait, value) || stored_trait(value + 0.F) != stored)
+        fail("boid {}: {}", flock.ids()[slot], trait_refusal(trait, value));
+    }
+  }
+}
+
+bool fits(Footing footing, const Role& role, int dimensions) {
+  if (footing == kRising) return dimensions == 3;
+  if (role.gait == Gait::kWalk) return footing == kGliding || footing == kGrounded;
+  return footing == kAirborne ||
+         (role.gait == Gait::kPerch && (footing == kHoming || footing == kPerched));
+}
+
+/// `claimed` has a flag for each spot of the model.
+void check_lives(Flock& flock, const Species& species, std::vector<bool>& claimed) {
+  keep_life_columns(flock, species);
+  for (std::uint32_t slot = 0;
+       (flock.keeps(kState) || flock.keeps(kFooting)) && slot < flock.size(); ++slot) {
+    const std::uint32_t state = flock.word(kState, slot), next = flock.word(kNextState, slot),
+                        footing = flock.word(kFooting, slot), spot = flock.word(kSpot, slot);
+    if (state >= species.roles().size() || next > species.states.size() ||
+        (next == 0) != (flock.word(kWait, slot) == 0))
+      fail("boid {} is in a state that its species lacks", flock.ids()[slot]);
+    if (footing > kPerched ||
+        !fits(static_cast<Footing>(footing), species.role(state), flock.dimensions()) ||
+        (spot != 0) != (footing == kHoming || footing == kPerched))
+      fail("boid {} has a footing that its gait rules out", flock.ids()[slot]);
+    if (spot == 0) continue;
+    if (spot > claimed.size() || claimed[spot - 1])
+      fail("boid {} claims a spot that is taken, or doesn't exist", flock.ids()[slot]);
+    claimed[spot - 1] = true;
+  }
+}
+
+/// Takes flocks that are each in id order.
+IdTable id_table_of(const SavedState& state) {
+  std::vector<Id> ids;
+  for (const Flock& flock : state.flocks) {
+    const auto added = ids.insert(ids.end(), flock.ids(), flock.ids() + flock.size());
+    std::inplace_merge(ids.begin(), added, ids.end());
+  }
+  return {std::move(ids), state.next_id};
+}
+
+void check_clock(const Clock& clock) {
+  const double left_over = clock.left_over.value_or(0);
+  if (clock.step > kMaxSteps || clock.epoch_step > clock.step ||
+      !(clock.epoch_time >= 0 && clock.epoch_time <= kLargestValue * kMaxSteps) ||
+      !(left_over >= 0 && left_over <= 1))
+    fail("the step and the time are impossible");
+}
+
+bool is_within(Vec3d vector, double limit) {
+  return std::all_of(vector.at.begin(), vector.at.end(),
+                     [&](double x) { return std::abs(x) <= limit; });
+}
+
+bool is_possible(const Transform& transform) {
+  const double square = dot(transform.rotation.sine, transform.rotation.sine) +
+                        transform.rotation.cosine * transform.rotation.cosine;
+  return is_within(transform.at, 2 * kFarthest) && std::abs(square - 1) < 1e-6;
+}
+
+void check_places(const SavedState& state) {
+  for (const auto& [drift, move, teleports] : state.solids)
+    if (!is_possible(drift) ||
+        (move && (!is_possible(move->from) || move->steps == 0 || move->step > state.clock.step)))
+      fail("a solid's motion is impossible");
+  if (!is_within(state.shift, kFarthest)) fail("the shift of its origin is impossible");
+}
+
+}  // namespace
+
+std::span<const std::uint32_t> Engine::slots_by_id(std::size_t species) const {
+  const bool alone = flocks_.size() == 1;
+  const Rows& rows = ids_.rows(flocks_, !alone);
+  const Flock& flock = flocks_[species];
+  std::uint32_t* slots = flock.scratch();
+  runner_.for_ranges(flock.size(), 32768, [&](Range part) {
+    for (std::uint32_t slot = part.begin; slot < part.end; ++slot) {
+      const Id id = flock.ids()[slot];
+      slots[alone ? rows.of_all(id) : rows.of_species(id)] = slot;
+    }
+  });
+  return {slots, flock.size()};
+}
+
+void Engine::restore(Model model, SavedState state) {
+  check_clock(state.clock);
+  IdTable ids = id_table_of(state);
+  for (const Flock& flock : state.flocks)
+    for (const Column column : kAllColumns)
+      if (flock.keeps(column) && kColumnInfo[column].type == CellType::kFloat)
+        check_column(flock, column, model.bounds);
+  std::for_each(state.flocks.begin(), state.flocks.end(), check_traits);
+  std::vector<bool> claimed;
+  for (const Perch& perch : model.perches) claimed.resize(claimed.size() + perch.spots.size());
+  for (const Species& species : model.species)
+    check_lives(state.flocks[species.index], species, claimed);
+  state.handles.follow(model);
+  check_places(state);
+  Goals goals(model, std::move(state.goals));
+  become(std::move(model), std::move(state), std::move(ids), solids_, std::move(goals));
+}
+
+void Engine::copy(const Engine& other) {
+  wanted_ = other.wanted_;
+  fault_ = other.fault_;
+  SavedState state{
+      other.clock_, other.next_id(), other.oriented_, other.handles_, other.flocks_, {},
+      {},           other.shifted()};
+  for (std::size_t i = 0; i < other.model_.obstacles.size(); ++i)
+    state.solids.push_back(other.solids_.state(i));
+  become(other.model_, std::move(state), other.ids_, other.solids_, other.goals_);
+  mishaps_ = other.mishaps_;
+}
+
+/// What `known` has worked out for the same meshes is taken over.
+void Engine::become(Model model, SavedState state, IdTable ids, const Solids& known, Goals goals) {
+  solids_ = Solids(model, known);
+  for (std::size_t i = 0; i < model.obstacles.size(); ++i)
+    solids_.set_state(i, state.solids.empty() ? SolidState{} : state.solids[i]);
+  solids_.settle();
+  goals_ = std::move(goals);
+  mishaps_.clear();
+  view_.shift = state.shift;
+  solids_stale_ = false;
+  displaced_ = Displaced::kNone;
+  holder_ = Holder::kHost;
+  flocks_ = std::move(state.flocks);
+  ids_ = std::move(ids);
+  oriented_ = state.oriented;
+  animated_ = oriented_ && std::any_of(flocks_.begin(), flocks_.end(),
+                                       [](const Flock& flock) { return flock.keeps(kAnimation); });
+  handles_ = std::move(state.handles);
+  adopt(std::move(model));
+  claim_saved_spots();
+  events_.clear();
+  clock_ = state.clock;
+  riders_.clear();
+  if (state.may_be_in_solids && !model_.obstacles.empty()) displace(Displaced::kAny);
+}
+
+}  // namespace volery
