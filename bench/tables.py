@@ -175,7 +175,7 @@ def scaling(part: Part) -> str:
 
 def phases(part: Part) -> str:
     rows = []
-    for sort in part.where(side="sort"):
+    for sort in part.where(side="build_index"):
         total = sum(r.ns for r in part.where(case=sort.case, boids=sort.boids))
         rows.append([f"`{sort.case}`, {size_and_threads(sort)}", f"{sort.ns / total:.0%}"])
     return table(["", "Sorting"], rows)

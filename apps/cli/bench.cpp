@@ -38,7 +38,7 @@ struct Entry {
   std::string_view name;
   Workload workload;
   double nanoseconds = std::numeric_limits<double>::infinity();  ///< Per boid per step, at best.
-  double sorting = 0;  ///< The part of that which went into the indexes.
+  Profile phases{};  ///< Of that turn, also in nanoseconds per boid per step.
   double seen = 0;
   double start = std::numeric_limits<double>::infinity();  ///< Seconds to make the world, at best.
 
@@ -105,11 +105,19 @@ double mean_seen(World& world) {
   std::size_t seen = 0;
   for (std::size_t i = 0; i < samples; ++i) {
     Boid boid;
-    WorldAccess::engine(world).boids(i * world.count() / samples, {&boid, 1});
+    read_boids(WorldAccess::state(world), i * world.count() / samples, {&boid, 1});
     const Explanation why = world.explain(boid.id);
     seen += why.flockmates.size() + why.strangers.size();
   }
   return static_cast<double>(seen) / static_cast<double>(samples);
+}
+
+/// Null unless the next step runs on a GPU, which then has the boids.
+gpu::Flocks* gpu_of(World& world) {
+  Engine& engine = WorldAccess::engine(world);
+  if (!engine.device.is_chosen()) return nullptr;
+  engine.settled();
+  return engine.device.upload();
 }
 
 /// Every turn starts a new world from the same state, so all turns do the same work.
@@ -121,28 +129,27 @@ void take_turn(Entry& entry, const BenchFlags& flags, bool count_seen) {
   if (entry.workload.prepare) entry.workload.prepare(world);
   // A GPU's first step makes the shaders, and edits before the first step count as setting up.
   if (entry.workload.edit) entry.workload.edit(world);
-  if (WorldAccess::on_gpu(world) || entry.workload.edit) world.step();
+  if (gpu_of(world) || entry.workload.edit) world.step();
   double seconds = 0;
-  double sorting = 0;
+  if (flags.phases) world.profile();
   for (int step = 0; step < kTimedSteps; ++step) {
     if (interrupted()) return;
     if (entry.workload.held) world.update(*entry.workload.boids);
-    gpu::Flocks* const device = WorldAccess::on_gpu(world);
+    gpu::Flocks* const device = gpu_of(world);
     if (device && flags.phases) device->profile_into(&profile);
     const Stopwatch watch;
     if (entry.workload.edit) entry.workload.edit(world);
-    if (!device) WorldAccess::engine(world).prepare();
-    sorting += watch.seconds();
     world.step();
     seconds += watch.seconds();
-    if (device && WorldAccess::on_gpu(world)) device->profile_into(nullptr);
+    if (device && gpu_of(world)) device->profile_into(nullptr);
   }
   const auto boids = static_cast<double>(world.count());
   const double scale = 1e9 / (boids * kTimedSteps);
   if (seconds * scale < entry.nanoseconds) {
     entry.nanoseconds = seconds * scale;
-    entry.sorting = sorting * scale;
-    if (const gpu::Flocks* device = WorldAccess::on_gpu(world))
+    entry.phases = world.profile();
+    for (const auto& phase : kProfilePhases) entry.phases.*phase.second *= scale;
+    if (const gpu::Flocks* device = gpu_of(world))
       entry.on_gpu = {world.device(), seconds / kTimedSteps, profile,
                       static_cast<double>(device->bytes_held()) / boids};
   }
@@ -182,10 +189,14 @@ std::string results_table(const std::vector<Entry>& entries) {
 }
 
 std::string phases_table(const std::vector<Entry>& entries) {
-  std::string text = fmt::format("\n{:<12}{:>8}{:>8}\n", "workload", "sort", "steer");
-  for (const Entry& entry : entries)
-    text += fmt::format("{:<12}{:>8.1f}{:>8.1f}\n", entry.name, entry.sorting,
-                        entry.nanoseconds - entry.sorting);
+  std::string text = fmt::format("\n{:<12}", "workload");
+  for (const auto& phase : kProfilePhases) text += fmt::format("  {}", phase.first);
+  for (const Entry& entry : entries) {
+    text += fmt::format("\n{:<12}", entry.name);
+    for (const auto& [name, member] : kProfilePhases)
+      text += fmt::format("  {:>{}.1f}", entry.phases.*member, name.size());
+  }
+  text += '\n';
   return text;
 }
 

@@ -44,7 +44,7 @@ void take_step(World& world, const Recording& recording, bool last, Stopwatch& s
   world.step();
   tally.seconds += watch.seconds();
   if (!last && !recording.is_due(world) && since_read.seconds() < kSecondsBetweenReads) return;
-  WorldAccess::engine(world);
+  WorldAccess::state(world);
   since_read = {};
 }
 

@@ -72,13 +72,13 @@ void sketch_tree(Sketch& sketch, std::vector<Box3f> boxes, Pen pen) {
 
 void sketch_index(Sketch& sketch, Studio& studio) {
   Engine& engine = WorldAccess::engine(studio.world());
-  const SpeciesView& species = engine.prepare().species[studio.species];
+  const SpeciesView& species = engine.view().species[studio.species];
   if (species.size == 0) return;
   const IndexView& index = species.index;
   const bool flat = sketch.camera().flat();
   const Pen pen{ink(studio.look(), flat ? 0.25F : 0.13F), boldness(sketch.camera())};
   if (index.kind == IndexKind::kTree) {
-    sketch_tree(sketch, engine.index(studio.species).node_boxes(), pen);
+    sketch_tree(sketch, engine.cache.index(studio.species).node_boxes(), pen);
   } else if (index.kind == IndexKind::kBrute) {
     sketch.box(to_glm(index.bounds.low), to_glm(index.bounds.high),
                {ink(studio.look(), 0.5F), pen.width});
@@ -119,14 +119,14 @@ void sketch_turbulence(Sketch& sketch, Studio& studio) {
   if (weight == 0) return;
   const ArrowField field(sketch.camera(), studio.model().bounds, 22);
   const std::vector<Vec3f> pushes =
-      WorldAccess::engine(studio.world()).turbulence_at(studio.species, field.points);
+      turbulence_at(WorldAccess::engine(studio.world()), studio.species, field.points);
   for (std::size_t i = 0; i < pushes.size(); ++i)
     field.draw(sketch, i, pushes[i] * (1.1F / weight), vec4(color_of_share("turbulence"), 0.7F));
 }
 
 /// An arrow is faint where the goal is in sight, and there is none where no way leads to it.
 void sketch_routes(Sketch& sketch, Studio& studio) {
-  const StepView& world = WorldAccess::engine(studio.world()).prepare();
+  const StepView& world = WorldAccess::engine(studio.world()).view();
   const ArrowField field(sketch.camera(), world.bounds, 32);
 
   for (const GoalView& goal : world.goals) {
@@ -183,7 +183,7 @@ void sketch_guides(Sketch& sketch, Studio& studio) {
              {ink(studio.look(), 0.16F), width});
   sketch_sites(sketch, studio);
   if (model.goals.empty()) return;
-  const std::span<const GoalView> goals = WorldAccess::engine(studio.world()).prepare().goals;
+  const std::span<const GoalView> goals = WorldAccess::engine(studio.world()).view().goals;
   for (std::size_t i = 0; i < model.goals.size(); ++i) {
     const Goal& goal = model.goals[i];
     const vec3 at = to_glm(goals[i].position);

@@ -24,7 +24,7 @@ std::string unused_path(const Scene& scene, std::string_view section, std::strin
 }
 
 /// The solid under a pixel. Tanks and the ground are left out, as they lie under every pixel.
-const Obstacle* solid_at(const Engine& engine, const Camera& camera, vec2 pixel) {
+const Obstacle* solid_at(const WorldState& world, const Camera& camera, vec2 pixel) {
   const vec3 point = camera.point_at(pixel, camera.viewpoint().at);
   const vec3 from = camera.flat() ? point : camera.eye();
   const Sweep ray{Vec3d(from_glm(from)), Vec3d(from_glm(point - from)) * 1000, 0};
@@ -32,8 +32,8 @@ const Obstacle* solid_at(const Engine& engine, const Camera& camera, vec2 pixel)
   box.add(ray.at(1));
   const Obstacle* nearest = nullptr;
   double earliest = kInfinity;
-  engine.solids().set().for_each_in(box, [&](const SolidSet::Entry& entry, const Solid& solid) {
-    const Obstacle& obstacle = engine.model().obstacles[entry.obstacle];
+  world.solids.set().for_each_in(box, [&](const SolidSet::Entry& entry, const Solid& solid) {
+    const Obstacle& obstacle = world.model.obstacles[entry.obstacle];
     if (obstacle.inside || obstacle.shape == ShapeKind::kPlane ||
         obstacle.shape == ShapeKind::kTerrain)
       return;
@@ -120,13 +120,13 @@ std::optional<Id> Pointer::boid_at(vec2 pixel) const {
 
 std::optional<Pointer::Grip> Pointer::item_at(vec2 pixel) const {
   Engine& engine = WorldAccess::engine(studio_.world());
-  const std::span<const GoalView> goals = engine.prepare().goals;
+  const std::span<const GoalView> goals = engine.view().goals;
   for (std::size_t i = 0; i < engine.model().goals.size(); ++i) {
     const std::optional<vec2> at = studio_.camera.pixel_of(to_glm(goals[i].position));
     if (at && distance(*at, pixel) < kGrasp)
       return Grip{engine.model().goals[i].name, to_glm(engine.model().goals[i].path.front())};
   }
-  if (const Obstacle* solid = solid_at(engine, studio_.camera, pixel))
+  if (const Obstacle* solid = solid_at(engine.settled(), studio_.camera, pixel))
     return Grip{solid->name, to_glm(studio_.world().placement(solid->name).position)};
   return {};
 }
@@ -141,8 +141,8 @@ float Pointer::reach() const {
 }
 
 void Pointer::add_boids(vec2 pixel) {
-  const Engine& engine = WorldAccess::engine(studio_.world());
-  const Species& species = engine.model().species[studio_.species];
+  const WorldState& world = WorldAccess::state(studio_.world());
+  const Species& species = world.model.species[studio_.species];
   const auto direction = [&] {
     const float z = studio_.camera.flat() ? 0 : 2 * scatter(draws_++) - 1;
     const float turn = kTurn * scatter(draws_++);
@@ -155,13 +155,13 @@ void Pointer::add_boids(vec2 pixel) {
   for (int i = 0; i < kBoidsPerClick; ++i) {
     const vec3 way = direction();
     const vec3 wanted = place_at(pixel) + way * spread * std::sqrt(scatter(draws_++));
-    if (const auto free = free_point(engine.solids().set().stopping(studio_.species),
-                                     engine.model().bounds.confined(from_glm(wanted))))
+    if (const auto free = free_point(world.solids.set().stopping(studio_.species),
+                                     world.model.bounds.confined(from_glm(wanted))))
       boids.push_back({0, studio_.species, free->at, from_glm(velocity).at});
   }
   studio_.world().add(boids);
   // The scene keeps count, so that its slider and a saved file agree with the picture.
-  studio_.set("species." + species.name + ".count", engine.flocks()[studio_.species].size());
+  studio_.set("species." + species.name + ".count", studio_.world().count(studio_.species));
 }
 
 Pointer::Grip Pointer::place_item(vec2 pixel) {

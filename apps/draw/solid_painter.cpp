@@ -72,7 +72,7 @@ void SolidPainter::update(const Studio& studio) {
   instances_.clear();
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     const mat4 place = matrix_of(studio.world().placement(model.obstacles[i].name));
-    const Images& images = WorldAccess::engine(studio.world()).solids().images(i);
+    const Images& images = WorldAccess::state(studio.world()).solids.images(i);
     for (std::size_t image = 0; image < images.count(); ++image) {
       instances_.push_back({i, place});
       instances_.back().place[3] += vec4(to_glm(Vec3f(images.shift(model.bounds, image))), 0);

@@ -36,7 +36,7 @@ ExportFrame::ExportFrame(const World& world, const ExportOptions& options)
     for (Figure::Vertex& vertex : figure.vertices)
       for (Vec3f* v : {&vertex.position, &vertex.sine, &vertex.cosine, &vertex.fold})
         *v = convention.to_host(v->at, 3);
-  for (const Trait trait : WorldAccess::engine(world).traits()) {
+  for (const Trait trait : traits_in_use(WorldAccess::state(world))) {
     std::string name(key_of(trait));
     std::replace(name.begin(), name.end(), '.', '_');
     traits.push_back({trait, name, {}});
@@ -58,17 +58,19 @@ void ExportFrame::capture(World& world, double time) {
   resize(world.count() + 1);
   Engine& engine = WorldAccess::engine(world);
   const DefaultFloats floats;
-  resize(engine.read({.capacity = size(),
-                      .ids = {ids.data()},
-                      .species = {species.data()},
-                      .positions = {positions[0].data()},
-                      .velocities = {velocities[0].data()},
-                      .rotations = {rotations[0].data()},
-                      .convention = convention},
-                     {.animation = {&gestures[0].phase}},
-                     std::clamp(1 - (world.time() - time) / engine.model().dt, 0.0, 1.0)));
+  resize(read_buffers(engine,
+                      {.capacity = size(),
+                       .ids = {ids.data()},
+                       .species = {species.data()},
+                       .positions = {positions[0].data()},
+                       .velocities = {velocities[0].data()},
+                       .rotations = {rotations[0].data()},
+                       .convention = convention},
+                      {.animation = {&gestures[0].phase}},
+                      std::clamp(1 - (world.time() - time) / engine.model().dt, 0.0, 1.0)));
 
-  for (TraitValues& each : traits) each.values = engine.values_in_effect(each.trait);
+  for (TraitValues& each : traits)
+    each.values = trait_values_in_effect(engine.settled(), each.trait);
 
   for (std::size_t i = 0, last = 0; i < size(); ++i) {
     while (last < last_rotations.size() && last_ids[last] < ids[i]) ++last;

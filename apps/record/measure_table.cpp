@@ -1,5 +1,7 @@
 #include "record/measure_table.hpp"
 
+#include <fmt/ranges.h>
+
 #include <map>
 
 #include "base/text.hpp"
@@ -33,8 +35,9 @@ MeasureTable::MeasureTable(const std::filesystem::path& file, const MeasureChoic
     : file_(file),
       choices_(choices),
       text_(fmt::format("step,time,{}{}\n", choices.by_species ? "species," : "",
-                        choices.correlation ? "distance,correlation,pairs,length"
-                                            : "count,polarization,milling,nearest,speed,groups")) {}
+                        choices.correlation
+                            ? "distance,correlation,pairs,length"
+                            : fmt::format("count,{}", fmt::join(Measures::kNames, ",")))) {}
 
 void MeasureTable::write(World& world) {
   for (const std::string& species :
@@ -82,9 +85,9 @@ std::string MeasureTable::row_start(double step, std::optional<double> time,
 }
 
 void MeasureTable::add(std::string_view start, const Measures& measures) {
-  text_ += fmt::format("{},{},{},{},{},{},{}\n", start, measures.count,
-                       field(measures.polarization), field(measures.milling),
-                       field(measures.nearest), field(measures.speed), field(measures.groups));
+  text_ += fmt::format("{},{}", start, measures.count);
+  for (const std::optional<double>& value : measures.values()) text_ += ',' + field(value);
+  text_ += '\n';
 }
 
 void MeasureTable::add(std::string_view start, const Correlation& correlation) {

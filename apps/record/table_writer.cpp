@@ -39,12 +39,12 @@ class TableWriter final : public FrameWriter {
   explicit TableWriter(const std::filesystem::path& file) : file_(file) {}
 
   void write(World& world) override {
-    const Engine& engine = WorldAccess::engine(world);
-    const std::vector<std::vector<RoleFields>> fields = role_fields(engine.model());
-    const bool own_masses = engine.has_own_masses();
-    if (dimensions_ == 0) traits_ = engine.traits();
-    if (dimensions_ == 0) add_header(world.dimensions(), own_masses, engine.model().has_states());
-    if (engine.model().has_states() && !has_state_)
+    const WorldState& state = WorldAccess::state(world);
+    const std::vector<std::vector<RoleFields>> fields = role_fields(state.model);
+    const bool own_masses = has_own_masses(state);
+    if (dimensions_ == 0) traits_ = traits_in_use(state);
+    if (dimensions_ == 0) add_header(world.dimensions(), own_masses, state.model.has_states());
+    if (state.model.has_states() && !has_state_)
       fail("the scene has states at step {}, but the table began without a state column",
            world.steps());
     std::vector<std::uint32_t> states(has_state_ ? world.count() : 0);
@@ -53,19 +53,19 @@ class TableWriter final : public FrameWriter {
       fail("a boid has its own mass at step {}, but the table began without a mass column",
            world.steps());
 
-    for (const Trait trait : engine.traits())
+    for (const Trait trait : traits_in_use(state))
       if (std::find(traits_.begin(), traits_.end(), trait) == traits_.end())
         fail("a boid has its own {} at step {}, but the table began without that column",
              key_of(trait), world.steps());
     own_values_.clear();
-    for (const Trait trait : traits_) own_values_.push_back(engine.own_values(trait));
+    for (const Trait trait : traits_) own_values_.push_back(own_trait_values(state, trait));
 
     const std::string frame = fmt::format("{},{}", world.steps(), world.time());
     // A large flock goes in parts, since a copy of it would take half as much memory as the world.
     std::vector<Boid> boids;
     for (std::size_t first = 0; first < world.count(); first += boids.size()) {
       boids.resize(std::min(world.count() - first, std::max(world.count() / 16, kMinAtOnce)));
-      engine.boids(first, boids);
+      read_boids(state, first, boids);
       for (std::size_t i = 0; i < boids.size(); ++i) {
         add_row(frame, first + i, boids[i],
                 fields[boids[i].species][has_state_ ? states[first + i] : 0]);

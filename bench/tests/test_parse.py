@@ -11,7 +11,7 @@ uniform-2d            41.5    22.4            0.50
 uniform-3d            83.0    25.7            1.00
 peak memory of the process: 19 MiB
 
-workload        sort   steer
+workload build_index steer_and_move
 uniform-2d       4.5    37.0
 uniform-3d       6.0    77.0
 """
@@ -34,7 +34,7 @@ def test_volerys_times_and_phases_are_separate_tables():
     times, phases = parse.volery_tables(VOLERY)
     assert times["uniform-3d"] == {"ns/boid/step": 83, "seen": 25.7, "vs-uniform-3d": 1}
     assert list(times) == ["uniform-2d", "uniform-3d"]
-    assert phases["uniform-2d"] == {"sort": 4.5, "steer": 37}
+    assert phases["uniform-2d"] == {"build_index": 4.5, "steer_and_move": 37}
     assert parse.volery_mebibytes(VOLERY) == 19
 
 

@@ -27,6 +27,16 @@ void shoot(volery::World& world, volery::Vector aim) {
   world.remove(ids);
 }
 
+void call_the_hawks(volery::World& world) {
+  using Kind = volery::Edit::Kind;
+  const volery::Edit edits[] = {{"species.hawk", {}, Kind::kAdd},
+                                {"species.hawk.count", 3},
+                                {"species.hawk.speed.min", 20},
+                                {"species.hawk.speed.max", 30},
+                                {"goals.player", {}, Kind::kErase}};
+  world.apply(edits);
+}
+
 }  // namespace
 
 int main() {
@@ -42,6 +52,7 @@ int main() {
 
   shoot(world, {100, 30, 60});
   std::printf("%d birds are left\n", static_cast<int>(world.count()));
+  call_the_hawks(world);
 
   std::vector<volery::World::Neighbor> closest;
   world.nearest({60, 30, 60}, 1, closest);

@@ -1,6 +1,7 @@
 // How ordered a flock is, whether simulated or tracked. Threads never change a bit of a result.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,6 +21,14 @@ struct Measures {
   std::optional<double> nearest;       ///< The mean distance to the nearest other animal.
   std::optional<double> speed;         ///< The mean speed.
   std::optional<std::size_t> groups;   ///< Animals closer than the link are in one group.
+
+  /// For a table: the measures after `count`, by name and as numbers in the same order.
+  static constexpr std::array<std::string_view, 5> kNames{"polarization", "milling", "nearest",
+                                                          "speed", "groups"};
+  std::array<std::optional<double>, kNames.size()> values() const {
+    return {polarization, milling, nearest, speed,
+            groups ? std::optional(static_cast<double>(*groups)) : std::nullopt};
+  }
 
   bool operator==(const Measures&) const = default;
 };

@@ -6,7 +6,7 @@
 // - Texts and file names are UTF-8. Vectors are x, y, z, and a 2D world ignores z and reports 0.
 // - Zero a struct and set its `size` to its `sizeof`: a zero field means the default. Structs grow
 //   only at their ends, so a program goes on working with later releases. Those with no `size`
-//   never change, except for `volery_boid`.
+//   never change, except for `volery_boid` and `volery_edit`.
 // - A result of unknown length goes to (`out`, `capacity`, `count`). `count` is always set to the
 //   room that it needs, with a text's final zero. A null `out` asks only that, and too little room
 //   is VOLERY_NO_ROOM. Any pointer to a count may be null.
@@ -41,6 +41,19 @@ enum {
 
 /// Why this thread's last failed call failed. It is good until the next one fails.
 VOLERY_API const char* volery_message(void);
+
+/// The texts are never null, and last as long as the message. What isn't known is empty or 0.
+typedef struct volery_error {
+  size_t size;
+  const char* code;  ///< Such as "bad_value". It is empty unless the status was VOLERY_BAD_INPUT.
+  const char* path;  ///< Of the key or item, such as "species.fish.speed.max".
+  const char* file;
+  size_t line;
+} volery_error;
+
+/// Of the same failure as `volery_message`.
+VOLERY_API volery_status volery_error_details(volery_error* error);
+
 VOLERY_API const char* volery_version(void);
 
 /// One name per line, here and in all lists of texts.
@@ -199,6 +212,15 @@ VOLERY_API volery_status volery_world_step(volery_world* world, uint64_t steps);
 VOLERY_API volery_status volery_world_advance(volery_world* world, double seconds,
                                               int32_t most_steps, int32_t* taken);
 
+typedef struct volery_phase {
+  double seconds;
+  const char* name;  ///< It lasts for good.
+} volery_phase;
+
+/// The time in each phase of the step since the last call with an `out`. The first gives zeros.
+VOLERY_API volery_status volery_world_profile(volery_world* world, volery_phase* out,
+                                              size_t capacity, size_t* count);
+
 /// These give 0 for a null world.
 VOLERY_API int32_t volery_world_dimensions(const volery_world* world);
 VOLERY_API size_t volery_world_count(const volery_world* world);
@@ -216,7 +238,7 @@ VOLERY_API volery_status volery_world_handle(const volery_world* world, const ch
 VOLERY_API volery_status volery_world_path(const volery_world* world, volery_handle item, char* out,
                                            size_t capacity, size_t* count);
 
-/// Edits take effect together: boids make way for them at the next step or read.
+/// Edits take effect together: boids are pushed out of their way at the next step or read.
 VOLERY_API volery_status volery_world_set(volery_world* world, const char* path, const char* value);
 VOLERY_API volery_status volery_world_set_numbers(volery_world* world, const char* path,
                                                   const double* numbers, size_t count);
@@ -226,6 +248,22 @@ VOLERY_API volery_status volery_world_set_item(volery_world* world, volery_handl
 VOLERY_API volery_status volery_world_set_item_numbers(volery_world* world, volery_handle item,
                                                        const char* key, const double* numbers,
                                                        size_t count);
+
+enum { VOLERY_EDIT_SET = 0, VOLERY_EDIT_ADD = 1, VOLERY_EDIT_ERASE = 2, VOLERY_EDIT_TELEPORT = 3 };
+
+/// This struct has no `size`: the call takes `sizeof(volery_edit)` beside it.
+typedef struct volery_edit {
+  const char* path;
+  const char* value;  ///< TOML or a bare word. If it is null, the value is `count` of `numbers`.
+  double numbers[3];
+  uint32_t count;
+  uint32_t kind;  ///< One of the above. Adding a table and erasing take no value.
+} volery_edit;
+
+/// Makes all of the edits or none. Only the scene that they lead to is checked.
+VOLERY_API volery_status volery_world_apply(volery_world* world, const volery_edit* edits,
+                                            size_t count, size_t edit_size);
+
 VOLERY_API volery_status volery_world_set_mesh(volery_world* world, const char* name,
                                                const float* vertices, size_t vertex_count,
                                                const uint32_t* triangles, size_t triangle_count);

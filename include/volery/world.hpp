@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -8,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "volery/buffers.hpp"
@@ -55,6 +57,49 @@ struct Placement {
   std::array<float, 4> rotation{0, 0, 0,
                                 1};  ///< Its `rotation` and spin, as a quaternion: x, y, z, w.
 };
+
+/// One change in a batch. See `World::apply`.
+struct Edit {
+  enum class Kind : std::uint8_t {
+    kSet,        ///< As `World::set`.
+    kAdd,        ///< As `Scene::add`, which is also how a batch adds a species.
+    kErase,      ///< As `World::erase`.
+    kTeleport,   ///< As `World::teleport`, with the place as the value.
+    kSetMesh,    ///< As `World::set_mesh`, with a path such as "obstacles.rock".
+    kSetHeights  ///< As `World::set_heights`, with the number of columns as the value.
+  };
+
+  std::string path;
+  Value value{};
+  Kind kind = Kind::kSet;
+  std::span<const float> numbers{};  ///< A mesh's vertices, or a terrain's heights.
+  std::span<const std::uint32_t> triangles{};
+};
+
+/// The seconds that each phase of the step has taken, in their order.
+struct Profile {
+  double apply_edits = 0;     ///< Pushing boids out of edited solids, and making new routes.
+  double build_index = 0;     ///< Sorting the boids for the neighbor search.
+  double sense = 0;           ///< Testing triggers.
+  double steer_and_move = 0;  ///< Neighbors, rules, gaits and collisions, on the CPU or a GPU.
+  double update_poses = 0;    ///< Orientations and animation, once they are read.
+  double resolve_events = 0;  ///< Catches, arrivals, sinks and changes of state.
+  double move_obstacles = 0;  ///< Those with a velocity or a spin.
+  double update_routes = 0;
+  double spawn = 0;  ///< Emitters.
+};
+
+/// Its members with their names, for a table.
+inline constexpr std::array<std::pair<std::string_view, double Profile::*>, 9> kProfilePhases{
+    {{"apply_edits", &Profile::apply_edits},
+     {"build_index", &Profile::build_index},
+     {"sense", &Profile::sense},
+     {"steer_and_move", &Profile::steer_and_move},
+     {"update_poses", &Profile::update_poses},
+     {"resolve_events", &Profile::resolve_events},
+     {"move_obstacles", &Profile::move_obstacles},
+     {"update_routes", &Profile::update_routes},
+     {"spawn", &Profile::spawn}}};
 
 /// What a cast can meet.
 enum class Targets : std::uint8_t { kAll, kBoids, kSolids };
@@ -140,6 +185,9 @@ class VOLERY_API World {
   /// had over a million events, this is an `Error`.
   std::span<const Event> events() const;
 
+  /// The time spent since the last call. The first call starts the timing, and gives zeros.
+  Profile profile();
+
   int dimensions() const;
   std::size_t count() const;
   std::size_t count(std::uint32_t species) const;
@@ -153,15 +201,19 @@ class VOLERY_API World {
   std::string path(Handle item) const;
 
   /// Changes one key. A new `count` adds boids, or removes the species' newest. A goal or obstacle
-  /// that the scene lacks is added, but a new species takes `set_scene`.
+  /// that the scene lacks is added, but a new species takes `apply` or `set_scene`.
   ///
-  /// Edits take effect together: boids make way for them at the next step or read.
+  /// Edits take effect together: boids are pushed out of their way at the next step or read.
   void set(std::string_view path, const Value& value);
 
   /// Changes a key within an item, such as "at" or "vision.radius". It never adds an item.
   void set_item(Handle item, std::string_view key, const Value& value);
 
-  /// Changes many keys at once. Boids live on unless their species is gone.
+  /// Makes all of the edits or, if the scene that they lead to is refused, none. Only that scene is
+  /// checked, so keys that depend on each other can change in any order. It costs what it changes.
+  void apply(std::span<const Edit> edits);
+
+  /// Takes a whole other scene. Boids live on unless their species is gone.
   void set_scene(const Scene& scene);
 
   /// As `Scene::set_mesh`.
@@ -245,7 +297,7 @@ class VOLERY_API World {
  private:
   friend struct WorldAccess;
 
-  /// A world with no species, for `Engine::restore` to fill.
+  /// A world with no species, for a checkpoint or a copy to fill.
   explicit World(const Options& options);
 
   Scene scene_;

@@ -10,20 +10,43 @@
 namespace volery::c {
 namespace {
 
-/// A plain array, so that reporting a lack of memory needs none and the library can be unloaded.
-thread_local std::array<char, 2048> last_message{};
+/// Plain arrays, so that reporting a lack of memory needs none and the library can be unloaded.
+struct Failure {
+  std::array<char, 2048> message;
+  std::array<char, 32> code;
+  std::array<char, 512> path;
+  std::array<char, 1024> file;
+  std::uint32_t line;
+};
+thread_local Failure last_failure{};
+
+/// What doesn't fit is cut off between two UTF-8 characters.
+void copy_text(std::string_view text, std::span<char> out) {
+  std::size_t size = std::min(text.size(), out.size() - 1);
+  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
+  *std::copy_n(text.data(), size, out.data()) = '\0';
+}
 
 volery_status report(volery_status status, std::string_view message) {
-  std::size_t size = std::min(message.size(), last_message.size() - 1);
-  while (size > 0 && size < message.size() && (message[size] & 0xc0) == 0x80) --size;
-  std::copy_n(message.data(), size, last_message.data());
-  last_message[size] = '\0';
+  last_failure = {};
+  copy_text(message, last_failure.message);
   return status;
 }
 
+volery_status report(const Error& error) {
+  report(VOLERY_BAD_INPUT, error.what());
+  copy_text(error_name(error.details().code), last_failure.code);
+  copy_text(error.details().path, last_failure.path);
+  copy_text(error.details().file, last_failure.file);
+  last_failure.line = error.details().line;
+  return VOLERY_BAD_INPUT;
+}
+
 volery_status report(const NoRoom& lack) {
-  *fmt::format_to(last_message.data(), "the result needs room for {}, but the capacity is {}",
-                  lack.needed, lack.capacity) = '\0';
+  last_failure = {};
+  fmt::format_to(last_failure.message.data(),
+                 "the result needs room for {}, but the capacity is {}", lack.needed,
+                 lack.capacity);
   return VOLERY_NO_ROOM;
 }
 
@@ -48,7 +71,7 @@ volery_status call(FunctionRef<void()> body) noexcept {
     body();
     return VOLERY_OK;
   } catch (const Error& error) {
-    return report(VOLERY_BAD_INPUT, error.what());
+    return report(error);
   } catch (const NoRoom& lack) {
     return report(lack);
   } catch (const OutOfMemory& lack) {
@@ -115,7 +138,16 @@ Value value_of(const double* numbers, std::size_t count) {
 
 }  // namespace volery::c
 
-const char* volery_message() { return volery::c::last_message.data(); }
+const char* volery_message() { return volery::c::last_failure.message.data(); }
+
+volery_status volery_error_details(volery_error* error) {
+  namespace c = volery::c;
+  return c::call([&] {
+    const c::Failure& last = c::last_failure;
+    c::give_struct(volery_error{0, last.code.data(), last.path.data(), last.file.data(), last.line},
+                   error, "volery_error");
+  });
+}
 
 // The view is of a string literal, which ends in a zero.
 const char* volery_version() { return volery::version().data(); }

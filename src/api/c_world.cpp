@@ -4,6 +4,7 @@
 #include "io/paths.hpp"
 
 namespace c = volery::c;
+using volery::fail;
 using volery::path_from_utf8;
 using volery::World;
 
@@ -28,6 +29,18 @@ std::vector<volery::Boid> take_boids(const volery_boid* boids, size_t count, siz
                      c::vector_of(boid.velocity, "velocity"), boid.mass});
   }
   return taken;
+}
+
+volery::Edit take_edit(const volery_edit& given) {
+  using Kind = volery::Edit::Kind;
+  if (given.kind > VOLERY_EDIT_TELEPORT) fail("{} is no kind of edit", given.kind);
+  volery::Edit edit{
+      std::string(c::text(given.path, "the path")), {}, static_cast<Kind>(given.kind)};
+  if (edit.kind == Kind::kAdd || edit.kind == Kind::kErase) return edit;
+  const std::string key = edit.kind == Kind::kTeleport ? edit.path + ".at" : edit.path;
+  edit.value =
+      given.value ? c::value_of(key.c_str(), given.value) : c::value_of(given.numbers, given.count);
+  return edit;
 }
 
 std::span<const std::byte> take_bytes(const void* checkpoint, size_t count) {
@@ -171,6 +184,33 @@ volery_status volery_world_set_numbers(volery_world* world, const char* path, co
                                        size_t count) {
   return c::call(
       [&] { c::world_of(world).set(c::text(path, "the path"), c::value_of(numbers, count)); });
+}
+
+volery_status volery_world_apply(volery_world* world, const volery_edit* edits, size_t count,
+                                 size_t edit_size) {
+  return c::call([&] {
+    c::check_struct_size(edit_size, "volery_edit");
+    const auto bytes =
+        c::array(reinterpret_cast<const std::byte*>(edits), count, "edits", edit_size);
+    std::vector<volery::Edit> taken;
+    taken.reserve(count);
+    for (size_t i = 0; i < count; ++i)
+      taken.push_back(
+          take_edit(c::take_struct<volery_edit>(&bytes[i * edit_size], edit_size, "volery_edit")));
+    c::world_of(world).apply(taken);
+  });
+}
+
+volery_status volery_world_profile(volery_world* world, volery_phase* out, size_t capacity,
+                                   size_t* count) {
+  return c::call([&] {
+    World& profiled = c::world_of(world);
+    if (!c::has_room(out, capacity, volery::kProfilePhases.size(), count)) return;
+    const volery::Profile seconds = profiled.profile();
+    // The names are string literals, which end in a zero.
+    for (const auto& [name, member] : volery::kProfilePhases)
+      *out++ = {seconds.*member, name.data()};
+  });
 }
 
 volery_status volery_world_set_mesh(volery_world* world, const char* name, const float* vertices,

@@ -3,30 +3,33 @@
 
 #include "api/scene_access.hpp"
 #include "api/world_access.hpp"
+#include "base/errors.hpp"
 #include "base/memory.hpp"
-#include "base/text.hpp"
 #include "io/checkpoint/file.hpp"
 #include "io/output_file.hpp"
 #include "io/paths.hpp"
+#include "world/edit/model_edits.hpp"
 
 namespace volery {
 namespace {
 
 /// Runs `read`, and says where any error in it arose.
 template <class Read>
-auto reading(std::string_view where, const Read& read) {
+auto reading(std::string_view where, const Read& read, const std::string& file = "") {
   try {
     return read();
   } catch (const Error& error) {
-    fail("{}: {}", where, error.what());
+    rethrow(error, fmt::format("{}: ", where), {.code = ErrorCode::kBadFile, .file = file});
   }
 }
 
 template <class Use>
 auto using_file(const std::filesystem::path& file, const Use& use) {
   const std::string name = path_to_utf8(file);
-  return within_memory(
-      name, [&] { return reading(name, [&] { return use(read_checkpoint_file(file)); }); });
+  return within_memory(name, [&] {
+    return reading(
+        name, [&] { return use(read_checkpoint_file(file)); }, name);
+  });
 }
 
 /// With a sound checksum, a key or value that is unknown here most likely is known to a later
@@ -36,7 +39,7 @@ constexpr std::string_view kUnsound = "the checkpoint is damaged, or written by 
 auto contents_of(const World& world) {
   return [&](CheckpointWriter& out) {
     put_scene(out, SceneAccess::settings(world.scene()));
-    put_state(out, WorldAccess::engine(world));
+    put_state(out, WorldAccess::state(world));
   };
 }
 
@@ -76,7 +79,7 @@ std::uint32_t World::checksum() const {
   const DefaultFloats floats;
   return CheckpointWriter::checksum_of([&](CheckpointWriter& out) {
     put_simulated_scene(out, *scene_.settings_);
-    put_simulated_state(out, WorldAccess::engine(*this));
+    put_simulated_state(out, WorldAccess::state(*this));
   });
 }
 
@@ -105,10 +108,10 @@ void World::restore(std::span<const std::byte> checkpoint) {
   *scene.settings_ = reading(kUnsound, [&] { return get_scene(in, *scene_.settings_); });
   if (in.at_end()) fail("the checkpoint holds only a scene, and no world");
   Model model = reading(kUnsound, [&] { return SceneAccess::model(scene); });
-  engine_->check_device_takes(model);
+  engine_->device.check(model);
   reading(kUnsound, [&] {
     SavedState state = get_state(in, model);
-    engine_->restore(std::move(model), std::move(state));
+    load_state(*engine_, std::move(model), std::move(state));
   });
   scene_.settings_.swap(scene.settings_);
 }

@@ -40,7 +40,7 @@ Measures measure(const World& world, std::string_view species, std::optional<dou
   check_link(link);  // A refused call must not apply the edits that are waiting.
   const Sample sample = sample_of(world, species);
   return measures_of(sample, link ? link : arena_of(WorldAccess::model(world)).link,
-                     WorldAccess::engine(world).runner());
+                     WorldAccess::state(world).runner);
 }
 
 Measures measure(const Frame& frame, const Arena& arena, const Options& options) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/scene_access.hpp"
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "io/checkpoint/file.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
@@ -45,7 +45,8 @@ Scene Scene::load(const std::string& file_or_name) {
     const BuiltInScene& built_in = built_in_scene(file_or_name);
     *scene.settings_ = parse_scene(built_in.text, built_in.name, {});
   } catch (const Error& error) {
-    fail("{} is not a file, and {}", excerpt(file_or_name), error.what());
+    rethrow(error, excerpt(file_or_name) + " is not a file, and ",
+            {.code = ErrorCode::kUnreadableFile, .file = file_or_name});
   }
   return scene;
 }
@@ -56,12 +57,7 @@ Scene Scene::from_text(std::string_view toml, const std::filesystem::path& folde
   return scene;
 }
 
-void Scene::add(std::string_view path) {
-  const Key key = parse_key(path);
-  if (!key.item) single_parameter(key);  // which says that it needs a name
-  if (key.parameter) fail("{} is a key, not a table: set it to a value", key.path());
-  settings_->mention(key, {});
-}
+void Scene::add(std::string_view path) { settings_->mention(table_key(path), {}); }
 
 void Scene::set_mesh(std::string_view name, std::span<const float> vertices,
                      std::span<const std::uint32_t> triangles) {
@@ -129,8 +125,7 @@ Model SceneAccess::model(const Scene& scene) { return make_model(*scene.settings
 std::uint32_t SceneAccess::species_index(const Scene& scene, std::string_view name) {
   const std::vector<std::string> names = scene.names("species");
   const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end())
-    fail("the scene has no species \"{}\"{}", excerpt(name), suggest(name, names));
+  if (found == names.end()) refuse_species(*scene.settings_, name);
   return static_cast<std::uint32_t>(found - names.begin());
 }
 

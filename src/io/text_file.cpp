@@ -7,7 +7,7 @@
 #include <system_error>
 #include <utility>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "io/charset.hpp"
 #include "io/paths.hpp"
 
@@ -89,10 +89,12 @@ struct LineReader::Stream {
 std::ifstream open_input(const std::filesystem::path& file) {
   std::error_code unknown;
   if (std::filesystem::is_directory(file, unknown))
-    fail("can't read {}: it is a folder", path_to_utf8(file));
+    fail_with({.code = ErrorCode::kUnreadableFile, .file = path_to_utf8(file)},
+              "can't read {}: it is a folder", path_to_utf8(file));
   std::ifstream stream(file, std::ios::binary);
   if (!stream)
-    fail("can't read {}: {}", path_to_utf8(file), std::generic_category().message(errno));
+    fail_with({.code = ErrorCode::kUnreadableFile, .file = path_to_utf8(file)}, "can't read {}: {}",
+              path_to_utf8(file), std::generic_category().message(errno));
   return stream;
 }
 

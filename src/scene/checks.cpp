@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "scene/scales.hpp"
 
 namespace volery {
@@ -84,8 +84,8 @@ void check_role(const Lookup& species) {
 
 void check_species(const Lookup& species) {
   if (const std::size_t rules = pair_rule_names(species.item()).size(); rules > kMaxPairRules)
-    fail("{}{} has {} pair rules, and the most is {}", species.item().origin.prefix(),
-         species.path(), rules, kMaxPairRules);
+    species.refuse_at("",
+                      fmt::format("has {} pair rules, and the most is {}", rules, kMaxPairRules));
   for (const Lookup& role : species.roles()) check_role(role);
   check_spawn(species);
   for (const auto& [table, origin] : species.item().tables) {
@@ -94,17 +94,20 @@ void check_species(const Lookup& species) {
     check_name_among(origin, species.path(table), other, "a species",
                      names_in(species, Section::kSpecies));
     if (other == species.name())
-      fail("{}{} must name another species", origin.prefix(), species.path(table));
+      fail_with(origin.details(ErrorCode::kConflict, species.path(table)),
+                "{}{} must name another species", origin.prefix(), species.path(table));
   }
 }
 
 void check_counts(const Lookup& world, const std::vector<Lookup>& species) {
   if (species.empty())
-    fail("{}the scene has no species; add one, such as [species.bird]",
-         world.item().origin.prefix());
+    fail_with(world.item().origin.details(ErrorCode::kConflict, "species"),
+              "{}the scene has no species; add one, such as [species.bird]",
+              world.item().origin.prefix());
   if (species.size() > kMaxSpecies)
-    fail("{}the scene has {} species, and the most is {}", species.back().item().origin.prefix(),
-         species.size(), kMaxSpecies);
+    fail_with(species.back().item().origin.details(ErrorCode::kConflict, "species"),
+              "{}the scene has {} species, and the most is {}",
+              species.back().item().origin.prefix(), species.size(), kMaxSpecies);
   check_state_counts(species);
   double boids = 0;
   for (const Lookup& each : species) {
@@ -146,8 +149,8 @@ void check_scale(const Lookup& obstacle) {
 void check_hull(const Lookup& hull) {
   const std::size_t points = hull.get("points").list().size();
   if (points <= static_cast<std::size_t>(hull.dimensions()) || points > kMaxHullPoints)
-    fail("{}{} needs {} to {} points, not {}", hull.origin("points").prefix(), hull.path("points"),
-         hull.dimensions() + 1, kMaxHullPoints, points);
+    hull.refuse_at("points", fmt::format("needs {} to {} points, not {}", hull.dimensions() + 1,
+                                         kMaxHullPoints, points));
 }
 
 void check_obstacle(const Lookup& obstacle) {
@@ -174,8 +177,9 @@ void check_goal(const Lookup& goal) {
 void check_name_among(const Origin& origin, std::string_view path, const std::string& name,
                       std::string_view what, const std::vector<std::string>& names) {
   if (std::find(names.begin(), names.end(), name) != names.end()) return;
-  fail("{}{} names {}, which is not {}{}", origin.prefix(), path, excerpt(name), what,
-       names.empty() ? " (there are none)" : suggest(name, names));
+  fail_with(origin.details(ErrorCode::kNotFound, std::string(path)),
+            "{}{} names {}, which is not {}{}", origin.prefix(), path, excerpt(name), what,
+            names.empty() ? " (there are none)" : suggest(name, names));
 }
 
 void check_names(const Lookup& item, std::string_view key, std::string_view what,
@@ -186,22 +190,33 @@ void check_names(const Lookup& item, std::string_view key, std::string_view what
     check_name_among(item.origin(key), item.path(key), name.text(), what, names);
 }
 
-void check_world_and_species(const Lookup& world) {
+void check_counts(const Lookup& world) { check_counts(world, world.all(Section::kSpecies)); }
+
+void check_all_but_places(const Lookup& world) {
   const std::vector<Lookup> species = world.all(Section::kSpecies);
   check_counts(world, species);
+  // Other checks work out defaults from all of these, which must have the right axes for that.
   check_types(world);
   for (const Lookup& each : species) check_types(each);
   check_box(world);
-  for (const Lookup& each : species) check_species(each);
-  for (const Section section : {Section::kPerches, Section::kEmitters, Section::kSinks})
-    for (const Lookup& site : world.all(section)) check_types(site);
-  check_fauna(world);
+  for (const Section section :
+       {Section::kSpecies, Section::kPerches, Section::kEmitters, Section::kSinks})
+    for (const Lookup& item : world.all(section)) check_item(item);
+  check_spot_count(world);
 }
 
-void check_place(const Lookup& item) {
+void check_item(const Lookup& item) {
   check_types(item);
   check_states_named(item);
-  (item.section() == Section::kObstacles ? check_obstacle : check_goal)(item);
+  switch (item.section()) {
+    case Section::kWorld: return check_box(item);
+    case Section::kSpecies: check_species(item); return check_states(item);
+    case Section::kGoals: return check_goal(item);
+    case Section::kObstacles: return check_obstacle(item);
+    case Section::kPerches: return check_perch(item);
+    case Section::kEmitters: return check_emitter(item);
+    case Section::kSinks: return;
+  }
 }
 
 }  // namespace volery

@@ -4,9 +4,12 @@
 
 namespace volery {
 
-/// Refuses keys that contradict each other.
-void check_world_and_species(const Lookup& world);
-void check_place(const Lookup& item);
+// These refuse keys that contradict each other.
+void check_all_but_places(const Lookup& world);
+/// The world's own keys, or those of one species, goal and so on.
+void check_item(const Lookup& item);
+/// How many species, states, triggers and boids there are.
+void check_counts(const Lookup& world);
 
 /// Refuses a name that isn't among `names`. `what` is such as "a species".
 void check_name_among(const Origin& origin, std::string_view path, const std::string& name,
@@ -17,7 +20,10 @@ void check_names(const Lookup& item, std::string_view key, std::string_view what
 
 // The parts for fauna: fauna_checks.cpp
 void check_state_counts(const std::vector<Lookup>& species);
-void check_fauna(const Lookup& world);
+void check_states(const Lookup& species);
+void check_perch(const Lookup& perch);
+void check_spot_count(const Lookup& world);
+void check_emitter(const Lookup& emitter);
 /// Of a goal, obstacle or sink.
 void check_states_named(const Lookup& item);
 /// The whole path of what a trigger's `near` or `far` names, or nothing if it names none.

@@ -8,8 +8,7 @@ namespace volery {
 namespace {
 
 void need(const Lookup& item, const std::string& key, std::string_view why) {
-  if (!item.given(key))
-    fail("{}{} must be given: {}", item.origin(key).prefix(), item.path(key), why);
+  if (!item.given(key)) item.refuse_at(key, fmt::format("must be given: {}", why));
 }
 
 void check_trigger(const Lookup& species, const std::string& table,
@@ -18,6 +17,40 @@ void check_trigger(const Lookup& species, const std::string& table,
   need(species, table + ".to", "it is the state that the trigger leads to");
   for (const char* key : {".to", ".from"}) check_names(species, table + key, what, states);
   for (const char* key : {".near", ".far"}) subject_of(species, table + key);
+}
+
+void check_within_walls(const Lookup& site, std::string_view key, Vec3d point, double radius) {
+  const Box3d box = world_box(site).grown(radius);
+  for (int k = 0; k < site.dimensions(); ++k) {
+    const auto edge = site.world().choice<Edge>("edges", k);
+    if ((edge == Edge::kBounce || edge == Edge::kSteer) && box.clamp(point)[k] != point[k])
+      site.refuse(key, "lies outside the walls of " + site.world().cite("size"));
+  }
+}
+
+void check_spot_count(const Lookup& perch, double spots) {
+  if (spots > kMaxSpots)
+    perch.refuse(perch.applies("at") ? "spacing" : "points",
+                 fmt::format("makes {:g} spots in all, and the most is {}", spots, kMaxSpots));
+}
+
+}  // namespace
+
+void check_state_counts(const std::vector<Lookup>& species) {
+  std::size_t roles = species.size();
+  for (const Lookup& each : species) {
+    const auto check = [&](std::string_view table, std::size_t most) {
+      const std::size_t count = each.item().names_under(table).size();
+      if (count > most)
+        each.refuse_at("", fmt::format("has {} {}, and the most is {}", count, table, most));
+      return count;
+    };
+    check("triggers", kMaxTriggers);
+    roles += check("states", kMaxStates);
+    if (roles > kMaxSpecies)
+      each.refuse_at("states", fmt::format("makes {} species and states in all, and the most is {}",
+                                           roles, kMaxSpecies));
+  }
 }
 
 void check_states(const Lookup& species) {
@@ -34,28 +67,18 @@ void check_states(const Lookup& species) {
   }
 }
 
-void check_within_walls(const Lookup& site, std::string_view key, Vec3d point, double radius) {
-  const Box3d box = world_box(site).grown(radius);
-  for (int k = 0; k < site.dimensions(); ++k) {
-    const auto edge = site.world().choice<Edge>("edges", k);
-    if ((edge == Edge::kBounce || edge == Edge::kSteer) && box.clamp(point)[k] != point[k])
-      site.refuse(key, "lies outside the walls of " + site.world().cite("size"));
-  }
+void check_perch(const Lookup& perch) {
+  const Value points = perch.get("points");
+  for (const Value& point : points.list()) check_within_walls(perch, "points", vector_of(point), 0);
+  for (const char* end : {"at", "to"})
+    if (perch.applies(end)) check_within_walls(perch, end, perch.vector(end), 0);
+  check_spot_count(perch, spots_of(perch));
 }
 
-void check_perches(const Lookup& world) {
+void check_spot_count(const Lookup& world) {
   double spots = 0;
-  for (const Lookup& perch : world.all(Section::kPerches)) {
-    const Value points = perch.get("points");
-    for (const Value& point : points.list())
-      check_within_walls(perch, "points", vector_of(point), 0);
-    for (const char* end : {"at", "to"})
-      if (perch.applies(end)) check_within_walls(perch, end, perch.vector(end), 0);
-    spots += spots_of(perch);
-    if (spots > kMaxSpots)
-      perch.refuse(perch.applies("at") ? "spacing" : "points",
-                   fmt::format("makes {:g} spots in all, and the most is {}", spots, kMaxSpots));
-  }
+  for (const Lookup& perch : world.all(Section::kPerches))
+    check_spot_count(perch, spots += spots_of(perch));
 }
 
 void check_emitter(const Lookup& emitter) {
@@ -63,33 +86,6 @@ void check_emitter(const Lookup& emitter) {
   check_names(emitter, "species", "a species", names_in(emitter, Section::kSpecies));
   need(emitter, "limit", "without one the species would grow for ever");
   check_within_walls(emitter, "at", emitter.vector("at"), emitter.number("radius"));
-}
-
-}  // namespace
-
-void check_state_counts(const std::vector<Lookup>& species) {
-  std::size_t roles = species.size();
-  for (const Lookup& each : species) {
-    const auto check = [&](std::string_view table, std::size_t most) {
-      const std::size_t count = each.item().names_under(table).size();
-      if (count > most)
-        fail("{}{} has {} {}, and the most is {}", each.item().origin.prefix(), each.path(), count,
-             table, most);
-      return count;
-    };
-    check("triggers", kMaxTriggers);
-    roles += check("states", kMaxStates);
-    if (roles > kMaxSpecies)
-      fail("{}{}.states makes {} species and states in all, and the most is {}",
-           each.item().origin.prefix(), each.path(), roles, kMaxSpecies);
-  }
-}
-
-void check_fauna(const Lookup& world) {
-  for (const Lookup& species : world.all(Section::kSpecies)) check_states(species);
-  check_perches(world);
-  for (const Lookup& emitter : world.all(Section::kEmitters)) check_emitter(emitter);
-  for (const Lookup& sink : world.all(Section::kSinks)) check_states_named(sink);
 }
 
 void check_states_named(const Lookup& item) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 
 namespace volery {
 namespace {
@@ -90,11 +90,13 @@ const Branch& descend(const Branch& at, const Key* above, std::string_view part)
   const std::string path = above ? above->path() : "";
   if (above && Nesting(above->within).rest.empty() && !above->within.empty() &&
       root().find("species")->branches.front().find(word))
-    fail("{}.{} can't differ between states; set it for the whole species", path, word);
+    fail_with({ErrorCode::kUnknownKey, path + '.' + word},
+              "{}.{} can't differ between states; set it for the whole species", path, word);
   const std::string hint =
       at.parameter ? fmt::format(" ({} takes a value: {})", path, allowed_values(*at.parameter))
                    : hint_for(at, word);
-  fail("unknown key {}{}{}{}", path, path.empty() ? "" : ".", excerpt(part), hint);
+  fail_with({ErrorCode::kUnknownKey, path.empty() ? excerpt(part) : path + '.' + excerpt(part)},
+            "unknown key {}{}{}{}", path, path.empty() ? "" : ".", excerpt(part), hint);
 }
 
 }  // namespace
@@ -129,15 +131,20 @@ const Parameter& single_parameter(const Key& key) {
   const std::string path = key.path();
   const Branch* at = &root();
   for (const std::string_view part : split(path, '.')) at = &descend(*at, nullptr, part);
-  if (!key.item) fail("each of the {0} needs a table with a name: [{0}.NAME]", path);
+  if (!key.item)
+    fail_with({ErrorCode::kUnknownKey, path},
+              "each of the {0} needs a table with a name: [{0}.NAME]", path);
   if (key.within.empty() && key.section != Section::kWorld)
-    fail("{} must be a table; keys go under [{}.NAME]", path, section_name(key.section));
+    fail_with({ErrorCode::kUnknownKey, path}, "{} must be a table; keys go under [{}.NAME]", path,
+              section_name(key.section));
   if (!at->takes_names()) {
     std::vector<std::string> keys = at->words();
     for (std::string& each : keys) each = joined(at->part, each);
-    fail("{} is a table of keys; set {}", path, list_choices(keys));
+    fail_with({ErrorCode::kUnknownKey, path}, "{} is a table of keys; set {}", path,
+              list_choices(keys));
   }
-  fail("{0} is a table of names, as in {0}.NAME.{1}", path, at->branches.front().words().front());
+  fail_with({ErrorCode::kUnknownKey, path}, "{0} is a table of names, as in {0}.NAME.{1}", path,
+            at->branches.front().words().front());
 }
 
 Key single_key(std::string_view path) {
@@ -154,6 +161,15 @@ Nesting::Nesting(std::string_view within) : rest(within) {
   }
   for (const std::string_view named : {"flees.", "chases.", "pairs.", "triggers."})
     if (rest.starts_with(named)) table = first_two();
+}
+
+Key table_key(std::string_view path) {
+  Key key = parse_key(path);
+  if (!key.item) single_parameter(key);  // That says that it needs a name.
+  if (key.parameter)
+    fail_with({ErrorCode::kBadValue, key.path()}, "{} is a key, not a table: set it to a value",
+              key.path());
+  return key;
 }
 
 void check_name(std::string_view name) {

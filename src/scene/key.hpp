@@ -31,6 +31,9 @@ const Parameter& single_parameter(const Key& key);
 /// Parses the path of a key, and refuses that of a table.
 Key single_key(std::string_view path);
 
+/// Parses the path of an item or of a table within one, and refuses any other.
+Key table_key(std::string_view path);
+
 /// A key within an item, cut at the tables that have names. For "states.peck.flees.dog.radius" they
 /// are "states.peck" and "flees.dog", and the rest is "flees.dog.radius".
 struct Nesting {

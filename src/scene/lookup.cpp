@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 
 namespace volery {
 namespace {
@@ -70,10 +70,13 @@ std::string_view group_of(const Key& key) {
 
 }  // namespace
 
-Lookup::Lookup(const Settings& settings)
+Lookup::Lookup(const Settings& settings) : Lookup(settings, find_witness(settings).dimensions) {}
+
+Lookup::Lookup(const Settings& settings, int dimensions, const SpeciesScales* scales)
     : settings_(&settings),
       item_(&*settings.items(Section::kWorld).begin()),
-      dimensions_(find_witness(settings).dimensions) {}
+      dimensions_(dimensions),
+      scales_(scales) {}
 
 Lookup Lookup::at(Section section, const ByName<Item>::value_type& item) const {
   Lookup other = *this;
@@ -210,7 +213,12 @@ std::string Lookup::cite(std::string_view key) const {
 }
 
 void Lookup::refuse(std::string_view key, std::string_view complaint) const {
-  fail("{}{} = {} {}", origin(key).prefix(), path(key), shown(*this, key), complaint);
+  refuse_at(key, fmt::format("= {} {}", shown(*this, key), complaint));
+}
+
+void Lookup::refuse_at(std::string_view key, std::string_view complaint, ErrorCode code) const {
+  fail_with(origin(key).details(code, path(key)), "{}{} {}", origin(key).prefix(), path(key),
+            complaint);
 }
 
 std::string Lookup::cite_dimensions() const {

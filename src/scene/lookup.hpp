@@ -11,12 +11,23 @@
 
 namespace volery {
 
+/// What the defaults of other items take from all species together.
+struct SpeciesScales {
+  double top_speed = 0;
+  double percher_radius = 0;  ///< The largest body among those that perch.
+
+  bool operator==(const SpeciesScales&) const = default;
+};
+
 /// A view of one item, or of a species in one of its states, good until the settings change. Keys
 /// are given as in "vision.radius".
 class Lookup {
  public:
   /// Views the world.
   explicit Lookup(const Settings& settings);
+  /// The same for a caller that knows what would otherwise take a search of all items.
+  Lookup(const Settings& settings, int dimensions, const SpeciesScales* scales = nullptr);
+  const SpeciesScales* known_scales() const { return scales_; }
 
   Lookup world() const;
   Lookup item_of(const Key& key) const;
@@ -82,6 +93,10 @@ class Lookup {
   /// Throws "fish.toml:12: species.fish.speed.min = 3 " and the complaint.
   [[noreturn]] void refuse(std::string_view key, std::string_view complaint) const;
 
+  /// The same without the value, for a key that is missing or long, or for the item itself.
+  [[noreturn]] void refuse_at(std::string_view key, std::string_view complaint,
+                              ErrorCode code = ErrorCode::kConflict) const;
+
   /// Says which key makes the world 2D or 3D.
   std::string cite_dimensions() const;
 
@@ -97,6 +112,7 @@ class Lookup {
   Section section_ = Section::kWorld;
   const ByName<Item>::value_type* item_;
   int dimensions_;
+  const SpeciesScales* scales_;
   std::string_view state_;  ///< Such as "states.peck".
   std::string_view table_;
   mutable std::optional<ShapeKind> shape_;

@@ -35,6 +35,47 @@ Trigger make_trigger(const Lookup& in, const Species& species, const std::string
   return out;
 }
 
+}  // namespace
+
+std::uint32_t index_in(const Lookup& any, Section section, std::string_view name) {
+  const ByName<Item>& all = any.settings().items(section);
+  return static_cast<std::uint32_t>(std::distance(all.begin(), all.find(name)));
+}
+
+SpeciesSet affected_roles(const Lookup& place) {
+  if (!place.given("species") && !place.given("states")) return SpeciesSet().set();
+  const auto listed_in = [&](std::string_view key) {
+    return [names = place.given(key) ? std::optional(place.get(key))
+                                     : std::nullopt](const std::string& name) {
+      const auto is_it = [&](const Value& listed) { return listed.text() == name; };
+      return !names || std::any_of(names->list().begin(), names->list().end(), is_it);
+    };
+  };
+  const auto is_listed_species = listed_in("species"), is_listed_state = listed_in("states");
+  const bool lists_states = place.given("states");
+  const ByName<Item>& all = place.settings().items(Section::kSpecies);
+  SpeciesSet roles;
+  std::size_t species = 0, role = all.size();
+  for (const auto& [name, item] : all) {
+    const std::vector<std::string> states = item.names_under("states");
+    const bool named = is_listed_species(name);
+    bool whole = named && (!states.empty() || !lists_states);
+    for (const std::string& state : states) {
+      roles[role] = named && is_listed_state(state);
+      whole = roles[role++] && whole;
+    }
+    roles[species++] = whole;
+  }
+  return roles;
+}
+
+void fill_triggers(const Lookup& in, Species& out) {
+  if (out.states.empty()) return;
+  out.start = state_index(out, in.get("start"));
+  for (const std::string& name : in.item().names_under("triggers"))
+    out.triggers.push_back(make_trigger(in, out, name));
+}
+
 Perch make_perch(const Lookup& in, const Bounds& bounds) {
   Perch out{in.name(), {}, {}};
   const Value points = in.get("points");
@@ -61,50 +102,8 @@ Emitter make_emitter(const Lookup& in) {
           static_cast<std::uint32_t>(in.get("limit").whole())};
 }
 
-}  // namespace
-
-std::uint32_t index_in(const Lookup& any, Section section, std::string_view name) {
-  const ByName<Item>& all = any.settings().items(section);
-  return static_cast<std::uint32_t>(std::distance(all.begin(), all.find(name)));
-}
-
-SpeciesSet whom(const Lookup& place) {
-  if (!place.given("species") && !place.given("states")) return SpeciesSet().set();
-  const auto lists = [&](std::string_view key, const std::string& name) {
-    if (!place.given(key)) return true;
-    const Value names = place.get(key);
-    return std::find(names.list().begin(), names.list().end(), Value(name)) != names.list().end();
-  };
-  const ByName<Item>& all = place.settings().items(Section::kSpecies);
-  SpeciesSet roles;
-  std::size_t species = 0, role = all.size();
-  for (const auto& [name, item] : all) {
-    const std::vector<std::string> states = item.names_under("states");
-    const bool named = lists("species", name);
-    bool whole = named && (!states.empty() || !place.given("states"));
-    for (const std::string& state : states) {
-      roles[role] = named && lists("states", state);
-      whole = roles[role++] && whole;
-    }
-    roles[species++] = whole;
-  }
-  return roles;
-}
-
-void fill_triggers(const Lookup& in, Species& out) {
-  if (out.states.empty()) return;
-  out.start = state_index(out, in.get("start"));
-  for (const std::string& name : in.item().names_under("triggers"))
-    out.triggers.push_back(make_trigger(in, out, name));
-}
-
-void fill_sites(const Lookup& world, Model& model) {
-  for (const Lookup& perch : world.all(Section::kPerches))
-    model.perches.push_back(make_perch(perch, model.bounds));
-  for (const Lookup& emitter : world.all(Section::kEmitters))
-    model.emitters.push_back(make_emitter(emitter));
-  for (const Lookup& sink : world.all(Section::kSinks))
-    model.sinks.push_back({sink.name(), sink.vector("at"), sink.number("radius"), whom(sink)});
+Sink make_sink(const Lookup& in) {
+  return {in.name(), in.vector("at"), in.number("radius"), affected_roles(in)};
 }
 
 }  // namespace volery

@@ -10,9 +10,12 @@ std::uint32_t index_in(const Lookup& any, Section section, std::string_view name
 
 /// The roles that a goal, obstacle or sink is for. A species with states is among them if all of
 /// its states are.
-SpeciesSet whom(const Lookup& place);
+SpeciesSet affected_roles(const Lookup& place);
 
 void fill_triggers(const Lookup& in, Species& out);
-void fill_sites(const Lookup& world, Model& model);
+
+Perch make_perch(const Lookup& in, const Bounds& bounds);
+Emitter make_emitter(const Lookup& in);
+Sink make_sink(const Lookup& in);
 
 }  // namespace volery

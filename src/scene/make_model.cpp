@@ -15,16 +15,6 @@ int whole(const Lookup& item, std::string_view key) {
   return static_cast<int>(item.get(key).whole());
 }
 
-Bounds make_bounds(const Lookup& world) {
-  const Box3d box = world_box(world);
-  Bounds bounds;
-  bounds.dimensions = world.dimensions();
-  bounds.low = Vec3f(box.low);
-  bounds.high = Vec3f(box.high);
-  for (int k = 0; k < bounds.dimensions; ++k) bounds.edges[k] = world.choice<Edge>("edges", k);
-  return bounds;
-}
-
 void fill_rules(const Lookup& in, Role& out) {
   out.vision = {in.number("vision.radius"), in.number("vision.angle"), whole(in, "vision.nearest"),
                 whole(in, "vision.rays"), whole(in, "vision.hits")};
@@ -169,24 +159,6 @@ void fill_role(const Lookup& in, Role& out) {
         in.applies(key_of(trait)) && !in.given_by_state(key_of(trait));
 }
 
-/// `roles` counts the indices that are taken.
-Species make_species(const Lookup& in, std::uint32_t& roles) {
-  Species out;
-  out.name = in.name();
-  out.index = index_in(in, Section::kSpecies, in.name());
-  out.count = whole(in, "count");
-  fill_role(in, out);
-  fill_spawn(in, out);
-  for (const Lookup& state : in.states()) {
-    Role& role = out.states.emplace_back();
-    role.name = state.state_name();
-    role.index = roles++;
-    fill_role(state, role);
-  }
-  fill_triggers(in, out);
-  return out;
-}
-
 std::vector<Vec3d> points_of(const Value& list) {
   std::vector<Vec3d> points;
   for (const Value& point : list.list()) points.push_back(vector_of(point));
@@ -204,7 +176,7 @@ Goal make_goal(const Lookup& in) {
   out.radius = in.number("radius");
   out.arrive = in.number("arrive");
   if (in.applies("resolution")) out.route = in.number("resolution");
-  out.species = whom(in);
+  out.species = affected_roles(in);
   return out;
 }
 
@@ -214,7 +186,7 @@ Goal make_point(const Lookup& in) {
   out.path.push_back(in.vector("at"));
   out.weight = -in.number("weight");
   out.radius = in.number("radius");
-  out.species = whom(in);
+  out.species = affected_roles(in);
   return out;
 }
 
@@ -231,7 +203,7 @@ Obstacle make_obstacle(const Lookup& in) {
   if (in.applies("rotation")) out.rotation = angles(in, "rotation");
   if (in.given("velocity")) out.velocity = in.vector("velocity");
   if (in.given("spin") && in.applies("spin")) out.spin = angles(in, "spin");
-  out.species = whom(in);
+  out.species = affected_roles(in);
   if (in.applies("scale")) out.scale = extent(in, "scale");
   if (in.applies("inside")) out.inside = in.get("inside").flag();
   if (in.applies("file")) {
@@ -243,43 +215,71 @@ Obstacle make_obstacle(const Lookup& in) {
 
 }  // namespace
 
-Model make_model(const Settings& settings) {
-  Model model = make_model_without_places(settings);
-  const Lookup world(settings);
-  for (const Section section : {Section::kGoals, Section::kObstacles}) {
-    for (const Lookup& item : world.all(section)) {
-      Place place = make_place(item);
-      if (Goal* goal = std::get_if<Goal>(&place)) {
-        model.goals.push_back(std::move(*goal));
-      } else {
-        model.obstacles.push_back(std::get<Obstacle>(std::move(place)));
-      }
-    }
+Bounds make_bounds(const Lookup& world) {
+  const Box3d box = world_box(world);
+  Bounds bounds;
+  bounds.dimensions = world.dimensions();
+  bounds.low = Vec3f(box.low);
+  bounds.high = Vec3f(box.high);
+  for (int k = 0; k < bounds.dimensions; ++k) bounds.edges[k] = world.choice<Edge>("edges", k);
+  return bounds;
+}
+
+Species make_species(const Lookup& in, std::size_t first_state) {
+  Species out;
+  out.name = in.name();
+  out.index = index_in(in, Section::kSpecies, in.name());
+  out.count = whole(in, "count");
+  fill_role(in, out);
+  fill_spawn(in, out);
+  for (const Lookup& state : in.states()) {
+    Role& role = out.states.emplace_back();
+    role.name = state.state_name();
+    role.index = static_cast<std::uint32_t>(first_state++);
+    fill_role(state, role);
   }
-  return model;
+  fill_triggers(in, out);
+  return out;
 }
 
-Model make_model_without_places(const Settings& settings) {
-  const Lookup world(settings);
-  check_world_and_species(world);
+Model make_model(const Settings& settings) {
+  const Lookup first(settings);
+  check_all_but_places(first);
   Model model;
-  model.bounds = make_bounds(world);
-  model.dt = world.number("dt");
-  model.seed = static_cast<std::uint64_t>(world.get("seed").whole());
-  model.wind = world.vector("wind");
-  model.index = world.choice<IndexKind>("index");
-  auto roles = static_cast<std::uint32_t>(settings.items(Section::kSpecies).size());
-  for (const Lookup& species : world.all(Section::kSpecies))
-    model.species.push_back(make_species(species, roles));
-  fill_sites(world, model);
+  model.bounds = make_bounds(first);
+  model.dt = first.number("dt");
+  model.seed = static_cast<std::uint64_t>(first.get("seed").whole());
+  model.wind = first.vector("wind");
+  model.index = first.choice<IndexKind>("index");
+  std::size_t roles = settings.items(Section::kSpecies).size();
+  for (const Lookup& species : first.all(Section::kSpecies))
+    roles += model.species.emplace_back(make_species(species, roles)).states.size();
+
+  SpeciesScales scales;
+  for (const Species& species : model.species) include_in(scales, species);
+  const Lookup world(settings, model.bounds.dimensions, &scales);
+  for (const Lookup& perch : world.all(Section::kPerches))
+    model.perches.push_back(make_perch(perch, model.bounds));
+  for (const Lookup& emitter : world.all(Section::kEmitters))
+    model.emitters.push_back(make_emitter(emitter));
+  for (const Lookup& sink : world.all(Section::kSinks)) model.sinks.push_back(make_sink(sink));
+  for (const Section section : {Section::kGoals, Section::kObstacles})
+    for (const Lookup& item : world.all(section)) add_place(item, model.goals, model.obstacles);
   return model;
 }
 
-Place make_place(const Lookup& item) {
-  check_place(item);
-  if (item.section() == Section::kGoals) return make_goal(item);
-  if (item.shape() == ShapeKind::kPoint) return make_point(item);
-  return make_obstacle(item);
+void include_in(SpeciesScales& scales, const Species& species) {
+  scales.top_speed = std::max(scales.top_speed, species.speed.flight);
+  for (const Role& role : species.roles())
+    if (role.gait == Gait::kPerch)
+      scales.percher_radius = std::max(scales.percher_radius, role.body.radius);
+}
+
+void add_place(const Lookup& item, std::vector<Goal>& goals, std::vector<Obstacle>& obstacles) {
+  check_item(item);
+  if (item.section() == Section::kGoals) return goals.push_back(make_goal(item));
+  if (item.shape() == ShapeKind::kPoint) return goals.push_back(make_point(item));
+  obstacles.push_back(make_obstacle(item));
 }
 
 }  // namespace volery

@@ -1,20 +1,21 @@
-// Each of these checks the keys against each other, and fills in the defaults.
+// Turns a scene's keys into a model, with the defaults filled in.
 #pragma once
-
-#include <variant>
 
 #include "scene/lookup.hpp"
 #include "scene/model.hpp"
 
 namespace volery {
 
+/// It checks the keys against each other.
 Model make_model(const Settings& settings);
 
-/// All but the goals and obstacles.
-Model make_model_without_places(const Settings& settings);
+// Its parts. The first two take keys that have been checked.
+Bounds make_bounds(const Lookup& world);
+/// `first_state` is the `Role::index` of its first state, if it has any.
+Species make_species(const Lookup& in, std::size_t first_state);
+/// Checks a goal or obstacle, and adds it to one of the lists.
+void add_place(const Lookup& item, std::vector<Goal>& goals, std::vector<Obstacle>& obstacles);
 
-/// A goal or an obstacle. No other item's defaults follow its keys.
-using Place = std::variant<Goal, Obstacle>;
-Place make_place(const Lookup& item);
+void include_in(SpeciesScales& scales, const Species& species);
 
 }  // namespace volery

@@ -6,7 +6,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "scene/row.hpp"
 #include "scene/settings.hpp"
 
@@ -240,7 +240,8 @@ Value checked_value(const Parameter& parameter, std::string_view path, const Val
   if (value.is_text() && !parameter.choices.empty())
     hint = suggest(value.text(), parameter.choices);
   if (!hint.starts_with(" (did")) hint.clear();  // the message lists the choices already
-  fail("{} must be {}, not {}{}", path, allowed_values(parameter), excerpt(value.to_toml()), hint);
+  fail_with({ErrorCode::kBadValue, std::string(path)}, "{} must be {}, not {}{}", path,
+            allowed_values(parameter), excerpt(value.to_toml()), hint);
 }
 
 }  // namespace volery

@@ -23,10 +23,20 @@ bool has_edge(const Lookup& item, Edge edge) {
 }
 
 double top_speed(const Lookup& item) {
+  if (item.known_scales()) return item.known_scales()->top_speed;
   double speed = 0;
   for (const Lookup& species : item.all(Section::kSpecies))
     speed = std::max(speed, flight_speed(species));
   return speed;
+}
+
+double percher_radius(const Lookup& item) {
+  if (item.known_scales()) return item.known_scales()->percher_radius;
+  double radius = 0;
+  for (const Lookup& species : item.all(Section::kSpecies))
+    for (const Lookup& role : species.roles())
+      if (role.is("gait", "perch")) radius = std::max(radius, role.number("body.radius"));
+  return radius;
 }
 
 double cruise_speed_or(const Lookup& species, double otherwise) {
@@ -77,7 +87,8 @@ bool picks_direction(const Lookup& species) {
 }
 
 bool sees_everyone(const Lookup& species) {
-  return std::isinf(species.number("vision.radius")) && species.number("vision.nearest") == 0;
+  // No default is infinite, and the default edges ask this of every species.
+  return std::isinf(species.given_or("vision.radius", 0)) && species.number("vision.nearest") == 0;
 }
 
 Vec3d extent(const Lookup& obstacle, std::string_view key) {

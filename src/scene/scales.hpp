@@ -14,7 +14,8 @@ inline constexpr double kVisionPerSeparation = 2.5;
 Box3d world_box(const Lookup& item);
 double shortest_side(const Lookup& item);
 bool has_edge(const Lookup& item, Edge edge);
-double top_speed(const Lookup& item);  ///< The highest `flight_speed` of all species.
+double top_speed(const Lookup& item);       ///< The highest `flight_speed` of all species.
+double percher_radius(const Lookup& item);  ///< The largest `body.radius` of those that perch.
 
 /// The `cruise.speed` that is given and has an effect.
 double cruise_speed_or(const Lookup& species, double otherwise);

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 
 namespace volery {
 namespace {
@@ -67,8 +67,13 @@ std::string Origin::text() const {
 
 std::string Origin::prefix() const { return source ? text() + ": " : ""; }
 
+ErrorDetails Origin::details(ErrorCode code, std::string path) const {
+  return {code, std::move(path), line > 0 ? *source : "", line};
+}
+
 std::vector<std::string> Item::names_under(std::string_view table) const {
   std::vector<std::string> names;
+  if (tables.empty()) return names;
   const std::string start = std::string(table) + '.';
   for (auto at = tables.lower_bound(start); at != tables.end() && at->first.starts_with(start);
        ++at)
@@ -93,7 +98,8 @@ const ByName<Item>::value_type& Settings::item_of(const Key& key) const {
   if (const auto found = all.find(name); found != all.end()) return *found;
   std::vector<std::string> names;
   for (const auto& entry : all) names.push_back(entry.first);
-  fail("the scene has no {}.{}{}", section_name(key.section), name, suggest(name, names));
+  fail_with({ErrorCode::kNotFound, Key{key.section, name, ""}.path()}, "the scene has no {}.{}{}",
+            section_name(key.section), name, suggest(name, names));
 }
 
 const Item* Settings::find(const Key& key) const {
@@ -144,11 +150,26 @@ void Settings::erase(const Key& key) {
   }
 }
 
+void Settings::restore(Section section, const std::string& name, std::optional<Item> item) {
+  if (item) {
+    edit(section)[name] = std::move(*item);
+  } else {
+    edit(section).erase(name);
+  }
+}
+
 void Settings::erase_item(Section section, const std::string& name) {
   edit(section).erase(name);
   if (section != Section::kSpecies) return;
   for (const Section others : kSections)
     for (auto& entry : edit(others)) forget_species(others, entry.second, name);
+}
+
+void refuse_species(const Settings& settings, std::string_view name) {
+  std::vector<std::string> names;
+  for (const auto& entry : settings.items(Section::kSpecies)) names.push_back(entry.first);
+  fail_with({ErrorCode::kNotFound, fmt::format("species.{}", name)},
+            "the scene has no species \"{}\"{}", excerpt(name), suggest(name, names));
 }
 
 }  // namespace volery

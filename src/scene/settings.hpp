@@ -10,6 +10,7 @@
 
 #include "scene/key.hpp"
 #include "scene/surface.hpp"
+#include "volery/error.hpp"
 
 namespace volery {
 
@@ -24,6 +25,7 @@ struct Origin {
   std::string text() const;
   /// "fish.toml:12: ", to start a message. Empty without a source.
   std::string prefix() const;
+  ErrorDetails details(ErrorCode code, std::string path) const;
 };
 
 struct Setting {
@@ -77,6 +79,9 @@ class Settings {
   /// Removes a key, or a table with all its keys. Other keys stop naming a species that is removed.
   void erase(const Key& key);
 
+  /// Puts an item back as it was, or removes it, and touches no other.
+  void restore(Section section, const std::string& name, std::optional<Item> item);
+
   /// The item that a key belongs to, or null.
   const Item* find(const Key& key) const;
   Item* find(const Key& key);
@@ -87,5 +92,8 @@ class Settings {
 
   std::array<ByName<Item>, kSections.size()> sections_;
 };
+
+/// Says that the scene has no species of a name.
+[[noreturn]] void refuse_species(const Settings& settings, std::string_view name);
 
 }  // namespace volery

@@ -51,6 +51,11 @@ struct Species : Role {
   }
   const Role& role(std::uint32_t state) const { return roles()[state]; }
 
+  template <class Test>
+  bool has_trigger(const Test& test) const {
+    return std::any_of(triggers.begin(), triggers.end(), test);
+  }
+
   /// Whether its boids may ever be other than flying.
   bool lands() const { return ever(Gait::kWalk) || ever(Gait::kPerch); }
   bool ever(Gait wanted) const {

@@ -37,6 +37,36 @@ class CApi : public testing::Test {
   volery_world* world = nullptr;
 };
 
+TEST_F(CApi, ABatchIsCheckedAndItsErrorHasDetails) {
+  volery_edit edits[2] = {};
+  edits[0].path = "species.bird.count";
+  edits[0].value = "4";
+  const auto apply = [&] { return outcome(volery_world_apply(world, edits, 2, sizeof edits[0])); };
+  EXPECT_THAT(apply(), is_bad("the path is a null"));
+  edits[1] = {"world.dt", nullptr, {-1}, 4, VOLERY_EDIT_SET};
+  EXPECT_THAT(apply(), is_bad("1, 2 or 3 numbers"));
+  edits[1].kind = 260;
+  EXPECT_THAT(apply(), is_bad("260 is no kind of edit"));
+  edits[1] = {"world.dt", nullptr, {-1}, 1, VOLERY_EDIT_SET};
+  EXPECT_THAT(apply(), is_bad("world.dt"));
+  volery_error error{};
+  error.size = sizeof error;
+  ASSERT_EQ(volery_error_details(&error), VOLERY_OK);
+  EXPECT_STREQ(error.code, "bad_value");
+  EXPECT_STREQ(error.path, "world.dt");
+  EXPECT_EQ(volery_world_count(world), 10);
+
+  volery_phase phase{};
+  EXPECT_EQ(volery_world_profile(world, &phase, 1, nullptr), VOLERY_NO_ROOM);
+  ASSERT_EQ(volery_error_details(&error), VOLERY_OK);
+  EXPECT_STREQ(error.code, "");
+  EXPECT_STREQ(error.path, "");
+
+  edits[1].numbers[0] = 0.5;
+  EXPECT_EQ(apply(), "ok");
+  EXPECT_EQ(volery_world_count(world), 4);
+}
+
 TEST_F(CApi, ANullPointerIsAnErrorThatNamesIt) {
   volery_world* made = world;
   const float point[3] = {};

@@ -45,7 +45,7 @@ Call Caller::change() {
   constexpr std::array kKinds{&Caller::step,       &Caller::step,       &Caller::step,
                               &Caller::set_key,    &Caller::set_key,    &Caller::erase,
                               &Caller::set_scene,  &Caller::move_solid, &Caller::move_solid,
-                              &Caller::edit_boids, &Caller::edit_boids};
+                              &Caller::edit_boids, &Caller::edit_boids, &Caller::batch};
   return (this->*kKinds[dice_.below(kKinds.size())])();
 }
 
@@ -61,8 +61,8 @@ Call Caller::set(const std::string& path, const Value& value) {
           [=](World& world) { world.set(path, value); }};
 }
 
-Call Caller::set_key() {
-  if (dice_.chance(0.15)) return set(any_species() + ".count", dice_.below(70));
+std::optional<Edit> Caller::any_key_edit() {
+  if (dice_.chance(0.15)) return Edit{any_species() + ".count", dice_.below(70)};
   std::vector<std::string> paths = scene_.paths();
   // The species have most of the keys, so the rarer ones are favored.
   const std::string part = dice_.one_of({"", "", "world.dt", "world.size", "world.", ".gait",
@@ -70,18 +70,45 @@ Call Caller::set_key() {
   std::erase_if(paths, [&](const std::string& path) {
     return path.find(part) == std::string::npos || !scene_.applies(path);
   });
-  if (paths.empty()) return step();
+  if (paths.empty()) return {};
   const std::string path = dice_.one_of(paths);
-  return set(path, varied_value(scene_, path, dice_));
+  return Edit{path, varied_value(scene_, path, dice_)};
 }
 
-Call Caller::erase() {
+Call Caller::set_key() {
+  const std::optional<Edit> edit = any_key_edit();
+  return edit ? set(edit->path, edit->value) : step();
+}
+
+std::string Caller::any_erasable() {
   std::string section = dice_.one_of({"species", "goals", "obstacles", "perches", "emitters",
                                       "sinks", ".states", ".states", ".triggers", ".triggers"});
   if (section.starts_with('.')) section = any_species() + section;
   const std::vector<std::string> names = scene_.names(section);
-  const std::string path =
-      names.empty() ? any_species() + ".gait" : section + "." + dice_.one_of(names);
+  return names.empty() ? any_species() + ".gait" : section + "." + dice_.one_of(names);
+}
+
+Call Caller::batch() {
+  std::vector<Edit> edits;
+  std::string text;
+  for (auto left = dice_.below(5); left > 0; --left) {
+    if (dice_.chance(0.2)) {
+      edits.push_back({any_erasable(), {}, Edit::Kind::kErase});
+      text += " erase " + edits.back().path + ";";
+    } else if (dice_.chance(0.15)) {
+      edits.push_back(
+          {dice_.one_of({"species.new", "goals.new", "obstacles.new"}), {}, Edit::Kind::kAdd});
+      text += " add " + edits.back().path + ";";
+    } else if (const std::optional<Edit> edit = any_key_edit()) {
+      edits.push_back(*edit);
+      text += fmt::format(" {} = {};", edit->path, edit->value.to_toml());
+    }
+  }
+  return {"apply(" + text + " )", [=](World& world) { world.apply(edits); }};
+}
+
+Call Caller::erase() {
+  const std::string path = any_erasable();
   return {"erase(" + path + ")", [=](World& world) { world.erase(path); }};
 }
 
@@ -131,7 +158,8 @@ Call Caller::read() {
         VOLERY_CALL(world.endings(id)), VOLERY_CALL(world.cast(from, to, 0.2F)),
         VOLERY_CALL(Found found; world.within(from, 3, found)),
         VOLERY_CALL(Found found; world.nearest(from, 3, found)), VOLERY_CALL(world.pairs()),
-        VOLERY_CALL(world.warnings()), VOLERY_CALL(measure(world)), VOLERY_CALL(world.to_bytes())
+        VOLERY_CALL(world.warnings()), VOLERY_CALL(world.profile()), VOLERY_CALL(measure(world)),
+        VOLERY_CALL(world.to_bytes())
   });
 }
 
@@ -141,6 +169,10 @@ Call Caller::mistake() {
   const std::vector<Vector> forces(2);
   const std::vector<float> values(2, 1);
   const std::string species = any_species();
+  const std::vector<Edit> spoiled{{species + ".count", 3},
+                                  {any_erasable(), {}, Edit::Kind::kErase},
+                                  {"obstacles.late.radius", 1},
+                                  {"goals.late.species", Value::List{"none"}}};
   using Found = std::vector<World::Neighbor>;
   return dice_.one_of(std::vector {
     VOLERY_CALL(world.remove(nobody)), VOLERY_CALL(world.add(nowhere)),
@@ -156,7 +188,7 @@ Call Caller::mistake() {
         VOLERY_CALL(measure(world, "", -1)), VOLERY_CALL(correlation(world, "", 0)),
         VOLERY_CALL(world.advance(-1)), VOLERY_CALL(world.set(species + ".count", -1)),
         VOLERY_CALL(world.set("world.dt", 0)), VOLERY_CALL(world.set("obstacles.none.to", "far")),
-        VOLERY_CALL(world.teleport("obstacles.none", {})),
+        VOLERY_CALL(world.teleport("obstacles.none", {})), VOLERY_CALL(world.apply(spoiled)),
         VOLERY_CALL(world.shift_origin({NAN, 0, 0})), VOLERY_CALL(world.set_scene(Scene())),
         VOLERY_CALL(world.restore(std::vector<std::byte>(40))),
   });

@@ -33,11 +33,14 @@ class Caller {
   Call step();
   Call set_key();
   Call erase();
+  Call batch();
   Call set_scene();
   Call move_solid();
   Call edit_boids();
 
   Call set(const std::string& path, const Value& value);
+  std::optional<Edit> any_key_edit();
+  std::string any_erasable();
   std::string any_species();
   Vector any_point();
   Id any_id();

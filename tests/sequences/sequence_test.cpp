@@ -25,12 +25,13 @@ std::optional<std::uint64_t> number_in(const char* variable) {
 
 /// The first boid that is past a wall, or inside a solid that stops it.
 std::string misplaced_boid(const World& world) {
-  const Engine& engine = WorldAccess::engine(world);
-  const Model& model = engine.model();
+  const WorldState& state = WorldAccess::state(world);
+  const Model& model = state.model;
   for (const Boid& boid : world.boids()) {
     if (model.bounds.confined(boid.position) != Vec3f(boid.position))
       return fmt::format("boid {} is outside the box", boid.id);
-    if (const auto* solid = engine.solids_stopping(boid.id).container(Vec3d(Vec3f(boid.position))))
+    if (const auto* solid =
+            state.solids_stopping(state.boids.find(boid.id)).container(Vec3d(Vec3f(boid.position))))
       return fmt::format("boid {} of species.{}, state \"{}\", is at {} in {}", boid.id,
                          model.species[boid.species].name, world.state(boid.id), boid.position,
                          model.obstacles[solid->obstacle].name);

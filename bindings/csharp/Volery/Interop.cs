@@ -49,6 +49,21 @@ namespace Volery
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    struct NativeError
+    {
+        public UIntPtr Size;
+        public IntPtr Code, Path, File;
+        public UIntPtr Line;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    struct NativePhase
+    {
+        public double Seconds;
+        public IntPtr Name;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     struct NativeKey
     {
         public UIntPtr Size;
@@ -145,7 +160,16 @@ namespace Volery
 
         internal static void Check(Status status)
         {
-            if (status != Status.Ok) throw new VoleryException(status, TextAt(volery_message()));
+            if (status == Status.Ok) return;
+            var details = new NativeError { Size = SizeOf<NativeError>() };
+            volery_error_details(ref details);
+            throw new VoleryException(status, TextAt(volery_message()))
+            {
+                Code = TextAt(details.Code),
+                Path = TextAt(details.Path),
+                File = TextAt(details.File),
+                Line = (int)details.Line
+            };
         }
 
         internal static UIntPtr SizeOf<T>() => (UIntPtr)Marshal.SizeOf<T>();

@@ -18,6 +18,8 @@ namespace Volery
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern IntPtr volery_message();
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_error_details(ref NativeError error);
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern IntPtr volery_version();
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_simd_targets(
@@ -136,6 +138,9 @@ namespace Volery
         internal static extern Status volery_world_advance(
             WorldHandle world, double seconds, int mostSteps, out int taken);
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_profile(
+            WorldHandle world, [Out] NativePhase[] result, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern int volery_world_dimensions(WorldHandle world);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern UIntPtr volery_world_count(WorldHandle world);
@@ -168,6 +173,9 @@ namespace Volery
         internal static extern Status volery_world_set_item_numbers(
             WorldHandle world, uint item, [MarshalAs(Utf8)] string key, double[] numbers,
             UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_apply(
+            WorldHandle world, [In] Edit[] edits, UIntPtr count, UIntPtr editSize);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_set_mesh(
             WorldHandle world, [MarshalAs(Utf8)] string name, IntPtr vertices, UIntPtr vertexCount,

@@ -12,6 +12,14 @@ namespace Volery
         public VoleryException(Status status, string message) : base(message) => Status = status;
 
         public Status Status { get; }
+
+        /// <summary>Why the input was bad, such as "bad_value". Empty for other failures.</summary>
+        public string Code { get; internal set; } = "";
+
+        /// <summary>Of the key or item. This and the next two are empty or 0 if unknown.</summary>
+        public string Path { get; internal set; } = "";
+        public string File { get; internal set; } = "";
+        public int Line { get; internal set; }
     }
 
     public static class Library

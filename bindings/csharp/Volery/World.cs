@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using static Volery.Native;
 
 namespace Volery
@@ -129,6 +130,20 @@ namespace Volery
 
         public void Set(uint item, string key, string value) =>
             Check(volery_world_set_item(handle, item, key, value));
+
+        /// <summary>Makes all of the edits or none. Only the resulting scene is checked.</summary>
+        public void Apply(params Edit[] edits) =>
+            Check(volery_world_apply(handle, edits, Native.Count(edits), SizeOf<Edit>()));
+
+        /// <summary>The seconds in each phase of the step since the last call, or zeros.</summary>
+        public Dictionary<string, double> Profile()
+        {
+            var seconds = new Dictionary<string, double>();
+            NativePhase[] phases = Fetch((NativePhase[] result, UIntPtr capacity, out UIntPtr count) =>
+                volery_world_profile(handle, result, capacity, out count), 16);
+            foreach (NativePhase phase in phases) seconds[TextAt(phase.Name)] = phase.Seconds;
+            return seconds;
+        }
 
         public void SetScene(Scene scene) => Check(volery_world_set_scene(handle, scene.Handle));
         public void Set(string path, string value) => Check(volery_world_set(handle, path, value));

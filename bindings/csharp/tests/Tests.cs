@@ -76,6 +76,28 @@ static class Tests
         Equal(world.Warnings().Length, 2);
     }
 
+    public static void ABatchIsAppliedWholeOrNotAtAll()
+    {
+        World world = Three();
+        var error = Throws<VoleryException>(
+            () => world.Apply(Edit.Erase("species.b"), Edit.Set("species.a.count", "many")));
+        Same(new[] { error.Code, error.Path, error.File }, "bad_value", "species.a.count", "");
+        Equal(world.Count, 3);
+        world.Apply(Edit.Erase("species.b"), Edit.Add("species.é"), Edit.Set("species.é.count", 5),
+            Edit.Set("obstacles.rock.at", 50, 60, 70), Edit.Teleport("obstacles.rock", 70, 80, 90));
+        Equal(world.Count, 7);
+        Equal(world.Placement("obstacles.rock").Position, new Vector(70, 80, 90));
+        Equal(Throws<VoleryException>(() => Scene.FromText("\nworld.dt = -1")).Line, 2);
+    }
+
+    public static void TheProfileNamesThePhases()
+    {
+        var world = new World(Crowd());
+        Equal(world.Profile().Values.Sum(), 0.0);
+        world.Step(2);
+        Equal(world.Profile()["steer_and_move"] > 0, true);
+    }
+
     public static void HandlesNameSpeciesAndGoals()
     {
         World world = Three();

@@ -1,9 +1,10 @@
 #include "changes.hpp"
 
+#include <deque>
 #include <numeric>
 
 #include "api/scene_access.hpp"
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "scene/settings.hpp"
 
 namespace volery::godot {
@@ -43,50 +44,59 @@ void for_each_change(const Variant& changes, const Visit& visit) {
   for (std::size_t i = 0, count = paths.size(); i < count; ++i) visit(paths[i].text(), values[i]);
 }
 
-/// Takes a scene or a world. Returns false for a key that is neither a mesh nor heights.
-template <class Target>
-bool set_shape(Target& target, const std::string& path, const Variant& value) {
-  const std::vector<std::string_view> parts = split(path, '.');
-  if (parts.size() != 3 || parts[0] != "obstacles") return false;
-  if (parts[2] != "mesh" && parts[2] != "heights") return false;
-  if (value.is_nil()) {
-    target.erase(fmt::format("obstacles.{}.file", parts[1]));
-  } else if (parts[2] == "heights") {
-    const Variant samples = value[0];
-    target.set_heights(parts[1], samples.packed<const float>(kFloats), value[1].whole());
-  } else {
-    const auto points = value.packed<const float>(kPoints3);
-    std::vector<std::uint32_t> corners(points.size() / 3);
-    std::iota(corners.begin(), corners.end(), 0);
-    target.set_mesh(parts[1], points, corners);
-  }
-  return true;
-}
+/// One change as an edit, together with the arrays that the edit points into.
+struct Change {
+  Edit edit;
+  std::vector<float> numbers{};
+  std::vector<std::uint32_t> corners{};
 
-template <class Target>
-void set_key(Target& target, const std::string& path, const Variant& variant) {
-  if (set_shape(target, path, variant)) return;
-  if (variant.is_nil()) return target.erase(path);
-  Value value;
-  try {
-    value = value_of(variant);
-  } catch (const Error& error) {
-    fail("{}: {}", path, error.what());
+  Change(const std::string& path, const Variant& value) : edit{path} {
+    const std::vector<std::string_view> parts = split(path, '.');
+    const bool is_shape = parts.size() == 3 && parts[0] == "obstacles" &&
+                          (parts[2] == "mesh" || parts[2] == "heights");
+    if (is_shape)
+      edit.path = fmt::format("obstacles.{}{}", parts[1], value.is_nil() ? ".file" : "");
+    if (value.is_nil()) {
+      edit.kind = Edit::Kind::kErase;
+    } else if (value.type() == kDictionary) {
+      edit.kind = Edit::Kind::kAdd;
+    } else if (is_shape) {
+      parts[2] == "mesh" ? take_mesh(value) : take_heights(value[0], value[1]);
+    } else {
+      try {
+        edit.value = value_of(value);
+      } catch (const Error& error) {
+        rethrow(error, path + ": ", {ErrorCode::kBadValue, path});
+      }
+    }
   }
-  target.set(path, value);
-}
+
+  void take_mesh(const Variant& points) {
+    const auto coordinates = points.packed<const float>(kPoints3);
+    numbers.assign(coordinates.begin(), coordinates.end());
+    corners.resize(numbers.size() / 3);
+    std::iota(corners.begin(), corners.end(), 0);
+    edit = {edit.path, {}, Edit::Kind::kSetMesh, numbers, corners};
+  }
+
+  void take_heights(const Variant& samples, const Variant& columns) {
+    const auto heights = samples.packed<const float>(kFloats);
+    numbers.assign(heights.begin(), heights.end());
+    edit = {edit.path, columns.whole(), Edit::Kind::kSetHeights, numbers};
+  }
+};
 
 void change(Scene& scene, const std::string& path, const Variant& value) {
-  if (value.type() == kDictionary) return scene.add(path);
-  if (!value.is_nil()) return set_key(scene, path, value);
-  try {
-    set_key(scene, path, value);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it went with its table
+  const Change given(path, value);
+  const Edit& edit = given.edit;
+  const std::string name = edit.path.substr(edit.path.find('.') + 1);
+  switch (edit.kind) {
+    case Edit::Kind::kAdd: return scene.add(edit.path);
+    case Edit::Kind::kErase: return scene.erase(edit.path);
+    case Edit::Kind::kSetMesh: return scene.set_mesh(name, edit.numbers, edit.triangles);
+    case Edit::Kind::kSetHeights: return scene.set_heights(name, edit.numbers, edit.value.whole());
+    default: return scene.set(edit.path, edit.value);
   }
-}
-
-bool is_place(std::string_view path) {
-  return path.starts_with("goals.") || path.starts_with("obstacles.");
 }
 
 void put_shape(const Variant& keys, const Asset& asset) {
@@ -129,22 +139,13 @@ void apply(Scene& scene, const Variant& changes) {
       changes, [&](const std::string& path, const Variant& value) { change(scene, path, value); });
 }
 
-// One key at a time costs only what it reaches, but may pass through a scene that is refused.
 void apply(World& world, const Variant& changes) {
-  bool one_by_one = true;
+  std::deque<Change> kept;
+  std::vector<Edit> edits;
   for_each_change(changes, [&](const std::string& path, const Variant& value) {
-    one_by_one = one_by_one && (is_place(path) || (!value.is_nil() && value.type() != kDictionary));
+    edits.push_back(kept.emplace_back(path, value).edit);
   });
-  try {
-    if (one_by_one)
-      return for_each_change(changes, [&](const std::string& path, const Variant& value) {
-        if (value.type() != kDictionary) set_key(world, path, value);
-      });
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a true fault comes again below
-  }
-  Scene scene = world.scene();
-  apply(scene, changes);
-  world.set_scene(scene);
+  world.apply(edits);
 }
 
 Scene scene_as_far_as_sound(const Variant& changes, std::string_view but) {

@@ -12,7 +12,7 @@ Variant variant_of(const Value& value);
 /// also takes `mesh`, three points for each triangle, and `heights`, floats and their row's length.
 void apply(Scene& scene, const Variant& changes);
 
-/// If this throws, some of the changes may have been made.
+/// Makes all of the changes or none.
 void apply(World& world, const Variant& changes);
 
 /// Skips the changes that are refused, and the one of the path `but`.

@@ -29,8 +29,12 @@ void call(void* method, GDExtensionClassInstancePtr instance,
   try {
     *static_cast<Variant*>(result) = static_cast<const Method*>(method)->call(
         *host, {{arguments, static_cast<std::size_t>(count)}});
+  } catch (const Error& error) {
+    host->error = error.what();
+    host->error_path = error.details().path;
   } catch (const std::exception& error) {
     host->error = error.what();
+    host->error_path.clear();
   }
 }
 

@@ -54,6 +54,13 @@ Variant step(Host& host, Arguments given) {
   return true;
 }
 
+Variant profile(Host& host, Arguments /*given*/) {
+  const Profile seconds = host.world().profile();
+  Variant phases = Variant::empty(kDictionary);
+  for (const auto& [name, member] : kProfilePhases) phases.put(std::string(name), seconds.*member);
+  return phases;
+}
+
 /// Of the kinds whose bits are set: the kind, the species, the id, the other, the name and the
 /// place.
 Variant events(Host& host, Arguments given) {
@@ -253,6 +260,8 @@ const Variant& Arguments::operator[](std::size_t index) const {
 std::span<const Method> methods() {
   static const std::vector<Method> all{
       {"error", [](Host& host, Arguments) { return Variant(host.error); }},
+      {"error_path", [](Host& host, Arguments) { return Variant(host.error_path); }},
+      {"profile", profile},
       {"toml", [](Host& host, Arguments) { return Variant(host.world().scene().to_toml()); }},
       {"scene_warnings",
        [](Host& host, Arguments) { return texts_of(host.world().scene().warnings()); }},

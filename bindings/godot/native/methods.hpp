@@ -10,7 +10,8 @@ namespace volery::godot {
 
 struct Host {
   std::optional<World> running;
-  std::string error;  ///< Of the last method that threw, and so returned null.
+  std::string error;       ///< Of the last method that threw, and so returned null.
+  std::string error_path;  ///< The key or item that this error is about, if any.
 
   /// Throws before the start.
   World& world();

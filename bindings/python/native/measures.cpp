@@ -61,11 +61,9 @@ nb::tuple correlate_frame(const Arena& arena, const Points& positions,
 }  // namespace
 
 void append_measures(const Measures& measures, std::vector<double>& row) {
-  row.insert(row.end(),
-             {static_cast<double>(measures.count), measures.polarization.value_or(kUndefined),
-              measures.milling.value_or(kUndefined), measures.nearest.value_or(kUndefined),
-              measures.speed.value_or(kUndefined),
-              measures.groups ? static_cast<double>(*measures.groups) : kUndefined});
+  row.push_back(static_cast<double>(measures.count));
+  for (const std::optional<double>& value : measures.values())
+    row.push_back(value.value_or(kUndefined));
 }
 
 nb::tuple to_numpy_bins(const Correlation& correlation) {
@@ -77,6 +75,9 @@ nb::tuple to_numpy_bins(const Correlation& correlation) {
 }
 
 void bind_measures(nb::module_& module) {
+  nb::list names;
+  for (const std::string_view name : Measures::kNames) names.append(name);
+  module.attr("MEASURES") = nb::tuple(names);
   nb::class_<Arena>(module, "Arena")
       .def(nb::init<>())
       .def_static("of", &Arena::of)

@@ -74,7 +74,8 @@ nb::tuple step_briefly(SharedWorld& self, std::uint64_t steps, const Gauge* gaug
   self.use([&](World& world) {
     const Slice slice;
     do {
-      WorldAccess::step_on(world);
+      const DefaultFloats floats;
+      step_once(WorldAccess::engine(world));
       if (++taken != to_frame || !gauge) continue;
       gauge->read(world, rows);
       to_frame += every;
@@ -117,7 +118,7 @@ nb::object read_vectors(SharedWorld& self, Strided<float> Buffers::*field) {
 nb::object boids_before_edits(SharedWorld& self) {
   return to_numpy<std::uint32_t>(self.use([](World& world) {
     std::vector<Boid> boids(world.count());
-    WorldAccess::engine_before_edits(world).boids(0, boids);
+    read_boids(WorldAccess::engine(world).unsettled(), 0, boids);
     return boids;
   }));
 }
@@ -126,14 +127,13 @@ void update(SharedWorld& self, const Words& words, bool keeps_positions) {
   const auto boids = boids_in(words);
   self.use([&](World& world) {
     const DefaultFloats floats;
-    WorldAccess::engine_before_edits(world).update(boids,
-                                                   [&](std::size_t) { return keeps_positions; });
+    update_boids(WorldAccess::engine(world), boids, [&](std::size_t) { return keeps_positions; });
   });
 }
 
 void set_forces(SharedWorld& self, const Given<const float>& values) {
   self.use([&](World& world) {
-    WorldAccess::engine_before_edits(world).set_all_forces(span_of(values));
+    set_all_forces(WorldAccess::engine(world).unsettled(), span_of(values));
   });
 }
 
@@ -144,15 +144,15 @@ nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
   const auto data_of = [](nb::handle array) { return nb::cast<nb::ndarray<>>(array).data(); };
   self.use([&](World& world) {
     const DefaultFloats floats;
-    WorldAccess::engine_before_edits(world).list_pairs(radius, [&](std::size_t size) {
+    list_pairs(WorldAccess::engine(world), radius, [&](std::size_t size) {
       const nb::gil_scoped_acquire gil;
       const nb::object empty = nb::module_::import_("numpy").attr("empty");
       rows = empty(size, "int32");  // signed, as NumPy's and SciPy's indices are
       others = empty(size, "int32");
       offsets = empty(nb::make_tuple(size, world.dimensions()), "float32");
-      return Engine::GraphArrays{static_cast<std::uint32_t*>(data_of(rows)),
-                                 static_cast<std::uint32_t*>(data_of(others)),
-                                 static_cast<float*>(data_of(offsets))};
+      return GraphArrays{static_cast<std::uint32_t*>(data_of(rows)),
+                         static_cast<std::uint32_t*>(data_of(others)),
+                         static_cast<float*>(data_of(offsets))};
     });
   });
   return nb::make_tuple(rows, others, offsets);
@@ -162,8 +162,8 @@ nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
 nb::dict own_traits(SharedWorld& self) {
   std::map<Trait, std::vector<float>> values;
   self.use([&](World& world) {
-    const Engine& engine = WorldAccess::engine(world);
-    for (const Trait trait : engine.traits()) values[trait] = engine.own_values(trait);
+    const WorldState& state = WorldAccess::state(world);
+    for (const Trait trait : traits_in_use(state)) values[trait] = own_trait_values(state, trait);
   });
   nb::dict traits;
   for (auto& [trait, each] : values)
@@ -244,11 +244,39 @@ nb::tuple poses(SharedWorld& self, float scale, const std::array<bool, 3>& conve
                         to_numpy<float>(std::move(matrices), 16));
 }
 
+bool has_item(const World& world, std::string_view path) {
+  return SceneAccess::settings(world.scene()).find(parse_key(path)) != nullptr;
+}
+
+/// Takes pairs of a path and a plain value. None erases, and a dict adds a table.
+void apply(SharedWorld& self, const nb::list& changes) {
+  std::vector<Edit> edits;
+  for (const nb::handle change : changes) {
+    const nb::object value = change[1];
+    Edit& edit = edits.emplace_back(Edit{nb::cast<std::string>(change[0])});
+    if (value.is_none()) {
+      edit.kind = Edit::Kind::kErase;
+    } else if (nb::isinstance<nb::dict>(value)) {
+      edit.kind = Edit::Kind::kAdd;
+    } else {
+      edit.value = value_of(value).value();
+    }
+  }
+  self.use([&](World& world) { world.apply(edits); });
+}
+
+nb::dict profile(SharedWorld& self) {
+  const Profile seconds = shared(&World::profile)(self);
+  nb::dict phases;
+  for (const auto& [name, member] : kProfilePhases) phases[nb::cast(name)] = seconds.*member;
+  return phases;
+}
+
 /// Does nothing, and returns false, unless the value is plain and the scene has the key's item.
 bool set_if_plain(SharedWorld& self, std::string_view path, nb::handle object) {
   const std::optional<Value> value = value_of(object);
   return value && self.use([&](World& world) {
-    if (!SceneAccess::settings(world.scene()).find(parse_key(path))) return false;
+    if (!has_item(world, path)) return false;
     world.set(path, *value);
     return true;
   });
@@ -369,7 +397,12 @@ void bind_changing(nb::class_<SharedWorld>& type) {
   type.def("step_briefly", &step_briefly, "steps"_a, "gauge"_a = nb::none(), "to_frame"_a = 0,
            "every"_a = 0)
       .def("advance", shared(&World::advance))
-      .def("set", shared(&World::set))
+      .def("apply", &apply)
+      .def("profile", &profile)
+      .def("has_item",
+           [](SharedWorld& self, std::string_view path) {
+             return self.use([&](World& world) { return has_item(world, path); });
+           })
       .def("set_if_plain", &set_if_plain, "path"_a, "value"_a.none())
       .def("set_scene", shared(&World::set_scene))
       .def("set_forces", &set_forces)
@@ -406,7 +439,7 @@ void bind_changing(nb::class_<SharedWorld>& type) {
       .def("trait_warnings",
            [](SharedWorld& self) {
              return self.use([](World& world) {
-               return WorldAccess::engine_before_edits(world).trait_warnings();
+               return trait_warnings(WorldAccess::engine(world).unsettled());
              });
            })
       .def("remove", [](SharedWorld& self, const Words& ids) {

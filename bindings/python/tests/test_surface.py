@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[3]
 # first for Python, and then for JavaScript. None stands for what the language does by itself.
 OTHER_NAMES = {
     "message": ("Error", None),
+    "error_details": ("Error.code", None),
     "version": ("__version__", "version"),
     "simd_targets": ("simd_targets", None),  # WebAssembly has one target
     # A browser has no Vulkan.

@@ -21,7 +21,7 @@ from ._tables import ColumnChoices, is_table, opened, table_options
 if TYPE_CHECKING:
     import pandas as pd
 
-MEASURES = ("polarization", "milling", "nearest", "speed", "groups")
+MEASURES = _native.MEASURES
 
 # What the native module gives for each frame.
 _ROW = ("step", "time", "count", *MEASURES)

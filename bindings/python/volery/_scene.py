@@ -53,26 +53,51 @@ def _flatten(keys: Keys, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + name, plain_value(prefix + name, value)
 
 
-def check_item(scene: _native.Scene, path: str) -> None:
-    """Refuses a key of an item that the scene lacks, or a misspelled species would become one."""
+def _item_of(path: str) -> str | None:
+    """The named item that a key is within, such as "species.fish"."""
     section, name, *within = [*path.split("."), ""]
     if section.lower() not in _NAMED_SECTIONS or within in ([], [""]):
+        return None
+    return f"{section}.{name}"
+
+
+def _check_item(scene: _native.Scene, path: str) -> None:
+    """Refuses a key of an item that the scene lacks, or a misspelled species would become one."""
+    if not (item := _item_of(path)):
         return
+    section, name = item.split(".")
     names = scene.names(section)
     if name not in names:
         nearest = difflib.get_close_matches(name, names, 1)
         hint = f"did you mean {nearest[0]}?" if nearest else f"it has {', '.join(names) or 'none'}"
-        raise Error(
-            f"the scene has no {section}.{name} ({hint}); "
-            f'to add it, set "{section}.{name}" to a dict of its keys'
+        error = Error(
+            f'the scene has no {item} ({hint}); to add it, set "{item}" to a dict of its keys'
         )
+        error.code, error.path = "not_found", item
+        raise error
+
+
+def edits_of(world: _native.World, changes: Keys) -> list[tuple[str, Any]]:
+    """A batch for a running world. Only a function or a mistake makes it copy the whole scene."""
+    edits = []
+    added = set()
+    for path, value in sorted(_flatten(changes), key=lambda entry: callable(entry[1])):
+        if value == {}:
+            if path.lower() in _NAMED_SECTIONS:
+                continue
+            added.add(path)
+        if (item := _item_of(path)) and item not in added and not world.has_item(path):
+            _check_item(world.scene(), path)
+        sampled = Scene(Scene._of(world.scene()), changes).get(path) if callable(value) else value
+        edits.append((path, sampled))
+    return edits
 
 
 def _apply(scene: _native.Scene, keys: Keys, *, adds_items: bool) -> None:
     # A function comes after the radius that it is sampled to.
     for path, value in sorted(_flatten(keys), key=lambda entry: callable(entry[1])):
         if not adds_items:
-            check_item(scene, path)
+            _check_item(scene, path)
         if value is None:
             scene.erase(path)
         elif callable(value):

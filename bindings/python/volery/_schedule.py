@@ -72,7 +72,7 @@ class Schedule:
         """Makes the changes that are due, and says in how many steps the next ones are."""
         place = bisect.bisect_right(self.steps, step)
         if place and self.steps[place - 1] == step:
-            world.set_scene(Scene(Scene._of(world.scene()), self.changes[place - 1])._native)
+            world.apply(list(self.changes[place - 1].items()))
         return self.steps[place] - step if place < len(self.steps) else None
 
     def columns(self, scene: Scene, frames: NDArray[np.int64]) -> Columns:

@@ -28,7 +28,7 @@ from ._native import Error
 from ._readings import Convention, Explanation, Hit, Placement, Poses
 from ._recording import Plan, record
 from ._run import Run, Trajectories
-from ._scene import FilePath, Keys, Scene, SceneLike, check_item, plain_value
+from ._scene import FilePath, Keys, Scene, SceneLike, edits_of
 from ._schedule import ScheduleLike
 from ._tables import ColumnChoices, table_options
 
@@ -249,22 +249,29 @@ class World(Boids):
         """The simulated seconds."""
         return self._native.time()
 
+    def profile(self) -> dict[str, float]:
+        """The seconds in each phase of the step since the last call. The first gives zeros."""
+        return self._native.profile()
+
     def set(self, path: str, value: Any) -> None:
         """Changes a key, or with a dict several at once. Only a dict adds a new item.
 
         A new `count` adds boids, or removes the species' newest. Edits take effect together:
-        boids make way for them at the next step or read.
+        boids are pushed out of their way at the next step or read.
         """
-        if self._native.set_if_plain(path, value.tolist() if type(value) is np.ndarray else value):
-            return
-        if value is None or isinstance(value, Mapping) or callable(value):
-            self.set_scene(Scene(self.scene, {path: value}))
-        elif not self._native.set_if_plain(path, plain := plain_value(path, value)):
-            check_item(self._native.scene(), path)
-            self._native.set(path, _native.Value(plain))
+        plain = value.tolist() if type(value) is np.ndarray else value
+        if not self._native.set_if_plain(path, plain):
+            self.apply({path: value})
+
+    def apply(self, changes: Keys) -> None:
+        """Makes all of the changes, given as for `Scene`, or none. It costs what it changes.
+
+        Only the resulting scene is checked, so keys that depend on each other go in any order.
+        """
+        self._native.apply(edits_of(self._native, changes))
 
     def set_scene(self, scene: SceneLike) -> None:
-        """Changes many keys at once. Boids live on unless their species is gone."""
+        """Takes a whole other scene. Boids live on unless their species is gone."""
         self._native.set_scene(Scene(scene)._native)
 
     def erase(self, path: str) -> None:

@@ -67,6 +67,14 @@ val current_error() {
   };
   try {
     throw;
+  } catch (const Error& error) {
+    const auto& [code, path, file, line] = error.details();
+    val result = make("Error", error.what());
+    result.set("code", to_js(error_name(code)));
+    if (!path.empty()) result.set("path", path);
+    if (!file.empty()) result.set("file", file);
+    if (line != 0) result.set("line", line);
+    return result;
   } catch (const OutOfMemory& lack) {
     return make("RangeError", lack.what());
   } catch (const std::bad_alloc&) {

@@ -11,11 +11,9 @@ struct Gauge {};
 val describe(const Measures& found) {
   val result = val::object();
   result.set("count", found.count);
-  result.set("polarization", to_js(found.polarization));
-  result.set("milling", to_js(found.milling));
-  result.set("nearest", to_js(found.nearest));
-  result.set("speed", to_js(found.speed));
-  result.set("groups", to_js(found.groups));
+  const auto values = found.values();
+  for (std::size_t i = 0; i < values.size(); ++i)
+    result.set(std::string(Measures::kNames[i]), to_js(values[i]));
   return result;
 }
 

@@ -183,15 +183,15 @@ Id add(World& world, const val& boids) { return world.add(new_boids(boids, world
 void remove(World& world, const val& ids) { world.remove(wholes_of(ids, "ids")); }
 
 void update(World& world, const val& list) {
-  Engine& engine = WorldAccess::engine_before_edits(world);
+  Engine& engine = WorldAccess::engine(world);
   std::vector<Boid> boids;
   std::vector<bool> keeps_position;
   for (const val& given : items_of(list, "boids")) {
     const Id id = whole_of(object_of(given, "a boid")["id"], "id");
-    boids.push_back(changed(engine.boid_before_edits(id), given, world.scene()));
+    boids.push_back(changed(read_boid(engine.unsettled(), id), given, world.scene()));
     keeps_position.push_back(given["position"].isUndefined());
   }
-  engine.update(boids, [&](std::size_t i) -> bool { return keeps_position[i]; });
+  update_boids(engine, boids, [&](std::size_t i) -> bool { return keeps_position[i]; });
 }
 
 void set_forces(World& world, const val& ids, const val& forces) {
@@ -298,6 +298,30 @@ val placement(const World& world, const std::string& path) {
   return result;
 }
 
+/// Takes pairs of a path and a value. Null erases, and a path alone adds a table.
+void apply_edits(World& world, const val& changes) {
+  std::vector<Edit> edits;
+  for (const val& change : items_of(changes, "changes")) {
+    const val value = change[1];
+    Edit& edit = edits.emplace_back(Edit{change[0].as<std::string>()});
+    if (value.isNull()) {
+      edit.kind = Edit::Kind::kErase;
+    } else if (change["length"].as<int>() == 1) {
+      edit.kind = Edit::Kind::kAdd;
+    } else {
+      edit.value = value_of(value, edit.path);
+    }
+  }
+  world.apply(edits);
+}
+
+val profile(World& world) {
+  const Profile seconds = world.profile();
+  val phases = val::object();
+  for (const auto& [name, member] : kProfilePhases) phases.set(std::string(name), seconds.*member);
+  return phases;
+}
+
 void teleport(World& world, const std::string& path, const val& at) {
   world.teleport(path, vector_of(at, "at"));
 }
@@ -343,6 +367,8 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("scene", kGuarded<scene>)
       .function("get", kGuarded<get>)
       .function("set", kGuarded<set>)
+      .function("apply", kGuarded<apply_edits>)
+      .function("profile", kGuarded<profile>)
       .function("setScene", kGuarded<set_scene>)
       .function("setMesh", kGuarded<set_mesh>)
       .function("setHeights", kGuarded<set_heights>)

@@ -10,6 +10,9 @@ export interface NativeSceneClass {
   fromText(toml: string, files: [name: string, content: string | Uint8Array][]): NativeScene;
 }
 
+/** Null erases a key or item, and a path alone adds a table. */
+export type Edit = [path: string] | [path: string, value: t.Value | null];
+
 /** What a scene and a world have in common. */
 export interface NativeKeys extends Native {
   get(path: string): t.Value;
@@ -51,6 +54,8 @@ export interface NativeWorld extends NativeKeys {
   steps(): number;
   time(): number;
   scene(): NativeScene;
+  apply(edits: Edit[]): void;
+  profile(): Record<string, number>;
   setScene(scene: NativeScene): void;
   read(buffers: t.Buffers): number;
   boid(id: number): t.Boid;

@@ -1,27 +1,35 @@
 import { nativeClass } from "./engine.js";
 import { engine, Keyed } from "./keyed.js";
-import type { NativeScene, NativeSceneClass } from "./native.js";
-import type { BuiltInScene, KeyInfo, Keys, Section, Value } from "./types.js";
+import type { Edit, NativeScene, NativeSceneClass } from "./native.js";
+import type { BuiltInScene, Changes, KeyInfo, Keys, Section, Value } from "./types.js";
 
 const Native = nativeClass(engine, "Scene") as NativeSceneClass;
 
-function isTable(entry: Keys | Value): entry is Keys {
+function isTable(entry: Changes | Value | null): entry is Changes {
   return Object.prototype.toString.call(entry) === "[object Object]";
 }
 
-function fill(scene: NativeScene, keys: Keys, prefix: string): void {
-  for (const [name, entry] of Object.entries(keys)) {
-    if (!isTable(entry)) scene.set(prefix + name, entry);
-    else if (Object.keys(entry).length === 0) scene.add(prefix + name);
-    else fill(scene, entry, `${prefix}${name}.`);
-  }
+const SECTIONS = ["species", "goals", "obstacles", "perches", "emitters", "sinks"];
+
+/** Each table comes before its keys. @internal */
+export function flatten(changes: Changes, prefix = ""): Edit[] {
+  if (!isTable(changes)) throw new TypeError("expected an object of keys");
+  return Object.entries(changes).flatMap(([name, entry]): Edit[] => {
+    const path = prefix + name;
+    if (!isTable(entry)) return [[path, entry]];
+    const within = flatten(entry, `${path}.`);
+    return SECTIONS.includes(path) ? within : [[path], ...within];
+  });
 }
 
 function fromKeys(keys: Keys): NativeScene {
   if (!isTable(keys)) throw new TypeError("a scene must be a Scene, or an object of keys");
   const scene = Native.fromText("", []);
   try {
-    fill(scene, keys, "");
+    for (const edit of flatten(keys)) {
+      if (edit.length === 1) scene.add(edit[0]);
+      else scene.set(edit[0], edit[1] as Value);
+    }
   } catch (error) {
     scene.delete();
     throw error;

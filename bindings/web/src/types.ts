@@ -6,6 +6,21 @@ export interface Keys {
   readonly [name: string]: Value | Keys;
 }
 
+/** Like `Keys`, where null returns a key to its default or removes an item. */
+export interface Changes {
+  readonly [name: string]: Value | null | Changes;
+}
+
+/** What the engine throws for bad input. The place is there as far as it is known. */
+export interface InputError extends Error {
+  /** Such as "bad_value". */
+  code: string;
+  /** Of the key or item, such as "species.fish.speed.max". */
+  path?: string;
+  file?: string;
+  line?: number;
+}
+
 /** A table of named things. */
 export type Section =
   | "species"

@@ -2,7 +2,7 @@ import { nativeClass } from "./engine.js";
 import { engine, Keyed } from "./keyed.js";
 import { Gauge } from "./measures.js";
 import type { NativeScene, NativeWorld, NativeWorldClass } from "./native.js";
-import { Scene } from "./scene.js";
+import { flatten, Scene } from "./scene.js";
 import type * as t from "./types.js";
 
 const Native = nativeClass(engine, "World") as NativeWorldClass;
@@ -107,7 +107,17 @@ export class World extends Keyed {
     this.set(`${this.path(handle)}.${key}`, value);
   }
 
-  /** Changes many keys at once. Boids live on unless their species is gone. */
+  /** Makes all of the changes or none, and costs what it changes. Only a table adds a species. */
+  apply(changes: t.Changes): void {
+    this.native.apply(flatten(changes));
+  }
+
+  /** The seconds in each phase of the step since the last call. The first call gives zeros. */
+  profile(): Record<string, number> {
+    return this.native.profile();
+  }
+
+  /** Takes a whole other scene. Boids live on unless their species is gone. */
   setScene(scene: Scene | t.Keys): void {
     withScene(scene, (native) => this.native.setScene(native));
   }

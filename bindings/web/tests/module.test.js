@@ -262,3 +262,25 @@ test("a pair rule, a trait and the graph reach JavaScript", () => {
   world.setTrait("speed.max", [1], [3]);
   assert.deepEqual([...world.trait("speed.max")], [Infinity, 3]);
 });
+
+test("a batch is applied whole or not at all, and its error says why", () => {
+  const world = new World({ "species.bee": { count: 50, speed: { min: 1, max: 4 } } });
+  const before = world.toBytes();
+  assert.throws(() => world.apply({ "species.bee": { count: 3, "speed.min": 8 } }), {
+    code: "conflict",
+    path: "species.bee.speed.min",
+  });
+  assert.deepEqual(world.toBytes(), before);
+  world.apply({ species: { ant: { count: 3 }, bee: { speed: { min: 8, max: 9 } } } });
+  assert.equal(world.count(), 53);
+  world.apply({ "species.bee": null });
+  assert.equal(world.count(), 3);
+  assert.throws(() => Scene.fromText("\nworld.dt = -1"), { code: "bad_value", line: 2 });
+});
+
+test("the profile covers the steps since its last call", () => {
+  const world = new World({ "species.bee.count": 2000 });
+  assert.equal(world.profile().steer_and_move, 0);
+  world.step(20);
+  assert.ok(world.profile().steer_and_move > 0);
+});

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "io/checkpoint/bytes.hpp"
 #include "io/paths.hpp"
 
@@ -36,9 +36,11 @@ bool is_checkpoint(const std::filesystem::path& file) {
 
 std::vector<std::byte> read_checkpoint_file(const std::filesystem::path& file) {
   std::error_code ignored;
-  if (std::filesystem::is_directory(file, ignored)) fail("it is a folder");
+  if (std::filesystem::is_directory(file, ignored))
+    fail_with({.code = ErrorCode::kUnreadableFile}, "it is a folder");
   std::ifstream in(file, std::ios::binary);
-  if (!in) fail("{}", std::generic_category().message(errno));
+  if (!in)
+    fail_with({.code = ErrorCode::kUnreadableFile}, "{}", std::generic_category().message(errno));
   std::vector<std::byte> bytes;
   bool more = read_more(in, kCheckpointHeadBytes, bytes);
   const std::uint64_t size = stated_size(bytes);

@@ -72,15 +72,15 @@ RouteState get_route(CheckpointReader& in) {
 
 }  // namespace
 
-void put_places(CheckpointWriter& out, const Engine& engine) {
-  put_triple(out, engine.shifted());
-  for (std::size_t i = 0; i < engine.model().obstacles.size(); ++i)
-    put_solid(out, engine.solids().state(i));
-  for (const Goal& goal : engine.model().goals) {
-    const PathProgress progress = engine.goals().progress(goal);
+void put_places(CheckpointWriter& out, const WorldState& world) {
+  put_triple(out, world.origin_shift);
+  for (std::size_t i = 0; i < world.model.obstacles.size(); ++i)
+    put_solid(out, world.solids.state(i));
+  for (const Goal& goal : world.model.goals) {
+    const PathProgress progress = world.goals.progress(goal);
     out.put<double>(progress.since);
     out.put<double>(progress.along);
-    if (const Route* route = engine.goals().route(goal)) put_route(out, route->state());
+    if (const Route* route = world.goals.route(goal)) put_route(out, route->state());
   }
 }
 

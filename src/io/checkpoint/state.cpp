@@ -25,10 +25,12 @@ void put_cells(CheckpointWriter& out, CellsBySlot<const Cell> cells,
   }
 }
 
-void put_flock(CheckpointWriter& out, const Engine& engine, std::size_t species, bool with_poses) {
-  const Flock& flock = engine.flocks()[species];
-  const std::span<const std::uint32_t> slots =
-      out.counting() ? std::span(flock.ids(), flock.size()) : engine.slots_by_id(species);
+void put_flock(CheckpointWriter& out, const WorldState& world, std::size_t species,
+               bool with_poses) {
+  const Flock& flock = world.boids.read()[species];
+  const std::span<const std::uint32_t> slots = out.counting()
+                                                   ? std::span(flock.ids(), flock.size())
+                                                   : world.boids.slots_by_id(species, world.runner);
   out.put_count(flock.size());
   for (const Column column : kAllColumns) {
     if (!flock.keeps(column) || !kColumnInfo[column].saved || (is_cold(column) && !with_poses))
@@ -38,7 +40,7 @@ void put_flock(CheckpointWriter& out, const Engine& engine, std::size_t species,
     out.put<CellType>(kColumnInfo[column].type);
     out.put<std::uint8_t>(static_cast<std::uint8_t>(cells));
     for (int k = 0; k < cells; ++k)
-      put_cells(out, flock.cells<Cell>(column, k), slots, engine.runner());
+      put_cells(out, flock.cells<Cell>(column, k), slots, world.runner);
   }
   out.put_text("");
 }
@@ -130,28 +132,28 @@ Handles get_handles(CheckpointReader& in) {
 
 }  // namespace
 
-void put_state(CheckpointWriter& out, const Engine& engine) {
-  const Clock clock = engine.clock();
+void put_state(CheckpointWriter& out, const WorldState& world) {
+  const Clock clock = world.clock;
   out.put<std::uint64_t>(clock.step);
   out.put<std::uint64_t>(clock.epoch_step);
   out.put<double>(clock.epoch_time);
   out.put<std::uint8_t>(clock.left_over.has_value());
   out.put<double>(clock.left_over.value_or(0));
-  out.put<std::uint64_t>(engine.next_id());
-  out.put<std::uint8_t>(engine.oriented());
-  put_handles(out, engine.handles());
-  for (std::size_t species = 0; species < engine.flocks().size(); ++species)
-    put_flock(out, engine, species, true);
-  put_places(out, engine);
+  out.put<std::uint64_t>(world.boids.ids().next_id());
+  out.put<std::uint8_t>(world.has_poses);
+  put_handles(out, world.handles);
+  for (std::size_t species = 0; species < world.boids.read().size(); ++species)
+    put_flock(out, world, species, true);
+  put_places(out, world);
 }
 
-void put_simulated_state(CheckpointWriter& out, const Engine& engine) {
-  out.put<std::uint64_t>(engine.clock().step);
-  out.put<double>(engine.time());
-  out.put<std::uint64_t>(engine.next_id());
-  for (std::size_t species = 0; species < engine.flocks().size(); ++species)
-    put_flock(out, engine, species, false);
-  put_places(out, engine);
+void put_simulated_state(CheckpointWriter& out, const WorldState& world) {
+  out.put<std::uint64_t>(world.clock.step);
+  out.put<double>(world.time());
+  out.put<std::uint64_t>(world.boids.ids().next_id());
+  for (std::size_t species = 0; species < world.boids.read().size(); ++species)
+    put_flock(out, world, species, false);
+  put_places(out, world);
 }
 
 SavedState get_state(CheckpointReader& in, const Model& model) {
@@ -163,10 +165,10 @@ SavedState get_state(CheckpointReader& in, const Model& model) {
   const auto left_over = in.get<double>();
   if (between_steps) state.clock.left_over = left_over;
   state.next_id = in.get<std::uint64_t>();
-  state.oriented = in.get_flag();
+  state.has_poses = in.get_flag();
   if (in.version() > 1) state.handles = get_handles(in);
   for (std::size_t species = 0; species < model.species.size(); ++species)
-    state.flocks.push_back(get_flock(in, model.bounds.dimensions, state.oriented));
+    state.flocks.push_back(get_flock(in, model.bounds.dimensions, state.has_poses));
   if (in.version() > 1) get_places(in, model, state);
   state.may_be_in_solids = in.version() < 3;
   if (!in.at_end()) fail("it holds more than it lists");

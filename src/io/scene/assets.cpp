@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "base/memory.hpp"
-#include "base/text.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
 
@@ -67,7 +67,7 @@ void set_asset(Settings& settings, std::string_view obstacle, FunctionRef<Asset(
     settings.set(file, name_from_memory(asset), {}, asset);
     settings.set(parse_key({"obstacles", obstacle, "shape"}), asset.mesh ? "mesh" : "terrain");
   } catch (const Error& error) {
-    fail("obstacles.{}: {}", obstacle, error.what());
+    rethrow(error, fmt::format("obstacles.{}: ", obstacle), {ErrorCode::kBadValue, file.path()});
   }
 }
 
@@ -122,16 +122,17 @@ void AssetLoader::set(Settings& settings, const Key& key, const Value& value,
     return;
   }
   const Value name = checked_value(parameter, key.path(), value);
+  std::string stored;
   try {
     if (const std::optional<Asset> asset = read_inline(name.text()))
       return settings.set(key, name_from_memory(*asset), origin, *asset);
     const fs::path file = locate(folder_, name.text());
-    const std::string stored = path_to_utf8(file);
+    stored = path_to_utf8(file);
     if (!loaded_.contains(stored))
       loaded_.emplace(stored, within_memory(stored, [&] { return read_asset(file); }));
     settings.set(key, stored, origin, loaded_[stored]);
   } catch (const Error& error) {
-    fail("{}: {}", key.path(), error.what());
+    rethrow(error, key.path() + ": ", {ErrorCode::kBadFile, key.path(), stored});
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "io/paths.hpp"
 #include "io/scene/assets.hpp"
 #include "io/scene/toml.hpp"
@@ -36,15 +36,18 @@ std::string_view slip_hint(std::string_view line) {
 }
 
 toml::table parse_toml(std::string_view text, const std::string& source) {
-  check_toml_shape(text, source);
   try {
+    check_toml_shape(text, source);
     return parse_shifted(text);
+  } catch (const Error& error) {
+    rethrow(error, "", {.code = ErrorCode::kBadFile, .file = source});
   } catch (const toml::parse_error& error) {
     const std::size_t line = std::max<std::size_t>(error.source().begin.line, 1);
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string_view culprit = lines[std::min(line, lines.size()) - 1];
-    fail("{}:{}: not valid TOML: {}{}\n  {}", source, line, unshifted(error.description()),
-         slip_hint(culprit), excerpt(trim(culprit)));
+    fail_with({ErrorCode::kBadFile, "", source, static_cast<std::uint32_t>(line)},
+              "{}:{}: not valid TOML: {}{}\n  {}", source, line, unshifted(error.description()),
+              slip_hint(culprit), excerpt(trim(culprit)));
   }
 }
 
@@ -55,8 +58,8 @@ Value value_of(const toml::node& node, const Key& key) {
   if (const auto* text = node.as_string()) return unshifted(text->get());
   const toml::array* array = node.as_array();
   if (!array)
-    fail("{} must be {}, not a {}", key.path(), allowed_values(single_parameter(key)),
-         node.is_table() ? "table" : "date or time");
+    fail_with({ErrorCode::kBadValue, key.path()}, "{} must be {}, not a {}", key.path(),
+              allowed_values(single_parameter(key)), node.is_table() ? "table" : "date or time");
   Value::List list;
   for (const toml::node& entry : *array) list.push_back(value_of(entry, key));
   return list;
@@ -86,7 +89,7 @@ class Reader {
     try {
       take(parse_key(parts), node);
     } catch (const Error& error) {
-      fail("{}{}", origin_of(node).prefix(), error.what());
+      rethrow(error, origin_of(node).prefix(), origin_of(node).details(ErrorCode::kBadFile, ""));
     }
     if (!node.is_table()) return;
     parts.emplace_back();
@@ -106,9 +109,12 @@ class Reader {
     const std::int64_t format = node.is_number() ? node.value_or(std::int64_t{0}) : 0;
     const std::string where = origin_of(node).prefix();
     if (format > kSceneFormat)
-      fail("{}this scene was written by a newer Volery (format {}; this one reads format {})",
-           where, format, kSceneFormat);
-    if (format < 1) fail("{}format must be {}", where, kSceneFormat);
+      fail_with(origin_of(node).details(ErrorCode::kBadFile, "format"),
+                "{}this scene was written by a newer Volery (format {}; this one reads format {})",
+                where, format, kSceneFormat);
+    if (format < 1)
+      fail_with(origin_of(node).details(ErrorCode::kBadFile, "format"), "{}format must be {}",
+                where, kSceneFormat);
   }
 
   void take(const Key& key, const toml::node& node) {
@@ -118,8 +124,8 @@ class Reader {
       return;
     }
     if (mode_ == Mode::kFile && settings_.given(key))
-      fail("{} is also set at {}", key.path(),
-           settings_.item_of(key).second.keys.at(key.within).origin.text());
+      fail_with({ErrorCode::kConflict, key.path()}, "{} is also set at {}", key.path(),
+                settings_.item_of(key).second.keys.at(key.within).origin.text());
     assets_.set(settings_, key, value_of(node, key), origin_of(node));
   }
 
@@ -194,7 +200,7 @@ void override_key(Settings& settings, std::string_view assignment) {
   try {
     parameter = parse_key(path).parameter;
   } catch (const Error& error) {
-    fail("--set: {}", error.what());
+    rethrow(error, "--set: ");
   }
   const toml::table table = parse_assigned(trim(assignment.substr(equals + 1)), parameter, "--set");
   Reader(settings, "--set", {}, Reader::Mode::kOverride).read(split(path, '.'), table.at("value"));

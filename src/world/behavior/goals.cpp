@@ -52,6 +52,7 @@ const Route* Goals::route(const Goal& goal) const {
 }
 
 void Goals::edit(const Goal* before, const Goal& after, double time) {
+  ++version_;
   if (const PathProgress next = progress(after).edited(before, after, time);
       next != progress(after))
     progress_[after.name] = next;
@@ -61,6 +62,7 @@ void Goals::edit(const Goal* before, const Goal& after, double time) {
 }
 
 void Goals::erase(std::string_view name) {
+  ++version_;
   const std::string key(name);
   progress_.erase(key);
   routes_.erase(key);
@@ -74,7 +76,7 @@ void Goals::edit(const Model& before, const Model& after, double time) {
   // A tank that stopped everyone may not stop a new species or state.
   if (before.role_count() == after.role_count()) return;
   for (const Obstacle& solid : after.obstacles)
-    if (solid.is_unbounded() && !solid.species.all()) note_change(kAllSpace);
+    if (solid.is_unbounded() && !solid.species.all()) invalidate_routes_in(kAllSpace);
 }
 
 void Goals::shift(const Model& model) {
@@ -87,14 +89,14 @@ void Goals::shift(const Model& model) {
   routes_stale_ = true;
 }
 
-void Goals::note_change(const Box3d& box) {
+void Goals::invalidate_routes_in(const Box3d& box) {
   for (auto& [name, route] : routes_) route.note_change(box);
   routes_stale_ = routes_stale_ || !routes_.empty();
 }
 
-bool Goals::prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
+void Goals::prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
                            const Runner& runner) {
-  if (!routes_stale_) return false;
+  if (!routes_stale_) return;
   for (const Goal& goal : model.goals) {
     if (!goal.route) continue;
     const RouteGrid grid(model.bounds, *goal.route);
@@ -111,7 +113,7 @@ bool Goals::prepare_routes(const Model& model, const SolidSet& solids, double ti
     });
   }
   routes_stale_ = false;
-  return true;
+  ++version_;
 }
 
 void Goals::update_routes(const Model& model, const SolidSet& solids, double time,

@@ -9,13 +9,13 @@
 
 namespace volery {
 
-/// What a goal's past has left of it.
+/// A goal's runtime state.
 struct GoalState {
   PathProgress progress;
   std::optional<RouteState> route;
 };
 
-/// The goals' journeys and routes, by their names.
+/// The goals' progress along their paths and their routes, by their names.
 class Goals {
  public:
   Goals() = default;
@@ -35,23 +35,28 @@ class Goals {
   /// Follows a shift of the origin.
   void shift(const Model& model);
 
-  void note_change(const Box3d& box);
+  /// Says that the solids have changed within a box.
+  void invalidate_routes_in(const Box3d& box);
 
   /// Gives each goal the route that the model asks for. A new one is worked out at once, and so are
-  /// all of them if `at_once`. Returns whether any may have changed.
-  bool prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
+  /// all of them if `at_once`.
+  void prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
                       const Runner& runner);
 
-  /// One step's work.
+  /// Goes on with each route's incremental update, by one step's budget.
   void update_routes(const Model& model, const SolidSet& solids, double time, std::size_t boids);
 
   GoalView view(const Goal& goal, double time) const;
+
+  /// It changes whenever the views go stale other than by a step.
+  std::uint64_t version() const { return version_; }
 
  private:
   std::map<std::string, PathProgress, std::less<>>
       progress_;  ///< Only those that aren't the default.
   std::map<std::string, Route, std::less<>> routes_;
   bool routes_stale_ = true;
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace volery

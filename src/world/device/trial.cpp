@@ -1,7 +1,9 @@
 // A device proves itself on a small scene before it is trusted.
 #include <algorithm>
 
-#include "world/engine.hpp"
+#include "world/edit/model_edits.hpp"
+#include "world/query/queries.hpp"
+#include "world/step/steer_and_move.hpp"
 
 namespace volery {
 namespace {
@@ -29,21 +31,28 @@ Model trial_model() {
 
 }  // namespace
 
-void Engine::prove_device() {
+void Device::run_trial() {
   // A fault in the trial leaves this to be tried again.
   static const bool exact = [] {
     constexpr int kSteps = 8;
     const std::unique_ptr<gpu::Flocks> device = gpu::Flocks::open();
     std::array<std::vector<Boid>, 2> results;
     for (const bool on_device : {false, true}) {
-      Engine engine(trial_model(), {1, "auto", nullptr});
-      engine.spawn();
-      if (on_device) device->upload(engine.flocks_);
-      for (; engine.clock_.step < kSteps; ++engine.clock_.step)
-        on_device ? engine.step_on(*device) : engine.step_on_cpu();
-      if (on_device) device->download(engine.flocks_);
-      results[on_device].resize(engine.count());
-      engine.boids(0, results[on_device]);
+      Engine engine({1, "auto", nullptr});
+      start_world(engine, trial_model(), {});
+      WorldState& world = engine.settled();
+      if (on_device) device->upload(world.boids.write());
+      for (; world.clock.step < kSteps; ++world.clock.step) {
+        if (on_device) {
+          const StepView& view = engine.cache.view_without_boids(world);
+          device->step(view, engine.cache.search_plans(world), world.runner);
+        } else {
+          steer_and_move(world, engine.view());
+        }
+      }
+      if (on_device) device->download(world.boids.write());
+      results[on_device].resize(world.boids.count());
+      read_boids(world, 0, results[on_device]);
     }
     const auto same = [](const Boid& a, const Boid& b) {
       return a.position == b.position && a.velocity == b.velocity;

@@ -1,150 +1,183 @@
-// Puts a running world under a new model. All that can fail is worked out before anything changes.
-#include <algorithm>
-#include <cassert>
-#include <functional>
+#include "world/edit/model_edits.hpp"
 
-#include "base/text.hpp"
+#include <algorithm>
+
+#include "base/errors.hpp"
 #include "scene/by_name.hpp"
 #include "world/behavior/spawn.hpp"
-#include "world/engine.hpp"
+#include "world/edit/boid_edits.hpp"
+#include "world/edit/boid_storage.hpp"
+#include "world/edit/migrate_boids.hpp"
+#include "world/edit/set_model.hpp"
+#include "world/state/columns.hpp"
 
 namespace volery {
 namespace {
 
-std::optional<std::uint32_t> find_species(const Model& model, std::string_view name) {
-  const Species* found = find_named(model.species, name);
-  return found ? std::optional(found->index) : std::nullopt;
+/// For each species of `of`, its index in another model.
+std::vector<std::optional<std::uint32_t>> indices_in(const Model& other, const Model& of) {
+  std::vector<std::optional<std::uint32_t>> indices;
+  indices.reserve(of.species.size());
+  for (const Species& species : of.species) {
+    const Species* found = find_named(other.species, species.name);
+    indices.push_back(found ? std::optional(found->index) : std::nullopt);
+  }
+  return indices;
 }
 
-void list_newest(const Flock& flock, std::uint32_t count, std::vector<Id>& ids) {
-  if (count == 0) return;
-  std::vector<Id> all(flock.ids(), flock.ids() + flock.size());
-  std::nth_element(all.begin(), all.begin() + count - 1, all.end(), std::greater<>());
-  ids.insert(ids.end(), all.begin(), all.begin() + count);
+void spawn_all(WorldState& world) {
+  std::size_t total = 0;
+  for (const Species& species : world.model.species) total += species.count;
+  world.boids.reserve_ids(total, world.model.bounds.dimensions);
+  for (const Species& species : world.model.species) {
+    world.boids.write()[species.index].reserve(species.count);
+    const Spawner spawner(world.model, world.solids, species.index);
+    for (std::uint32_t i = 0; i < species.count; ++i) {
+      const Boid boid = spawner.boid(next_id(world));
+      append_boid(world, boid, boid.id);
+    }
+  }
+}
+
+/// Replaces all of a world. What `known` has baked for the same meshes is shared.
+void assign_state(Engine& engine, Model model, SavedState state, IdTable ids, const Solids& known,
+                  Goals goals) {
+  WorldState& world = engine.unsettled();
+  world.solids = Solids(model, known);
+  for (std::size_t i = 0; i < model.obstacles.size(); ++i)
+    world.solids.set_state(i, state.solids.empty() ? SolidState{} : state.solids[i]);
+  world.solids.settle();
+  engine.pending = {};
+  world.goals = std::move(goals);
+  world.incidents.clear();
+  world.origin_shift = state.shift;
+  world.has_poses = state.has_poses;
+  world.has_animation =
+      state.has_poses && std::any_of(state.flocks.begin(), state.flocks.end(),
+                                     [](const Flock& flock) { return flock.keeps(kAnimation); });
+  world.boids.assign(std::move(state.flocks), std::move(ids));
+  world.handles = std::move(state.handles);
+  set_model(engine, std::move(model));
+  rebuild_perches(world);
+  world.events.clear();
+  world.clock = state.clock;
+  if (state.may_be_in_solids && !world.model.obstacles.empty())
+    engine.pending.test_all_boids(world);
 }
 
 }  // namespace
 
-/// The boids that go and come with a new model.
-struct Engine::Census {
-  std::vector<Id> leaving;
-  std::vector<Boid> arriving;
-  bool needs_host = false;  ///< Whether the flocks can't stay on a GPU meanwhile.
-
-  Census(Engine& engine, const Model& model, const Solids& solids, std::string_view recount) {
-    std::vector<std::uint32_t> wanted;
-    wanted.reserve(model.species.size());
-    for (const Species& species : model.species) wanted.push_back(species.count);
-    for (std::size_t before = 0; before < engine.flocks_.size(); ++before) {
-      const Flock& flock = engine.flocks_[before];
-      const Species& old = engine.model_.species[before];
-      std::uint32_t staying = 0;
-      if (const auto after = find_species(model, old.name)) {
-        if (wanted[*after] == old.count && old.name != recount) wanted[*after] = flock.size();
-        staying = std::min(flock.size(), wanted[*after]);
-        wanted[*after] -= staying;
-      }
-      list_newest(flock, flock.size() - staying, leaving);
-    }
-
-    std::sort(leaving.begin(), leaving.end());
-
-    std::size_t more = 0;
-    for (const std::uint32_t count : wanted) more += count;
-    engine.make_room(more);
-    arriving.reserve(more);
-    for (std::size_t species = 0; species < wanted.size(); ++species) {
-      if (wanted[species] == 0) continue;
-      const Spawner spawner(model, solids, species);
-      for (std::uint32_t i = 0; i < wanted[species]; ++i)
-        arriving.push_back(spawner.boid(static_cast<Id>(engine.next_id() + arriving.size())));
-    }
-
-    const std::vector<Species>& old = engine.model_.species;
-    // Only the CPU runs a model with these, and they change a flock's columns.
-    const auto has_life = [](const Species& species) {
-      return !species.states.empty() || species.lands();
-    };
-    needs_host = !leaving.empty() || !arriving.empty() ||
-                 !std::equal(old.begin(), old.end(), model.species.begin(), model.species.end(),
-                             [](const Species& a, const Species& b) { return a.name == b.name; }) ||
-                 std::any_of(model.species.begin(), model.species.end(), has_life);
+void start_world(Engine& engine, Model model, std::optional<std::span<const Boid>> boids) {
+  WorldState& world = engine.unsettled();
+  world.boids.assign(std::vector(model.species.size(), Flock(model.bounds.dimensions)), {});
+  world.solids = Solids(model, {});
+  world.solids.settle();
+  world.handles.sync(model);
+  world.perches = Perches(model.perches);
+  set_model(engine, std::move(model));
+  if (boids) {
+    add_first_boids(engine, *boids);
+  } else {
+    spawn_all(world);
   }
-};
-
-void Engine::spawn() {
-  std::size_t total = 0;
-  for (const Species& species : model_.species) total += species.count;
-  make_room(total);
-  for (std::size_t species = 0; species < flocks_.size(); ++species) {
-    flocks_[species].reserve(model_.species[species].count);
-    const Spawner spawner(model_, solids_, species);
-    for (std::uint32_t i = 0; i < model_.species[species].count; ++i) {
-      const Boid boid = spawner.boid(static_cast<Id>(next_id()));
-      append(boid, boid.id);
-    }
-  }
-  check_room();
+  // So far, the boids are only known to have room in the state that they start in.
+  if (!world.model.obstacles.empty() && world.model.has_states())
+    engine.pending.check_room(world, world.model, world.solids, true);
 }
 
-void Engine::change(Model model, std::string_view recount) {
-  if (model.bounds.dimensions != model_.bounds.dimensions)
-    fail("a running {0}D world takes {0} numbers for world.size and for every place and direction",
-         model_.bounds.dimensions);
-  check_device_takes(model);
-  Solids solids(model, solids_, clock_.step);
-  const Displaced displaced = model.bounds != model_.bounds ? Displaced::kAny
-                              : solids.has_changes()        ? Displaced::kByChangedSolids
-                                                            : Displaced::kNone;
-  const Census census(*this, model, solids, recount);
-  // A GPU's fault throws, so the boids are fetched before anything changes.
-  if (census.needs_host) fetch_to_change();
-  if (census.needs_host || std::max(displaced, displaced_) != Displaced::kNone) {
-    fetch();
-    find_refuges();
-    refuges_ = refuges_among(model, solids);
-  }
+void replace_model(Engine& engine, Model model, const EditIntents& intents) {
+  WorldState& world = engine.unsettled();
+  const Model& old = world.model;
+  if (model.bounds.dimensions != old.bounds.dimensions)
+    fail_with(
+        {.code = ErrorCode::kConflict, .path = "world.size"},
+        "a running {0}D world takes {0} numbers for world.size and for every place and direction",
+        old.bounds.dimensions);
+  engine.device.check(model);
+  Solids solids = PendingEdits::solids_for(world, model, intents.solids);
 
-  solids_ = std::move(solids);
-  solids_stale_ = false;
-  displaced_ = std::max(displaced_, displaced);
-  handles_.follow(model);
-  goals_.edit(model_, model, time());
-  regroup(std::move(model), census);
-}
-
-void Engine::change_species(Model model, std::string_view recount) {
-  assert(model.bounds == model_.bounds && model.seed == model_.seed &&
-         model.species.size() == flocks_.size());
-  check_device_takes(model);
-  std::optional<Solids> rebuilt;
-  const Census census(*this, model, edited_solids(rebuilt), recount);
-  if (census.needs_host) fetch_to_change();
-  if (rebuilt) solids_ = std::move(*rebuilt);
-  solids_stale_ = false;
-  goals_.note_change({});  // of no solid, but a body may have another size
-  model.goals = std::move(model_.goals);
-  model.obstacles = std::move(model_.obstacles);
-  regroup(std::move(model), census);
-}
-
-void Engine::regroup(Model model, const Census& census) {
-  erase_boids(census.leaving);
-  std::vector<std::optional<std::uint32_t>> new_indices;
-  new_indices.reserve(flocks_.size());
-  for (const Species& old : model_.species) new_indices.push_back(find_species(model, old.name));
-  events_.renumber_species(new_indices);
-  std::vector<Flock> flocks;
-  flocks.reserve(model.species.size());
+  const auto old_indices = indices_in(old, model), new_indices = indices_in(model, old);
+  std::vector<std::uint32_t> kept(old.species.size()), spawned;
   for (const Species& species : model.species) {
-    const auto before = find_species(model_, species.name);
-    flocks.push_back(before ? std::move(flocks_[*before]) : Flock(model.bounds.dimensions));
+    spawned.push_back(species.count);
+    const std::optional<std::uint32_t> before = old_indices[species.index];
+    if (!before) continue;
+    const Flock& flock = world.boids.layout()[*before];
+    const std::uint32_t wanted =
+        wanted_size(flock, old.species[*before], species, intents.recounted.contains(species.name));
+    kept[*before] = std::min(flock.size(), wanted);
+    spawned.back() = wanted - kept[*before];
   }
-  flocks_ = std::move(flocks);
-  ids_.shuffled();
-  follow_lives(adopt(std::move(model)));
-  make_room(census.arriving);
-  for (const Boid& boid : census.arriving) append(boid, boid.id);
+  const PopulationChange population = plan_population(world, kept, model, solids, spawned);
+  const bool has_same_species = old_indices.size() == new_indices.size() &&
+                                std::all_of(old_indices.begin(), old_indices.end(),
+                                            [](auto index) { return index.has_value(); });
+  const bool changes_boids =
+      !population.is_empty() || !has_same_species ||
+      std::any_of(model.species.begin(), model.species.end(), has_behavior_columns);
+  // A download can fail, so it comes before anything changes.
+  if (changes_boids) world.boids.read();
+  engine.pending.check_room(world, model, solids, changes_boids);
+
+  engine.pending.replace(world, model, std::move(solids));
+  world.handles.sync(model);
+  world.goals.edit(old, model, world.time());
+  erase_boids(world, population.leaving);
+  world.events.renumber_species(new_indices);
+  if (!has_same_species) world.boids.reorder_species(old_indices, model.bounds.dimensions);
+  const Model before = set_model(engine, std::move(model));
+  migrate_boids(engine, before.species, &before.perches, before.dt);
+  add_arrivals(world, population);
+}
+
+void shift_origin(Engine& engine, Model model, Vec3d by) {
+  WorldState& world = engine.settled();
+  const std::span<Flock> flocks = world.boids.write();
+  Solids solids(model, world.solids, world.clock.step);
+  for (std::size_t i = 0; i < model.obstacles.size(); ++i) {
+    SolidState state = world.solids.state(i);
+    if (state.move) state.move->from.at += by;
+    solids.set_state(i, state);
+  }
+  solids.settle();
+  world.solids = std::move(solids);
+  for (Flock& flock : flocks)
+    for (const Column column : {kPosition, kLastPosition})
+      for (std::uint32_t slot = 0; flock.keeps(column) && slot < flock.size(); ++slot)
+        flock.set(column, slot,
+                  Box3f{{}, {}}.grown(kFarthest).clamp(Vec3f(Vec3d(flock.get(column, slot)) + by)));
+  world.origin_shift += by;
+  world.goals.shift(model);
+  const Model before = set_model(engine, std::move(model));
+  if (!world.model.perches.empty()) migrate_spots(world, before.perches, false);
+  // Rounding may have put a boid past a wall or into a solid.
+  engine.pending.test_all_boids(world);
+}
+
+void load_state(Engine& engine, Model model, SavedState state) {
+  IdTable ids = check_saved_state(state, model);
+  state.handles.sync(model);
+  Goals goals(model, std::move(state.goals));
+  assign_state(engine, std::move(model), std::move(state), std::move(ids),
+               engine.unsettled().solids, std::move(goals));
+}
+
+void copy_state(Engine& engine, Engine& other) {
+  const WorldState& from = other.settled();
+  const std::span<const Flock> flocks = from.boids.read();
+  SavedState state{from.clock,
+                   from.boids.ids().next_id(),
+                   from.has_poses,
+                   from.handles,
+                   {flocks.begin(), flocks.end()},
+                   {},
+                   {},
+                   from.origin_shift};
+  for (std::size_t i = 0; i < from.model.obstacles.size(); ++i)
+    state.solids.push_back(from.solids.state(i));
+  engine.device.copy_choice(other.device);
+  assign_state(engine, from.model, std::move(state), from.boids.ids(), from.solids, from.goals);
+  engine.unsettled().incidents = from.incidents;
 }
 
 }  // namespace volery

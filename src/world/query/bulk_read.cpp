@@ -6,16 +6,13 @@
 #include <cstring>
 
 #include "base/text.hpp"
-#include "world/engine.hpp"
 #include "world/pose/convention.hpp"
-#include "world/pose/posture.hpp"
+#include "world/pose/orientation.hpp"
+#include "world/pose/poses.hpp"
+#include "world/query/queries.hpp"
 
 namespace volery {
 namespace {
-
-Vec3f first_animation(std::uint32_t footing) {
-  return {0, footing >= kGrounded ? 0 : kLevelFlight, 0};
-}
 
 std::size_t floats_in(MatrixLayout layout) {
   return layout == MatrixLayout::kRows2x4 ? 8 : layout == MatrixLayout::kRows3x4 ? 12 : 16;
@@ -190,59 +187,30 @@ class Filler {
 
 }  // namespace
 
-std::size_t Engine::read(const Buffers& buffers, const LifeBuffers& life,
+std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffers& life,
                          std::optional<double> part) {
+  const WorldState& world = engine.unsettled();
   std::optional<std::uint32_t> only = buffers.only_species;
-  if (only) only = species_index(*only);
-  const std::size_t total = only ? flocks_[*only].size() : count();
+  if (only) only = species_index(world, *only);
+  const std::size_t total = only ? world.boids.layout()[*only].size() : world.boids.count();
   if (total > buffers.capacity)
     fail("the buffers have a capacity of {}, but there are {} boids", buffers.capacity, total);
-  if (buffers.layout == MatrixLayout::kRows2x4 && model_.bounds.dimensions == 3)
+  if (buffers.layout == MatrixLayout::kRows2x4 && world.model.bounds.dimensions == 3)
     fail("a layout of 2 rows is for a 2D world");
-  const Filler filler(buffers, life, model_,
-                      static_cast<float>(part.value_or(clock_.left_over.value_or(1))));
-  // The edits that are waiting change only where boids are, and how they are drawn.
-  fetch();
-  if (filler.needs_orientations() || buffers.positions.data || life.animation.data) apply_edits();
-  if (filler.needs_orientations()) orient();
-  if (life.animation.data) animate();
-  const Rows& rows = ids_.rows(flocks_, only.has_value());
-  for (std::uint32_t species = 0; species < flocks_.size(); ++species)
+  const Filler filler(buffers, life, world.model,
+                      static_cast<float>(part.value_or(world.clock.left_over.value_or(1))));
+  // Pending edits change only where boids are, and how they are drawn.
+  if (buffers.positions.data) engine.settled();
+  if (filler.needs_orientations()) start_poses(engine.settled());
+  if (life.animation.data) start_animation(engine.settled());
+  const std::span<const Flock> flocks = world.boids.read();
+  const Rows& rows = world.boids.rows(only.has_value());
+  for (std::uint32_t species = 0; species < flocks.size(); ++species)
     if (species == only.value_or(species))
-      runner_.for_ranges(flocks_[species].size(), 8192,
-                         [&](Range slots) { filler.fill(flocks_[species], species, slots, rows); });
+      world.runner.for_ranges(flocks[species].size(), 8192, [&](Range slots) {
+        filler.fill(flocks[species], species, slots, rows);
+      });
   return total;
-}
-
-void Engine::reset_pose(Location boid) {
-  Flock& flock = flocks_[boid.species];
-  const std::uint32_t footing = flock.word(kFooting, boid.slot);
-  reset_orientation(flock, boid.slot);
-  if (footing == kGrounded && flock.dimensions() == 3)
-    lean_at_once(flock, boid.slot, solids_stopping(boid));
-  flock.set(kAnimation, boid.slot, first_animation(footing));
-}
-
-void Engine::orient() {
-  if (oriented_) return;
-  for (std::uint32_t species = 0; species < flocks_.size(); ++species) {
-    keep_orientations(flocks_[species]);
-    for (std::uint32_t slot = 0; slot < flocks_[species].size(); ++slot)
-      reset_pose({species, slot});
-  }
-  oriented_ = true;
-}
-
-void Engine::animate() {
-  if (animated_) return;
-  orient();
-  for (Flock& flock : flocks_) {
-    flock.keep(kAnimation);
-    for (std::uint32_t slot = 0; slot < flock.size(); ++slot)
-      flock.set(kAnimation, slot, first_animation(flock.word(kFooting, slot)));
-  }
-  holder_ = Holder::kHost;
-  animated_ = true;
 }
 
 }  // namespace volery

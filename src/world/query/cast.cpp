@@ -1,6 +1,7 @@
 // A host's shots and picks.
 #include "base/text.hpp"
-#include "world/engine.hpp"
+#include "world/checked.hpp"
+#include "world/query/queries.hpp"
 
 namespace volery {
 namespace {
@@ -50,9 +51,10 @@ void cast_at(const SpeciesView& species, int dimensions, const Scans& scans, con
 
 }  // namespace
 
-std::optional<World::Hit> Engine::cast(Vec3f from, Vec3f to, float radius, Targets targets) {
-  from = checked_point(from);
-  to = checked_point(to);
+std::optional<World::Hit> cast(Engine& engine, Vec3f from, Vec3f to, float radius,
+                               Targets targets) {
+  from = checked_point(from, engine.model().bounds);
+  to = checked_point(to, engine.model().bounds);
   if (!(radius >= 0 && radius <= kLargestValue))
     fail("the radius must be from 0 to {}, not {}", kLargestValue, radius);
   const Sweep ball{Vec3d(from), Vec3d(to) - Vec3d(from), radius};
@@ -61,18 +63,19 @@ std::optional<World::Hit> Engine::cast(Vec3f from, Vec3f to, float radius, Targe
                       Vec3f(ball.at(hit.time) - hit.normal * (hit.time > 0 ? ball.margin : 0)).at,
                       Vec3f(hit.normal).at};
   };
-  apply_edits();
+  const WorldState& world = engine.settled();
   std::optional<SolidSet::Contact> solid;
-  if (targets != Targets::kBoids) solid = solids_.set().cast(ball);
+  if (targets != Targets::kBoids) solid = world.solids.set().cast(ball);
   std::optional<BoidHit> boid;
   if (targets != Targets::kSolids)
-    for (const SpeciesView& species : prepare().species)
-      cast_at(species, model_.bounds.dimensions, scans_, ball, boid);
+    for (const SpeciesView& species : engine.view().species)
+      cast_at(species, world.model.bounds.dimensions, world.scans, ball, boid);
   if (boid && (!solid || boid->hit.time < solid->hit.time))
     return described(boid->hit, 0, boid->id);
   if (!solid) return std::nullopt;
-  const auto handle = handles_.by_path().find(model_.obstacles[solid->entry->obstacle].name);
-  if (handle == handles_.by_path().end())
+  const auto handle =
+      world.handles.by_path().find(world.model.obstacles[solid->entry->obstacle].name);
+  if (handle == world.handles.by_path().end())
     fail("this world has used up its handles, which are never reused");
   return described(solid->hit, handle->second, 0);
 }

@@ -4,8 +4,8 @@
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
-#include "world/engine.hpp"
 #include "world/parts.hpp"
+#include "world/query/queries.hpp"
 
 namespace volery {
 namespace {
@@ -25,11 +25,11 @@ class GraphBuilder {
              starts_.data()};
   }
 
-  void build(const std::function<Engine::GraphArrays(std::size_t)>& make_room) {
+  void build(const std::function<GraphArrays(std::size_t)>& allocate) {
     count();
     std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), std::uint32_t{0});
     const std::size_t size = starts_.back();
-    const Engine::GraphArrays arrays = make_room(size);
+    const GraphArrays arrays = allocate(size);
     for (std::uint32_t row = 0; row < rows_.size(); ++row)
       std::fill(arrays.rows + starts_[row], arrays.rows + starts_[row + 1], row);
     view_.others = arrays.others;
@@ -45,11 +45,12 @@ class GraphBuilder {
   /// It stops once there are too many. Half of the memory is left for working with them.
   void count() {
     const std::uint64_t bytes_each = sizeof(float) * (2 + world_.bounds.dimensions);
-    const std::uint64_t most = std::min<std::uint64_t>(kMaxPairs, max_memory() / 2 / bytes_each);
+    const std::uint64_t max_pairs =
+        std::min<std::uint64_t>(kMaxPairs, max_memory() / 2 / bytes_each);
     std::atomic<std::uint64_t> total = 0;
     for (std::size_t i = 0; i < world_.species.size(); ++i) {
       for_parts(runner_, world_.species[i].size, kPiece, [&](Range slots) {
-        for (std::uint32_t first = slots.begin; first < slots.end && total <= most;
+        for (std::uint32_t first = slots.begin; first < slots.end && total <= max_pairs;
              first += kPiece) {
           const Range piece{first, std::min(first + kPiece, slots.end)};
           kernels_.list_pairs(world_, i, piece, view_);
@@ -60,10 +61,10 @@ class GraphBuilder {
         }
       });
     }
-    if (total > most)
+    if (total > max_pairs)
       throw OutOfMemory(fmt::format(
-          "the graph has over {} pairs, which would take more than {}; shorten the radius", most,
-          size_text(static_cast<double>(most * bytes_each))));
+          "the graph has over {} pairs, which would take more than {}; shorten the radius",
+          max_pairs, size_text(static_cast<double>(max_pairs * bytes_each))));
   }
 
   const StepView& world_;
@@ -76,12 +77,13 @@ class GraphBuilder {
 
 }  // namespace
 
-void Engine::list_pairs(std::optional<float> radius,
-                        const std::function<GraphArrays(std::size_t)>& make_room) {
+void list_pairs(Engine& engine, std::optional<float> radius,
+                const std::function<GraphArrays(std::size_t)>& allocate) {
   if (radius && !(*radius >= 0)) fail("the radius must be 0 or more, not {}", *radius);
-  const StepView& world = prepare();
-  GraphBuilder(world, kernels_, runner_, ids_.rows(flocks_, false), count(), radius)
-      .build(make_room);
+  const StepView& view = engine.view();
+  const WorldState& world = engine.unsettled();
+  GraphBuilder(view, world.kernels, world.runner, world.boids.rows(), world.boids.count(), radius)
+      .build(allocate);
 }
 
 }  // namespace volery

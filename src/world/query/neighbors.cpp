@@ -4,7 +4,8 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "world/engine.hpp"
+#include "world/checked.hpp"
+#include "world/query/queries.hpp"
 
 namespace volery {
 namespace {
@@ -55,7 +56,7 @@ struct Search {
 };
 
 /// About the distance between neighbors in the densest flock.
-float least_spacing(const StepView& world) {
+float min_spacing(const StepView& world) {
   float spacing = largest(world.bounds.high - world.bounds.low);
   for (const SpeciesView& species : world.species)
     if (species.index.spacing > 0) spacing = std::min(spacing, species.index.spacing);
@@ -64,27 +65,19 @@ float least_spacing(const StepView& world) {
 
 }  // namespace
 
-Vec3f Engine::checked_point(Vec3f point) const {
-  if (model_.bounds.dimensions == 2) point[2] = 0;
-  for (const float x : point.at)
-    if (!(std::abs(x) <= kFarthest))
-      fail("the point has the coordinate {} (expected within ±{})", x, kFarthest);
-  return point;
-}
-
-void Engine::within(Vec3f point, float radius, std::vector<Neighbor>& found) {
-  point = model_.bounds.wrapped(checked_point(point));
+void find_within(Engine& engine, Vec3f point, float radius, std::vector<Neighbor>& found) {
+  point = engine.model().bounds.wrapped(checked_point(point, engine.model().bounds));
   if (!(radius >= 0)) fail("the radius must be 0 or more, not {}", radius);
-  Search{prepare(), scans_, point, found}.gather(radius);
+  Search{engine.view(), engine.unsettled().scans, point, found}.gather(radius);
   std::sort(found.begin(), found.end(), kCloser);
 }
 
-void Engine::nearest(Vec3f point, std::size_t k, std::vector<Neighbor>& found) {
-  point = model_.bounds.wrapped(checked_point(point));
-  k = std::min(k, count());
-  const Search search{prepare(), scans_, point, found};
+void find_nearest(Engine& engine, Vec3f point, std::size_t k, std::vector<Neighbor>& found) {
+  point = engine.model().bounds.wrapped(checked_point(point, engine.model().bounds));
+  k = std::min(k, engine.unsettled().boids.count());
+  const Search search{engine.view(), engine.unsettled().scans, point, found};
   found.clear();
-  for (float radius = least_spacing(search.world); found.size() < k; radius *= 2) {
+  for (float radius = min_spacing(search.world); found.size() < k; radius *= 2) {
     search.gather(radius);
     if (radius >= kEverywhere) k = std::min(k, found.size());
   }

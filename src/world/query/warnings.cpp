@@ -2,7 +2,7 @@
 // so a host can tell the new ones by their text.
 #include "base/text.hpp"
 #include "scene/parameter.hpp"
-#include "world/engine.hpp"
+#include "world/query/queries.hpp"
 
 namespace volery {
 namespace {
@@ -46,36 +46,36 @@ void warn_of_idle_traits(const Flock& flock, const Species& species,
 
 }  // namespace
 
-std::vector<std::string> Engine::trait_warnings() const {
+std::vector<std::string> trait_warnings(const WorldState& world) {
   std::vector<std::string> all;
-  for (const Species& species : model_.species)
-    warn_of_idle_traits(flocks_[species.index], species, all);
+  for (const Species& species : world.model.species)
+    warn_of_idle_traits(world.boids.layout()[species.index], species, all);
   return all;
 }
 
-std::vector<std::string> Engine::warnings() {
-  sync();
-  std::vector<std::string> all(mishaps_.begin(), mishaps_.end());
-  for (std::size_t i = 0; i < flocks_.size(); ++i) {
-    const Flock& flock = flocks_[i];
-    const Species& species = model_.species[i];
+std::vector<std::string> run_warnings(const WorldState& world) {
+  const std::span<const Flock> flocks = world.boids.read();
+  std::vector<std::string> all(world.incidents.begin(), world.incidents.end());
+  for (std::size_t i = 0; i < flocks.size(); ++i) {
+    const Flock& flock = flocks[i];
+    const Species& species = world.model.species[i];
     warn_of_idle_traits(flock, species, all);
     if (is_common(flock, [&](std::uint32_t slot) {
           return moves_coarsely(flock.get(kPosition, slot), flock.get(kVelocity, slot), species,
-                                model_.dt);
+                                world.model.dt);
         }))
       all.push_back(
           fmt::format("species.{} is so far from 0 that rounding changes its speed by 2% or more; "
                       "shift the origin toward it, or use a longer world.dt",
                       species.name));
 
-    for (const Goal& goal : model_.goals) {
-      const Route* route = goals_.route(goal);
+    for (const Goal& goal : world.model.goals) {
+      const Route* route = world.goals.route(goal);
       if (route && is_common(flock, [&](std::uint32_t slot) {
             const std::uint32_t role = species.role(flock.word(kState, slot)).index;
             return goal.species[role] && route->view()
                                                  .advice_at(Vec3d(flock.get(kPosition, slot)),
-                                                            solids_.set().stopping(role))
+                                                            world.solids.set().stopping(role))
                                                  .kind == RouteView::Advice::kCutOff;
           }))
         all.push_back(

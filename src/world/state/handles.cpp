@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 
 namespace volery {
 namespace {
@@ -22,8 +22,9 @@ Handles::Handles(ByPath by_path, std::uint64_t next) : by_path_(std::move(by_pat
 
 const std::string& Handles::path(std::uint32_t handle) const {
   if (const auto found = paths_.find(handle); found != paths_.end()) return found->second;
-  if (handle >= kFirst && handle < next_) fail("what had the handle {} has been erased", handle);
-  fail("{} is not a handle of this world", handle);
+  if (handle >= kFirst && handle < next_)
+    fail_with({ErrorCode::kNotFound}, "what had the handle {} has been erased", handle);
+  fail_with({ErrorCode::kNotFound}, "{} is not a handle of this world", handle);
 }
 
 void Handles::add(const std::string& path) {
@@ -40,7 +41,7 @@ void Handles::remove(std::string_view path) {
   by_path_.erase(found);
 }
 
-void Handles::follow(const Model& model) {
+void Handles::sync(const Model& model) {
   std::vector<std::string> paths;
   paths.reserve(model.species.size() + model.goals.size() + model.obstacles.size());
   for (const Species& species : model.species) paths.push_back("species." + species.name);

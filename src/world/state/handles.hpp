@@ -34,7 +34,7 @@ class Handles {
   void remove(std::string_view path);
 
   /// Adds and removes, so as to hold just the items of the model.
-  void follow(const Model& model);
+  void sync(const Model& model);
 
  private:
   ByPath by_path_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "base/limits.hpp"
-#include "base/text.hpp"
 
 namespace volery {
 
@@ -24,7 +24,7 @@ std::size_t IdTable::rank(std::uint32_t id) const {
     const std::uint32_t* found = std::lower_bound(&ids_[ids_.size() - 1 - after], &ids_[last], id);
     if (*found == id) return static_cast<std::size_t>(found - ids_.data());
   }
-  fail("no boid has the id {}: it was removed, or never added", id);
+  fail_with({ErrorCode::kNotFound}, "no boid has the id {}: it was removed, or never added", id);
 }
 
 IdTable::Location IdTable::find(std::uint32_t id, std::span<const Flock> flocks) const {

@@ -1,4 +1,4 @@
-// Takes a world's state out and puts one in. A state may come from a file, so none is trusted.
+// A saved state may come from a file, so none of it is trusted.
 #include "world/state/saved_state.hpp"
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "world/engine.hpp"
+#include "world/state/columns.hpp"
 
 namespace volery {
 namespace {
@@ -57,8 +57,8 @@ bool fits(Footing footing, const Role& role, int dimensions) {
 }
 
 /// `claimed` has a flag for each spot of the model.
-void check_lives(Flock& flock, const Species& species, std::vector<bool>& claimed) {
-  keep_life_columns(flock, species);
+void check_states_and_gaits(Flock& flock, const Species& species, std::vector<bool>& claimed) {
+  keep_behavior_columns(flock, species);
   for (std::uint32_t slot = 0;
        (flock.keeps(kState) || flock.keeps(kFooting)) && slot < flock.size(); ++slot) {
     const std::uint32_t state = flock.word(kState, slot), next = flock.word(kNextState, slot),
@@ -116,21 +116,7 @@ void check_places(const SavedState& state) {
 
 }  // namespace
 
-std::span<const std::uint32_t> Engine::slots_by_id(std::size_t species) const {
-  const bool alone = flocks_.size() == 1;
-  const Rows& rows = ids_.rows(flocks_, !alone);
-  const Flock& flock = flocks_[species];
-  std::uint32_t* slots = flock.scratch();
-  runner_.for_ranges(flock.size(), 32768, [&](Range part) {
-    for (std::uint32_t slot = part.begin; slot < part.end; ++slot) {
-      const Id id = flock.ids()[slot];
-      slots[alone ? rows.of_all(id) : rows.of_species(id)] = slot;
-    }
-  });
-  return {slots, flock.size()};
-}
-
-void Engine::restore(Model model, SavedState state) {
+IdTable check_saved_state(SavedState& state, const Model& model) {
   check_clock(state.clock);
   IdTable ids = id_table_of(state);
   for (const Flock& flock : state.flocks)
@@ -141,49 +127,9 @@ void Engine::restore(Model model, SavedState state) {
   std::vector<bool> claimed;
   for (const Perch& perch : model.perches) claimed.resize(claimed.size() + perch.spots.size());
   for (const Species& species : model.species)
-    check_lives(state.flocks[species.index], species, claimed);
-  state.handles.follow(model);
+    check_states_and_gaits(state.flocks[species.index], species, claimed);
   check_places(state);
-  Goals goals(model, std::move(state.goals));
-  become(std::move(model), std::move(state), std::move(ids), solids_, std::move(goals));
-}
-
-void Engine::copy(const Engine& other) {
-  wanted_ = other.wanted_;
-  fault_ = other.fault_;
-  SavedState state{
-      other.clock_, other.next_id(), other.oriented_, other.handles_, other.flocks_, {},
-      {},           other.shifted()};
-  for (std::size_t i = 0; i < other.model_.obstacles.size(); ++i)
-    state.solids.push_back(other.solids_.state(i));
-  become(other.model_, std::move(state), other.ids_, other.solids_, other.goals_);
-  mishaps_ = other.mishaps_;
-}
-
-/// What `known` has worked out for the same meshes is taken over.
-void Engine::become(Model model, SavedState state, IdTable ids, const Solids& known, Goals goals) {
-  solids_ = Solids(model, known);
-  for (std::size_t i = 0; i < model.obstacles.size(); ++i)
-    solids_.set_state(i, state.solids.empty() ? SolidState{} : state.solids[i]);
-  solids_.settle();
-  goals_ = std::move(goals);
-  mishaps_.clear();
-  view_.shift = state.shift;
-  solids_stale_ = false;
-  displaced_ = Displaced::kNone;
-  holder_ = Holder::kHost;
-  flocks_ = std::move(state.flocks);
-  ids_ = std::move(ids);
-  oriented_ = state.oriented;
-  animated_ = oriented_ && std::any_of(flocks_.begin(), flocks_.end(),
-                                       [](const Flock& flock) { return flock.keeps(kAnimation); });
-  handles_ = std::move(state.handles);
-  adopt(std::move(model));
-  claim_saved_spots();
-  events_.clear();
-  clock_ = state.clock;
-  riders_.clear();
-  if (state.may_be_in_solids && !model_.obstacles.empty()) displace(Displaced::kAny);
+  return ids;
 }
 
 }  // namespace volery

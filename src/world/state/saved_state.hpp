@@ -7,30 +7,21 @@
 #include "solid/solids.hpp"
 #include "space/flock.hpp"
 #include "world/behavior/goals.hpp"
+#include "world/state/clock.hpp"
 #include "world/state/handles.hpp"
+#include "world/state/id_table.hpp"
 
 namespace volery {
-
-struct Clock {
-  std::uint64_t step = 0;
-
-  /// The step and time at which `dt` last changed. Time is counted from there, so it doesn't drift.
-  std::uint64_t epoch_step = 0;
-  double epoch_time = 0;
-
-  /// The fraction of a step that `advance` has left over, while poses lag by the rest of it.
-  std::optional<double> left_over;
-};
 
 /// All of a world's state that its model doesn't give.
 struct SavedState {
   Clock clock;
   std::uint64_t next_id = 0;
-  bool oriented = false;
+  bool has_poses = false;
   Handles handles;
   std::vector<Flock> flocks;  ///< One per species.
 
-  /// One for each of the model's, or none if they have no past.
+  /// One for each of the model's, or none if all are as the model has them.
   std::vector<SolidState> solids;
   std::vector<GoalState> goals;
   Vec3d shift;
@@ -38,5 +29,9 @@ struct SavedState {
   /// Before version 3, a solid had no images across a seam, and overlaps in a mesh could be hollow.
   bool may_be_in_solids = false;
 };
+
+/// Takes flocks that are each in id order, and returns their ids. A state that no world of this
+/// model can have is an `Error`.
+IdTable check_saved_state(SavedState& state, const Model& model);
 
 }  // namespace volery

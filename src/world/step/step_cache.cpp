@@ -1,12 +1,12 @@
-// Turns the model and the flocks into the flat view that the kernels read.
+#include "world/step/step_cache.hpp"
+
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <numeric>
 
 #include "world/behavior/triggers.hpp"
-#include "world/engine.hpp"
 #include "world/parts.hpp"
-#include "world/pose/orientation.hpp"
 
 namespace volery {
 namespace {
@@ -69,12 +69,13 @@ bool move_alike(const SpeciesView& a, const SpeciesView& b) {
              b.heeded_traits[index_of(Trait::kDiffusion)];
 }
 
-bool is_hunted(const Model& model, const Species& prey) {
+SpeciesSet hunted_species(const Model& model) {
+  SpeciesSet hunted;
   for (const Species& species : model.species)
     for (const Role& role : species.roles())
       for (const Pursuit& chase : role.chases)
-        if (chase.other == prey.index && chase.reach > 0) return true;
-  return false;
+        if (chase.reach > 0) hunted.set(chase.other);
+  return hunted;
 }
 
 bool anyone_follows(const Model& model) {
@@ -101,11 +102,12 @@ Vec3d vector_at(ConstAxes axes, std::uint32_t slot) {
 
 }  // namespace
 
-void Engine::view_roles(const Species& species) {
+void StepCache::view_roles(const Model& model, const Species& species) {
   const auto fill = [&](const Role& role) {
     SpeciesView& view = species_views_[role.index];
+    view = {};
     static_cast<Behavior&>(view) = role;
-    static_cast<SpeciesConstants&>(view) = SpeciesConstants(role, model_);
+    static_cast<SpeciesConstants&>(view) = SpeciesConstants(role, model);
     view.acts = &role != &species || species.states.empty();
     view.flees = role.flees;
     view.chases = role.chases;
@@ -113,11 +115,10 @@ void Engine::view_roles(const Species& species) {
     for (const PairRule& rule : role.pairs)
       if (!rule.pull.empty() || !rule.align.empty()) pair_rules_[role.index].emplace_back(rule);
     view.pairs = pair_rules_[role.index];
-    rays_[role.index] = ray_directions(role, model_.bounds.dimensions);
+    rays_[role.index] = ray_directions(role, model.bounds.dimensions);
     view.rays = rays_[role.index].data();
     // A walker is always close to a solid, and feels its way instead.
-    if (role.gait == Gait::kWalk && model_.bounds.dimensions == 3) view.avoid.weight = 0;
-    if (role.vision.nearest > 0) flocks_[species.index].keep(kNearestHint);
+    if (role.gait == Gait::kWalk && model.bounds.dimensions == 3) view.avoid.weight = 0;
   };
   fill(species);
   std::for_each(species.states.begin(), species.states.end(), fill);
@@ -130,120 +131,133 @@ void Engine::view_roles(const Species& species) {
   view.species = species.index;
   view.state_views = &species_views_[species.role(0).index];
   view.state_count = static_cast<std::uint32_t>(species.states.size());
-  view.triggers = trigger_views_[species.index] = view_triggers(model_, species);
+  view.triggers = trigger_views_[species.index] = view_triggers(model, species);
   view.states_move_alike =
       std::all_of(view.state_views, view.state_views + species.roles().size(),
                   [&](const SpeciesView& role) { return move_alike(role, *view.state_views); });
-  view.hunted = is_hunted(model_, species);
 }
 
-/// Takes a model whose species match the flocks, and returns the one before.
-Model Engine::adopt(Model model) {
-  if (model.dt != model_.dt) clock_ = {clock_.step, clock_.step, time(), clock_.left_over};
-  std::swap(model_, model);
-  solids_.set_dt(model_.dt);
-  const std::size_t roles = model_.role_count();
-  indexes_.resize(flocks_.size());
-  trigger_views_.resize(flocks_.size());
-  dead_slots_.resize(flocks_.size());
+void StepCache::set_model(const WorldState& world) {
+  const Model& model = world.model;
+  const std::size_t roles = model.role_count();
+  indexes_.resize(model.species.size());
+  trigger_views_.resize(model.species.size());
   rays_.resize(roles);
   pair_rules_.resize(roles);
-  species_views_.assign(roles, {});
-  for (const Species& species : model_.species) {
-    Flock& flock = flocks_[species.index];
-    view_roles(species);
-    keep_life_columns(flock, species);
-    if (oriented_) keep_orientations(flock);
-    if (animated_) flock.keep(kAnimation);
-  }
-  view_.bounds = model_.bounds;
-  view_.torus = Torus(model_.bounds);
-  view_.wind = Vec3f(model_.wind);
-  view_.dt = model_.dt;
-  view_.seed = model_.seed;
-  view_.species = {species_views_.data(), flocks_.size()};
+  species_views_.resize(roles);
+  view_.bounds = model.bounds;
+  view_.torus = Torus(model.bounds);
+  view_.seed = model.seed;
+  view_.species = {species_views_.data(), model.species.size()};
   view_.event_queue = &event_queue_;
-  unsort();
-  goals_viewed_ = false;
-  return model;
+  goals_time_ = -1;
+  std::vector<std::uint32_t> all(model.species.size());
+  std::iota(all.begin(), all.end(), 0U);
+  set_species(world, all);
 }
 
-void Engine::view_scene() {
-  view_.step = clock_.step;
-  view_.time = time();
-  solids_.sense_motion(model_, clock_.step);
-  view_.solids = solids_.set();
-  if (!goals_viewed_) view_goals();
+void StepCache::set_species(const WorldState& world, std::span<const std::uint32_t> indices) {
+  for (const std::uint32_t index : indices) view_roles(world.model, world.model.species[index]);
+  const SpeciesSet hunted = hunted_species(world.model);
+  for (std::size_t i = 0; i < view_.species.size(); ++i) species_views_[i].hunted = hunted[i];
+  boids_version_ = 0;
 }
 
-void Engine::find_needs() {
-  for (const Species& species : model_.species) {
-    const bool weighs = masses_differ(model_, flocks_, species);
-    species_views_[species.index].weighs_flockmates = weighs;
-    for (const Role& state : species.states) species_views_[state.index].weighs_flockmates = weighs;
-  }
-  for (std::size_t i = 0; i < flocks_.size(); ++i) {
-    const auto needed_by = [&](const auto& test) { return followed_by(species_views_, i, test); };
-    SpeciesView& view = species_views_[i];
-    view.needs_headings =
-        needed_by([](auto& other) { return other.alignment.match == Match::kHeading; });
-    view.needs_masses = needed_by([](auto& other) { return other.weighs_flockmates; });
-    view.needs_totals = needed_by([](auto& other) { return other.sees_whole_flock; });
-  }
+void StepCache::view_scene(WorldState& world) {
+  view_.dt = world.model.dt;
+  view_.wind = Vec3f(world.model.wind);
+  view_.shift = world.origin_shift;
+  view_.step = world.clock.step;
+  view_.time = world.time();
+  world.solids.sense_motion(world.model, world.clock.step);
+  view_.solids = world.solids.set();
+  if (goals_version_ != world.goals.version() || goals_time_ != view_.time ||
+      goals_step_ != view_.step)
+    view_goals(world);
 }
 
-const StepView& Engine::prepare() {
-  sync();
-  view_scene();
-  if (sorted_) return view_;
-
-  ids_.shuffled();
-  find_needs();
-  [[maybe_unused]] std::size_t boids = 0;
-  for (std::size_t i = 0; i < flocks_.size(); ++i) {
-    assert(is_sound(flocks_[i], model_.bounds));
-    boids += flocks_[i].size();
-    if (!unmoved_[i]) indexes_[i].sort(flocks_[i], search_plan(i), scans_, runner_);
-    view_arrays(i);
-  }
-  assert(boids == ids_.size());
-  sorted_ = true;
+const StepView& StepCache::view(WorldState& world) {
+  world.boids.read();  // A fault of the GPU may set the clock back, so this comes first.
+  view_scene(world);
+  if (boids_version_ == world.boids.version()) return view_;
+  find_needs(world);
+  world.boids.sort([&](std::size_t species, Flock& flock, bool is_sorted) {
+    assert(is_sound(flock, world.model.bounds));
+    if (!is_sorted)
+      indexes_[species].sort(flock, search_plan(world, species), world.scans, world.runner);
+    view_arrays(world, species, flock);
+  });
+  boids_version_ = world.boids.version();
   return view_;
 }
 
-void Engine::view_goals() {
-  goal_views_.clear();
-  for (const Goal& goal : model_.goals) {
-    goal_views_.push_back(goals_.view(goal, view_.time));
-    if (goal.arrive == 0) continue;
-    const auto handle = handles_.by_path().find(goal.name);
-    goal_views_.back().handle = handle != handles_.by_path().end() ? handle->second : 1;
-  }
-  view_.goals = goal_views_;
-  goals_viewed_ = true;
+const StepView& StepCache::view_without_boids(WorldState& world) {
+  view_scene(world);
+  find_needs(world);
+  return view_;
 }
 
-SearchPlan Engine::search_plan(std::size_t species) const {
+std::span<const SearchPlan> StepCache::search_plans(const WorldState& world) {
+  plans_.clear();
+  for (std::size_t i = 0; i < view_.species.size(); ++i) plans_.push_back(search_plan(world, i));
+  return plans_;
+}
+
+const StepView& StepCache::view_of_moves(WorldState& world, bool measures_moves) {
+  // A GPU keeps the order that the host has sorted the flocks into.
+  const std::span<Flock> flocks = world.boids.write_in_place();
+  for (std::size_t i = 0; i < flocks.size(); ++i) {
+    SpeciesView& view = species_views_[i];
+    assert(std::equal(view.ids, view.ids + view.size, flocks[i].ids()));
+    view.arrivals = flocks[i].words(kArrival);
+    if (measures_moves) view.max_displacement = world.kernels.max_displacement(view_, i);
+  }
+  return view_;
+}
+
+void StepCache::find_trigger_subjects(const Model& model) {
+  for (const Species& species : model.species) {
+    for (std::size_t i = 0; i < species.triggers.size(); ++i) {
+      trigger_views_[species.index][i].near_to = subject_in(model, species.triggers[i].near_to);
+      trigger_views_[species.index][i].far_from = subject_in(model, species.triggers[i].far_from);
+    }
+  }
+}
+
+void StepCache::view_goals(const WorldState& world) {
+  goal_views_.clear();
+  for (const Goal& goal : world.model.goals) {
+    goal_views_.push_back(world.goals.view(goal, view_.time));
+    if (goal.arrive == 0) continue;
+    const auto handle = world.handles.by_path().find(goal.name);
+    goal_views_.back().handle = handle != world.handles.by_path().end() ? handle->second : 1;
+  }
+  view_.goals = goal_views_;
+  goals_version_ = world.goals.version();
+  goals_time_ = view_.time;
+  goals_step_ = view_.step;
+}
+
+SearchPlan StepCache::search_plan(const WorldState& world, std::size_t species) const {
   double radius = 0;
-  for (const Role& role : model_.species[species].roles())
+  for (const Role& role : world.model.species[species].roles())
     radius = std::max(radius, species_views_[role.index].sees_whole_flock ? role.separation.radius
                                                                           : role.vision.radius);
-  SearchPlan plan{model_.bounds, model_.index, static_cast<float>(radius)};
+  SearchPlan plan{world.model.bounds, world.model.index, static_cast<float>(radius)};
   plan.nearest = followed_by(species_views_, species,
                              [](const SpeciesView& other) { return other.vision.nearest > 0; });
-  for (const Species& hunter : model_.species) {
+  for (const Species& hunter : world.model.species) {
     double reach = -1;
     for (const Role& role : hunter.roles())
       for (const Pursuit& chase : role.chases)
         if (chase.other == species && chase.weight != 0) reach = std::max(reach, chase.radius);
-    if (reach >= 0) plan.hunters += flocks_[hunter.index].size();
+    if (reach >= 0) plan.hunters += world.boids.layout()[hunter.index].size();
     plan.hunting_radius = std::max(plan.hunting_radius, reach);
   }
   return plan;
 }
 
-void Engine::view_arrays(std::size_t species) {
-  Flock& flock = flocks_[species];
+void StepCache::view_arrays(const WorldState& world, std::size_t species, Flock& flock) {
   const Flock& state = flock;
   SpeciesView& view = species_views_[species];
   view.size = flock.size();
@@ -267,14 +281,14 @@ void Engine::view_arrays(std::size_t species) {
   view.recent_events = flock.words(kRecentEvents);
   view.footings = flock.words(kFooting);
   view.headcount = {};
-  if (view.states && anyone_follows(model_))
+  if (view.states && anyone_follows(world.model))
     for (const std::uint32_t each : std::span(view.states, view.size)) ++view.headcount[each];
 
   view.headings = {};
   if (view.needs_headings) {
     flock.keep(kHeading);
-    for_parts(runner_, flock.size(), 16384, [&](Range slots) {
-      kernels_.find_headings(view.velocities, flock.axes(kHeading), slots);
+    for_parts(world.runner, flock.size(), 16384, [&](Range slots) {
+      world.kernels.find_headings(view.velocities, flock.axes(kHeading), slots);
     });
     view.headings = state.axes(kHeading);
   }
@@ -284,16 +298,16 @@ void Engine::view_arrays(std::size_t species) {
     find_masses(flock, view);
     view.masses = flock.array(kMass);
   }
-  if (view.needs_totals) view.totals = sum_up(view);
-  for (const Role& role : model_.species[species].states)
+  if (view.needs_totals) view.totals = sum_up(view, world.runner);
+  for (const Role& role : world.model.species[species].states)
     static_cast<FlockView&>(species_views_[role.index]) = view;
 }
 
 /// The pieces have a fixed size, so the sums don't depend on the number of threads.
-Totals Engine::sum_up(const SpeciesView& species) {
+Totals StepCache::sum_up(const SpeciesView& species, const Runner& runner) {
   constexpr std::uint32_t kPiece = 8192;
   partial_totals_.resize((species.size + kPiece - 1) / kPiece);
-  runner_.for_each(partial_totals_.size(), [&](std::size_t piece) {
+  runner.for_each(partial_totals_.size(), [&](std::size_t piece) {
     const auto begin = static_cast<std::uint32_t>(piece * kPiece);
     Totals sum;
     for (std::uint32_t slot = begin; slot < std::min(begin + kPiece, species.size); ++slot) {
@@ -308,6 +322,22 @@ Totals Engine::sum_up(const SpeciesView& species) {
   Totals totals;
   for (const Totals& partial : partial_totals_) totals.add(partial);
   return totals;
+}
+
+void StepCache::find_needs(const WorldState& world) {
+  for (const Species& species : world.model.species) {
+    const bool weighs = masses_differ(world.model, world.boids.layout(), species);
+    species_views_[species.index].weighs_flockmates = weighs;
+    for (const Role& state : species.states) species_views_[state.index].weighs_flockmates = weighs;
+  }
+  for (std::size_t i = 0; i < world.boids.layout().size(); ++i) {
+    const auto needed_by = [&](const auto& test) { return followed_by(species_views_, i, test); };
+    SpeciesView& view = species_views_[i];
+    view.needs_headings =
+        needed_by([](auto& other) { return other.alignment.match == Match::kHeading; });
+    view.needs_masses = needed_by([](auto& other) { return other.weighs_flockmates; });
+    view.needs_totals = needed_by([](auto& other) { return other.sees_whole_flock; });
+  }
 }
 
 }  // namespace volery

@@ -70,7 +70,9 @@ func _start(threads: int) -> void:
 	faults.clear()
 	var items := _wanted.duplicate()
 	while not _engine.start(_changes(items.keys(), {}, items), threads):
-		var culprit := item_named_in(_engine.error(), items.keys())
+		var culprit := ".".join(_engine.error_path().split(".").slice(0, 2))
+		if culprit not in items:
+			culprit = "world"
 		if culprit == "world" and not faults.is_empty():
 			return  # for want of what was left out
 		faults[culprit] = _engine.error()
@@ -84,7 +86,6 @@ func _start(threads: int) -> void:
 func _send(paths: Array) -> bool:
 	var changes := _changes(paths, _sent, _wanted)
 	if not changes.is_empty() and not _engine.apply(changes):
-		_engine.apply(_changes(paths, _wanted, _sent))
 		return false
 	for path: String in paths:
 		faults.erase(path)

@@ -160,6 +160,11 @@ func get_run_warnings() -> PackedStringArray:
 	return Array(_ask(&"run_warnings", [], [])).map(_with_node_names)
 
 
+## The seconds in each phase of the step since the last call. The first call gives zeros.
+func get_profile() -> Dictionary:
+	return _ask(&"profile", [], {})
+
+
 func _section() -> String:
 	return "world"
 

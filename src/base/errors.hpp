@@ -1,0 +1,19 @@
+// Throws errors that carry more than a message.
+#pragma once
+
+#include "base/text.hpp"
+
+namespace volery {
+
+template <class... Arguments>
+[[noreturn]] void fail_with(const ErrorDetails& details, fmt::format_string<Arguments...> format,
+                            Arguments&&... arguments) {
+  throw Error(fmt::format(format, std::forward<Arguments>(arguments)...), details);
+}
+
+/// Throws an error again, with more at the start of its message. `context` fills in the details
+/// that the error lacks.
+[[noreturn]] void rethrow(const Error& error, std::string_view prefix,
+                          const ErrorDetails& context = {});
+
+}  // namespace volery

@@ -1,0 +1,147 @@
+#include "world/edit/pending_edits.hpp"
+
+#include <algorithm>
+
+#include "scene/by_name.hpp"
+#include "world/edit/depenetrate.hpp"
+
+namespace volery {
+namespace {
+
+SolidEdit edit_of(const Obstacle& obstacle, const SolidEdits& edits) {
+  const auto found = edits.find(obstacle.name);
+  return found == edits.end() ? SolidEdit{} : found->second;
+}
+
+}  // namespace
+
+/// Before any edit, each boid is at a free point. After one, the points found then are kept up.
+void PendingEdits::find_fallback(const WorldState& world) {
+  if (misplaced_ == Misplaced::kNone) fallback_.clear();
+  fallback_.fill(world);
+}
+
+void PendingEdits::apply(WorldState& world) {
+  const DefaultFloats floats;
+  if (solids_are_stale_) world.solids = Solids(world.model, world.solids, world.clock.step);
+  solids_are_stale_ = false;
+  if (misplaced_ == Misplaced::kAny ||
+      (misplaced_ != Misplaced::kNone && world.solids.has_changes())) {
+    std::sort(riders_.begin(), riders_.end());
+    depenetrate(world, {misplaced_ == Misplaced::kAny, riders_, fallback_});
+  }
+  if (world.solids.has_changes()) world.goals.invalidate_routes_in(world.solids.settle());
+  misplaced_ = Misplaced::kNone;
+  riders_.clear();
+  world.goals.prepare_routes(world.model, world.solids.set(), world.time(), world.clock.step == 0,
+                             world.runner);
+}
+
+void PendingEdits::move_obstacles(WorldState& world) {
+  const int substeps = world.solids.substeps_in(world.model.dt);
+  if (substeps == 0) return;
+  // If the boids survive a fault of the GPU, the step has to be completed before that is reported.
+  std::exception_ptr fault;
+  const std::uint64_t reached = world.clock.step;
+  try {
+    world.boids.read();
+  } catch (...) {
+    if (world.clock.step != reached) throw;
+    fault = std::current_exception();
+  }
+  for (int i = 0; i < substeps; ++i) {
+    find_fallback(world);
+    world.solids.drift(world.model.dt / substeps);
+    try {
+      fallback_ = fallback_.moved_into(world.model, world.model, world.solids);
+      depenetrate(world, {false, {}, fallback_});
+    } catch (const Error&) {
+      world.solids.take_back();
+      world.incidents.insert(
+          "the solids that move by themselves have been held still, as they would leave no room "
+          "for the boids");
+    }
+    world.goals.invalidate_routes_in(world.solids.settle());
+  }
+  if (fault) std::rethrow_exception(fault);
+}
+
+const Solids& PendingEdits::solids(const WorldState& world, std::optional<Solids>& storage) const {
+  return solids_are_stale_ ? storage.emplace(world.model, world.solids, world.clock.step)
+                           : world.solids;
+}
+
+void PendingEdits::check_room(WorldState& world, std::span<const Obstacle> obstacles,
+                              std::span<const std::string> erased, const SolidEdits& edits) {
+  if (obstacles.empty()) return;
+  find_fallback(world);
+  bool may_fill = false;
+  for (const Obstacle& obstacle : obstacles) {
+    const PosedShape shape =
+        world.solids.foresee(obstacle, edit_of(obstacle, edits), world.clock.step);
+    may_fill = may_fill || fallback_.is_covered_by(shape, world.model.bounds);
+  }
+  if (!may_fill) return;
+  Model trial = world.model;
+  for (const std::string& path : erased) erase_from(trial.obstacles, path);
+  for (const Obstacle& obstacle : obstacles) put_in(trial.obstacles, obstacle);
+  fallback_ = fallback_.moved_into(world.model, trial, solids_for(world, trial, edits));
+}
+
+bool PendingEdits::put(WorldState& world, Obstacle obstacle, const SolidEdits& edits) {
+  misplaced_ = std::max(misplaced_, Misplaced::kByChangedSolids);
+  if (!world.solids.replace(obstacle, edit_of(obstacle, edits), world.clock.step))
+    solids_are_stale_ = true;
+  const bool is_new = put_in(world.model.obstacles, std::move(obstacle));
+  solids_are_stale_ = solids_are_stale_ || is_new;
+  return is_new;
+}
+
+void PendingEdits::erase(WorldState& world, std::string_view path) {
+  if (!erase_from(world.model.obstacles, path)) return;
+  solids_are_stale_ = true;
+  // Another of this name may come before the next step, and must not be swept there from this one.
+  if (const auto old = world.solids.find(path)) world.solids.set_state(*old, {.teleports = true});
+}
+
+Solids PendingEdits::solids_for(const WorldState& world, const Model& model,
+                                const SolidEdits& edits) {
+  Solids solids(model, world.solids, world.clock.step);
+  for (const auto& [path, edit] : edits)
+    if (const Obstacle* obstacle = find_named(model.obstacles, path))
+      solids.replace(*obstacle, edit, world.clock.step);
+  return solids;
+}
+
+PendingEdits::Misplaced PendingEdits::misplaced_by(const WorldState& world, const Model& model,
+                                                   const Solids& solids) {
+  if (model.bounds != world.model.bounds) return Misplaced::kAny;
+  return solids.has_changes() ? Misplaced::kByChangedSolids : Misplaced::kNone;
+}
+
+void PendingEdits::check_room(WorldState& world, const Model& model, const Solids& solids,
+                              bool has_new_boids) {
+  if (!has_new_boids &&
+      std::max(misplaced_, misplaced_by(world, model, solids)) == Misplaced::kNone)
+    return;
+  find_fallback(world);
+  fallback_ = fallback_.moved_into(world.model, model, solids);
+}
+
+void PendingEdits::replace(WorldState& world, const Model& model, Solids solids) {
+  misplaced_ = std::max(misplaced_, misplaced_by(world, model, solids));
+  world.solids = std::move(solids);
+  solids_are_stale_ = false;
+}
+
+void PendingEdits::test_all_boids(const WorldState& world) {
+  if (misplaced_ == Misplaced::kNone) find_fallback(world);
+  misplaced_ = Misplaced::kAny;
+}
+
+void PendingEdits::add_riders(const WorldState& world, std::span<const Id> riders) {
+  riders_.insert(riders_.end(), riders.begin(), riders.end());
+  if (!riders.empty()) test_all_boids(world);
+}
+
+}  // namespace volery

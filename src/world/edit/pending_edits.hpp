@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "world/edit/fallback_positions.hpp"
+
+namespace volery {
+
+/// How the host has edited each obstacle, by its whole path. One that is missing has the defaults.
+using SolidEdits = std::map<std::string, SolidEdit, std::less<>>;
+
+/// Changes a world's solids, and remembers what that means for the boids until `apply`. The `check`
+/// calls may refuse, and change nothing that shows. The calls that follow them can't be refused.
+class PendingEdits {
+ public:
+  /// Depenetrates the boids, once for all edits, and brings the routes up to date.
+  void apply(WorldState& world);
+
+  /// Moves the obstacles that have a velocity or a spin by one step, and pushes the boids ahead.
+  void move_obstacles(WorldState& world);
+
+  /// The solids as the edits leave them, which may have to be built in `storage`.
+  const Solids& solids(const WorldState& world, std::optional<Solids>& storage) const;
+
+  /// Refuses obstacles that would leave no room. It builds all solids only if one might.
+  void check_room(WorldState& world, std::span<const Obstacle> obstacles,
+                  std::span<const std::string> erased, const SolidEdits& edits);
+  /// Returns whether the obstacle is new.
+  bool put(WorldState& world, Obstacle obstacle, const SolidEdits& edits);
+  void erase(WorldState& world, std::string_view path);
+
+  /// The solids of a whole new model, which go on from the world's.
+  static Solids solids_for(const WorldState& world, const Model& model, const SolidEdits& edits);
+  /// Refuses them if they would leave no room. `has_new_boids` says that there is cause to ask even
+  /// if no solid has changed.
+  void check_room(WorldState& world, const Model& model, const Solids& solids, bool has_new_boids);
+  /// Comes just before the world takes that model.
+  void replace(WorldState& world, const Model& model, Solids solids);
+
+  /// Says that any boid may be past a wall or in a solid.
+  void test_all_boids(const WorldState& world);
+  void add_riders(const WorldState& world, std::span<const Id> riders);
+
+ private:
+  /// Which boids the edits may have left where they can't be.
+  enum class Misplaced : std::uint8_t { kNone, kByChangedSolids, kAny };
+
+  static Misplaced misplaced_by(const WorldState& world, const Model& model, const Solids& solids);
+  void find_fallback(const WorldState& world);
+
+  bool solids_are_stale_ = false;  ///< Obstacles have come or gone, so `Solids` has to be rebuilt.
+  Misplaced misplaced_ = Misplaced::kNone;
+  FallbackPositions fallback_;
+  std::vector<Id> riders_;
+};
+
+}  // namespace volery

@@ -1,0 +1,18 @@
+// Orientations and animation, which are only for drawing and never feed back into the motion.
+#pragma once
+
+#include "world/state/world_state.hpp"
+
+namespace volery {
+
+/// Each starts to keep its columns for all boids, unless they are kept already.
+void start_poses(WorldState& world);
+void start_animation(WorldState& world);
+
+/// For a boid that has no earlier pose to come from.
+void reset_pose(WorldState& world, BoidLocation boid);
+
+/// Follows the step just taken on the CPU, whose old state is in the back buffers.
+void update_poses(WorldState& world);
+
+}  // namespace volery

@@ -1,0 +1,21 @@
+#include "world/state/columns.hpp"
+
+#include <algorithm>
+
+namespace volery {
+
+void keep_behavior_columns(Flock& flock, const Species& species) {
+  const bool delays = species.has_trigger([](const Trigger& trigger) { return trigger.delay > 0; });
+  for (const Column column : {kState, kEntered}) flock.keep_if(!species.states.empty(), column);
+  for (const Column column : {kNextState, kWait}) flock.keep_if(delays, column);
+  // These three are kept from when a boid first needs them.
+  if (!delays) flock.keep_if(false, kWaitRounding);
+  if (species.states.empty())
+    for (const Column column : {kAgeOffset, kEnteringTank}) flock.keep_if(false, column);
+  flock.keep_if(species.has_trigger([](const Trigger& trigger) { return trigger.on.has_value(); }),
+                kRecentEvents);
+  flock.keep_if(species.lands(), kFooting);
+  flock.keep_if(species.ever(Gait::kPerch), kSpot);
+}
+
+}  // namespace volery

@@ -1,0 +1,17 @@
+// Which columns a species needs for each of its boids.
+#pragma once
+
+#include "scene/species.hpp"
+#include "space/flock.hpp"
+
+namespace volery {
+
+/// Whether it has states or a gait, which only the CPU runs.
+inline bool has_behavior_columns(const Species& species) {
+  return !species.states.empty() || species.lands();
+}
+
+/// Keeps the columns that its states, triggers and gaits need, and drops those that they don't.
+void keep_behavior_columns(Flock& flock, const Species& species);
+
+}  // namespace volery
