@@ -1,4 +1,4 @@
-// The keys of gaits, states and triggers, and of the sites where boids sit, come and go.
+// The keys of gaits, states and triggers, and of perches, emitters and sinks.
 #include "scene/row.hpp"
 #include "scene/scales.hpp"
 
@@ -24,7 +24,7 @@ Value first_species(const Lookup& emitter) {
 
 Value speed_ease(const Lookup& species) { return 2 * flight_speed(species); }
 Value friction(const Lookup& species) { return nominal_speed(species) / 10; }
-Value notice_radius(const Lookup& species) { return neighborhood(species); }
+Value trigger_radius(const Lookup& species) { return neighborhood(species); }
 Value site_radius(const Lookup& site) { return shortest_side(site) / 20; }
 Value near_end(const Lookup& perch) { return perch.get("at"); }
 
@@ -38,7 +38,7 @@ Value perch_spacing(const Lookup& perch) {
 
 bool has_states(const Lookup& species) { return !species.states().empty(); }
 
-bool looks_round(const Lookup& trigger) {
+bool tests_distance(const Lookup& trigger) {
   return !trigger.is(trigger.beside("near"), "") || !trigger.is(trigger.beside("far"), "");
 }
 
@@ -51,7 +51,7 @@ constexpr Condition kLine{[](const Lookup& perch) { return perch.get("points").l
 std::vector<Parameter> gait_keys() {
   using enum KeyType;
   return {
-      Row("species.*.start", kName, "The state in which boids are born.")
+      Row("species.*.start", kName, "The state in which boids spawn.")
           .is(first_state, "the first by name")
           .only({has_states, "states"})
           .in_state(InState::kBarred),
@@ -59,25 +59,28 @@ std::vector<Parameter> gait_keys() {
           .of({"fly", "walk", "perch"})
           .is("fly"),
       Row("species.*.speed.ease", kNumber,
-          "How quickly a boid takes off, brakes to land, and comes within a new state's speeds.")
+          "The acceleration with which a boid takes off, brakes to land, and adjusts to a new "
+          "state's speed limits.")
           .in(kAcceleration, kPositive)
           .is(speed_ease, "2/s × the highest speed.max in any state")
           .usual(1, 100)
           .only({[](const Lookup& s) { return has_states(s) || !s.is("gait", "fly"); },
                  "states, or a gait other than fly"}),
-      Row("species.*.walk.slope", kNumber, "The steepest ground that a walker sets foot on.")
+      Row("species.*.walk.slope", kNumber,
+          "The maximum slope of the ground that a boid can walk on.")
           .in("degrees", {0, 70})
           .is(35.0)
           .usual(0, 70)
           .only({[](const Lookup& s) { return s.is("gait", "walk") && s.dimensions() == 3; },
                  "gait = walk in a 3D world"}),
       Row("species.*.walk.friction", kNumber,
-          "Brakes a walker, which stands still while its urges are weaker than this.")
+          "The deceleration of a walking boid. The boid stands still while its steering forces are "
+          "weaker than this.")
           .in(kAcceleration, kFromZero)
           .is(friction, "0.1/s × speed.max")
           .usual(0, 5)
           .only(kWalking),
-      Row("species.*.perches", kNames, "The perches on which it may sit.")
+      Row("species.*.perches", kNames, "The perches on which boids of this species may sit.")
           .is(every_perch, "all")
           .only({[](const Lookup& s) { return s.is("gait", "perch"); }, "gait = perch"}),
   };
@@ -86,37 +89,48 @@ std::vector<Parameter> gait_keys() {
 std::vector<Parameter> trigger_keys() {
   using enum KeyType;
   std::vector<Parameter> rows{
-      Row("species.*.triggers.*.from", kNames, "The states in which it can fire.")
+      Row("species.*.triggers.*.from", kNames,
+          "The states in which the trigger can fire. It fires when all of its conditions are true.")
           .is(own_states, "all"),
-      Row("species.*.triggers.*.to", kName, "The state that it leads to. It must be given.").is(""),
+      Row("species.*.triggers.*.to", kName,
+          "The state that the boid changes to. This key is required.")
+          .is(""),
       Row("species.*.triggers.*.after", kNumberOrRange,
-          "Holds after this long in the state. From a range, each boid draws its own.")
+          "True once the boid has been in the state this long. With a range, each boid picks a "
+          "random time whenever it enters the state.")
           .in("s", kFromZero)
           .is(0.0)
           .usual(0, 30),
       Row("species.*.triggers.*.rate", kNumber,
-          "Holds by chance, this often. With inf it always does.")
+          "True at random, on average this many times per second. With inf it is always true.")
           .in("1/s", kFromZeroOrInf)
           .is(kUnlimited)
           .usual(0, 2),
       Row("species.*.triggers.*.near", kName,
-          "Holds if this species, goal or obstacle is within the radius.")
+          "True if a boid of this species, or this goal or obstacle, is within the trigger's "
+          "radius.")
           .is(""),
-      Row("species.*.triggers.*.far", kName, "Holds if this one isn't.").is(""),
-      Row("species.*.triggers.*.radius", kNumber, "How near is near, in any direction.")
+      Row("species.*.triggers.*.far", kName,
+          "The opposite of near: true if this species, goal or obstacle is not within the "
+          "trigger's radius.")
+          .is(""),
+      Row("species.*.triggers.*.radius", kNumber,
+          "The distance that near and far test, in all directions.")
           .in(kLength, kFromZero)
-          .is(notice_radius, "vision.radius")
+          .is(trigger_radius, "vision.radius")
           .usual(0, 50)
-          .only({looks_round, "near or far"}),
+          .only({tests_distance, "near or far"}),
       Row("species.*.triggers.*.follows", kNumber,
-          "Holds if at least this share of the flockmates in sight are in the new state. 0 is off.")
+          "True if at least this fraction of the visible flockmates are already in the target "
+          "state. 0 disables the condition.")
           .in("", {0, 1})
           .is(0.0)
           .usual(0, 1),
-      Row("species.*.triggers.*.on", kWord, "Holds in the step after this event of the boid's own.")
+      Row("species.*.triggers.*.on", kWord, "True in the step after the boid has had this event.")
           .of({"none", "landed", "arrived", "caught", "hit"})
           .is("none"),
-      Row("species.*.triggers.*.delay", kNumber, "The time between firing and changing.")
+      Row("species.*.triggers.*.delay", kNumber,
+          "The time from when the trigger fires until the state changes.")
           .in("s", kFromZero)
           .is(0.0)
           .usual(0, 2),
@@ -128,54 +142,57 @@ std::vector<Parameter> trigger_keys() {
 std::vector<Parameter> site_keys() {
   using enum KeyType;
   return {
-      Row("perches.*.at", kVector, "The first spot.")
+      Row("perches.*.at", kVector, "The position of the first spot. Each spot holds one boid.")
           .in(kLength, kAnySign)
           .is(box_center, "the box's center")
           .only(kLine),
-      Row("perches.*.to", kVector, "The end of a line of spots.")
+      Row("perches.*.to", kVector, "The other end of the line of spots.")
           .in(kLength, kAnySign)
           .is(near_end, "at")
           .only(kLine),
       Row("perches.*.spacing", kNumber, "The distance from one spot to the next.")
           .in(kLength, kPositive)
-          .is(perch_spacing, "twice the largest body.radius that perches")
+          .is(perch_spacing, "twice the largest body.radius of a boid that perches")
           .usual(0.1, 5)
           .only(kLine),
-      Row("perches.*.points", kPoints, "The spots, one by one.").in(kLength, kAnySign),
-      Row("emitters.*.species", kName, "Whom it bears.")
+      Row("perches.*.points", kPoints, "The position of each spot, as an alternative to a line.")
+          .in(kLength, kAnySign),
+      Row("emitters.*.species", kName, "The species that the emitter spawns.")
           .is(first_species, "the scene's only species"),
-      Row("emitters.*.at", kVector, "The center of the ball in which they are born.")
+      Row("emitters.*.at", kVector, "The center of the sphere in which boids spawn.")
           .in(kLength, kAnySign)
           .is(box_center, "the box's center"),
-      Row("emitters.*.radius", kNumber, "That ball's radius.")
+      Row("emitters.*.radius", kNumber, "The radius of the sphere in which boids spawn.")
           .in(kLength, kFromZero)
           .is(site_radius, "a twentieth of the box's shortest side")
           .usual(0, 20),
       Row("emitters.*.heading", kVector,
-          "The direction in which they start. With 0, as spawn.heading says.")
+          "The initial direction of spawned boids. With 0, the species' spawn.heading applies.")
           .is(zero_vector, "0")
           .usual(-1, 1),
-      Row("emitters.*.rate", kNumber, "How many are born a second.")
+      Row("emitters.*.rate", kNumber, "The number of boids spawned per second.")
           .in("1/s", kFromZero)
           .is(10.0)
           .usual(0, 200)
           .main(),
       Row("emitters.*.limit", kWhole,
-          "It bears none while the species has this many. It must be given.")
+          "The emitter pauses while the species has at least this many boids. This key is "
+          "required.")
           .in("", {0, kMaxBoids})
           .is(0)
           .usual(0, 20000)
           .main(),
-      Row("sinks.*.at", kVector, "The center of a ball that removes the boids in it.")
+      Row("sinks.*.at", kVector, "The center of the sphere in which boids are removed.")
           .in(kLength, kAnySign)
           .is(box_center, "the box's center"),
-      Row("sinks.*.radius", kNumber, "That ball's radius.")
+      Row("sinks.*.radius", kNumber, "The radius of the sphere in which boids are removed.")
           .in(kLength, kFromZero)
           .is(site_radius, "a twentieth of the box's shortest side")
           .usual(0, 20)
           .main(),
-      Row("sinks.*.species", kSpeciesNames, "Whom it removes.").is(every_species, "all"),
-      Row("sinks.*.states", kNames, "It removes only boids in these states.")
+      Row("sinks.*.species", kSpeciesNames, "The species that the sink removes.")
+          .is(every_species, "all"),
+      Row("sinks.*.states", kNames, "The sink removes only boids in these states.")
           .is(every_state, "all"),
   };
 }

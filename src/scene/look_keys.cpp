@@ -47,9 +47,10 @@ constexpr Condition kSolid{[](const Lookup& obstacle) { return !obstacle.is("sha
 std::vector<Parameter> look_keys() {
   using enum KeyType;
   return {
-      Row("world.look.sky", kColors, "The background, from the bottom or the horizon upward.")
+      Row("world.look.sky", kColors,
+          "The background gradient, from the bottom or the horizon upward.")
           .is(night_sky, "night blue"),
-      Row("world.look.clouds", kNumber, "How mottled the background is.")
+      Row("world.look.clouds", kNumber, "The strength of the cloud pattern in the background.")
           .in("", {0, 1})
           .is(0.0)
           .usual(0, 1),
@@ -57,69 +58,72 @@ std::vector<Parameter> look_keys() {
           .of({"none"})
           .is("none")
           .only(kIn3D),
-      Row("world.look.haze", kNumber, "How quickly things fade with depth.")
+      Row("world.look.haze", kNumber, "The density of the distance fog. 0 disables it.")
           .in("", {0, 10})
           .is(0.3)
           .usual(0, 2)
           .only(kIn3D),
       Row("world.look.guides", kFlag, "Whether the box, goals and point obstacles are drawn.")
           .is(true),
-      Row("world.camera.at", kVector, "The point in the middle of the picture.")
+      Row("world.camera.at", kVector, "The point that the camera looks at.")
           .in(kLength, kAnySign)
           .is(box_center, "the box's center"),
-      Row("world.camera.follow", kFlag, "Keeps the center of all boids in the middle instead.")
+      Row("world.camera.follow", kFlag,
+          "Whether the camera tracks the center of all boids instead of camera.at.")
           .is(false),
-      Row("world.camera.zoom", kNumber, "At 1 the box just fits into the picture.")
+      Row("world.camera.zoom", kNumber,
+          "The zoom factor. At 1 the world's box just fits in the view.")
           .in("", {0.001, 10'000})
           .is(1.0)
           .usual(0.25, 10),
-      Row("world.camera.yaw", kNumber, "How far around to the right the camera stands, from +z.")
+      Row("world.camera.yaw", kNumber,
+          "The camera's orbit angle about the vertical axis, to the right from +z.")
           .in("degrees", {-360, 360})
           .is(25.0)
           .usual(-180, 180)
           .only(kIn3D),
-      Row("world.camera.pitch", kNumber, "How steeply the camera looks down.")
+      Row("world.camera.pitch", kNumber, "The angle at which the camera looks down.")
           .in("degrees", {-90, 90})
           .is(15.0)
           .usual(-90, 90)
           .only(kIn3D),
 
-      Row("species.*.look.shape", kWord, "The body that is drawn.")
+      Row("species.*.look.shape", kWord, "The mesh that is drawn for each boid.")
           .of({"dart", "bird", "fish", "cow", "insect", "bat", "sheep", "dog", "pigeon"})
           .is("dart"),
-      Row("species.*.look.size", kNumber, "The drawn body's length.")
+      Row("species.*.look.size", kNumber, "The length of the drawn mesh.")
           .in(kLength, kPositive)
           .is(body_length, "3 × body.radius")
           .usual(0.1, 10)
           .in_state(InState::kInherited),
       Row("species.*.look.bank", kNumber,
-          "How steeply a boid leans into turns. 0 keeps it upright.")
+          "How steeply a boid banks into turns. 0 keeps it upright.")
           .in("", {0, 1})
           .is(bank, "1, or 0 for a cow, sheep or dog")
           .usual(0, 1),
-      Row("species.*.look.beat", kNumber, "How often wings or a tail beat in level flight.")
+      Row("species.*.look.beat", kNumber,
+          "The frequency of the wing or tail animation in level flight.")
           .in("1/s", {0, 1000})
-          .is(beat, "what suits look.shape, such as 4.5 for a bird")
+          .is(beat, "depends on look.shape, such as 4.5 for a bird")
           .usual(0, 15),
-      Row("species.*.look.stride", kNumber, "How far a walker gets in one cycle of its legs.")
+      Row("species.*.look.stride", kNumber, "The distance that a boid covers in one walk cycle.")
           .in(kLength, kPositive)
           .is(stride, "0.8 × look.size")
           .usual(0.1, 5),
       Row("species.*.look.color", kColors, "One color, or the stops of a gradient.")
           .is(own_color, "one of six, by the order of the species' names"),
       Row("species.*.look.color_by", kWord,
-          "What picks a boid's place on the gradient. A heading picks from a color wheel, and so "
-          "does a "
-          "state unless there is a color for each.")
+          "The property that selects a boid's color from the gradient. Headings use a color wheel "
+          "instead, and so do states unless look.color has a color for each.")
           .of({"species", "boid", "heading", "speed", "state"})
           .is(coloring, "species, or boid with a gradient"),
-      Row("species.*.look.trail", kNumber, "How long a boid's trail lasts. 0 is off.")
+      Row("species.*.look.trail", kNumber, "How long a boid's trail lasts. 0 disables trails.")
           .in("s", {0, 3600})
           .is(0.0)
           .usual(0, 5),
 
       Row("obstacles.*.look.color", kColor, "The solid's color.").is("#6b7891").only(kSolid),
-      Row("obstacles.*.look.surface", kWord, "What the solid seems to be made of.")
+      Row("obstacles.*.look.surface", kWord, "The material that the solid is drawn with.")
           .of({"plain", "rock", "leaves", "grass"})
           .is("plain")
           .only(kSolid),

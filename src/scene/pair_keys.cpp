@@ -13,24 +13,30 @@ Value pair_radius(const Lookup& species) { return neighborhood(species); }
 std::vector<Parameter> pair_keys() {
   using enum KeyType;
   return {
-      Row("species.*.pairs.*.with", kName, "The species whose boids act on these.")
+      Row("species.*.pairs.*.with", kName,
+          "The species whose boids exert the rule's forces on this species.")
           .is(own_species, "its own"),
-      Row("species.*.pairs.*.radius", kNumber, "How far they act, within vision.angle.")
+      Row("species.*.pairs.*.radius", kNumber,
+          "The range of the rule. Only neighbors within vision.angle count.")
           .in(kLength, kPositive)
           .is(pair_radius, "vision.radius, or 2.5 × separation.radius if that is inf")
           .usual(0.5, 20)
           .main(),
       Row("species.*.pairs.*.pull", kNumbers,
-          "The pull toward each of them, at even distances from 0 to the radius.")
+          "The acceleration toward each neighbor, sampled at evenly spaced distances from 0 to the "
+          "radius. Negative values repel.")
           .in(kAcceleration, kAnySign)
           .is(Value::List())
           .main(),
       Row("species.*.pairs.*.align", kNumbers,
-          "How quickly a boid takes on the velocity of each, at even distances too.")
+          "The rate at which a boid matches each neighbor's velocity, sampled at evenly spaced "
+          "distances from 0 to the radius.")
           .in("1/s", kAnySign)
           .is(Value::List())
           .main(),
-      Row("species.*.pairs.*.mean", kFlag, "Whether the sum is divided by their number.").is(false),
+      Row("species.*.pairs.*.mean", kFlag,
+          "Whether the forces are averaged over the neighbors instead of summed.")
+          .is(false),
   };
 }
 

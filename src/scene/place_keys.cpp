@@ -12,13 +12,14 @@ bool has_path(const Lookup& goal) { return !goal.get("path").list().empty(); }
 
 bool has_route(const Lookup& goal) { return goal.get("route").flag(); }
 
-/// Found by halving, since the C library's roots differ between platforms.
+/// Finds the smallest cell size that keeps the grid within its cell budget. It bisects, because the
+/// C library's cube root differs between platforms.
 Value route_resolution(const Lookup& goal) {
-  const double most = goal.dimensions() == 2 ? 1 << 16 : 1 << 17;
+  const double max_cells = goal.dimensions() == 2 ? 1 << 16 : 1 << 17;
   double fine = 0, coarse = largest(goal.world().vector("size"));
   for (int i = 0; i < 30; ++i) {
     const double side = (fine + coarse) / 2;
-    (route_cells(goal, side) > most ? fine : coarse) = side;
+    (route_cells(goal, side) > max_cells ? fine : coarse) = side;
   }
   return coarse;
 }
@@ -32,7 +33,7 @@ Value shape(const Lookup& obstacle) {
   return obstacle.given("weight") ? "point" : "sphere";
 }
 
-Value place(const Lookup& obstacle) {
+Value default_position(const Lookup& obstacle) {
   const Box3d box = world_box(obstacle);
   if (obstacle.is("shape", "mesh") || obstacle.is("shape", "hull")) return zero_vector(obstacle);
   if (obstacle.is("shape", "terrain")) return obstacle.value_of(box.low);
@@ -53,7 +54,7 @@ Value obstacle_size(const Lookup& obstacle) {
 
 Value radius(const Lookup& obstacle) { return shortest_side(obstacle) / 10; }
 Value up(const Lookup& plane) { return plane.value_of({0, 1, 0}); }
-Value unturned(const Lookup& item) { return item.dimensions() == 2 ? 0.0 : zero_vector(item); }
+Value zero_rotation(const Lookup& item) { return item.dimensions() == 2 ? 0.0 : zero_vector(item); }
 Value point_weight(const Lookup& point) { return 4 * top_speed(point); }
 
 template <ShapeKind... kShapes>
@@ -69,16 +70,17 @@ bool is_solid(const Lookup& obstacle) { return obstacle.shape() != ShapeKind::kP
 std::vector<Parameter> goal_keys() {
   using enum KeyType;
   return {
-      Row("goals.*.at", kVector, "Where the goal is.")
+      Row("goals.*.at", kVector, "The position of the goal.")
           .in(kLength, kAnySign)
           .is(box_center, "the box's center")
           .only({[](const Lookup& goal) { return !has_path(goal); }, "a goal with no path"}),
-      Row("goals.*.path", kPoints, "The corners of a path that the goal travels.")
+      Row("goals.*.path", kPoints, "The waypoints of a path along which the goal moves.")
           .in(kLength, kAnySign),
-      Row("goals.*.loop", kFlag, "Whether it goes on from the last corner to the first, or stops.")
+      Row("goals.*.loop", kFlag,
+          "Whether the goal continues from the last waypoint to the first. Otherwise it stops.")
           .is(true)
           .only({has_path, "a path"}),
-      Row("goals.*.speed", kNumber, "How fast it travels the path.")
+      Row("goals.*.speed", kNumber, "The speed at which the goal moves along its path.")
           .in(kSpeed, kFromZero)
           .is(half_top_speed, "half the highest speed.max")
           .usual(0, 30)
@@ -88,25 +90,29 @@ std::vector<Parameter> goal_keys() {
           .is(half_top_speed, "0.5/s × the highest speed.max")
           .usual(-30, 30)
           .main(),
-      Row("goals.*.radius", kNumber, "How far the pull reaches.")
+      Row("goals.*.radius", kNumber, "The goal pulls only boids within this distance.")
           .in(kLength, kFromZeroOrInf)
           .is(kUnlimited)
           .usual(0, 100),
-      Row("goals.*.arrive", kNumber, "Within this distance boids slow down and stay. 0 is off.")
+      Row("goals.*.arrive", kNumber,
+          "Within this distance, boids slow down and stay at the goal. 0 disables arrival.")
           .in(kLength, kFromZero)
           .is(0.0)
           .usual(0, 30),
-      Row("goals.*.route", kFlag, "Makes the pull follow the shortest way around solids.")
+      Row("goals.*.route", kFlag,
+          "Enables pathfinding: the pull follows the shortest path around solid obstacles.")
           .is(false),
       Row("goals.*.resolution", kNumber,
-          "The side of a route's cells. It finds any opening that is this much wider than the "
-          "body.")
+          "The cell size of the pathfinding grid. A route finds any opening that is this much "
+          "wider than a boid's body.")
           .in(kLength, kPositive)
-          .is(route_resolution, "what cuts the box into 131,072 cells, or 65,536 in 2D")
+          .is(route_resolution, "the size that divides the box into 131,072 cells, or 65,536 in 2D")
           .usual(0.25, 5)
           .only({has_route, "a route"}),
-      Row("goals.*.species", kSpeciesNames, "Whom it pulls.").is(every_species, "all"),
-      Row("goals.*.states", kNames, "It pulls only boids in these states.").is(every_state, "all"),
+      Row("goals.*.species", kSpeciesNames, "The species that the goal pulls.")
+          .is(every_species, "all"),
+      Row("goals.*.states", kNames, "The goal pulls only boids in these states.")
+          .is(every_state, "all"),
   };
 }
 
@@ -114,7 +120,8 @@ std::vector<Parameter> obstacle_keys() {
   using enum KeyType;
   using enum ShapeKind;
   return {
-      Row("obstacles.*.shape", kWord, "All are solid but the point, which only repels.")
+      Row("obstacles.*.shape", kWord,
+          "The collision shape. All shapes are solid except point, which only repels.")
           .of({"sphere", "box", "capsule", "plane", "mesh", "terrain", "point", "cylinder", "hull"})
           .is(shape, "the shape that file, to, points, size, normal or weight implies, else sphere")
           .main(),
@@ -123,7 +130,7 @@ std::vector<Parameter> obstacle_keys() {
           "or hull, or a terrain's lower corner.")
           .invalidates(Invalidates::kPosition)
           .in(kLength, kAnySign)
-          .is(place,
+          .is(default_position,
               "the box's center; mesh or hull: 0; terrain, or plane with no normal: the box's "
               "floor")
           .main(),
@@ -132,10 +139,11 @@ std::vector<Parameter> obstacle_keys() {
           .in(kLength, kAnySign)
           .is(other_end, "two radii above at")
           .only({is_any<kCapsule, kCylinder>, "a capsule or cylinder"}),
-      Row("obstacles.*.points", kPoints, "The points that a convex hull wraps.")
+      Row("obstacles.*.points", kPoints, "The points from which the convex hull is built.")
           .in(kLength, kAnySign)
           .only({is_any<kHull>, "a hull"}),
-      Row("obstacles.*.radius", kNumber, "The radius, or how far a point repels.")
+      Row("obstacles.*.radius", kNumber,
+          "The radius of the shape. For a point, it is the range of the repulsion.")
           .in(kLength, kPositive)
           .is(radius, "a tenth of the box's shortest side")
           .usual(0.1, 50)
@@ -143,7 +151,8 @@ std::vector<Parameter> obstacle_keys() {
           .only({is_any<kSphere, kCapsule, kCylinder, kPoint>,
                  "a sphere, capsule, cylinder or point"}),
       Row("obstacles.*.size", kVector,
-          "The whole sides. A terrain's y spans its lowest to its highest sample.")
+          "The full extents, not half extents. For a terrain, y is the height from its lowest to "
+          "its highest sample.")
           .in(kLength, kPositive)
           .is(obstacle_size,
               "a fifth of the box's shortest side; terrain: the floor, a quarter as high as the "
@@ -151,48 +160,52 @@ std::vector<Parameter> obstacle_keys() {
           .usual(0.1, 100)
           .only({is_any<kBox, kTerrain>, "a box or terrain"}),
       Row("obstacles.*.rotation", kNumberOrVector,
-          "In 2D one angle, about z. In 3D three: about the world's x, then y, then z.")
+          "Euler angles about the world's x, then y, then z axis. In 2D it is one angle, about z.")
           .invalidates(Invalidates::kRotation)
           .in("degrees", kAnySign)
-          .is(unturned, "0")
+          .is(zero_rotation, "0")
           .usual(-180, 180)
           .only({is_any<kBox, kMesh, kHull>, "a box, mesh or hull"}),
-      Row("obstacles.*.normal", kVector, "Points to a plane's free side.")
+      Row("obstacles.*.normal", kVector,
+          "The plane's normal, which points away from its solid side.")
           .invalidates(Invalidates::kRotation)
           .is(up, "up")
           .usual(-1, 1)
           .only({is_any<kPlane>, "a plane"}),
       Row("obstacles.*.file", kFile,
-          "A mesh (.obj, .glb, .gltf, .stl or .ply), or a terrain's heights (.png, .asc, .r16 or "
+          "A mesh (.obj, .glb, .gltf, .stl or .ply), or a terrain's heightmap (.png, .asc, .r16 or "
           ".raw).")
           .is("")
           .only({is_any<kMesh, kTerrain>, "a mesh or terrain"}),
       Row("obstacles.*.scale", kNumberOrVector,
-          "Stretches a mesh or hull, before its rotation. A negative scale mirrors it.")
+          "The scale of a mesh or hull, applied before its rotation. A negative scale mirrors it.")
           .in("", kAnySign)
           .is(1.0)
           .usual(0.1, 20)
           .only({is_any<kMesh, kHull>, "a mesh or hull"}),
-      Row("obstacles.*.inside", kFlag, "Makes a closed shape a tank that boids live inside.")
+      Row("obstacles.*.inside", kFlag,
+          "Turns a closed shape into a tank: a container that keeps boids in instead of out.")
           .is(false)
           .only({is_any<kSphere, kBox, kCapsule, kCylinder, kMesh, kHull>,
                  "a solid but a plane or terrain"}),
-      Row("obstacles.*.velocity", kVector, "How it moves by itself, from at.")
+      Row("obstacles.*.velocity", kVector,
+          "The obstacle's constant linear velocity. It starts at the position at.")
           .in(kSpeed, kAnySign)
           .is(zero_vector, "0")
           .usual(-30, 30)
           .only({is_solid, "a solid"}),
       Row("obstacles.*.spin", kNumberOrVector,
-          "How it turns by itself, about at. In 2D one rate, and in 3D one about each of the "
-          "world's axes.")
+          "The obstacle's constant angular velocity around the position at: one rate in 2D, or one "
+          "per world axis in 3D.")
           .in("degrees/s", kAnySign)
-          .is(unturned, "0")
+          .is(zero_rotation, "0")
           .usual(-360, 360)
           .only({is_any<kSphere, kBox, kCapsule, kCylinder, kPlane, kMesh, kHull>,
                  "a solid but a terrain"}),
-      Row("obstacles.*.species", kSpeciesNames, "Whom it stops, or as a point repels.")
+      Row("obstacles.*.species", kSpeciesNames,
+          "The species that collide with the obstacle, or that a point repels.")
           .is(every_species, "all"),
-      Row("obstacles.*.states", kNames, "It is there only for boids in these states.")
+      Row("obstacles.*.states", kNames, "The obstacle affects only boids in these states.")
           .is(every_state, "all"),
       Row("obstacles.*.weight", kNumber, "The push away from a point.")
           .in(kAcceleration, kAnySign)

@@ -1,4 +1,4 @@
-// A species' keys for seeing, the three rules, moving and spawning.
+// A species' keys for vision, the three flocking rules, motion and spawning.
 #include <algorithm>
 
 #include "scene/model.hpp"
@@ -24,12 +24,12 @@ Value separation_radius(const Lookup& species) {
 }
 
 Value body_radius(const Lookup& species) {
-  const double room = species.number("separation.radius");
-  return (room > 0 ? room : separation_radius(species).number()) / 4;
+  const double separation = species.number("separation.radius");
+  return (separation > 0 ? separation : separation_radius(species).number()) / 4;
 }
 
-/// A rule's weight means something else under each steering. Under `unit` it is an acceleration,
-/// so it follows the speed.
+/// Picks a rule's default weight for the steering mode. Under `unit` the weight is an acceleration,
+/// so it scales with the speed.
 Value by_steering(const Lookup& species, double force, double unit, double reynolds) {
   switch (species.choice<Steering>("steering")) {
     case Steering::kUnit: return unit * nominal_speed(species);
@@ -42,8 +42,9 @@ Value cohesion_weight(const Lookup& species) { return by_steering(species, 1, 0.
 
 Value alignment_weight(const Lookup& species) { return by_steering(species, 2, 1, 2); }
 
-/// A boid at the rim pushes as hard under every falloff, in proportion to the radius. But a push
-/// that fades as boids close in has to be far stronger, or they pile up.
+/// Scales the default weight so that a boid at separation.radius pushes in proportion to that
+/// radius under every falloff. The proportional falloff weakens as boids get closer, so it needs a
+/// much larger weight or they pile up.
 Value separation_weight(const Lookup& species) {
   double weight = species.is("separation.falloff", "proportional") ? 12 : 1.5;
   for (int n = species.choice<int>("separation.falloff"); n > 0; --n)
@@ -106,20 +107,21 @@ constexpr Condition kWithRegion{
 std::vector<Parameter> species_keys() {
   using enum KeyType;
   return {
-      Row("species.*.count", kWhole, "How many boids there are.")
+      Row("species.*.count", kWhole, "The number of boids.")
           .invalidates(Invalidates::kCount)
           .in("", {0, kMaxBoids})
           .is(1000)
           .usual(0, 20000)
           .main()
           .in_state(InState::kBarred),
-      Row("species.*.mass", kNumber, "How much a boid counts in its flockmates' cohesion.")
+      Row("species.*.mass", kNumber,
+          "A boid's weight in the center of mass that its flockmates' cohesion pulls toward.")
           .in("", kPositive)
           .is(1.0)
           .usual(0.1, 10),
       Row("species.*.steering", kWord,
-          "How the three rules become an acceleration, or the research model that replaces them. "
-          "With none, only urges and pair rules act.")
+          "How cohesion, alignment and separation combine into an acceleration, or the research "
+          "model that replaces them. With none, only the other forces and pair rules act.")
           .of({"force", "unit", "reynolds", "vicsek", "couzin", "none"})
           .is("force"),
       Row("species.*.flocks_with", kSpeciesNames, "Other species that count as flockmates."),
@@ -133,29 +135,32 @@ std::vector<Parameter> species_keys() {
           .usual(0.5, 20)
           .main()
           .only(kWithoutZones),
-      Row("species.*.vision.angle", kNumber, "The whole width of the cone that a boid sees.")
+      Row("species.*.vision.angle", kNumber, "The field of view, as the full angle of the cone.")
           .in("degrees", {0, 360})
           .is(360.0)
           .usual(0, 360)
           .main(),
-      Row("species.*.vision.nearest", kWhole, "Keeps only this many closest flockmates. 0 is off.")
+      Row("species.*.vision.nearest", kWhole,
+          "A boid reacts to only this many of its nearest flockmates. 0 means no limit.")
           .in("", {0, kMaxNearest})
           .is(0)
           .usual(0, 20)
           .only(kWithoutZones),
       Row("species.*.vision.rays", kWhole,
-          "Keeps only the boids that this many rays hit. 0 is off.")
+          "A boid casts this many rays, and sees only the boids that they hit. 0 disables ray "
+          "casting.")
           .in("", {0, kMaxRays})
           .is(0)
           .usual(0, 32)
           .only(kWithoutZones),
-      Row("species.*.vision.hits", kWhole, "How many bodies one ray returns.")
+      Row("species.*.vision.hits", kWhole, "The maximum number of boids that one ray returns.")
           .in("", {1, kMaxHits})
           .is(2)
           .usual(1, 8)
           .only(kWithRays),
       Row("species.*.body.radius", kNumber,
-          "The ball that rays hit and that keeps clear of solids.")
+          "The radius of a boid's collision sphere, which vision rays hit and which is kept clear "
+          "of solids.")
           .in(kLength, kFromZero)
           .is(body_radius, "separation.radius / 4")
           .usual(0, 2)
@@ -187,31 +192,37 @@ std::vector<Parameter> rule_keys() {
           .usual(0, 30)
           .main()
           .only(kWithRules),
-      Row("species.*.separation.radius", kNumber, "How close is too close. At most vision.radius.")
+      Row("species.*.separation.radius", kNumber,
+          "Separation acts on boids within this distance. It is at most vision.radius.")
           .in(kLength, kFromZero)
           .is(separation_radius, "0.4 × vision.radius, or 2 if that is inf")
           .usual(0, 10)
           .main()
           .only(kWithRules),
       Row("species.*.separation.falloff", kWord,
-          "The power of the distance that divides the offset: 0, 1, 2 or 3.")
+          "How the push varies with distance. The choices divide the offset by the distance to the "
+          "power 0, 1, 2 or 3.")
           .of({"proportional", "constant", "inverse", "inverse_square"})
           .is("inverse")
           .only(kWithRules),
 
-      Row("species.*.noise.amount", kNumber, "Vicsek's η, or the deviation of Couzin's angle.")
+      Row("species.*.noise.amount", kNumber,
+          "The noise amplitude η of Vicsek's model, or the standard deviation of the angle in "
+          "Couzin's.")
           .in("radians", {0, 100})
           .is(0.0)
           .usual(0, 6.3)
           .main()
           .only(kResearch),
       Row("species.*.noise.diffusion", kNumber,
-          "D: random kicks add 2 D a second to the variance of each axis of the velocity.")
+          "The diffusion coefficient D of the velocity. Random kicks add 2 D per second to the "
+          "variance of each component.")
           .in("length²/s³", kFromZero)
           .is(0.0)
           .usual(0, 10),
       Row("species.*.noise.kind", kWord,
-          "Whether noise turns the mean heading, or is added to the sum as a vector.")
+          "Whether noise rotates the mean heading by an angle, or is added to the sum of headings "
+          "as a vector.")
           .of({"angle", "vector"})
           .is("angle")
           .only(kVicsek),
@@ -220,26 +231,29 @@ std::vector<Parameter> rule_keys() {
           .of({"forward", "backward"})
           .is("forward")
           .only(kVicsek),
-      Row("species.*.zones.repulsion", kNumber, "A boid turns away from anyone this close.")
+      Row("species.*.zones.repulsion", kNumber,
+          "A boid turns away from all boids within this distance.")
           .in(kLength, kFromZero)
           .is(repulsion_zone, "zones.attraction / 10, at most zones.orientation")
           .usual(0, 5)
           .main()
           .only(kCouzin),
-      Row("species.*.zones.orientation", kNumber, "It aligns with flockmates this close.")
+      Row("species.*.zones.orientation", kNumber,
+          "A boid aligns with flockmates within this distance.")
           .in(kLength, kFromZero)
           .is(orientation_zone, "zones.attraction / 2, at least zones.repulsion")
           .usual(0, 20)
           .main()
           .only(kApartZones),
-      Row("species.*.zones.attraction", kNumber, "It turns toward those further off, up to here.")
+      Row("species.*.zones.attraction", kNumber,
+          "A boid turns toward flockmates beyond the orientation zone, up to this distance.")
           .in(kLength, kPositive)
           .is(attraction_zone, "10, or an inner zone if that is more")
           .usual(1, 30)
           .main()
           .only(kCouzin),
       Row("species.*.zones.normalize", kFlag,
-          "Whether orientation and attraction count as unit vectors.")
+          "Whether the orientation and attraction sums are each normalized before they are added.")
           .is(false)
           .only(kCouzin),
       Row("species.*.zones.overlap", kFlag,
@@ -252,7 +266,7 @@ std::vector<Parameter> rule_keys() {
 std::vector<Parameter> motion_keys() {
   using enum KeyType;
   return {
-      Row("species.*.speed.min", kNumber, "The lowest speed.")
+      Row("species.*.speed.min", kNumber, "The minimum speed.")
           .in(kSpeed, kFromZero)
           .is(speed_min,
               "speed.max / 3, or cruise.speed if that is less; 0 for a walker, and under steering "
@@ -261,45 +275,47 @@ std::vector<Parameter> motion_keys() {
           .main()
           .only(kAccelerating),
       Row("species.*.speed.max", kNumber,
-          "The highest speed. With inf there is none, and what follows from it takes the finite "
-          "default.")
+          "The maximum speed. With inf there is no limit, and values derived from this key use its "
+          "finite default.")
           .in(kSpeed, kFromZeroOrInf)
           .is(speed_max,
-              "the most of 9, 1.5 × speed.min, 1.5 × cruise.speed and spawn.speed; inf under "
+              "the largest of 9, 1.5 × speed.min, 1.5 × cruise.speed and spawn.speed; inf under "
               "steering = none")
           .usual(0, 30)
           .main(),
       Row("species.*.speed.spread", kNumber,
-          "Scales each boid's speed limits by a factor of its own, within 1 ± this.")
+          "Scales each boid's speed limits by a fixed random factor between 1 − spread and 1 + "
+          "spread.")
           .in("", {0, 1})
           .is(0.0)
           .usual(0, 0.5),
-      Row("species.*.limits.force", kNumber, "The largest acceleration.")
+      Row("species.*.limits.force", kNumber, "The maximum acceleration.")
           .in(kAcceleration, kFromZeroOrInf)
           .is(kUnlimited)
           .usual(0, 100)
           .only(kAccelerating),
-      Row("species.*.limits.turn", kNumber, "The fastest turn.")
+      Row("species.*.limits.turn", kNumber, "The maximum turn rate.")
           .in("degrees/s", kFromZeroOrInf)
           .is(kUnlimited)
           .usual(0, 720),
 
-      Row("species.*.spawn.at", kVector, "The center of the ball in which boids start.")
+      Row("species.*.spawn.at", kVector, "The center of the sphere in which boids spawn.")
           .in(kLength, kAnySign)
           .is(box_center, "the box's center")
           .only(kWithRegion)
           .in_state(InState::kBarred),
-      Row("species.*.spawn.radius", kNumber, "That ball's radius. With inf, boids fill the box.")
+      Row("species.*.spawn.radius", kNumber,
+          "The radius of the sphere in which boids spawn. With inf, they fill the world's box.")
           .in(kLength, kFromZeroOrInf)
           .is(spawn_radius, "inf, or a tenth of the box's shortest side with spawn.at")
           .usual(0, 50)
           .in_state(InState::kBarred),
       Row("species.*.spawn.heading", kVector,
-          "The direction in which boids start. With 0, each draws its own.")
+          "The initial direction of the boids. With 0, each boid gets a random one.")
           .is(zero_vector, "0")
           .usual(-1, 1)
           .in_state(InState::kBarred),
-      Row("species.*.spawn.speed", kNumber, "The speed at which boids start.")
+      Row("species.*.spawn.speed", kNumber, "The initial speed of the boids.")
           .in(kSpeed, kFromZero)
           .is(middle_speed, "halfway between the speed limits")
           .usual(0, 30)

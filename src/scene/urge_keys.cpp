@@ -1,4 +1,4 @@
-// A species' keys for what moves it besides the three rules.
+// A species' keys for urges: the steering forces other than the three flocking rules.
 #include <algorithm>
 #include <numbers>
 
@@ -9,14 +9,14 @@
 namespace volery {
 namespace {
 
-/// The steady push that turns a boid at full speed on a circle of the given radius.
-double turning_push(const Lookup& species, double radius) {
+/// Returns the centripetal acceleration that turns a boid at full speed on a circle of this radius.
+double turning_acceleration(const Lookup& species, double radius) {
   const double speed = nominal_speed(species);
   return radius > 0 ? speed * speed / radius : 0;
 }
 
-/// How far ahead a boid has to react: the path of `seconds`, or more if its limits make it turn
-/// widely, but no more than the path of four seconds.
+/// Returns a look-ahead distance: what a boid travels in `seconds`, or more if its turn or force
+/// limit makes it turn widely, up to four seconds of travel.
 double reaction_distance(const Lookup& species, double seconds) {
   const double speed = nominal_speed(species);
   const double turn = species.number("limits.turn") * (std::numbers::pi / 180);
@@ -35,18 +35,22 @@ Value walls_margin(const Lookup& species) {
   return margin;
 }
 
-Value walls_weight(const Lookup& s) { return 2 * turning_push(s, s.number("walls.margin")); }
+Value walls_weight(const Lookup& s) {
+  return 2 * turning_acceleration(s, s.number("walls.margin"));
+}
 Value avoid_distance(const Lookup& s) { return reaction_distance(s, 0.75); }
-Value avoid_weight(const Lookup& s) { return 6 * turning_push(s, s.number("avoid.distance")); }
+Value avoid_weight(const Lookup& s) {
+  return 6 * turning_acceleration(s, s.number("avoid.distance"));
+}
 Value turbulence_size(const Lookup& s) { return shortest_side(s) / 2; }
 
-double once_named(const Lookup& species, double weight) {
+double if_table_exists(const Lookup& species, double weight) {
   return species.has_table(species.table()) ? weight : 0;
 }
 
-Value flees_weight(const Lookup& s) { return once_named(s, 4 * nominal_speed(s)); }
+Value flees_weight(const Lookup& s) { return if_table_exists(s, 4 * nominal_speed(s)); }
 Value flees_radius(const Lookup& s) { return 2 * neighborhood(s); }
-Value chases_weight(const Lookup& s) { return once_named(s, 2 * nominal_speed(s)); }
+Value chases_weight(const Lookup& s) { return if_table_exists(s, 2 * nominal_speed(s)); }
 Value chases_radius(const Lookup& s) { return 4 * neighborhood(s); }
 
 bool has_solid(const Lookup& species) {
@@ -102,71 +106,84 @@ std::vector<Parameter> urge_keys() {
           .in("1/s", kAnySign)
           .is(0.0)
           .usual(0, 5),
-      Row("species.*.cruise.speed", kNumber, "The speed that a boid prefers. 0 makes it drag.")
+      Row("species.*.cruise.speed", kNumber,
+          "The speed that a boid returns to. With 0, cruise.weight acts as linear drag.")
           .in(kSpeed, kFromZero)
           .is(middle_speed, "halfway between the speed limits")
           .usual(0, 30)
           .only(kCruising),
-      Row("species.*.level.weight", kNumber, "How quickly climbing and diving die down.")
+      Row("species.*.level.weight", kNumber,
+          "The damping rate of the vertical velocity, which levels out climbs and dives.")
           .in("1/s", kAnySign)
           .is(0.0)
           .usual(0, 5),
-      Row("species.*.turbulence.weight", kNumber, "The push of a smooth field that turns flocks.")
+      Row("species.*.turbulence.weight", kNumber,
+          "The strength of a smooth noise field that pushes nearby boids the same way, and so "
+          "turns flocks.")
           .in(kAcceleration, kAnySign)
           .is(0.0)
           .usual(0, 30)
           .main(),
-      Row("species.*.turbulence.size", kNumber, "How wide the field's features are.")
+      Row("species.*.turbulence.size", kNumber, "The size of the noise field's features.")
           .in(kLength, kPositive)
           .is(turbulence_size, "half the box's shortest side")
           .usual(1, 200)
           .only(kTurbulent),
-      Row("species.*.turbulence.period", kNumber, "How long the field takes to change.")
+      Row("species.*.turbulence.period", kNumber, "The time over which the noise field changes.")
           .in("s", kPositive)
           .is(5.0)
           .usual(0.5, 30)
           .only(kTurbulent),
-      Row("species.*.wander.weight", kNumber, "The push of a boid's own drifting whim.")
+      Row("species.*.wander.weight", kNumber,
+          "The strength of random steering, which varies smoothly and is independent for each "
+          "boid.")
           .in(kAcceleration, kAnySign)
           .is(0.0)
           .usual(0, 30),
-      Row("species.*.wander.period", kNumber, "How long the whim takes to change.")
+      Row("species.*.wander.period", kNumber,
+          "The time that random steering takes to blend to a new direction.")
           .in("s", kPositive)
           .is(1.0)
           .usual(0.1, 10)
           .only(kWandering),
 
-      Row("species.*.prefers.direction", kVector, "The way that a boid would like to go.")
+      Row("species.*.prefers.direction", kVector, "A fixed direction that boids steer toward.")
           .is(zero_vector, "0")
           .usual(-1, 1),
       Row("species.*.prefers.weight", kNumber,
-          "The push that way. Under vicsek and couzin it is ω, against 1 for the flockmates.")
+          "The acceleration along prefers.direction. Under vicsek and couzin it is the weight ω, "
+          "relative to 1 for the flockmates.")
           .is(0.0)
           .usual(0, 5)
           .only(kPreferring),
 
       Row("species.*.flees.*.weight", kNumber, "The push away from boids of the other species.")
           .in(kAcceleration, kAnySign)
-          .is(flees_weight, "4/s × speed.max once the other is named")
+          .is(flees_weight, "4/s × speed.max if the scene has this table, else 0")
           .usual(0, 100),
-      Row("species.*.flees.*.radius", kNumber, "How far away they are noticed, in any direction.")
+      Row("species.*.flees.*.radius", kNumber,
+          "The distance within which a boid flees the other species, in all directions.")
           .in(kLength, kFromZero)
           .is(flees_radius, "2 × vision.radius, or 5 × separation.radius if that is inf")
           .usual(0, 50),
-      Row("species.*.chases.*.weight", kNumber, "The pull toward the nearest of the other species.")
+      Row("species.*.chases.*.weight", kNumber,
+          "The pull toward the nearest boid of the other species.")
           .in(kAcceleration, kAnySign)
-          .is(chases_weight, "2/s × speed.max once the other is named")
+          .is(chases_weight, "2/s × speed.max if the scene has this table, else 0")
           .usual(0, 100),
-      Row("species.*.chases.*.radius", kNumber, "How far away it is noticed, in any direction.")
+      Row("species.*.chases.*.radius", kNumber,
+          "The distance within which a boid detects prey, in all directions.")
           .in(kLength, kFromZero)
           .is(chases_radius, "4 × vision.radius, or 10 × separation.radius if that is inf")
           .usual(0, 100),
-      Row("species.*.chases.*.lead", kNumber, "Aims at where it will be in up to this long.")
+      Row("species.*.chases.*.lead", kNumber,
+          "The maximum prediction time: a boid aims at where its prey will be up to this much "
+          "later.")
           .in("s", kFromZero)
           .is(0.0)
           .usual(0, 3),
       Row("species.*.chases.*.catch", kNumber,
-          "Any of them this close is caught and removed. 0 is off.")
+          "Prey within this distance is caught and removed. 0 disables catching.")
           .in(kLength, kFromZero)
           .is(0.0)
           .usual(0, 3),

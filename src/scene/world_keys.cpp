@@ -20,15 +20,16 @@ Value edges(const Lookup& world) {
 std::vector<Parameter> world_keys() {
   using enum KeyType;
   return {
-      Row("world.size", kVector, "The box. Two numbers make a 2D world, three a 3D one. Y is up.")
+      Row("world.size", kVector,
+          "The size of the world's box. Two numbers make a 2D world, three a 3D one. Y is up.")
           .invalidates(Invalidates::kScene)
           .in(kLength, kPositive)
           .is(size, "[100, 100], or [50, 50, 50] if another key is 3D"),
-      Row("world.origin", kVector, "The box's lower corner.")
+      Row("world.origin", kVector, "The minimum corner of the world's box.")
           .invalidates(Invalidates::kScene)
           .in(kLength, kAnySign)
           .is(zero_vector, "0"),
-      Row("world.edges", kWordPerAxis, "What happens at the box's sides.")
+      Row("world.edges", kWordPerAxis, "The boundary condition at the sides of the box.")
           .invalidates(Invalidates::kScene)
           .of({"wrap", "bounce", "steer", "open"})
           .is(edges, "wrap, or steer if a species follows the whole flock")
@@ -38,7 +39,7 @@ std::vector<Parameter> world_keys() {
           .in("s", kPositive)
           .is([](const Lookup&) { return Value(1.0 / 60); }, "1/60")
           .usual(0.002, 0.1),
-      Row("world.seed", kWhole, "Decides all that is random.")
+      Row("world.seed", kWhole, "The seed of all random numbers.")
           .invalidates(Invalidates::kScene)
           .in("", {-kUnlimited, kUnlimited})
           .is(0)
@@ -47,7 +48,9 @@ std::vector<Parameter> world_keys() {
           .in(kSpeed, kAnySign)
           .is(zero_vector, "0")
           .usual(-10, 10),
-      Row("world.index", kWord, "How neighbors are found. It changes the cost, not who is seen.")
+      Row("world.index", kWord,
+          "The spatial index for the neighbor search. It changes the cost, not which neighbors are "
+          "found.")
           .of({"auto", "grid", "tree", "brute"})
           .is("auto"),
   };
