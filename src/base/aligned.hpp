@@ -6,10 +6,10 @@
 
 namespace volery {
 
-/// Asks for huge pages where the system has them, since a large flock's sort is bound by paging.
+/// Requests huge pages where the system has them, because paging limits the sort of a large flock.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
-/// Starts an array on a cache line, so that no vector of a group's boids straddles two.
+/// An allocator that aligns arrays to a cache line, so that no aligned SIMD load spans two lines.
 template <class T>
 struct OnCacheLine {
   using value_type = T;

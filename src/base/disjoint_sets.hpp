@@ -1,4 +1,4 @@
-// Union-find over the numbers below a count.
+// Union-find over the integers from 0 to count - 1.
 #pragma once
 
 #include <algorithm>
@@ -8,14 +8,14 @@
 
 namespace volery {
 
-/// Calls on sets that share no member may run at once.
+/// Calls may run concurrently if they touch different sets.
 class DisjointSets {
  public:
   explicit DisjointSets(std::size_t count) : parents_(count) {
     std::iota(parents_.begin(), parents_.end(), 0U);
   }
 
-  /// The lowest member of a set.
+  /// Returns the lowest member of the set that contains `member`, and shortens the path to it.
   std::uint32_t root(std::uint32_t member) {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
     return member;

@@ -8,7 +8,7 @@ namespace volery {
 template <class Signature>
 class FunctionRef;
 
-/// A callable that is borrowed for the length of a call, so that passing it never allocates.
+/// A non-owning reference to a callable, which must outlive it. Passing one never allocates.
 template <class Result, class... Arguments>
 class FunctionRef<Result(Arguments...)> {
  public:

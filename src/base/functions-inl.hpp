@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The cosine and sine of an angle that is given in half turns.
+/// Returns the cosine and sine of `half_turns` × π radians.
 VOLERY_INLINE Vectors<2> cos_sin_pi(Floats half_turns) {
   const Floats whole = Floor(half_turns + broadcast(0.5F));
   const Floats x = (half_turns - whole) * broadcast(std::numbers::pi);

@@ -1,9 +1,9 @@
 // SIMD vectors, in which a lane is usually one boid. Like every "-inl" header, this is compiled
 // once per SIMD target.
 //
-// For the same bits on all targets: no fused or approximate arithmetic in a result, no sums across
-// lanes, and `Min` and `Max` only where neither side can be NaN or a negative zero that reaches a
-// result.
+// Three rules keep results bit-identical on all targets. No result uses fused or approximate
+// arithmetic. Nothing is summed across lanes. `Min` and `Max` are used only where neither operand
+// can be a NaN or a negative zero that reaches a result.
 #if defined(VOLERY_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_LANES_INL
 #undef VOLERY_LANES_INL
@@ -21,7 +21,7 @@
 
 #ifndef VOLERY_INLINE
 #if HWY_IS_ASAN || HWY_IS_TSAN
-// With all of a kernel inlined and instrumented, Clang takes many minutes over it.
+// Clang takes many minutes to compile a kernel that is fully inlined and instrumented.
 #define VOLERY_INLINE inline
 #define VOLERY_INLINE_LAMBDA HWY_ATTR
 #elif HWY_COMPILER_MSVC
@@ -33,8 +33,9 @@
 #endif
 #endif
 
-/// A branch that the GPU takes too: on a mask with any lane, or on a fact about the scene that a
-/// slider can change. What it guards must leave the other lanes as they are, and can't `return`.
+/// An `if` that also compiles to a shader branch. The condition is a mask, which is true if any
+/// lane is set, or a scene setting that can change at run time. The body must leave the unset lanes
+/// unchanged, and can't `return`.
 #define VOLERY_IF(condition) if (any(condition))
 
 HWY_BEFORE_NAMESPACE();
@@ -54,10 +55,10 @@ using Ints = decltype(Zero(kInts));
 using Words = decltype(Zero(kWords));
 using Mask = decltype(FirstN(kFloats, 0));
 
-/// A place in a species' arrays.
+/// An index into a species' arrays.
 using Slot = std::size_t;
 
-/// Whether these lanes only record what is done to them, as the GPU's do.
+/// True in the GPU back end, whose lane types record operations instead of computing them.
 inline constexpr bool kRecorded = false;
 
 VOLERY_INLINE Floats zero() { return Zero(kFloats); }
@@ -67,14 +68,14 @@ VOLERY_INLINE Words broadcast_word(std::uint32_t x) { return Set(kWords, x); }
 VOLERY_INLINE Floats load(const float* from) { return LoadU(kFloats, from); }
 VOLERY_INLINE void store(Floats x, float* to) { StoreU(x, kFloats, to); }
 
-/// Consecutive entries of an array.
+/// These load and store consecutive array entries, one per lane.
 VOLERY_INLINE Floats load(const float* array, Slot first) { return load(array + first); }
 VOLERY_INLINE Words load(const std::uint32_t* array, Slot first) {
   return LoadU(kWords, array + first);
 }
 VOLERY_INLINE void store(Floats x, float* array, Slot first) { store(x, array + first); }
 
-/// The same entry in all lanes.
+/// These load one array entry into all lanes.
 VOLERY_INLINE Floats broadcast(const float* array, Slot entry) { return broadcast(array[entry]); }
 VOLERY_INLINE Words broadcast(const std::uint32_t* array, Slot entry) {
   return broadcast_word(array[entry]);
@@ -89,14 +90,15 @@ VOLERY_INLINE bool any(bool on) { return on; }
 VOLERY_INLINE Mask equal(Words a, Words b) { return RebindMask(kFloats, a == b); }
 VOLERY_INLINE Mask less(Words a, Words b) { return RebindMask(kFloats, a < b); }
 
-/// `a < b` where neither is negative. As integers they compare alike, on more of a core's units.
+/// Returns `a < b` for non-negative floats. It compares their bits as integers, which gives the
+/// same order and can run on more execution ports.
 VOLERY_INLINE Mask closer(Floats a, Floats b) {
   return RebindMask(kFloats, BitCast(kInts, a) < BitCast(kInts, b));
 }
 
 VOLERY_INLINE std::size_t count_lanes(Mask mask) { return CountTrue(kFloats, mask); }
 
-/// Bit `i` is lane `i`.
+/// Packs a mask into an integer, with lane `i` in bit `i`.
 VOLERY_INLINE std::uint32_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   StoreMaskBits(kFloats, mask, bytes.data());
@@ -115,8 +117,8 @@ VOLERY_INLINE Words select(Mask mask, Words yes, Words no) {
 }
 VOLERY_INLINE Floats masked(Mask mask, Floats x) { return IfThenElseZero(mask, x); }
 
-/// Adds a finite `x` in some lanes. A product with 0 or 1 is exact, fused or not, so the forms
-/// agree on any sum that began as +0, since such a sum is never -0.
+/// Adds a finite `x` to `sum` in the masked lanes. The three variants give the same bits: a product
+/// with 0 or 1 is exact, fused or not, and a sum that began as +0 is never -0.
 VOLERY_INLINE void add_if(Mask mask, Floats& sum, Floats x) {
 #if HWY_TARGET <= HWY_AVX3
   sum = select(mask, sum + x, sum);
@@ -127,7 +129,7 @@ VOLERY_INLINE void add_if(Mask mask, Floats& sum, Floats x) {
 #endif
 }
 
-/// Adds 1 in some lanes.
+/// Adds 1 to `count` in the masked lanes.
 VOLERY_INLINE void count_if(Mask mask, Floats& count) {
 #if HWY_TARGET <= HWY_AVX3
   add_if(mask, count, broadcast(1.F));
@@ -145,7 +147,8 @@ VOLERY_INLINE float lane_of(Floats x, std::uint32_t lane) {
   return lanes[lane];
 }
 
-/// For a loop over a list of the scene, such as its goals: see `VOLERY_IF`.
+/// The indices 0 to count - 1, for a range-for over a scene list such as the goals. The GPU back
+/// end has a class of the same name that records the loop into the shader.
 class EachIndex {
  public:
   explicit EachIndex(std::size_t count) : count_(static_cast<std::uint32_t>(count)) {}

@@ -1,4 +1,4 @@
-// What the engine refuses to go past. The manual's page on limits states the same.
+// The engine's hard limits. docs/limits.md lists the same values.
 #pragma once
 
 #include <cstddef>
@@ -6,14 +6,14 @@
 namespace volery {
 
 inline constexpr std::size_t kMaxBoids = 1'000'000'000;
-inline constexpr std::size_t kMaxSpecies = 256;   ///< With each of their states as one more.
-inline constexpr std::size_t kMaxStates = 32;     ///< Of one species.
-inline constexpr std::size_t kMaxTriggers = 256;  ///< Of one species.
-inline constexpr std::size_t kMaxPairRules = 64;  ///< Of one species.
-inline constexpr std::size_t kMaxKnots = 4097;    ///< The values of one curve of a pair rule.
-inline constexpr std::size_t kMaxPairs = 4'000'000'000;  ///< Of a neighbor graph.
-inline constexpr std::size_t kMaxSpots = 10'000'000;     ///< Of all perches.
-inline constexpr std::size_t kMaxEvents = 1'000'000;     ///< Of a call of several steps.
+inline constexpr std::size_t kMaxSpecies = 256;          ///< Each state counts as one more.
+inline constexpr std::size_t kMaxStates = 32;            ///< Per species.
+inline constexpr std::size_t kMaxTriggers = 256;         ///< Per species.
+inline constexpr std::size_t kMaxPairRules = 64;         ///< Per species.
+inline constexpr std::size_t kMaxKnots = 4097;           ///< Samples per curve of a pair rule.
+inline constexpr std::size_t kMaxPairs = 4'000'000'000;  ///< Per neighbor graph.
+inline constexpr std::size_t kMaxSpots = 10'000'000;     ///< Total over all perches.
+inline constexpr std::size_t kMaxEvents = 1'000'000;     ///< Per call that takes several steps.
 inline constexpr std::size_t kMaxTriangles = 10'000'000;
 inline constexpr std::size_t kMaxFaceCorners = 4096;
 inline constexpr std::size_t kMaxHeights = kMaxTriangles / 2;
@@ -33,7 +33,7 @@ inline constexpr double kSmallestValue = 1e-9;
 inline constexpr std::size_t kMaxSceneBytes = std::size_t{16} << 20;
 inline constexpr std::size_t kMaxNameBytes = 200;
 
-/// Where open space ends.
+/// The maximum coordinate of a position along an open axis.
 inline constexpr float kFarthest = 1e15F;
 
 }  // namespace volery

@@ -1,4 +1,4 @@
-// Says what memory ran out for, and finds out beforehand where that can be known.
+// Out-of-memory errors that name their cause, and checks that raise them before allocating.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@ class OutOfMemory : public std::bad_alloc {
   std::shared_ptr<const std::string> message_;  ///< Shared, so that a copy needs no memory.
 };
 
-/// Runs `work`, and if memory runs out in it, says that the thing of this name is too large.
+/// Runs `work`, and converts a plain `std::bad_alloc` into an `OutOfMemory` that mentions `name`.
 template <class Work>
 auto within_memory(std::string_view name, const Work& work) {
   try {
@@ -31,13 +31,13 @@ auto within_memory(std::string_view name, const Work& work) {
   }
 }
 
-/// The machine's memory and swap, or the process's limit if that is less. It is known only on
-/// Linux.
+/// Returns the bytes of RAM plus swap, or the process's address space limit if that is lower.
+/// Outside Linux it returns UINT64_MAX.
 std::uint64_t max_memory();
 
-/// Refuses things, such as "9 boids", that can't possibly fit. Linux would grant the memory, and
-/// then kill the process.
-void check_memory(std::string_view things, std::uint64_t least_bytes);
-void check_memory_for(std::uint64_t boids, std::uint64_t least_bytes_each);
+/// Throws `OutOfMemory` if `min_bytes` exceeds `max_memory()`, because Linux would overcommit and
+/// later kill the process. `things` is a plural for the message, such as "9 boids".
+void check_memory(std::string_view things, std::uint64_t min_bytes);
+void check_memory_for(std::uint64_t boids, std::uint64_t min_bytes_each);
 
 }  // namespace volery

@@ -7,7 +7,8 @@
 
 namespace volery {
 
-/// The numbers are part of the results: add new purposes at the end.
+/// Selects an independent random stream. The values are hashed into results, so add new ones at the
+/// end.
 enum class Purpose : std::uint8_t {
   kPosition,
   kHeading,
@@ -31,7 +32,7 @@ constexpr std::uint64_t mix(std::uint64_t x) {
   return x ^ (x >> 31);
 }
 
-/// The part of a draw that all boids share.
+/// Hashes the inputs of a random number that are the same for all boids.
 constexpr std::uint64_t random_key(std::uint64_t seed, Purpose purpose, std::uint64_t step = 0) {
   return mix(mix(mix(seed) + static_cast<std::uint64_t>(purpose)) + step);
 }
@@ -40,36 +41,36 @@ constexpr std::uint64_t random_key(std::uint64_t seed, Purpose purpose, std::uin
 inline constexpr std::uint32_t kHashMultiplier1 = 0x7feb352d;
 inline constexpr std::uint32_t kHashMultiplier2 = 0x846ca68b;
 
-/// A one-to-one hash in 32-bit arithmetic, which vectors can follow.
+/// A bijective hash. It uses only 32-bit arithmetic, so that SIMD code can reproduce it.
 constexpr std::uint32_t hash32(std::uint32_t x) {
   x = (x ^ (x >> 16)) * kHashMultiplier1;
   x = (x ^ (x >> 15)) * kHashMultiplier2;
   return x ^ (x >> 16);
 }
 
-/// One boid's draw under one key. No two ids get the same.
+/// Returns 32 random bits for one boid. For a given key, different ids give different values.
 constexpr std::uint32_t random_word(std::uint64_t key, std::uint32_t id) {
   return hash32(hash32(id + static_cast<std::uint32_t>(key)) +
                 static_cast<std::uint32_t>(key >> 32));
 }
 
-/// In [-1, 1).
+/// Maps random bits to a float in [-1, 1).
 constexpr float signed_fraction(std::uint32_t word) {
   return static_cast<float>(static_cast<std::int32_t>(word) >> 8) * 0x1p-23F;
 }
 
-/// One boid's sequence of draws under one key, for scalar code.
+/// A random number generator for scalar code, seeded by a key and a boid's id.
 class RandomStream {
  public:
   RandomStream(std::uint64_t key, std::uint32_t id) : state_(mix(key + id)) {}
 
-  /// In [0, 1).
+  /// Returns a uniform number in [0, 1).
   double uniform() {
     state_ = mix(state_);
     return static_cast<double>(state_ >> 11) * 0x1p-53;
   }
 
-  /// Uniform in the unit ball, and never its center.
+  /// Returns a uniform point inside the unit sphere, by rejection sampling. It is never the origin.
   Vec3d in_ball(int dimensions) {
     for (;;) {
       Vec3d point;

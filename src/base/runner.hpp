@@ -10,7 +10,7 @@
 
 namespace volery {
 
-/// Boids `begin` to `end - 1` of one array.
+/// A half-open range of array indices, from `begin` to `end - 1`.
 struct Range {
   std::uint32_t begin = 0, end = 0;
   std::uint32_t size() const { return end - begin; }
@@ -24,7 +24,8 @@ inline Range part_of(Range whole, std::size_t index, std::size_t parts) {
   return {cut(index), cut(index + 1)};
 }
 
-/// Sets IEEE defaults while it lives: a host's thread may round differently or flush to zero.
+/// A scope guard that sets the default floating-point environment, because a host's thread may use
+/// another rounding mode or flush subnormals to zero.
 class DefaultFloats {
  public:
   DefaultFloats();
@@ -37,7 +38,8 @@ class DefaultFloats {
   [[maybe_unused]] unsigned control_ = 0;
 };
 
-/// Spreads work over a job system, or runs it in place where there is none or too little work.
+/// Runs parallel loops on a job system, or on the calling thread if there is none or the work is
+/// small.
 class Runner {
  public:
   Runner() = default;
@@ -47,16 +49,18 @@ class Runner {
 
   std::size_t threads() const { return jobs_ ? std::max(jobs_->threads(), 1) : 1; }
 
-  /// How many tasks to cut `count` items into, each of at least `grain`.
+  /// Returns how many tasks to split `count` items into, so that each gets at least `grain` items
+  /// and there are at most `per_thread` tasks per thread.
   std::size_t tasks(std::size_t count, std::size_t grain, std::size_t per_thread = 1) const {
     if (threads() == 1) return 1;
     return std::clamp<std::size_t>(count / grain, 1, threads() * per_thread);
   }
 
-  /// If tasks throw, one of their exceptions is thrown here, once none of them runs any more.
+  /// Runs `task(i)` in parallel for each `i` below `count`. If tasks throw, one of the exceptions
+  /// is rethrown here, after all running tasks have ended.
   void for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const;
 
-  /// Covers `count` items with ranges of at least `grain`.
+  /// Splits `count` items into ranges of at least `grain`, and runs `task` on them in parallel.
   void for_ranges(std::uint32_t count, std::size_t grain, FunctionRef<void(Range)> task) const {
     const std::size_t parts = tasks(count, grain, 4);
     for_each(parts, [&](std::size_t i) { task(part_of({0, count}, i, parts)); });

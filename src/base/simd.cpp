@@ -22,7 +22,7 @@ std::string_view name_of(std::int64_t highway_bit) {
 }  // namespace
 
 std::vector<SimdTarget> available_targets() {
-  // The compiler's own target runs, or this code wouldn't.
+  // The static target is always usable, because this code was itself compiled for it.
   static const std::int64_t supported = HWY_SUPPORTED_TARGETS;
   const std::int64_t usable = (supported & HWY_TARGETS) | HWY_STATIC_TARGET;
   std::vector<SimdTarget> targets;

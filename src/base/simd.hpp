@@ -23,12 +23,12 @@ std::vector<SimdTarget> available_targets();
 /// The target of that name, or the fastest for "auto".
 SimdTarget find_target(std::string_view name);
 
-/// Of a set of Highway's targets. The faster a target, the lower its bit.
+/// Returns the fastest target in a bit set of Highway targets, which is the lowest set bit.
 constexpr std::int64_t fastest_of(std::int64_t highway_bits) {
   return highway_bits & -highway_bits;
 }
 
-/// Tells apart the overloads of a function that each target defines.
+/// A tag type that selects one target's overload of a function.
 template <std::int64_t HighwayBit>
 struct CompiledFor {};
 

@@ -8,7 +8,7 @@
 namespace volery {
 namespace {
 
-/// Insertions, deletions, replacements and swaps of neighbors.
+/// Counts the insertions, deletions, substitutions and adjacent swaps that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), std::size_t{0});

@@ -28,10 +28,10 @@ std::string_view trim(std::string_view text);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-/// "a, b or c"
+/// Joins the choices as "a, b or c".
 std::string list_choices(const std::vector<std::string>& choices);
 
-/// "1.5 GiB"
+/// Formats a size in bytes, such as "1.5 GiB".
 std::string size_text(double bytes);
 
 /// " (did you mean X?)" for a choice close to `word`, else " (expected a, b or c)".

@@ -20,8 +20,8 @@
 namespace volery {
 namespace {
 
-/// How long a worker looks for more work before it sleeps. The phases of a step follow each other
-/// faster than a sleeping thread wakes.
+/// How long an idle worker spins before it sleeps. The gaps between a step's phases are shorter
+/// than the time that a sleeping thread takes to wake.
 constexpr std::chrono::microseconds kSpinTime{200};
 
 /// One call of `Jobs::for_each`.
@@ -30,7 +30,7 @@ struct Loop {
   void* context;
   std::size_t count;
   int max_helpers;
-  Loop* earlier = nullptr;  ///< In the list of open loops.
+  Loop* earlier = nullptr;  ///< The next entry in the linked list of running loops.
   std::atomic<int> helpers = 0;
   std::atomic<std::size_t> next = 0;
 
@@ -41,7 +41,7 @@ struct Loop {
   }
 };
 
-/// The caller works too, so a loop ends even if no worker ever comes.
+/// The calling thread runs tasks too, so a loop completes even if no worker joins it.
 class Pool {
  public:
   void run(Loop& loop) {
@@ -51,7 +51,7 @@ class Pool {
     while (loop.helpers > 0) std::this_thread::yield();
   }
 
-  /// Ends all workers. A later loop starts new ones.
+  /// Stops and joins all workers. A later loop starts new ones.
   void stop() {
     std::vector<std::thread> leaving;
     {
@@ -65,15 +65,16 @@ class Pool {
   }
 
  private:
-  /// The mutex is held for nanoseconds, and sleeping on it would take tens of microseconds.
-  std::unique_lock<std::mutex> lock_soon() {
+  /// Spins to take the mutex, which is held for nanoseconds. Blocking on it would cost tens of
+  /// microseconds.
+  std::unique_lock<std::mutex> spin_lock() {
     while (!mutex_.try_lock()) std::this_thread::yield();
     return {mutex_, std::adopt_lock};
   }
 
   void open(Loop& loop) {
     {
-      const std::unique_lock lock = lock_soon();
+      const std::unique_lock lock = spin_lock();
       loop.earlier = std::exchange(latest_, &loop);
       start_workers(loop.max_helpers);
       ++posted_;
@@ -82,21 +83,22 @@ class Pool {
   }
 
   void close(const Loop& loop) {
-    const std::unique_lock lock = lock_soon();
+    const std::unique_lock lock = spin_lock();
     Loop** link = &latest_;
     while (*link != &loop) link = &(*link)->earlier;
     *link = loop.earlier;
   }
 
-  /// Worlds that step at once get more workers between them, up to one for each further core.
-  void start_workers(int least) {
+  /// Grows the pool to at least `min_workers`. If several worlds step concurrently, it grows to the
+  /// sum of their requests, up to one worker per core other than the caller's.
+  void start_workers(int min_workers) {
     int asked = 0;
     for (const Loop* loop = latest_; loop; loop = loop->earlier) asked += loop->max_helpers;
-    const std::size_t wanted = std::max(least, std::min(asked, cores_ - 1));
+    const std::size_t wanted = std::max(min_workers, std::min(asked, cores_ - 1));
     try {
       while (workers_.size() < wanted) workers_.emplace_back(&Pool::work, this, generation_.load());
     } catch (const std::exception&) {
-      // The system has no more threads to give, so those that there are will do.
+      // The system can't create more threads, so continue with the existing ones.
     }
   }
 
@@ -112,14 +114,14 @@ class Pool {
   }
 
   Loop* join_a_loop() {
-    const std::unique_lock lock = lock_soon();
+    const std::unique_lock lock = spin_lock();
     Loop* loop = latest_;
     while (loop && !loop->wants_help()) loop = loop->earlier;
     if (loop) ++loop->helpers;
     return loop;
   }
 
-  /// While it spins, it yields its core to any other thread that has work.
+  /// Waits until `posted_` differs from `seen`. It first spins, yielding the core, and then sleeps.
   void await_post_after(std::uint64_t seen) {
     const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
     while (std::chrono::steady_clock::now() < deadline) {
@@ -138,8 +140,8 @@ class Pool {
   int cores_ = usable_cores();
 };
 
-/// Never destroyed, since a world may outlive any static object. The child of a fork has none of
-/// its workers, and may have its mutex stuck, so there a new pool takes its place.
+/// The pool is never destroyed, because a world may outlive any static object. A forked child has
+/// none of the workers and may inherit a locked mutex, so it constructs a new pool in place.
 Pool& the_pool() {
   alignas(Pool) static std::array<std::byte, sizeof(Pool)> storage;
   static Pool* const pool = [] {

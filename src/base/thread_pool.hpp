@@ -10,9 +10,9 @@ namespace volery {
 /// How many cores this process may use.
 int usable_cores();
 
-/// Jobs that run on the caller's thread and on `threads - 1` of the pool's. Those start when there
-/// is work, sleep when there is none, and end with the last of these objects, so that a host can
-/// unload the library.
+/// Returns a job system that uses the calling thread and `threads - 1` pool workers. Workers start
+/// on demand, sleep when idle, and exit when the last of these objects is destroyed, so that a host
+/// can unload the library.
 std::shared_ptr<Jobs> pooled_jobs(int threads);
 
 }  // namespace volery

@@ -10,7 +10,7 @@ struct CosSin {
   double cos, sin;
 };
 
-/// Exact at multiples of 90 degrees.
+/// Returns the cosine and sine of an angle in degrees. Both are exact at multiples of 90.
 inline CosSin cos_sin(double degrees) {
   const double quarters = std::floor(degrees / 90 + 0.5);
   const double x = (degrees - 90 * quarters) * (std::numbers::pi / 180);

@@ -38,7 +38,7 @@ struct Vec3 {
     return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
   }
   friend T length(Vec3 a) { return std::sqrt(dot(a, a)); }
-  /// 0 for 0.
+  /// Normalizes a vector. The zero vector stays zero.
   friend Vec3 unit(Vec3 a) {
     const T size = length(a);
     return size > 0 ? a / size : Vec3{};

@@ -1,4 +1,5 @@
-// Arithmetic on lanes, which are a SIMD target's unless the GPU's recorder has stood in for those.
+// Vector math on lanes. The lane types are a SIMD target's, or the GPU's recording types if
+// shader/lanes.hpp was included first.
 #if defined(VOLERY_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_VECTORS_INL
 #undef VOLERY_VECTORS_INL
@@ -28,7 +29,7 @@ VOLERY_INLINE Floats next_above(Floats x) {
 /// Rises from 0 to 1 with no slope at either end.
 VOLERY_INLINE Floats smoothstep(Floats t) { return t * t * (broadcast(3.F) - (t + t)); }
 
-/// The vector forms of `hash32`, `random_word` and `signed_fraction`.
+/// The SIMD versions of `hash32`, `random_word` and `signed_fraction`.
 VOLERY_INLINE Words hash32(Words x) {
   x = Xor(x, ShiftRight<16>(x)) * broadcast_word(kHashMultiplier1);
   x = Xor(x, ShiftRight<15>(x)) * broadcast_word(kHashMultiplier2);
@@ -66,7 +67,8 @@ template <int D>
 VOLERY_INLINE Vectors<D> zeros() {
   VOLERY_EACH_AXIS(zero());
 }
-/// From one array per axis: consecutive entries, or the same entry in all lanes.
+/// These read one array per axis. `load` takes consecutive entries, and `broadcast` copies one
+/// entry to all lanes.
 template <int D>
 VOLERY_INLINE Vectors<D> load(const ConstAxes& arrays, const Slot& first) {
   VOLERY_EACH_AXIS(load(arrays[k], first));
@@ -95,15 +97,15 @@ template <int D>
 VOLERY_INLINE Vectors<D> masked(Mask mask, const Vectors<D>& a) {
   VOLERY_EACH_AXIS(masked(mask, a[k]));
 }
-/// Holds each part within ±limit, so that squares stay finite.
+/// Clamps each component to ±limit, so that squares stay finite.
 template <int D>
 VOLERY_INLINE Vectors<D> clamp_each(const Vectors<D>& a, float limit) {
   VOLERY_EACH_AXIS(Min(Max(a[k], broadcast(-limit)), broadcast(limit)));
 }
-/// Makes the parts that are smaller than `least` 0.
+/// Flushes to zero each component whose magnitude is below `threshold`.
 template <int D>
-VOLERY_INLINE Vectors<D> snapped(const Vectors<D>& a, Floats least) {
-  VOLERY_EACH_AXIS(masked(Abs(a[k]) >= least, a[k]));
+VOLERY_INLINE Vectors<D> snapped(const Vectors<D>& a, Floats threshold) {
+  VOLERY_EACH_AXIS(masked(Abs(a[k]) >= threshold, a[k]));
 }
 #undef VOLERY_EACH_AXIS
 
@@ -121,7 +123,8 @@ VOLERY_INLINE Floats dot(const Vectors<D>& a, const Vectors<D>& b) {
   return flat;
 }
 
-/// `dot(a, a)`, with a last bit that depends on the target. Only for tests that have a margin.
+/// Returns `dot(a, a)` using fused multiply-add, so the last bit depends on the target. Use it only
+/// in comparisons that allow for `kRoughMargin`.
 template <int D>
 VOLERY_INLINE Floats rough_square(const Vectors<D>& a) {
   const Floats flat = MulAdd(a[0], a[0], a[1] * a[1]);
@@ -129,13 +132,13 @@ VOLERY_INLINE Floats rough_square(const Vectors<D>& a) {
   return flat;
 }
 
-/// The factor on a radius, or on its square, that makes up for that and for rounding.
+/// Scales a radius, or its square, to cover the error of `rough_square` and other rounding.
 inline constexpr float kRoughMargin = 1 + 0x1p-20F;
 
-/// A vector whose square is below this has no direction that floats can tell.
+/// A vector with a squared length below this is too short to normalize, and counts as zero.
 inline constexpr float kTinySquare = 1e-36F;
 
-/// 1/x, and 0 for 0.
+/// Returns 1/x for positive x, and otherwise 0.
 VOLERY_INLINE Floats inverse(Floats x) { return masked(x > zero(), broadcast(1.F) / x); }
 
 template <int D>
@@ -149,10 +152,11 @@ VOLERY_INLINE Vectors<D> unit(const Vectors<D>& a) {
   return a * inverse(length(a));
 }
 
+/// Clamps a vector's length to `max_length`.
 template <int D>
-VOLERY_INLINE Vectors<D> cap(const Vectors<D>& a, Floats longest) {
+VOLERY_INLINE Vectors<D> cap(const Vectors<D>& a, Floats max_length) {
   const Floats size = length(a);
-  return select(size > longest, a * (longest / size), a);
+  return select(size > max_length, a * (max_length / size), a);
 }
 
 /// Vectors in plain arrays, for the rare work that is done one lane at a time.

@@ -25,7 +25,8 @@ void Columns::upload(Queue& queue, Flock& flock) {
     queue.upload(records_[kFront], 0, size_ * kRecordWords, flock.records().data());
   }
   for_each_hot([&](Column column, int axis) {
-    queue.upload(buffers_[column], place(column, axis, kFront), size_, flock.array(column, axis));
+    queue.upload(buffers_[column], offset_of(column, axis, kFront), size_,
+                 flock.array(column, axis));
   });
 }
 
@@ -35,7 +36,7 @@ void Columns::download(Queue& queue, Flock& flock, AlignedVector<Cell>& records)
     queue.download(records_[kFront], 0, size_ * kRecordWords, records.data());
   }
   for_each_hot([&](Column column, int axis) {
-    queue.download(buffers_[column], place(column, axis, kFront), size_,
+    queue.download(buffers_[column], offset_of(column, axis, kFront), size_,
                    flock.back_axes(column)[axis]);
   });
 }

@@ -4,8 +4,8 @@
 
 namespace volery::gpu {
 
-/// One species' columns on the device. Like a `Flock`'s, the hot ones have a back buffer, and here
-/// so do the cold records.
+/// One species' columns in device memory. Hot columns are double-buffered as in a `Flock`, and here
+/// the cold records are too.
 class Columns {
  public:
   enum Side : std::uint8_t { kFront, kBack };
@@ -16,17 +16,18 @@ class Columns {
 
   void upload(Queue& queue, Flock& flock);
 
-  /// Into the flock's back buffers and `records`, once the queue has finished.
+  /// Queues a download into the flock's back buffers and `records`, which are valid after
+  /// `Queue::finish`.
   void download(Queue& queue, Flock& flock, AlignedVector<Cell>& records) const;
 
-  /// Makes room for a derived column.
+  /// Allocates device memory for a column.
   void keep(Queue& queue, Column column);
 
-  /// These addresses are null where there is no such array.
+  /// These return device addresses, or null if the column or axis doesn't exist.
   template <class T = float>
   T* array(Column column, int axis = 0, Side side = kFront) const {
     if (!has(column) || axis >= cells_of(column, dimensions_)) return nullptr;
-    return buffers_[column].address<T>(place(column, axis, side));
+    return buffers_[column].address<T>(offset_of(column, axis, side));
   }
   Axes axes(Column column, Side side = kFront) const {
     return {array(column, 0, side), array(column, 1, side), array(column, 2, side)};
@@ -49,12 +50,12 @@ class Columns {
   void swap_records();
 
  private:
-  std::size_t place(Column column, int axis, Side side) const {
+  std::size_t offset_of(Column column, int axis, Side side) const {
     const bool second = swapped_[column] != (side == kBack);
     return stride() * (axis + (second ? cells_of(column, dimensions_) : 0));
   }
 
-  /// Each array begins on a whole cache line.
+  /// Returns the words from one array to the next, padded so that each starts on a cache line.
   std::size_t stride() const { return (std::size_t{size_} + 32) / 32 * 32; }
 
   std::uint32_t size_ = 0;

@@ -13,7 +13,8 @@ namespace {
 
 using Physical = vk::raii::PhysicalDevice;
 
-/// A driver's threads don't survive a fork, and a child would wait for them forever.
+/// Throws in a forked child. A driver's threads don't survive a fork, so the child would wait for
+/// them forever.
 void check_process() {
 #ifndef _WIN32
   static const pid_t first_user = getpid();
@@ -22,7 +23,7 @@ void check_process() {
 #endif
 }
 
-/// The first that can compute, or else the count.
+/// Returns the first queue family that supports compute, or the number of families if none does.
 std::uint32_t compute_family(const Physical& physical) {
   const std::vector families = physical.getQueueFamilyProperties();
   const auto found = std::find_if(families.begin(), families.end(), [](const auto& family) {
@@ -40,18 +41,19 @@ bool is_usable(const Physical& physical) {
          compute_family(physical) < physical.getQueueFamilyProperties().size();
 }
 
-/// The lower the better.
+/// Ranks a device: 0 for a discrete GPU, 2 for a software driver, and 1 for any other.
 int rank_of(const Physical& physical) {
   const vk::PhysicalDeviceType type = physical.getProperties().deviceType;
   if (type == vk::PhysicalDeviceType::eDiscreteGpu) return 0;
   return type == vk::PhysicalDeviceType::eCpu ? 2 : 1;
 }
 
-/// What lasts as long as the process. It is never destroyed, as at exit a driver may be gone first.
+/// The process-wide Vulkan state. It is never destroyed, because a driver may be unloaded first at
+/// exit.
 struct Drivers {
   std::optional<vk::raii::Context> context;
   vk::raii::Instance instance = nullptr;
-  std::vector<Physical> usable;  ///< The best first.
+  std::vector<Physical> usable;  ///< Sorted by rank, the best first.
   std::vector<DeviceName> names;
   std::mutex mutex;
   std::shared_ptr<Device> open;
@@ -122,7 +124,8 @@ Device::Device(vk::raii::PhysicalDevice physical)
       set_layout_(device_, vk::DescriptorSetLayoutCreateInfo().setBindings(kBindings)),
       pipeline_layout_(device_, vk::PipelineLayoutCreateInfo().setSetLayouts(*set_layout_)) {}
 
-/// Some type has the flags that are needed, as Vulkan promises.
+/// Picks a memory type from the bit set `allowed`. It prefers cached memory for mapped buffers and
+/// device-local memory for others. Vulkan guarantees a type with the required flags.
 std::uint32_t Device::memory_type(std::uint32_t allowed, bool mapped) const {
   using Flag = vk::MemoryPropertyFlagBits;
   const vk::MemoryPropertyFlags needed =

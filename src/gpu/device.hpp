@@ -11,7 +11,7 @@
 
 namespace volery::gpu {
 
-/// An array of words in the device's memory, or in memory that the host can reach too.
+/// An array of 32-bit words in device-local or host-visible memory.
 class Buffer {
  public:
   Buffer() = default;
@@ -19,7 +19,7 @@ class Buffer {
   vk::Buffer handle() const { return *buffer_; }
   std::size_t words() const { return words_; }
 
-  /// A word's address for a shader, which the host must not follow.
+  /// Returns a word's device address, for use in a shader. The host must not dereference it.
   template <class T = std::uint32_t>
   T* address(std::size_t word = 0) const {
     const auto number = static_cast<std::uintptr_t>(address_ + word * sizeof(std::uint32_t));
@@ -41,7 +41,8 @@ class Buffer {
 
 class Device {
  public:
-  /// The best of this machine, which must have one. It stays open until it is lost.
+  /// Returns the best device, and requires that there is one. It stays open until the device is
+  /// lost.
   static std::shared_ptr<Device> best();
 
   explicit Device(vk::raii::PhysicalDevice physical);
@@ -56,10 +57,11 @@ class Device {
 
   Buffer allocate(std::size_t words, bool mapped) const;
 
-  /// Compiles each program once.
+  /// Returns the compute pipeline for a tape's code. Pipelines are cached, so each is compiled
+  /// once.
   vk::Pipeline pipeline_for(std::span<const Instruction> code);
 
-  /// Returns when the commands are done.
+  /// Submits the command buffers, and blocks until they complete.
   void execute(std::span<const vk::CommandBuffer> commands, vk::Fence fence);
 
  private:
@@ -72,7 +74,7 @@ class Device {
   vk::raii::Queue queue_;
   vk::raii::DescriptorSetLayout set_layout_;
   vk::raii::PipelineLayout pipeline_layout_;
-  std::map<std::vector<std::uint32_t>, vk::raii::Pipeline> pipelines_;  ///< By their SPIR-V.
+  std::map<std::vector<std::uint32_t>, vk::raii::Pipeline> pipelines_;  ///< Keyed by SPIR-V.
   std::mutex queue_mutex_, pipelines_mutex_;
   std::atomic<bool> lost_ = false;
 };

@@ -7,9 +7,9 @@
 namespace volery::gpu {
 namespace {
 
-/// Says Vulkan's errors in plain words.
+/// Runs `work`, and rethrows Vulkan errors as a `Fault` with a readable message.
 template <class Work>
-auto in_plain_words(const Work& work) {
+auto translate_errors(const Work& work) {
   try {
     return work();
   } catch (const vk::DeviceLostError&) {
@@ -24,8 +24,8 @@ auto in_plain_words(const Work& work) {
 class VulkanFlocks final : public Flocks {
  public:
   void upload(std::span<Flock> flocks) override {
-    finished([&] {
-      queue_.finish();  // before any buffer goes
+    run_and_wait([&] {
+      queue_.finish();  // pending commands may use the buffers that are freed below
       steppers_.resize(flocks.size());
       for (std::size_t i = 0; i < flocks.size(); ++i) steppers_[i].upload(queue_, flocks[i]);
     });
@@ -33,7 +33,7 @@ class VulkanFlocks final : public Flocks {
 
   void download(std::span<Flock> flocks) override {
     spare_records_.resize(flocks.size());
-    finished([&] {
+    run_and_wait([&] {
       for (std::size_t i = 0; i < flocks.size(); ++i)
         steppers_[i].columns().download(queue_, flocks[i], spare_records_[i]);
     });
@@ -57,7 +57,7 @@ class VulkanFlocks final : public Flocks {
     StepView on_device = world;
     on_device.species = views_;
     const std::size_t count = steppers_.size();
-    finished([&] {
+    run_and_wait([&] {
       for (std::size_t i = 0; i < count; ++i) steppers_[i].prepare(queue_, plans[i], views_[i]);
       for (std::size_t i = 0; i < count; ++i)
         steppers_[i].steer_and_move(queue_, on_device, views_[i]);
@@ -74,23 +74,24 @@ class VulkanFlocks final : public Flocks {
 
   Headings sum_headings() override {
     Headings sum;
-    finished([&] {
+    run_and_wait([&] {
       for (Stepper& stepper : steppers_) sum += stepper.sum_headings(queue_);
     });
     return sum;
   }
 
   void profile_into(Profile* profile) override {
-    finished([&] { queue_.profile_into(profile); });
+    run_and_wait([&] { queue_.profile_into(profile); });
   }
 
   std::uint64_t bytes_held() const override { return queue_.bytes_held(); }
 
  private:
+  /// Runs `work`, which queues commands, and waits for the device to complete them.
   template <class Work>
-  void finished(const Work& work) {
-    queue_.drop_downloads();  // of a call that failed
-    in_plain_words([&] {
+  void run_and_wait(const Work& work) {
+    queue_.drop_downloads();  // left over if the last call threw
+    translate_errors([&] {
       work();
       queue_.finish();
     });
@@ -105,7 +106,7 @@ class VulkanFlocks final : public Flocks {
 }  // namespace
 
 std::unique_ptr<Flocks> Flocks::open() {
-  return in_plain_words([] { return std::make_unique<VulkanFlocks>(); });
+  return translate_errors([] { return std::make_unique<VulkanFlocks>(); });
 }
 
 }  // namespace volery::gpu

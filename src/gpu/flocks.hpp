@@ -1,4 +1,4 @@
-// All that the engine knows of GPUs.
+// The engine's whole interface to the GPU back end.
 #pragma once
 
 #include <map>
@@ -13,7 +13,7 @@
 
 namespace volery::gpu {
 
-/// Of one species. The cold records' cells must have 31-bit indices.
+/// The limit per species, which keeps indices into the cold records within 31 bits.
 inline constexpr std::uint32_t kMaxBoids = 1U << 27;
 
 struct DeviceName {
@@ -21,17 +21,17 @@ struct DeviceName {
   bool software = false;
 };
 
-/// Those that can run a world, the best first. The first call loads Vulkan.
+/// Lists the devices that can run a world, the best first. The first call loads Vulkan.
 std::span<const DeviceName> list_devices();
 
-/// What went wrong, in words that follow "the GPU".
+/// A GPU error. Its message completes a sentence that begins with "the GPU".
 class Fault : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 struct Profile {
-  std::map<std::string, double> seconds;  ///< On the device, by phase.
+  std::map<std::string, double> seconds;  ///< Device time, by phase.
 };
 
 /// A world's boids on the best device. Any call may throw a `Fault`. After that, `download` either
@@ -43,19 +43,21 @@ class Flocks {
 
   virtual void upload(std::span<Flock> flocks) = 0;
 
-  /// Takes the flocks that were uploaded. If it throws, they are as they were.
+  /// Copies the boids back into the flocks that were uploaded. If it throws, the flocks are
+  /// unchanged.
   virtual void download(std::span<Flock> flocks) = 0;
 
-  /// Whether the flocks have begun to keep a column since the upload.
+  /// Returns whether a flock has gained a hot column since the upload.
   virtual bool lacks_columns_of(std::span<const Flock> flocks) const = 0;
 
-  /// Takes a view whose species lack only their arrays and indexes.
+  /// Runs one step. `world` must be complete except for each species' arrays and index, which this
+  /// fills in.
   virtual void step(const StepView& world, std::span<const SearchPlan> plans,
                     const Runner& runner) = 0;
 
   virtual Headings sum_headings() = 0;
 
-  /// For the benchmark. A null profile turns that off.
+  /// Enables profiling, for the benchmark. A null profile disables it.
   virtual void profile_into(Profile* profile) = 0;
   virtual std::uint64_t bytes_held() const = 0;
 };

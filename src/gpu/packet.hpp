@@ -1,4 +1,4 @@
-// What the rules ask of a back end, as the GPU does it. Its packet is one boid.
+// The GPU's implementation of the queries that the rules call. Here a packet is a single boid.
 #pragma once
 
 #include "gpu/walk.hpp"
@@ -8,7 +8,7 @@
 
 namespace volery::gpu {
 
-/// The slots of the boids whose steps the host must sweep.
+/// The slots of boids that may hit a solid in this step. The host runs the exact sweep for them.
 struct ContactList {
   std::uint32_t *count, *slots;
 };
@@ -59,8 +59,9 @@ void sum_pair_rule(const Packet<D>& packet, const PairRuleView& rule, const Fiel
         sums.pull.add(pair.offset, per_length(value_at(rule.pull, distance), distance));
       }
       VOLERY_IF (rule.align.values != nullptr) {
-        const Vectors<D> lead = load<D>(others.velocities, pair.slot) - packet.velocity;
-        sums.align.add(lead, value_at(rule.align, distance));
+        const Vectors<D> relative_velocity =
+            load<D>(others.velocities, pair.slot) - packet.velocity;
+        sums.align.add(relative_velocity, value_at(rule.align, distance));
       }
       sums.count = sums.count + 1.F;
     }
@@ -84,13 +85,15 @@ struct Rank {
   }
 };
 
-/// The rank of the `count`-th boid in view from `floor` on, or `reach` if there are fewer before
-/// that. `search(limit, visit)` lists the boids in view. `count` is at most `Room`.
-template <int Room, class Search>
+/// Returns the rank of the `count`-th visible boid at or above `floor`. If fewer lie within
+/// `reach`, the bits of a squared distance, the result has that distance. `search(limit, visit)`
+/// lists the visible boids, and `count` is at most `Capacity`.
+template <int Capacity, class Search>
 Rank find_rank(const Search& search, const Rank& floor, const Words& count, const Words& reach) {
-  // Each new rank passes down a sorted chain, whose front is padded with zeros.
-  std::array<Rank, Room> chain;
-  for (int i = 0; i < Room; ++i) chain[i] = {select(count >= Room - i, reach, 0), 0};
+  // Each rank is inserted into a sorted array by compare-and-swap. The front is padded with zeros,
+  // so that the last entry is always the `count`-th.
+  std::array<Rank, Capacity> chain;
+  for (int i = 0; i < Capacity; ++i) chain[i] = {select(count >= Capacity - i, reach, 0), 0};
   Words limit = reach;
   search(limit, [&](const auto& pair) {
     Rank rank = Rank::of(pair);
@@ -107,10 +110,11 @@ Rank find_rank(const Search& search, const Rank& floor, const Words& count, cons
   return chain.back();
 }
 
-/// Finds the rank past the k-th nearest boid, a few boids at a time, and then feeds an accumulator
-/// those before it. `for_each_species(visit)` lists where to look. Returns the k-th squared
-/// distance.
-template <int Room, int D, class Species, class Accumulator>
+/// Adds the k nearest visible boids to `accumulator`, and returns the k-th squared distance. It
+/// first finds the cutoff rank, `Capacity` boids per pass, widening the search from the squared
+/// radius `guess2` as needed. A last pass then visits the boids below the cutoff.
+/// `for_each_species(visit)` lists the species to search.
+template <int Capacity, int D, class Species, class Accumulator>
 Floats feed_k_nearest(const Packet<D>& packet, const Species& for_each_species, int k,
                       const FieldOfView<D>& view, const Floats& guess2, Accumulator& accumulator) {
   const auto search = [&](const Words& limit, const auto& visit) {
@@ -123,20 +127,20 @@ Floats feed_k_nearest(const Packet<D>& packet, const Species& for_each_species, 
   const Words farthest = same_bits<Words>(view.radius2);
   Floats reach2 = most(guess2, 1e-30F), widening = 3.F;
   Words missing = broadcast_word(k);
-  Rank past{0, 0};
+  Rank cutoff{0, 0};
   VOLERY_WHILE (missing > 0) {
-    const Words count = least(missing, Room), reach = least(same_bits<Words>(reach2), farthest);
-    const Rank last = find_rank<Room>(search, past, count, reach);
+    const Words count = least(missing, Capacity), reach = least(same_bits<Words>(reach2), farthest);
+    const Rank last = find_rank<Capacity>(search, cutoff, count, reach);
     const Mask found = last.distance < reach, exhausted = !found && reach == farthest;
-    past = Rank::either(found, last.next(), Rank::either(exhausted, {farthest, 0}, past));
+    cutoff = Rank::either(found, last.next(), Rank::either(exhausted, {farthest, 0}, cutoff));
     missing = select(found, missing - count, select(exhausted, Words(0), missing));
     reach2 = select(found, reach2, reach2 * widening);
     widening = select(found, widening, widening * 1.25F);
   }
-  search(least(past.distance + 1, farthest), [&](const Pair<D>& pair) {
-    VOLERY_IF (Rank::of(pair) < past) accumulator.add(pair);
+  search(least(cutoff.distance + 1, farthest), [&](const Pair<D>& pair) {
+    VOLERY_IF (Rank::of(pair) < cutoff) accumulator.add(pair);
   });
-  return same_bits<Floats>(past.distance);
+  return same_bits<Floats>(cutoff.distance);
 }
 
 template <int D, class Accumulator>
@@ -170,6 +174,7 @@ void for_each_solid_round(const Packet<D>& packet, const Floats& /*reach*/, cons
   for (const std::uint32_t i : EachIndex(solids.size())) visit(solids[i]);
 }
 
+/// Appends the boid to the contact list. The host sweeps it against the solids later.
 template <int D>
 void sweep(const Packet<D>& packet, const Mask& /*touching*/) {
   const auto [count, slots] = packet.contacts;

@@ -16,8 +16,8 @@ vk::raii::DescriptorPool make_descriptor_pool(const Device& device) {
       {vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, 1, sizes});
 }
 
-vk::raii::DescriptorSet describe(const Device& device, vk::DescriptorPool pool,
-                                 const Buffer& buffer) {
+vk::raii::DescriptorSet make_descriptor_set(const Device& device, vk::DescriptorPool pool,
+                                            const Buffer& buffer) {
   const vk::DescriptorSetLayout layout = device.set_layout();
   vk::raii::DescriptorSet set =
       std::move(device.vulkan().allocateDescriptorSets({pool, layout})[0]);
@@ -30,7 +30,7 @@ vk::raii::DescriptorSet describe(const Device& device, vk::DescriptorPool pool,
   return set;
 }
 
-/// Lets all that follows see all that was written before.
+/// Adds a memory barrier that makes all earlier writes visible to later commands and to the host.
 void add_barrier(const vk::raii::CommandBuffer& commands) {
   using Access = vk::AccessFlagBits;
   using Stage = vk::PipelineStageFlagBits;
@@ -42,12 +42,15 @@ void add_barrier(const vk::raii::CommandBuffer& commands) {
                            vk::MemoryBarrier(writes, reads | writes), {}, {});
 }
 
-/// Lavapipe ends every loop of an invocation early once they have turned 65,535 times in all.
+/// Lavapipe aborts all loops of an invocation after 65,535 iterations in total. To detect that,
+/// this runs a two-iteration loop at the end of a kernel, and writes `risks` to `status` if it is
+/// cut short.
 void report_cut_loops(std::uint32_t* status, Kernel::Risks risks) {
   const Words wanted = Words::parameter(2);
-  Words turns = 0;
-  VOLERY_WHILE (turns < wanted) turns = turns + 1;
-  VOLERY_IF (turns != wanted) Array(status).atomic(spv::OpAtomicUMax, 0, Words::parameter(risks));
+  Words iterations = 0;
+  VOLERY_WHILE (iterations < wanted) iterations = iterations + 1;
+  VOLERY_IF (iterations != wanted)
+    Array(status).atomic(spv::OpAtomicUMax, 0, Words::parameter(risks));
 }
 
 }  // namespace
@@ -57,7 +60,7 @@ Queue::Queue()
       staging_(device_->allocate(kStagingWords + 1, true)),  // the last word is for the status
       parameters_(device_->allocate(kStagingWords + Tape::kMaxParameters, false)),
       descriptor_pool_(make_descriptor_pool(*device_)),
-      descriptors_(describe(*device_, *descriptor_pool_, parameters_)),
+      descriptors_(make_descriptor_set(*device_, *descriptor_pool_, parameters_)),
       command_pool_(device_->vulkan(),
                     {vk::CommandPoolCreateFlagBits::eTransient, device_->queue_family()}),
       command_buffers_(device_->vulkan(), {*command_pool_, vk::CommandBufferLevel::ePrimary, 2}),
@@ -96,7 +99,8 @@ void Queue::end_command(const char* phase) {
                               static_cast<std::uint32_t>(phases_.size()));
 }
 
-/// Comes before every command.
+/// Reserves words in the staging buffer, and returns their offset. Call it before every command,
+/// even with 0 words, because it also flushes the queue when the command buffer is full.
 std::size_t Queue::stage(std::size_t words) {
   if (words > kStagingWords) throw Fault("can't take so many goals, obstacles or species at once");
   if (staged_ + words > kStagingWords || phases_.size() == kMaxCommands) finish();
@@ -131,26 +135,27 @@ void Queue::copy(const Buffer& from, std::size_t source, const Buffer& to, std::
 
 void Queue::upload(const Buffer& buffer, std::size_t first, std::size_t words, const void* from) {
   for (std::size_t done = 0; done < words; done += kStagingWords) {
-    const std::size_t piece = std::min(words - done, kStagingWords);
-    const std::size_t place = stage(piece);
-    std::memcpy(staging_.mapped() + place, static_cast<const char*>(from) + done * kWord,
-                piece * kWord);
-    copy(staging_, place, buffer, first + done, piece);
+    const std::size_t chunk = std::min(words - done, kStagingWords);
+    const std::size_t offset = stage(chunk);
+    std::memcpy(staging_.mapped() + offset, static_cast<const char*>(from) + done * kWord,
+                chunk * kWord);
+    copy(staging_, offset, buffer, first + done, chunk);
   }
 }
 
 void Queue::download(const Buffer& buffer, std::size_t first, std::size_t words, void* to) {
   for (std::size_t done = 0; done < words; done += kStagingWords) {
-    const std::size_t piece = std::min(words - done, kStagingWords);
-    const std::size_t place = stage(piece);
-    copy(buffer, first + done, staging_, place, piece);
-    downloads_.push_back({place, piece, static_cast<char*>(to) + done * kWord});
+    const std::size_t chunk = std::min(words - done, kStagingWords);
+    const std::size_t offset = stage(chunk);
+    copy(buffer, first + done, staging_, offset, chunk);
+    downloads_.push_back({offset, chunk, static_cast<char*>(to) + done * kWord});
   }
 }
 
 void Queue::run(Kernel& kernel, std::uint32_t count, FunctionRef<void(const Words&)> body) {
   if (count == 0) return;
-  // Until the pipeline is known to match the tape, there is none.
+  // Clear the cached pipeline first, so that an exception can't leave one that doesn't match the
+  // tape.
   vk::Pipeline pipeline = std::exchange(kernel.pipeline, nullptr);
   const bool is_new = kernel.tape.record([&] {
     const Words invocation(Instruction{Op::kInvocation, Type::kWord});
@@ -162,17 +167,18 @@ void Queue::run(Kernel& kernel, std::uint32_t count, FunctionRef<void(const Word
 
   const std::span fixed = kernel.tape.parameters(), rows = kernel.tape.rows();
   const std::size_t words = fixed.size() + rows.size();
-  const std::size_t place = stage(words);
-  std::uint32_t* staged = staging_.mapped() + place;
+  const std::size_t offset = stage(words);
+  std::uint32_t* staged = staging_.mapped() + offset;
   std::copy(rows.begin(), rows.end(), std::copy(fixed.begin(), fixed.end(), staged));
-  staged[0] = static_cast<std::uint32_t>(place + fixed.size());
-  parameter_copies_.emplace_back(place * kWord, place * kWord, words * kWord);
+  // Parameter 0 is reserved for the offset of the rows.
+  staged[0] = static_cast<std::uint32_t>(offset + fixed.size());
+  parameter_copies_.emplace_back(offset * kWord, offset * kWord, words * kWord);
 
   const std::uint32_t groups = (count - 1) / kGroupSize + 1;
   const std::uint32_t group_rows = (groups - 1) / kGroupsPerRow + 1;
   commands().bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
   commands().bindDescriptorSets(vk::PipelineBindPoint::eCompute, device_->pipeline_layout(), 0,
-                                *descriptors_, static_cast<std::uint32_t>(place * kWord));
+                                *descriptors_, static_cast<std::uint32_t>(offset * kWord));
   commands().dispatch(std::min(groups, kGroupsPerRow), group_rows, 1);
   end_command(kernel.phase);
 }
@@ -201,13 +207,14 @@ void Queue::add_times() {
 void Queue::finish() {
   if (!recording_) return;
   copy(status_, 0, staging_, kStagingWords, 1);
+  // If `submit` throws, the buffers are in an unknown state and the flag stays set.
   broken_ = true;
   submit();
   const std::uint32_t status = staging_.mapped()[kStagingWords];
-  broken_ = status == Kernel::kTheBoids;
+  broken_ = status == Kernel::kBoidState;
   if (status == 0)
-    for (const auto& [place, words, to] : downloads_)
-      std::memcpy(to, staging_.mapped() + place, words * kWord);
+    for (const auto& [offset, words, to] : downloads_)
+      std::memcpy(to, staging_.mapped() + offset, words * kWord);
   if (profile_) add_times();
   recording_ = false;
   staged_ = 0;

@@ -6,12 +6,13 @@
 
 namespace volery::gpu {
 
-/// A shader, which is recorded anew for its parameters whenever it runs.
+/// A compute shader. It is recorded again on every run to collect its parameters, and recompiled
+/// only if its code changes.
 struct Kernel {
-  /// What is lost if it goes wrong.
-  enum Risks : std::uint32_t { kItsResults = 1, kTheBoids = 2 };
+  /// What a failed run corrupts: only the kernel's output, or the boids' state.
+  enum Risks : std::uint32_t { kOutputOnly = 1, kBoidState = 2 };
 
-  explicit Kernel(const char* in_phase, Risks at_risk = kTheBoids)
+  explicit Kernel(const char* in_phase, Risks at_risk = kBoidState)
       : phase(in_phase), risks(at_risk) {}
 
   const char* phase;  ///< Its name in a profile.
@@ -20,31 +21,32 @@ struct Kernel {
   vk::Pipeline pipeline;
 };
 
-/// One world's work for the device. Each command follows the last, and none is sure to have run
-/// before `finish`. Places and sizes are in words.
+/// One world's command queue. Commands run in order, but are only guaranteed to have run after
+/// `finish`. Offsets and sizes are in 32-bit words.
 class Queue {
  public:
   Queue();
 
-  /// Gives a buffer at least that size. If it has to grow, it is all zeros.
+  /// Grows a buffer to at least `words`. Growing discards the contents and fills it with zeros.
   void reserve(Buffer& buffer, std::size_t words);
 
   void fill(const Buffer& buffer, std::size_t first, std::size_t words, std::uint32_t value = 0);
   void upload(const Buffer& buffer, std::size_t first, std::size_t words, const void* from);
   void download(const Buffer& buffer, std::size_t first, std::size_t words, void* to);
 
-  /// Runs `body` for each number below `count`.
+  /// Queues a dispatch that runs `body` once for each invocation index below `count`.
   void run(Kernel& kernel, std::uint32_t count, FunctionRef<void(const Words&)> body);
 
+  /// Submits the queued commands, waits for them, and completes the downloads.
   void finish();
 
-  /// Forgets the downloads that are under way, whose places may be gone.
+  /// Cancels the pending downloads, whose destinations may have been freed.
   void drop_downloads() { downloads_.clear(); }
 
-  /// From now on it adds the device's time in each phase to `profile`, unless that is null.
+  /// Starts adding each phase's device time to `profile`. Null stops profiling.
   void profile_into(Profile* profile);
 
-  /// All that `reserve` has given out and not replaced, and the queue's own.
+  /// Returns the device memory in use: the buffers from `reserve`, and the parameter buffer.
   std::uint64_t bytes_held() const { return words_held_ * sizeof(std::uint32_t); }
 
  private:
@@ -53,7 +55,7 @@ class Queue {
     void* to;
   };
 
-  /// Returns the place of so many free words of the staging buffer.
+  /// Reserves words in the staging buffer, and returns their offset.
   std::size_t stage(std::size_t words);
   const vk::raii::CommandBuffer& commands();
   void end_command(const char* phase);
@@ -64,7 +66,7 @@ class Queue {
 
   std::shared_ptr<Device> device_;
   Buffer staging_;
-  Buffer parameters_;  ///< On the device, at the same places as in `staging_`.
+  Buffer parameters_;  ///< A device-local copy, at the same offsets as in `staging_`.
   Buffer status_;
   vk::raii::DescriptorPool descriptor_pool_;
   vk::raii::DescriptorSet descriptors_;
@@ -79,7 +81,7 @@ class Queue {
   std::uint64_t words_held_ = 0;
   std::vector<vk::BufferCopy> parameter_copies_;
   std::vector<Download> downloads_;
-  std::vector<const char*> phases_;  ///< Of each command.
+  std::vector<const char*> phases_;  ///< The profile phase of each queued command.
   Profile* profile_ = nullptr;
 };
 

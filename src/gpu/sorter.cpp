@@ -1,5 +1,5 @@
-// A counting sort. Atomic operations leave a cell's boids in any order, so each then finds its
-// place by counting those that go before it.
+// A counting sort. The atomic scatter leaves each cell's boids in arbitrary order, so each boid
+// then finds its final slot by counting those in its cell that sort before it.
 #include "gpu/sorter.hpp"
 
 #include "shader/lanes.hpp"
@@ -9,17 +9,17 @@
 namespace volery::gpu {
 namespace {
 
-/// The numbers that one invocation of the scan takes.
+/// The number of values that one invocation of the prefix sum handles.
 constexpr std::uint32_t kScanned = 16;
 
-std::uint32_t parts_of(std::uint32_t count, std::uint32_t each) {
+std::uint32_t divide_up(std::uint32_t count, std::uint32_t each) {
   return (count + each - 1) / each;
 }
 
 }  // namespace
 
 BoxLevels::BoxLevels(std::uint32_t boids)
-    : room(2 * std::bit_ceil(parts_of(boids, 1U << kLeafBits))) {
+    : capacity(2 * std::bit_ceil(divide_up(boids, 1U << kLeafBits))) {
   while (std::uint64_t{1} << (kLeafBits + kFanBits * top) < boids) ++top;
 }
 
@@ -42,9 +42,10 @@ void Sorter::sort(Queue& queue, Columns& boids, IndexView& index) {
 /// A key is a cell's number, followed by `low_bits` that order boids within the cell.
 void Sorter::sort_by_keys(Queue& queue, Columns& boids, std::uint32_t cells, std::uint32_t low_bits,
                           FunctionRef<Words(const Words&)> key_of) {
-  // A cell's entry holds its count, then its next free slot, and so at last the next cell's start.
-  const std::size_t most = Cells::most(boids.size());
-  queue.reserve(starts_, most + most / (kScanned - 1) + 16 * kScanned);
+  // Each cell's entry first holds its count, then its write cursor, which ends up as the next
+  // cell's start.
+  const std::size_t max_cells = Cells::max_count(boids.size());
+  queue.reserve(starts_, max_cells + max_cells / (kScanned - 1) + 16 * kScanned);
   queue.fill(starts_, 0, std::size_t{cells} + 1);
   std::uint32_t* entries = starts_.address(1);
   queue.run(counting_, boids.size(), [&](const Words& slot) {
@@ -52,7 +53,7 @@ void Sorter::sort_by_keys(Queue& queue, Columns& boids, std::uint32_t cells, std
     store(key, keys_.address(), slot);
     Array(entries).atomic(spv::OpAtomicIAdd, key >> broadcast_word(low_bits), 1);
   });
-  scan(queue, entries, cells, starts_.address(1 + most + kScanned));
+  scan(queue, entries, cells, starts_.address(1 + max_cells + kScanned));
   queue.run(scattering_, boids.size(), [&](const Words& slot) {
     const Words cell = load(keys_.address(), slot) >> broadcast_word(low_bits);
     store(slot, order_.address(), Array(entries).atomic(spv::OpAtomicIAdd, cell, 1));
@@ -60,9 +61,10 @@ void Sorter::sort_by_keys(Queue& queue, Columns& boids, std::uint32_t cells, std
   gather(queue, boids, low_bits);
 }
 
-/// Replaces each value by the sum of those before it. The array has room for whole parts.
+/// Computes an exclusive prefix sum in place. `values` must be padded to a multiple of `kScanned`,
+/// and `spare` is scratch memory for the block sums.
 void Sorter::scan(Queue& queue, std::uint32_t* values, std::uint32_t count, std::uint32_t* spare) {
-  const std::uint32_t parts = parts_of(count, kScanned);
+  const std::uint32_t parts = divide_up(count, kScanned);
   const auto part_at = [&](const Words& part) {
     const Array array(values);
     std::array<Words, kScanned> read;
@@ -75,7 +77,7 @@ void Sorter::scan(Queue& queue, std::uint32_t* values, std::uint32_t count, std:
       for (const Words& value : part_at(part)) sum = sum + value;
       store(sum, spare, part);
     });
-    scan(queue, spare, parts, spare + parts_of(parts, kScanned) * kScanned);
+    scan(queue, spare, parts, spare + divide_up(parts, kScanned) * kScanned);
   }
   queue.run(spreading_, parts, [&](const Words& part) {
     const std::array read = part_at(part);
@@ -89,6 +91,7 @@ void Sorter::scan(Queue& queue, std::uint32_t* values, std::uint32_t count, std:
   });
 }
 
+/// Ranks each boid within its cell by key and id, and copies its hot columns to that slot.
 void Sorter::gather(Queue& queue, Columns& boids, std::uint32_t low_bits) {
   queue.run(gathering_, boids.size(), [&](const Words& place) {
     const Array order(order_.address()), keys(keys_.address()), starts(starts_.address());
@@ -108,21 +111,22 @@ void Sorter::gather(Queue& queue, Columns& boids, std::uint32_t low_bits) {
   boids.swap_all();
 }
 
+/// Builds the `BoxLevels` bounding boxes bottom-up, and points `index` to them.
 void Sorter::fit_boxes(Queue& queue, const Columns& boids, IndexView& index) {
   const BoxLevels levels(boids.size());
   const int dimensions = boids.dimensions();
-  queue.reserve(boxes_, std::size_t{levels.room} * 2 * dimensions);
+  queue.reserve(boxes_, std::size_t{levels.capacity} * 2 * dimensions);
   const auto sides = [&](int side, std::uint32_t level) {
     Axes axes{};
     for (int k = 0; k < dimensions; ++k)
-      axes[k] = boxes_.address<float>(std::size_t{levels.room} * (2 * k + side + 1) -
-                                      (levels.room >> level));
+      axes[k] = boxes_.address<float>(std::size_t{levels.capacity} * (2 * k + side + 1) -
+                                      (levels.capacity >> level));
     return axes;
   };
   Axes lows = boids.axes(kPosition), highs = lows;
   for (std::uint32_t level = 0, parts = boids.size(); level <= levels.top; ++level) {
     const std::uint32_t fan = 1U << (level == 0 ? BoxLevels::kLeafBits : BoxLevels::kFanBits);
-    queue.run(boxing_, parts_of(parts, fan), [&](const Words& box) {
+    queue.run(boxing_, divide_up(parts, fan), [&](const Words& box) {
       const Words first = box * broadcast_word(fan);
       for (int k = 0; k < dimensions; ++k) {
         Floats low = load(lows[k], first), high = load(highs[k], first);
@@ -135,7 +139,7 @@ void Sorter::fit_boxes(Queue& queue, const Columns& boids, IndexView& index) {
         store(high, sides(1, level)[k], box);
       }
     });
-    parts = parts_of(parts, fan);
+    parts = divide_up(parts, fan);
     lows = sides(0, level);
     highs = sides(1, level);
   }

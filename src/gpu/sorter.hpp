@@ -4,25 +4,25 @@
 
 namespace volery::gpu {
 
-/// Boxes round runs of consecutive slots, in levels. They can search a flock that is in any order,
-/// and stand in for the nodes of a tree and for a folded grid.
+/// An implicit bounding volume hierarchy over runs of consecutive slots. It works for boids in any
+/// order, and on the GPU it replaces both the tree and the folded grid.
 struct BoxLevels {
   static constexpr std::uint32_t kLeafBits = 3, kFanBits = 2;
 
   explicit BoxLevels(std::uint32_t boids);
 
-  std::uint32_t top = 0;  ///< The level that has one box.
-  std::uint32_t room;     ///< A level's boxes begin at `room - (room >> level)`.
+  std::uint32_t top = 0;   ///< The level that has one box.
+  std::uint32_t capacity;  ///< A level's boxes begin at `capacity - (capacity >> level)`.
 };
 
-/// Puts a flock in the order that `Index` does.
+/// Sorts a flock on the device, into the same order as `Index` does on the CPU.
 class Sorter {
  public:
-  /// Takes what `choose_index` gave, and fills in its arrays. It calls any index a tree that is
-  /// searched through `BoxLevels`.
+  /// Takes the result of `choose_index`, sorts the boids, and fills in the index's arrays. It sets
+  /// the kind to `kTree` for any index that is searched through `BoxLevels`.
   void sort(Queue& queue, Columns& boids, IndexView& index);
 
-  /// A word per boid that is free for any use until the next sort.
+  /// Returns one word of scratch memory per boid, which the next sort overwrites.
   std::uint32_t* scratch() const { return order_.address(); }
 
  private:
@@ -34,9 +34,9 @@ class Sorter {
 
   Kernel counting_{"count"}, summing_{"scan"}, spreading_{"scan"}, scattering_{"scatter"},
       gathering_{"gather"}, boxing_{"tree"};
-  Buffer keys_;    ///< Of each old slot.
+  Buffer keys_;    ///< The sort key of each old slot.
   Buffer order_;   ///< The old slots by cell, in any order within one.
-  Buffer starts_;  ///< As `IndexView::cell_starts`, and then room for the scan.
+  Buffer starts_;  ///< `IndexView::cell_starts`, followed by scratch for the prefix sum.
   Buffer boxes_;
   TreeOrder tree_;
 };

@@ -29,7 +29,7 @@ Vec3<Floats> load_vector(const Axes& axes, const Words& slot) {
 
 void Stepper::upload(Queue& queue, Flock& flock) {
   columns_.upload(queue, flock);
-  sums_.take_census(flock);
+  sums_.count_samples(flock);
   sums_.find_bounds(queue, columns_, Columns::kFront);
 }
 
@@ -53,25 +53,26 @@ void Stepper::prepare(Queue& queue, const SearchPlan& plan, SpeciesView& view) {
   for (const Trait trait : kAllTraits)
     view.traits[index_of(trait)] = columns_.array<std::uint32_t>(column_of(trait));
   derive_columns(queue, view);
-  send_pair_rules(queue, view);
+  upload_pair_rules(queue, view);
 }
 
-void Stepper::send_pair_rules(Queue& queue, SpeciesView& view) {
+/// Uploads the pair rules' curves if they have changed, and points `view` to the device's copy.
+void Stepper::upload_pair_rules(Queue& queue, SpeciesView& view) {
   std::vector<float> values;
   for (const PairRuleView& rule : view.pairs)
     for (const Curve& curve : {rule.pull, rule.align})
       values.insert(values.end(), curve.values, curve.values + curve.size());
-  if (!values.empty() && values != sent_curves_) {
+  if (!values.empty() && values != uploaded_curves_) {
     queue.reserve(curves_, values.size());
     queue.upload(curves_, 0, values.size(), values.data());
-    sent_curves_ = std::move(values);
+    uploaded_curves_ = std::move(values);
   }
   pair_rules_.assign(view.pairs.begin(), view.pairs.end());
-  std::size_t place = 0;
+  std::size_t offset = 0;
   for (PairRuleView& rule : pair_rules_) {
     for (Curve* curve : {&rule.pull, &rule.align}) {
-      if (curve->values) curve->values = curves_.address<float>(place);
-      place += curve->size();
+      if (curve->values) curve->values = curves_.address<float>(offset);
+      offset += curve->size();
     }
   }
   view.pairs = pair_rules_;
@@ -112,18 +113,18 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
                       const Runner& runner, EventQueue& event_queue) {
   const std::uint32_t count = touching_;
   if (count == 0) return;
-  // The contacts' arrays are their ids, and then by axis their old places, new places and
-  // velocities.
+  // The contact buffer holds the ids, followed by the old positions, new positions and velocities,
+  // with one array per axis.
   const int dimensions = columns_.dimensions();
-  const auto place = [&](int part, int axis) {
+  const auto offset = [&](int part, int axis) {
     return std::size_t{count} * (part * dimensions + axis);
   };
   const std::array parts{columns_.axes(kPosition), view.next_positions, view.next_velocities};
   const auto packed = [&](int part, int axis) {
-    return contacts_.address<float>(count + place(part, axis));
+    return contacts_.address<float>(count + offset(part, axis));
   };
   contact_ids_.resize(count);
-  contact_moves_.resize(place(3, 0));
+  contact_moves_.resize(offset(3, 0));
   queue.reserve(contacts_, count + contact_moves_.size());
   queue.run(packing_, count, [&](const Words& i) {
     const Words slot = load(sorter_.scratch(), i);
@@ -139,9 +140,9 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
     for (std::uint32_t first = some.begin; first < some.end; first += kMaxLanes) {
       Moves moves{std::min(some.end - first, kMaxLanes), &contact_ids_[first], {}, {}, {}};
       for (int k = 0; k < dimensions; ++k) {
-        moves.from[k] = &contact_moves_[place(0, k) + first];
-        moves.to[k] = &contact_moves_[place(1, k) + first];
-        moves.velocity[k] = &contact_moves_[place(2, k) + first];
+        moves.from[k] = &contact_moves_[offset(0, k) + first];
+        moves.to[k] = &contact_moves_[offset(1, k) + first];
+        moves.velocity[k] = &contact_moves_[offset(2, k) + first];
       }
       collide_with_solids(solids, view, view.negligible, moves, (1U << moves.count) - 1,
                           [&](std::uint32_t lane, const SolidSet::Entry& solid) {
@@ -154,7 +155,7 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
     }
   });
 
-  queue.upload(contacts_, count + place(1, 0), place(2, 0), &contact_moves_[place(1, 0)]);
+  queue.upload(contacts_, count + offset(1, 0), offset(2, 0), &contact_moves_[offset(1, 0)]);
   queue.run(unpacking_, count, [&](const Words& i) {
     const Words slot = load(sorter_.scratch(), i);
     for (int part = 1; part < 3; ++part)
@@ -162,10 +163,11 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
   });
 }
 
-/// Writes each boid's new record at its own slot, which keeps the records in order.
-void Stepper::follow(Queue& queue, const StepView& world, const SpeciesView& view) {
+/// Updates each boid's orientation and animation state. The new record is written at the boid's own
+/// slot, which keeps the records in order.
+void Stepper::update_poses(Queue& queue, const StepView& world, const SpeciesView& view) {
   const PoseRates<float> usual = pose_rates_of(view, world.dt, columns_.dimensions());
-  queue.run(following_, view.size, [&](const Words& slot) {
+  queue.run(posing_, view.size, [&](const Words& slot) {
     const PoseRates<Floats> rates{broadcast(usual.leveling),  broadcast(usual.banking),
                                   broadcast(usual.hard_turn), broadcast(usual.steepest),
                                   broadcast(usual.beat),      broadcast(usual.per_climb),
@@ -198,7 +200,7 @@ void Stepper::follow(Queue& queue, const StepView& world, const SpeciesView& vie
 }
 
 void Stepper::conclude(Queue& queue, const StepView& world, const SpeciesView& view) {
-  if (columns_.has(kRecord)) follow(queue, world, view);
+  if (columns_.has(kRecord)) update_poses(queue, world, view);
   sums_.find_bounds(queue, columns_, Columns::kBack);
 }
 

@@ -9,21 +9,22 @@ namespace {
 
 constexpr std::uint32_t kSignBit = 0x80000000;
 
-/// Each invocation sums so many boids by itself, to spare atomic operations.
+/// Each invocation reduces this many boids locally, to save atomic operations.
 constexpr std::uint32_t kBoidsEach = 16;
 
 std::uint32_t invocations_for(const Columns& boids) {
   return (boids.size() + kBoidsEach - 1) / kBoidsEach;
 }
 
-/// Neighboring invocations take neighboring slots.
+/// Visits an invocation's slots. They are strided, so that adjacent invocations read adjacent
+/// memory.
 template <class Visit>
 void for_own_slots(const Columns& boids, const Words& invocation, const Visit& visit) {
   for_range(invocation, broadcast_word(boids.size()), visit,
             broadcast_word(invocations_for(boids)));
 }
 
-/// A word that compares as the float does.
+/// Maps a float to an unsigned integer with the same ordering, for atomic max.
 Words ordered(const Floats& x) {
   const Words bits = same_bits<Words>(x);
   return bits ^ select(bits >= kSignBit, Words(~0U), kSignBit);
@@ -38,7 +39,7 @@ float from_ordered_bits(std::uint32_t word) {
   return x;
 }
 
-/// Adds to a number of 64 bits in two words, the low one first.
+/// Atomically adds to a 64-bit sum that is stored as two words, the low word first.
 void add_wide(const Array<std::uint32_t>& sums, std::uint32_t first, const Words& low,
               const Words& high) {
   const Words sum = sums.atomic(spv::OpAtomicIAdd, first, low) + low;
@@ -49,7 +50,8 @@ std::uint64_t wide(const std::uint32_t* words) { return std::uint64_t{words[1]} 
 
 }  // namespace
 
-// A low side is kept as the high side of its negative. Most points change nothing, and only read.
+// The minimum is stored as the maximum of the negated values. Most points don't grow the box, so a
+// plain read comes before the atomic operation.
 void SharedBox::add(int axis, const Floats& low, const Floats& high) const {
   const auto raise = [&](const Words& place, const Words& to) {
     VOLERY_IF (to > words_[place]) words_.atomic(spv::OpAtomicUMax, place, to);
@@ -60,12 +62,12 @@ void SharedBox::add(int axis, const Floats& low, const Floats& high) const {
 Floats SharedBox::low(int axis) const { return -from_ordered(words_[first_ + 2 * axis]); }
 Floats SharedBox::high(int axis) const { return from_ordered(words_[first_ + (2 * axis + 1)]); }
 
-void Sums::take_census(const Flock& flock) {
+void Sums::count_samples(const Flock& flock) {
   samples_ = static_cast<std::uint32_t>(
       std::count_if(flock.ids(), flock.ids() + flock.size(), SampledPairs::takes));
 }
 
-void Sums::sum_up(Queue& queue, Kernel& kernel, std::uint32_t count, Results& results,
+void Sums::reduce(Queue& queue, Kernel& kernel, std::uint32_t count, Results& results,
                   FunctionRef<void(const Words&, const Array<std::uint32_t>&)> body) {
   queue.reserve(sums_, results.size());
   queue.fill(sums_, 0, results.size());
@@ -75,7 +77,7 @@ void Sums::sum_up(Queue& queue, Kernel& kernel, std::uint32_t count, Results& re
 }
 
 void Sums::find_bounds(Queue& queue, const Columns& boids, Columns::Side side) {
-  sum_up(queue, bounding_, invocations_for(boids), box_,
+  reduce(queue, bounding_, invocations_for(boids), box_,
          [&](const Words& invocation, const auto& sums) {
            for (int k = 0; k < boids.dimensions(); ++k) {
              const Array<float> xs(boids.array(kPosition, k, side));
@@ -105,7 +107,7 @@ SampledPairs Sums::count_pairs(Queue& queue, const Columns& boids, const Box3f& 
   queue.reserve(buckets_, found.buckets());
   queue.fill(buckets_, 0, found.buckets());
   Results pairs{};
-  sum_up(queue, pairing_, boids.size(), pairs, [&](const Words& slot, const auto& sums) {
+  reduce(queue, pairing_, boids.size(), pairs, [&](const Words& slot, const auto& sums) {
     const Words id = load(boids.array<std::uint32_t>(kId), slot);
     VOLERY_IF (id * SampledPairs::kGoldenRatio <= SampledPairs::kLastSampled) {
       Words cube = 0;
@@ -126,10 +128,10 @@ SampledPairs Sums::count_pairs(Queue& queue, const Columns& boids, const Box3f& 
   return found;
 }
 
-/// The lanes' form of `Headings::add`.
+/// The shader version of `Headings::add`, summed over the flock.
 Headings Sums::sum_headings(Queue& queue, const Columns& boids) {
   Results parts{};
-  sum_up(queue, heading_, invocations_for(boids), parts,
+  reduce(queue, heading_, invocations_for(boids), parts,
          [&](const Words& invocation, const auto& sums) {
            std::array<Ints, 6> own{0, 0, 0, 0, 0, 0};  // the coarse parts, and then the fine
            for_own_slots(boids, invocation, [&](const Words& slot) {

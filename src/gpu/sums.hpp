@@ -1,11 +1,12 @@
-// What the host needs to know about a whole flock, summed up on the device in any order.
+// Reductions over a whole flock on the device. Their results don't depend on the order of
+// execution.
 #pragma once
 
 #include "gpu/columns.hpp"
 
 namespace volery::gpu {
 
-/// A box that many invocations grow at once, in six words that begin as zeros.
+/// A bounding box that many invocations grow atomically. Its six words must start as zeros.
 class SharedBox {
  public:
   static constexpr std::uint32_t kWords = 6;
@@ -25,13 +26,13 @@ class SharedBox {
 class Sums {
  public:
   /// Counts the boids that `count_pairs` samples.
-  void take_census(const Flock& flock);
+  void count_samples(const Flock& flock);
 
-  /// `bounds` has the answer once the queue has finished.
+  /// Queues the computation of the flock's bounding box. `bounds` returns it after `Queue::finish`.
   void find_bounds(Queue& queue, const Columns& boids, Columns::Side side);
   Box3f bounds(int dimensions) const;
 
-  /// As `Crowding::count_pairs`.
+  /// The GPU version of `Crowding::count_pairs`.
   SampledPairs count_pairs(Queue& queue, const Columns& boids, const Box3f& bounds, float side);
 
   Headings sum_headings(Queue& queue, const Columns& boids);
@@ -39,12 +40,13 @@ class Sums {
  private:
   using Results = std::array<std::uint32_t, 12>;
 
-  /// Runs a kernel that adds to words which begin as zeros, and asks for those.
-  void sum_up(Queue& queue, Kernel& kernel, std::uint32_t count, Results& results,
+  /// Zeroes the accumulators, runs a kernel that adds to them, and queues their download into
+  /// `results`.
+  void reduce(Queue& queue, Kernel& kernel, std::uint32_t count, Results& results,
               FunctionRef<void(const Words&, const Array<std::uint32_t>&)> body);
 
-  Kernel bounding_{"bounds", Kernel::kItsResults}, pairing_{"crowding", Kernel::kItsResults},
-      heading_{"polarization", Kernel::kItsResults};
+  Kernel bounding_{"bounds", Kernel::kOutputOnly}, pairing_{"crowding", Kernel::kOutputOnly},
+      heading_{"polarization", Kernel::kOutputOnly};
   Buffer sums_, buckets_;
   Results box_{};
   std::uint32_t samples_ = 0;

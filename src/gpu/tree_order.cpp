@@ -1,5 +1,6 @@
-// In each round, every boid that isn't in a leaf yet counts itself into a corner of its node, and
-// then every node turns its counts into links: to a node of the next round, or to a leaf.
+// The tree is built in rounds of two kernels. In `classify`, each boid that isn't in a leaf yet
+// increments the count of its corner (quadrant or octant) of its node. In `split`, each node
+// replaces its counts with links, each to a leaf or to a node of the next round.
 #include "gpu/tree_order.hpp"
 
 #include "gpu/sums.hpp"
@@ -11,13 +12,16 @@ namespace {
 constexpr std::uint32_t kLeaf = Orthtree<3>::kLeaf;
 constexpr std::uint32_t kMaxCorners = 1U << TreeOrder::kCornerBits;
 
-/// Marks a link to a node, and the key of a boid that is in one: the node and the boid's corner.
+/// This bit marks a link to a node, as opposed to a leaf. It also marks the key of a boid that
+/// isn't in a leaf yet, whose other bits are its node and corner.
 constexpr std::uint32_t kOpen = 0x80000000;
 
-/// A node whose boids all share a corner takes a round to measure them, and shrinks to their cube.
+/// If all of a node's boids fall in one corner, the node spends a round computing their bounds, and
+/// then shrinks its cube to fit them.
 enum Stage : std::uint32_t { kMeasuring, kShrunk, kFresh };
 
-/// A node's words. An array of nodes begins with their count, in the room of one.
+/// The word offsets of a node's fields. In a node array, the first node-sized entry holds the node
+/// count.
 enum Field : std::uint32_t {
   kFirst,
   kSize,
@@ -30,8 +34,9 @@ enum Field : std::uint32_t {
   kNodeWords = kLinks + kMaxCorners
 };
 
-/// An entry for each state of the curve and each number: as a corner, its rank and the state within
-/// it, and as a rank, its corner.
+/// Tabulates the Hilbert curve for the shader, with an entry for each curve state and number `i`.
+/// Byte 0 is the rank of corner `i`, byte 1 is the state inside corner `i`, and byte 2 is the
+/// corner at rank `i`.
 template <int D>
 std::vector<std::uint32_t> curve_table() {
   std::vector<Hilbert<D>> states(1);
@@ -118,7 +123,7 @@ class Node {
             {number(kCenter), number(kCenter + 1), number(kCenter + 2)}};
   }
 
-  /// As `Orthtree::shrunk`.
+  /// Returns the cube shrunk to the bounds of the node's boids, exactly as `Orthtree::shrunk` does.
   Cube shrunk(int dimensions) const {
     Cube smallest{(*this)[kCurve], 0.F, {0.F, 0.F, 0.F}};
     for (int k = 0; k < dimensions; ++k) {
@@ -139,7 +144,8 @@ std::uint32_t max_nodes(const Columns& boids) { return boids.size() / (kLeaf + 1
 
 }  // namespace
 
-/// All boids are in one corner of a parent that links to the root.
+/// Initializes the first round. A dummy parent has all boids in its first corner, which links to
+/// the root.
 void TreeOrder::start(Queue& queue, const Columns& boids, const Buffer& keys) {
   static const std::array tables{curve_table<2>(), curve_table<3>()};
   const std::vector<std::uint32_t>& table = tables[boids.dimensions() - 2];
@@ -156,8 +162,10 @@ void TreeOrder::start(Queue& queue, const Columns& boids, const Buffer& keys) {
   queue.fill(keys, 0, boids.size(), kOpen);
 }
 
-void TreeOrder::deal(Queue& queue, const Columns& boids, const Buffer& keys) {
-  queue.run(dealing_, boids.size(), [&](const Words& slot) {
+/// Moves each boid along its parent's link. The boid either counts itself in the new node, or has
+/// reached a leaf and gets its final key.
+void TreeOrder::classify(Queue& queue, const Columns& boids, const Buffer& keys) {
+  queue.run(classifying_, boids.size(), [&](const Words& slot) {
     VOLERY_IF (slot == 0) Array(parents_.address()).set(0, 0);  // `split` writes its nodes there
     const Words key = load(keys.address(), slot);
     VOLERY_IF (key >= kOpen) {
@@ -179,7 +187,8 @@ void TreeOrder::deal(Queue& queue, const Columns& boids, const Buffer& keys) {
           node.count(low_bits);
         }
       }
-      // A root that is a leaf has had its one turn of the curve already.
+      // Within a leaf, boids sort by one more level of the curve. If the root is a leaf, its own
+      // split has already done that.
       VOLERY_IF (link < kOpen && broadcast_flag(boids.size() > kLeaf)) {
         const Curves curves{Array(curves_.address())};
         const Cube leaf = parent.cube().part(curves, last_corner);
@@ -190,6 +199,7 @@ void TreeOrder::deal(Queue& queue, const Columns& boids, const Buffer& keys) {
   });
 }
 
+/// Replaces each node's corner counts with links, and creates the next round's nodes.
 void TreeOrder::split(Queue& queue, const Columns& boids) {
   const std::uint32_t corners = 1U << boids.dimensions();
   const Buffer& children = parents_;
@@ -197,9 +207,10 @@ void TreeOrder::split(Queue& queue, const Columns& boids) {
     VOLERY_IF (number < load(nodes_.address(), 0)) {
       const Node node(nodes_, number);
       const Words stage = node[kStage], size = node[kSize];
-      Mask unparted = false;
-      for (std::uint32_t i = 0; i < corners; ++i) unparted = unparted || node[kLinks + i] == size;
-      const Mask again = stage == kMeasuring || (unparted && stage == kFresh);
+      Mask all_in_one_corner = false;
+      for (std::uint32_t i = 0; i < corners; ++i)
+        all_in_one_corner = all_in_one_corner || node[kLinks + i] == size;
+      const Mask again = stage == kMeasuring || (all_in_one_corner && stage == kFresh);
       VOLERY_IF (again) {
         const Words next_stage = select(stage == kFresh, Words(kMeasuring), kShrunk);
         const Words link =
@@ -214,8 +225,8 @@ void TreeOrder::split(Queue& queue, const Columns& boids) {
           const Words corner = curves.corner(cube.curve, rank);
           const Words count = node[corner + kLinks];
           Words link = first << kCornerBits;
-          // Boids that even their smallest cube doesn't part lie at one point, and make a leaf.
-          VOLERY_IF (count > kLeaf && !unparted) {
+          // Boids that even the shrunk cube doesn't separate are coincident, and form one leaf.
+          VOLERY_IF (count > kLeaf && !all_in_one_corner) {
             link = Node::add(children, first, count, kFresh, cube.part(curves, corner));
           }
           node.set(corner + kLinks, link);
@@ -233,14 +244,14 @@ void TreeOrder::find_keys(Queue& queue, const Columns& boids, const Buffer& keys
   int rounds = 0;
   for (std::uint32_t open = 1; open > 0;) {
     for (const int last = std::max(rounds_, rounds + kMoreRounds); rounds < last; ++rounds) {
-      deal(queue, boids, keys);
+      classify(queue, boids, keys);
       split(queue, boids);
     }
     queue.download(nodes_, 0, 1, &open);
     queue.finish();
   }
-  deal(queue, boids, keys);
-  rounds_ = rounds - 1;  // so that it follows a tree that gets shallower
+  classify(queue, boids, keys);
+  rounds_ = rounds - 1;  // try one fewer next time, in case the tree gets shallower
 }
 
 }  // namespace volery::gpu

@@ -1,4 +1,4 @@
-// Walks an index round one boid, in the order in which the CPU meets its candidates.
+// The GPU's neighbor search for one boid. It visits candidates in the same order as the CPU.
 #pragma once
 
 #include "gpu/sorter.hpp"
@@ -17,7 +17,7 @@ struct Run {
 struct Span {
   Words begin, end, count;
 
-  /// As `Cells::Axis::span`.
+  /// The shader version of `Cells::Axis::span`.
   static Span of(const Cells::Axis& axis, const Floats& center, const Floats& reach) {
     const Words count = broadcast_word(axis.count);
     const auto cell = [&](const Floats& x) {
@@ -26,14 +26,14 @@ struct Span {
     return {cell(center - reach), cell(center + reach) + 1, count};
   }
 
-  /// The first of them on a line, which may run backward, counting on from all earlier lines.
+  /// Returns the linear index of the span's first cell on `line`. Odd lines run backward.
   Words first_on(const Words& line) const {
     return line * count + select((line & 1) == 0, begin, count - end);
   }
 };
 
-/// Lists, in ascending order, runs of slots that hold all boids within reach of a point. One
-/// cursor serves both kinds of index, so that what is done to a run is in the shader only once.
+/// Iterates, in ascending order, over runs of slots that include all boids within reach of a point.
+/// One iterator serves both grids and trees, so that the loop body appears only once in the shader.
 template <int D>
 class Runs {
  public:
@@ -58,7 +58,7 @@ class Runs {
 
   Mask more() const { return at_ < end_; }
 
-  /// It may be empty. `limit` has the bits of a squared distance that no boid needs to reach.
+  /// Returns the next run, which may be empty. `limit` holds the bits of the squared search radius.
   Run next(const Words& limit) {
     Run run{0, 0};
     VOLERY_IF (index_.kind != IndexKind::kTree) run = next_row();
@@ -76,7 +76,8 @@ class Runs {
     return {starts[cell], starts[cell + (x_.end - x_.begin)]};
   }
 
-  /// Rounding is monotonic, so a gap to a box never exceeds the offset of a boid in it.
+  /// Tests whether a box is in range. Rounding is monotonic, so the distance to a box never exceeds
+  /// the distance to a boid in it.
   Mask reaches(const Words& box, const Words& limit) const {
     const Vectors<D> above = load<D>(index_.node_low, box) - point_;
     Vectors<D> gap = point_ - load<D>(index_.node_high, box);
@@ -88,11 +89,12 @@ class Runs {
     return within && same_bits<Words>(dot(gap, gap)) < limit;
   }
 
-  /// Goes down into a box that it reaches, or else on to the largest that begins after it.
+  /// Takes one step of a stackless traversal. It descends if the current box is in range and not a
+  /// leaf, and otherwise skips to the largest box that starts right after it.
   Run next_box(const Words& limit) {
-    const Words room = broadcast_word(levels_.room);
+    const Words capacity = broadcast_word(levels_.capacity);
     const Words bits = step_ * BoxLevels::kFanBits + BoxLevels::kLeafBits;
-    const Mask reached = reaches(room - (room >> step_) + (at_ >> bits), limit);
+    const Mask reached = reaches(capacity - (capacity >> step_) + (at_ >> bits), limit);
     const Mask opens = reached && step_ > 0;
     const Words after = at_ + (Words(1) << bits);
     Run run{at_, select(reached && !opens, least(after, end_), at_)};
@@ -110,8 +112,9 @@ class Runs {
   Words step_ = 0;          ///< The row within a layer, or the level of the box.
 };
 
-/// The images of a flock that are within reach, as a bit for each number of three digits: z, y and
-/// x, which are 1 for no shift.
+/// Returns a bit mask of the flock's periodic images that are within reach in a wrapped world. A
+/// bit's index has three base-3 digits, for z, y and x, where 0, 1 and 2 mean a shift of -1, 0 and
+/// +1 periods.
 template <int D>
 Words images_near(const Boids<D>& boid, const Box3f& flock, const Vectors<D>& reach) {
   Words images = 1;
@@ -130,8 +133,9 @@ Words images_near(const Boids<D>& boid, const Box3f& flock, const Vectors<D>& re
   return images;
 }
 
-/// Calls `visit(pair)` for each other boid of a species whose nearest image has a squared distance
-/// with bits below `limit`. `visit` may lower that. Such a pair is seen as far as distance goes.
+/// Calls `visit(pair)` for each other boid of a species whose nearest periodic image is in range.
+/// `limit` holds the bits of the squared radius, and `visit` may lower it during the search. The
+/// view cone is not tested.
 template <int D, class Visit>
 void for_each_within(const Boids<D>& boid, const SpeciesView& others, const Words& limit,
                      const Visit& visit) {

@@ -28,8 +28,9 @@ void each_pair(const Sample& sample, const Visit& visit) {
   }
 }
 
-/// Each velocity less the mean, scaled to a mean square of 1. Empty if all move alike.
-std::vector<Vec3d> departures_of(std::vector<Vec3d> velocities) {
+/// Returns each velocity minus the mean, scaled to a mean square of 1. It is empty if all
+/// velocities are equal.
+std::vector<Vec3d> fluctuations_of(std::vector<Vec3d> velocities) {
   const auto count = static_cast<double>(velocities.size());
   Vec3d mean;
   for (const Vec3d velocity : velocities) mean += velocity;
@@ -45,7 +46,8 @@ std::vector<Vec3d> departures_of(std::vector<Vec3d> velocities) {
   return velocities;
 }
 
-/// Follows straight lines from C(0) = 1 through the bins.
+/// Returns the distance of the first zero crossing, interpolating linearly from C(0) = 1 through
+/// the bins.
 std::optional<double> first_zero(const std::vector<Correlation::Bin>& bins) {
   Correlation::Bin last{0, 1, 0};
   for (const Correlation::Bin& bin : bins) {
@@ -66,8 +68,8 @@ void check_bins(int bins) {
 Correlation correlation_of(const Sample& sample, int bins) {
   check_bins(bins);
   if (sample.velocities.size() < 2) return {};
-  const std::vector<Vec3d> departures = departures_of(sample.velocities);
-  if (departures.empty()) return {};
+  const std::vector<Vec3d> fluctuations = fluctuations_of(sample.velocities);
+  if (fluctuations.empty()) return {};
 
   double farthest = 0;
   each_pair(sample, [&](auto, auto, double distance) { farthest = std::max(farthest, distance); });
@@ -76,7 +78,7 @@ Correlation correlation_of(const Sample& sample, int bins) {
   each_pair(sample, [&](std::size_t i, std::size_t j, double distance) {
     Correlation::Bin& sum = sums[std::min(static_cast<int>(distance * bins_per_unit), bins - 1)];
     sum.distance += distance;
-    sum.correlation += dot(departures[i], departures[j]);
+    sum.correlation += dot(fluctuations[i], fluctuations[j]);
     ++sum.pairs;
   });
 

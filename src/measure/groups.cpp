@@ -1,5 +1,5 @@
-// Joins linked points by walking the tree against itself. Two nodes that are each one group need
-// only one link between them, so a dense flock costs no more than a thin one.
+// Counts connected components with a dual-tree traversal. Two nodes that are each connected need
+// only one link between them, so a dense flock costs no more than a sparse one.
 #include "base/disjoint_sets.hpp"
 #include "measure/point_tree.hpp"
 
@@ -51,7 +51,7 @@ class Groups {
   void link_within_leaf(std::uint32_t leaf) {
     const Range run = nodes_[leaf].run;
     const Box3f box = PointTree::box(nodes_[leaf]);
-    const bool all_linked = tree_.most2(box, box) < link2_;
+    const bool all_linked = tree_.max_distance2(box, box) < link2_;
     for (std::uint32_t a = run.begin + 1; a < run.end; ++a)
       for (std::uint32_t b = all_linked ? a - 1 : run.begin; b < a; ++b)
         if (linked(a, b)) sets_.join(a, b);
@@ -63,8 +63,8 @@ class Groups {
   void link_between(std::uint32_t a, std::uint32_t b) {
     const Box3f box_a = PointTree::box(nodes_[a]);
     const Box3f box_b = PointTree::box(nodes_[b]);
-    if (tree_.least2(box_a, box_b) >= link2_ || one_group(a, b)) return;
-    if (each_one_group(a, b) && tree_.most2(box_a, box_b) < link2_)
+    if (tree_.min_distance2(box_a, box_b) >= link2_ || one_group(a, b)) return;
+    if (each_one_group(a, b) && tree_.max_distance2(box_a, box_b) < link2_)
       return sets_.join(nodes_[a].run.begin, nodes_[b].run.begin);
 
     const bool leaf_a = PointTree::is_leaf(nodes_[a]);
@@ -80,7 +80,7 @@ class Groups {
     const Range theirs = PointTree::distinct(nodes_[b]);
     for (std::uint32_t i = ours.begin; i < ours.end; ++i) {
       const Vec3f point = tree_.point(i);
-      if (tree_.least2({point, point}, PointTree::box(nodes_[b])) >= link2_) continue;
+      if (tree_.min_distance2({point, point}, PointTree::box(nodes_[b])) >= link2_) continue;
       for (std::uint32_t j = theirs.begin; j < theirs.end; ++j) {
         if (!linked(i, j)) continue;
         sets_.join(i, j);
@@ -96,13 +96,13 @@ class Groups {
   std::vector<State> states_;  ///< By node.
 };
 
-/// Adds the highest nodes under `node` that have at most `most` points.
-void list_parts(const PointTree& tree, std::uint32_t node, std::size_t most,
+/// Appends the largest subtrees under `node` that have at most `max_points` points.
+void list_parts(const PointTree& tree, std::uint32_t node, std::size_t max_points,
                 std::vector<std::uint32_t>& parts) {
   const PointTree::Node& whole = tree.nodes()[node];
-  if (whole.run.size() <= most) return parts.push_back(node);
+  if (whole.run.size() <= max_points) return parts.push_back(node);
   for (std::uint32_t child = whole.children.begin; child < whole.children.end; ++child)
-    list_parts(tree, child, most, parts);
+    list_parts(tree, child, max_points, parts);
 }
 
 }  // namespace

@@ -7,15 +7,17 @@
 
 namespace volery {
 
-/// The sum behind the polarization. It is kept in whole numbers, which add up alike in any order.
+/// The sum of unit velocities, for the polarization. It is in fixed point, so it doesn't depend on
+/// the order of addition.
 ///
-/// A GPU has only floats and words. So a heading is a coarse part, from floats, less a fine part
-/// that makes its length 1. The coarse part's square exceeds 2⁵⁰ by what is left of it in one word.
+/// Shaders have only 32-bit floats and integers. So each heading is a coarse part, computed in
+/// floats, minus a fine part that corrects its length to 1. The coarse part's squared length is
+/// close to 2⁵⁰, so its low 32 bits are the error to correct.
 struct Headings {
   static constexpr float kCoarse = 0x1p25F, kFinePerExcess = 0x1p-19F;
   static constexpr std::int64_t kFinePerCoarse = 128;
 
-  /// A velocity with a smaller square counts as rest.
+  /// A boid whose squared speed is below this counts as at rest.
   static constexpr float kMinSquare = 1e-30F;
 
   Vec3<std::int64_t> sum;

@@ -9,7 +9,8 @@
 namespace volery {
 namespace {
 
-/// The direction of a vector in degrees, by halving: the C library's atan2 differs by platform.
+/// Returns atan2(y, x) in degrees. It bisects, because the C library's atan2 differs between
+/// platforms.
 double degrees_of(double x, double y) {
   double degrees = y < 0 ? -90 : 90;
   for (int halvings = 0; halvings < 52; ++halvings) {
@@ -19,7 +20,8 @@ double degrees_of(double x, double y) {
   return degrees;
 }
 
-/// Of the animals that have a velocity. On a wrapped axis it is the circular mean.
+/// Returns the centroid of the animals that have a velocity. On a wrapped axis it is the circular
+/// mean.
 Vec3d center_of(const Sample& sample, const Runner& runner) {
   const std::size_t count = sample.velocities.size();
   Vec3d center = sum_over<Vec3d>(
@@ -51,7 +53,8 @@ struct Motion {
 
 void measure_motion(const Sample& sample, const Runner& runner, Measures& measures) {
   const Vec3d center = center_of(sample, runner);
-  // A circular mean is rounded, which must not give a direction to an animal at the center.
+  // The circular mean has rounding error, which must not give a direction to an animal exactly at
+  // the center.
   const double rounding = 1e-12 * largest(sample.bounds.high);
   const std::size_t count = sample.velocities.size();
   const auto motion = sum_over<Motion>(count, runner, [&](Motion& sum, std::size_t i) {

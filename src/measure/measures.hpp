@@ -6,7 +6,7 @@
 
 namespace volery {
 
-// A value out of range is an `Error`.
+// These throw `Error` if the value is out of range.
 void check_link(std::optional<double> link);
 void check_bins(int bins);
 

@@ -3,7 +3,8 @@
 namespace volery {
 namespace {
 
-/// Finds each point's nearest, a leaf at a time, so that its points share one walk down the tree.
+/// Finds each point's nearest neighbor, a leaf at a time, so that a leaf's points share one
+/// traversal.
 class NearestSearch {
  public:
   explicit NearestSearch(const PointTree& tree) : tree_(tree), best2_(tree.size()) {}
@@ -12,7 +13,7 @@ class NearestSearch {
 
   void solve(const PointTree::Node& leaf) {
     const Range run = leaf.run;
-    if (run.size() > PointTree::distinct(leaf).size()) return;  // a pile, whose distances stay 0
+    if (run.size() > PointTree::distinct(leaf).size()) return;  // coincident points stay at 0
     // The next point along the curve is close by, even if the leaf has no other.
     for (std::uint32_t i = run.begin; i < run.end; ++i)
       best2_[i] = between(i, i + 1 < tree_.size() ? i + 1 : i - 1);
@@ -34,13 +35,13 @@ class NearestSearch {
   }
 
   double gap2(std::uint32_t point, const PointTree::Node& node) const {
-    return tree_.least2({tree_.point(point), tree_.point(point)}, PointTree::box(node));
+    return tree_.min_distance2({tree_.point(point), tree_.point(point)}, PointTree::box(node));
   }
 
-  /// Visits the nodes within `reach2` of a leaf. A small one may be dense, so there each of the
-  /// leaf's points goes its own way.
+  /// Visits the nodes within the squared distance `reach2` of a leaf. A small node may be dense, so
+  /// each of the leaf's points searches it separately.
   void walk(const PointTree::Node& node, const PointTree::Node& leaf, double reach2) {
-    if (&node == &leaf || tree_.least2(PointTree::box(leaf), PointTree::box(node)) >= reach2)
+    if (&node == &leaf || tree_.min_distance2(PointTree::box(leaf), PointTree::box(node)) >= reach2)
       return;
     const bool holds_leaf = node.run.begin <= leaf.run.begin && leaf.run.begin < node.run.end;
     const double width = largest(PointTree::box(node).size());
@@ -52,7 +53,7 @@ class NearestSearch {
       if (gap2(i, node) < best2_[i]) search(node, i);
   }
 
-  /// Looks in a node that doesn't hold the point.
+  /// Lowers the point's best distance by searching a node that doesn't contain the point.
   void search(const PointTree::Node& node, std::uint32_t point) {
     if (PointTree::is_leaf(node)) {
       const Range run = PointTree::distinct(node);

@@ -1,4 +1,4 @@
-// The measures that need neighbors: who is nearest, and who is linked with whom.
+// The measures that need a neighbor search: the nearest-neighbor distance and the group count.
 #pragma once
 
 #include <utility>
@@ -8,8 +8,9 @@
 
 namespace volery {
 
-/// A sample's positions in the order of a tree. Distances are squared, and go the short way round
-/// a wrapped axis. A box's bounds on them hold after rounding, so pruning changes no result.
+/// An octree over a sample's positions. Distances are squared, and use the nearest periodic image
+/// on a wrapped axis. The distance bounds for boxes hold after rounding, so pruning changes no
+/// result.
 class PointTree {
  public:
   using Node = Orthtree<3>::Node;
@@ -26,7 +27,7 @@ class PointTree {
   static bool is_leaf(const Node& node) { return node.children.size() == 0; }
   static Box3f box(const Node& node) { return {node.low, node.high}; }
 
-  /// The points of a leaf that need looking at: one stands for any number at one place.
+  /// Returns the points of a leaf that must be tested: only the first, if they all coincide.
   static Range distinct(const Node& leaf) {
     return leaf.low == leaf.high ? Range{leaf.run.begin, leaf.run.begin + 1} : leaf.run;
   }
@@ -40,8 +41,8 @@ class PointTree {
     return sum;
   }
 
-  /// The least distance between points of two boxes.
-  double least2(const Box3f& a, const Box3f& b) const {
+  /// Returns a lower bound on the squared distance between points of two boxes.
+  double min_distance2(const Box3f& a, const Box3f& b) const {
     double sum = 0;
     for (int k = 0; k < 3; ++k) {
       const auto [gap, span] = apart(a, b, k);
@@ -50,8 +51,8 @@ class PointTree {
     return sum;
   }
 
-  /// No less than the greatest distance between points of two boxes.
-  double most2(const Box3f& a, const Box3f& b) const {
+  /// Returns an upper bound on the squared distance between points of two boxes.
+  double max_distance2(const Box3f& a, const Box3f& b) const {
     double sum = 0;
     for (int k = 0; k < 3; ++k) {
       const auto [gap, span] = apart(a, b, k);
@@ -63,7 +64,8 @@ class PointTree {
  private:
   static double square(double x) { return x * x; }
 
-  /// The least and greatest direct distance along an axis. The least is negative for an overlap.
+  /// Returns the minimum and maximum distance along an axis, ignoring wrapping. The minimum is
+  /// negative if the boxes overlap.
   static std::pair<double, double> apart(const Box3f& a, const Box3f& b, int k) {
     return {std::max(double{a.low[k]} - b.high[k], double{b.low[k]} - a.high[k]),
             std::max(double{a.high[k]} - b.low[k], double{b.high[k]} - a.low[k])};
@@ -74,7 +76,7 @@ class PointTree {
   std::vector<Vec3f> points_;
 };
 
-/// Needs two points or more.
+/// Returns the mean distance to the nearest neighbor. The tree must have at least two points.
 double mean_nearest(const PointTree& tree, const Runner& runner);
 
 std::size_t count_groups(const PointTree& tree, double link, const Runner& runner);

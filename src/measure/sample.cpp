@@ -20,7 +20,7 @@ Bounds bounds_of(const Arena& arena) {
   return bounds;
 }
 
-/// Brings all positions within one turn of each other, on each wrapped axis.
+/// Wraps the positions into the box on each wrapped axis where they span more than one period.
 void fold(Sample& sample) {
   Box3f box;
   for (const Vec3f position : sample.positions) box.add(position);
@@ -49,7 +49,7 @@ void check_shape(const Frame& frame) {
          frame.interval);
 }
 
-/// None if the array is empty, or has a gap there.
+/// Reads one animal's vector, or nothing if the array is empty or the vector has a NaN.
 std::optional<Vec3f> vector_at(std::span<const float> numbers, std::size_t animal, int dimensions,
                                std::string_view noun) {
   if (numbers.empty()) return {};

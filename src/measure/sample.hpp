@@ -15,15 +15,15 @@ namespace volery {
 struct Sample {
   Bounds bounds;  ///< Only the sizes of its wrapped axes matter.
   std::vector<Vec3f> positions;
-  std::vector<Vec3d> velocities;  ///< Of the first animals. The others' are not known.
+  std::vector<Vec3d> velocities;  ///< Animals with a known velocity come first in `positions`.
 };
 
 /// Each of these throws `Error` for what can't be measured.
 Sample sample_of(const Frame& frame, const Arena& arena);
 Sample sample_of(std::span<const Boid> boids, const Arena& arena);
 
-/// Adds up what `add(sum, i)` adds for each `i` below `count`. The blocks are fixed, so the
-/// rounding is the same on any threads.
+/// Calls `add(sum, i)` in parallel for each `i` below `count`, and returns the total. The block
+/// size is fixed, so the rounding doesn't depend on the thread count.
 template <class Sum, class Add>
 Sum sum_over(std::size_t count, const Runner& runner, const Add& add) {
   constexpr std::size_t kBlock = 2048;

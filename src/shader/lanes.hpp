@@ -1,6 +1,7 @@
-// Stands in for base/lanes-inl.hpp and Highway, so that the rules record themselves. A lane is one
-// invocation, and whatever is broadcast becomes a parameter. It must come before any "-inl" header.
-// What is missing here, such as `any`, can't be recorded, and so fails to compile.
+// Replaces base/lanes-inl.hpp and Highway, so that running a rule records it as a shader. A lane is
+// one invocation, and each broadcast value becomes a shader parameter. Include this before any
+// "-inl" header. Operations that can't be recorded, such as `any`, are left out so that they fail
+// to compile.
 #pragma once
 
 #include "shader/values.hpp"

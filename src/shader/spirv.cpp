@@ -215,7 +215,8 @@ class Translator {
                   {word_in(spv::StorageClassStorageBuffer, rows_, {index})});
   }
 
-  /// Takes the two words of an array's address, and an index.
+  /// Returns a pointer to an array element. `values` holds the two words of the array's address,
+  /// and the index.
   std::uint32_t element(const Section& values) {
     constexpr auto kStorage = spv::StorageClassPhysicalStorageBuffer;
     const std::uint32_t address =
@@ -320,7 +321,7 @@ class Translator {
   Section variables_, body_;
   std::vector<Scope> scopes_;
   std::uint32_t glsl_ = 0, invocation_ = 0, parameters_ = 0, rows_ = 0, array_ = 0;
-  std::uint32_t row_variable_ = 0, row_ = 0;  ///< Where the present row begins.
+  std::uint32_t row_variable_ = 0, row_ = 0;  ///< The offset of the current row.
 };
 
 }  // namespace

@@ -4,10 +4,10 @@
 
 namespace volery::gpu {
 
-/// The invocations in a workgroup, and the most workgroups along x. Every device allows both.
+/// The workgroup size, and the maximum number of workgroups along x. Every device supports both.
 inline constexpr std::uint32_t kGroupSize = 128, kGroupsPerRow = 32768;
 
-/// The promises about floats that a device can be asked for.
+/// The optional floating-point guarantees that a device supports.
 struct FloatControls {
   bool round_to_even = false, keep_zeros_and_infinities = false;
 };

@@ -100,7 +100,8 @@ void Tape::open_rows() {
   ++depth_;
 }
 
-/// Each row after the first is checked against it.
+/// Rewinds to the start of the loop body, so that later rows are compared with the first row's
+/// code.
 void Tape::open_row() {
   next_ = row_body_;
   row_start_ = rows_.size();

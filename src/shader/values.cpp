@@ -1,6 +1,6 @@
-// Vulkan lets a division or square root be a few units off in the last place. So the device's
-// answer is only a first guess at the mantissa, which the remainder corrects. That is worked out in
-// words, whose overflow cancels while the guess is within 60 units.
+// Vulkan allows division and square root to be a few ULPs off. The device's result is therefore
+// only an estimate of the mantissa, which is then corrected using the remainder. The remainder is
+// computed in 32-bit integers, whose overflow cancels as long as the estimate is within 60 ULPs.
 #include "shader/values.hpp"
 
 #include <spirv/unified1/GLSL.std.450.h>

@@ -118,7 +118,7 @@ inline Words operator>>(const Words& a, const Words& b) {
   return Words::of(spv::OpShiftRightLogical, a, b);
 }
 
-// Both sides are always worked out.
+// These don't short-circuit: both operands are always evaluated.
 inline Mask operator&&(const Mask& a, const Mask& b) { return Mask::of(spv::OpLogicalAnd, a, b); }
 inline Mask operator||(const Mask& a, const Mask& b) { return Mask::of(spv::OpLogicalOr, a, b); }
 inline Mask operator!(const Mask& a) { return Mask::of(spv::OpLogicalNot, a); }
@@ -152,14 +152,15 @@ inline Ints truncated(const Floats& x) { return Ints::of(spv::OpConvertFToS, x);
 inline Floats to_float(const Ints& x) { return Floats::of(spv::OpConvertSToF, x); }
 
 Floats floor(const Floats& x);
-Words lowest_bit(const Words& x);  ///< Its place.
+Words lowest_bit(const Words& x);  ///< Returns the index of the lowest set bit.
 
-/// These are rounded as IEEE 754 says, whatever the device's own are. Subnormal numbers count as 0,
-/// and where a CPU gives NaN the result means nothing.
+/// These round correctly, as in IEEE 754, whatever the device's precision. Subnormal numbers count
+/// as 0, and the result is unspecified where a CPU would give NaN.
 Floats operator/(const Floats& a, const Floats& b);
 Floats sqrt(const Floats& x);
 
-/// An array in the device's memory. The pointer holds its address there, and is never followed.
+/// An array in device memory. The pointer holds a device address, and the host never dereferences
+/// it.
 template <class T>
 class Array {
  public:
@@ -172,12 +173,12 @@ class Array {
         Instruction{Op::kLoad, Value<T>::kType, 3, 0, {low_.id(), high_.id(), index.id()}});
   }
   void set(const Words& index, const Value<T>& value) const {
-    Tape::current().add(changing(Op::kStore, spv::OpNop, index, value));
+    Tape::current().add(write_instruction(Op::kStore, spv::OpNop, index, value));
   }
 
-  /// Changes a word at once, and gives what it was.
+  /// Applies an atomic operation to a word, and returns its old value.
   Words atomic(spv::Op code, const Words& index, const Words& value) const {
-    return Words(changing(Op::kAtomic, code, index, value));
+    return Words(write_instruction(Op::kAtomic, code, index, value));
   }
 
  private:
@@ -185,7 +186,8 @@ class Array {
     return reinterpret_cast<std::uintptr_t>(address);
   }
 
-  Instruction changing(Op op, spv::Op code, const Words& index, const Value<T>& value) const {
+  Instruction write_instruction(Op op, spv::Op code, const Words& index,
+                                const Value<T>& value) const {
     return {op,
             Value<T>::kType,
             4,
@@ -214,14 +216,14 @@ class Branch {
   bool closed_ = false;
 };
 
-/// The same for `VOLERY_WHILE`.
+/// Runs the body of `VOLERY_WHILE` once, to record it.
 class Loop {
  public:
   Loop() { Tape::current().open_loop(); }
 
   bool open() const { return !closed_; }
-  static bool test(const Mask& goes_on) {
-    Tape::current().add({Op::kWhile, Type::kNone, 1, 0, {goes_on.id()}});
+  static bool test(const Mask& condition) {
+    Tape::current().add({Op::kWhile, Type::kNone, 1, 0, {condition.id()}});
     return true;
   }
   void close() {
@@ -255,8 +257,9 @@ void for_range(const Words& begin, const Words& end, const Body& body, const Wor
   }
 }
 
-/// For a loop over a list of the scene, whose items become rows of parameters. A list of one is
-/// recorded without a loop, since fixed parameters are quicker to read.
+/// The indices of a scene list, such as the goals, for a range-for that is recorded as a shader
+/// loop with one row of parameters per item. A list of one is recorded without a loop, because
+/// fixed parameters are faster to read.
 class EachIndex {
  public:
   explicit EachIndex(std::size_t count) : count_(static_cast<std::uint32_t>(count)) {}

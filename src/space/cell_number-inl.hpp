@@ -1,4 +1,4 @@
-// Which cell of a grid a boid is in, on either back end.
+// Computes the grid cell of a boid, for both the CPU and the GPU.
 #if defined(VOLERY_CELL_NUMBER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_CELL_NUMBER_INL
 #undef VOLERY_CELL_NUMBER_INL
@@ -12,16 +12,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The vector form of `Axis::coordinate`, counted from the first cell and folded.
+/// The SIMD version of `Axis::coordinate`. The result is relative to the axis's first cell, and is
+/// masked if the axis is folded.
 VOLERY_INLINE Words cell_along(const Cells::Axis& axis, Floats x) {
-  const Floats most = broadcast(Cells::kFarthestCell);
+  const Floats limit = broadcast(Cells::kFarthestCell);
   const Floats scaled =
-      Min(Max((x - broadcast(axis.origin)) * broadcast(axis.per_length), Neg(most)), most);
+      Min(Max((x - broadcast(axis.origin)) * broadcast(axis.per_length), Neg(limit)), limit);
   return And(BitCast(kWords, ConvertTo(kInts, Floor(scaled))) - broadcast_word(axis.first),
              broadcast_word(axis.mask));
 }
 
-/// The number of a cell within `line`, counting on from all earlier lines.
+/// Returns the linear index of cell `forward` on `line`. Odd lines run backward, so that
+/// consecutive indices are adjacent cells.
 VOLERY_INLINE Words snake(Words line, const Cells::Axis& axis, Words forward) {
   const Words backward = broadcast_word(axis.count - 1) - forward;
   const Words one = broadcast_word(1);

@@ -3,14 +3,15 @@
 namespace volery {
 namespace {
 
-/// The side of the cubes of which `pieces` cover the box. A side shorter than that counts as one.
+/// Returns the cube size at which about `pieces` cubes cover the box. An axis shorter than one cube
+/// counts as one cube.
 double cube_side(const Box3f& bounds, double pieces) {
   const Vec3d size(bounds.size());
   const auto covered_by = [&](double side) {
     const Vec3d along = max_each(size / side, Vec3d::splat(1));
     return along[0] * along[1] * along[2];
   };
-  // A search by ratios stands in for the cube root, whose last bit differs between platforms.
+  // A coarse-to-fine search replaces the cube root, whose last bit differs between platforms.
   double side = largest(size);
   if (side <= 0) return 0;
   for (const double ratio : {4.0, 1.4, 1.05})
@@ -18,8 +19,8 @@ double cube_side(const Box3f& bounds, double pieces) {
   return side;
 }
 
-/// The rows are best when about eight boids fill a cube. Heights that divide the radius,
-/// or exceed it, keep the number of rows in a search low.
+/// Picks the height of a grid row. It is fastest when a cube of that size holds about eight boids.
+/// Heights that divide the search radius, or exceed it, minimize the rows that a search visits.
 double row_height(double spacing, int dimensions, double radius) {
   const double ideal = spacing * (dimensions == 2 ? 3 : 2);
   for (const double radii : {2.0, 1.7, 1.45, 1.2})
@@ -29,7 +30,9 @@ double row_height(double spacing, int dimensions, double radius) {
   return height;
 }
 
-/// Whole cells fill a wrapped axis: a thin last row would make long groups, which are slow.
+/// Lays out cells of about `width` along axis `k`. On a wrapped axis the width is rounded up so
+/// that whole cells fill it: a thin last row would stretch the bounds of its SIMD packets, which is
+/// slow.
 Cells::Axis cover(const Box3f& bounds, const Bounds& world, int k, double width) {
   Cells::Axis axis;
   if (world.wraps(k) && width < world.size(k)) {
@@ -43,6 +46,8 @@ Cells::Axis cover(const Box3f& bounds, const Bounds& world, int k, double width)
   return axis;
 }
 
+/// Roughly halves the cell count of the longest axis, to a power of two, so that distant cells
+/// share an index.
 void fold_longest(Cells& cells) {
   Cells::Axis& axis = *std::max_element(cells.axes.begin(), cells.axes.end(),
                                         [](auto& a, auto& b) { return a.count < b.count; });
@@ -61,7 +66,7 @@ Cells Cells::fit(const Box3f& bounds, const Bounds& world, std::uint32_t boids, 
   Cells cells;
   const auto too_many = [&] {
     const auto& [x, y, z] = cells.axes;
-    return static_cast<double>(x.count) * y.count * z.count > static_cast<double>(most(boids));
+    return static_cast<double>(x.count) * y.count * z.count > static_cast<double>(max_count(boids));
   };
   const double height = row_height(spacing, world.dimensions, radius);
   for (int k = 1; k < world.dimensions; ++k) cells.axes[k] = cover(bounds, world, k, height);

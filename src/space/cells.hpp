@@ -13,38 +13,42 @@ namespace volery {
 /// How a grid numbers its cells: along x within a row, then rows along y, then layers along z.
 /// Every other row and layer runs backward, so that consecutive cells always touch.
 ///
-/// An axis with too many cells is folded: it uses the low bits of the cell's coordinate, so that
-/// distant cells share a number. That is the hash which bounds the grid's memory.
+/// An axis with too many cells is folded: it uses only the low bits of the cell coordinate, so
+/// distant cells share an index. This spatial hash bounds the grid's memory.
 struct Cells {
   struct Axis {
     float origin = 0, per_length = 0;
-    std::int32_t first = 0, last = 0;  ///< The coordinates that hold boids.
+    std::int32_t first = 0, last = 0;  ///< The lowest and highest occupied cell coordinates.
     std::int32_t count = 1;
     std::int32_t mask = -1;  ///< `count - 1` if folded.
 
-    /// Never decreases as `x` grows, which is all that an exact search needs.
+    /// Returns the cell coordinate of `x`. It is monotonic, so rounding can't make a search miss a
+    /// boid.
     std::int32_t coordinate(float x) const {
       return static_cast<std::int32_t>(
           std::floor(std::clamp((x - origin) * per_length, -kFarthestCell, kFarthestCell)));
     }
 
-    /// The cells from `low` to `high`, or the nearest one, counted from the first and not folded.
+    /// Returns the cells that overlap `low` to `high`, clamped to the occupied ones. They are
+    /// relative to `first`, and not folded.
     Range span(float low, float high) const {
       const auto cell_of = [&](float x) {
-        const float held = std::min(std::max((x - origin) * per_length, static_cast<float>(first)),
-                                    static_cast<float>(last));
-        return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::floor(held)) - first);
+        const float clamped =
+            std::min(std::max((x - origin) * per_length, static_cast<float>(first)),
+                     static_cast<float>(last));
+        return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::floor(clamped)) - first);
       };
       return {cell_of(low), cell_of(high) + 1};
     }
 
-    /// Where some cells lie within a line, which may run backward.
+    /// Returns the positions of `cells` within a line, mirrored if the line is odd and so runs
+    /// backward.
     Range facing(std::uint32_t line, Range cells) const {
       const std::uint32_t back = (count - cells.end - cells.begin) & (0 - line % 2);
       return {cells.begin + back, cells.end + back};
     }
 
-    /// The same, counting on from all earlier lines.
+    /// Like `facing`, but returns linear indices that include all earlier lines.
     Range on_line(std::uint32_t line, Range cells) const {
       const Range within = facing(line, cells);
       return {line * count + within.begin, line * count + within.end};
@@ -54,13 +58,13 @@ struct Cells {
 
   std::array<Axis, 3> axes;
 
-  /// Cells for `boids` within `bounds` that lie `spacing` apart, and are searched to about
-  /// `radius`.
+  /// Chooses a grid for `boids` boids within `bounds`, given their typical `spacing` and the
+  /// typical search `radius`.
   static Cells fit(const Box3f& bounds, const Bounds& world, std::uint32_t boids, float spacing,
                    float radius);
 
-  /// The most cells that `fit` gives.
-  static std::size_t most(std::uint32_t boids) { return std::size_t{boids} * 2 + 4096; }
+  /// Returns the maximum number of cells that `fit` produces.
+  static std::size_t max_count(std::uint32_t boids) { return std::size_t{boids} * 2 + 4096; }
 
   std::uint32_t count() const {
     return static_cast<std::uint32_t>(axes[0].count) * axes[1].count * axes[2].count;
@@ -68,7 +72,8 @@ struct Cells {
   bool folded() const { return axes[0].mask >= 0 || axes[1].mask >= 0 || axes[2].mask >= 0; }
 };
 
-/// The side of a cube that holds one boid on average, leaving out the axes on which all agree.
+/// Returns the side of a cube that holds one boid on average. Axes along which the bounds are flat
+/// are ignored.
 double mean_spacing(const Box3f& bounds, std::uint32_t boids);
 
 }  // namespace volery

@@ -11,16 +11,16 @@
 
 namespace volery {
 
-/// Either takes four bytes. These numbers are part of the checkpoint format.
+/// Both types take four bytes. These values are part of the checkpoint format.
 enum class CellType : std::uint8_t { kFloat = 0, kWord = 1 };
 
-/// The cells that a column has for each boid.
+/// How many four-byte cells a column has per boid.
 enum class Width : std::uint8_t { kOne, kPerAxis, kThree };
 
 enum class Storage : std::uint8_t {
-  kHot,      ///< The kernels read it, so it is an array per cell that moves with every sort.
-  kCold,     ///< It lies in a record per boid, which a sort leaves where it is.
-  kDerived,  ///< An array per cell that is worked out anew after each sort.
+  kHot,      ///< Read by kernels: one array per component, reordered by every sort.
+  kCold,     ///< Stored in a per-boid record, which sorts don't move.
+  kDerived,  ///< One array per component, recomputed after each sort.
 };
 
 struct ColumnInfo {
@@ -38,32 +38,32 @@ struct ColumnInfo {
   ROW(kPosition,     "position",      kFloat, kPerAxis, kHot,     true,  kFarthest)                \
   /* The square of this limit still fits a float. */                                               \
   ROW(kVelocity,     "velocity",      kFloat, kPerAxis, kHot,     true,  1e18F)                    \
-  /* The host's own acceleration. */                                                               \
+  /* The external acceleration that the host has set. */                                           \
   ROW(kForce,        "force",         kFloat, kPerAxis, kHot,     true,  kFarthest)                \
-  /* 0 stands for the species' mass. */                                                            \
+  /* A per-boid mass, or 0 to use the species' mass. */                                            \
   ROW(kOwnMass,      "mass",          kFloat, kOne,     kHot,     true,  float{kLargestValue})     \
-  /* The squared distance of its last nearest flockmate: a hint that never changes a result. */    \
+  /* A search hint that never changes a result: the last squared k-th nearest distance. */         \
   ROW(kNearestHint,  "nearest hint",  kFloat, kOne,     kHot,     false, 0)                        \
-  /* The index of its state, and the low bits of the step with which that began. */                \
+  /* The boid's state index, and the low bits of the step at which it entered that state. */       \
   ROW(kState,        "state",         kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kEntered,      "entered",       kWord,  kOne,     kHot,     true,  0)                        \
-  /* One more than the state that a delay leads to, or 0, and the steps that are left of it. */    \
+  /* A delayed state change: the target state plus 1 (0 for none), and the steps remaining. */     \
   ROW(kNextState,    "next state",    kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kWait,         "wait",          kWord,  kOne,     kHot,     true,  0)                        \
-  /* Since an edit of dt, in steps: what its age exceeds the steps since entry by, and what its */ \
-  /* wait has been rounded up by. */                                                               \
+  /* Timer corrections after dt changes, in steps: the time in the state minus the steps since */  \
+  /* entry, and the amount by which the wait was rounded up. */                                    \
   ROW(kAgeOffset,    "age offset",    kFloat, kOne,     kHot,     true,  2e9F)                     \
   ROW(kWaitRounding, "wait rounding", kFloat, kOne,     kHot,     true,  1)                        \
-  /* 1 while it is still on its way into a tank that only some of its species' states have. */     \
+  /* 1 while the boid is still outside a tank (a container) that its new state must be in. */      \
   ROW(kEnteringTank, "entering tank", kWord,  kOne,     kHot,     true,  0)                        \
-  /* A bit for each kind of event that it had in the last step. */                                 \
-  ROW(kRecentEvents,         "news",          kWord,  kOne,     kHot,     true,  0)                        \
-  /* A `Footing`, and one more than the number of the spot that it has claimed, or 0. */           \
+  /* One bit for each kind of event that the boid had in the last step. */                         \
+  ROW(kRecentEvents, "news",          kWord,  kOne,     kHot,     true,  0)                        \
+  /* A `Footing`, and the index of the claimed perch spot plus 1 (0 for none). */                  \
   ROW(kFooting,      "footing",       kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kSpot,         "spot",          kWord,  kOne,     kHot,     true,  0)                        \
   /* The handle of the goal at which it has arrived, or 0. */                                      \
   ROW(kArrival,      "arrival",       kWord,  kOne,     kHot,     true,  0)                        \
-  /* Its traits, in the order of `Trait` and as `stored_trait` gives them. */                      \
+  /* Per-boid overrides of keys, in the order of `Trait` and encoded by `stored_trait`. */         \
   ROW(kOwnCohesion,   "cohesion.weight",   kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnAlignment,  "alignment.weight",  kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnSeparation, "separation.weight", kWord, kOne, kHot, true, 0)                             \
@@ -72,19 +72,19 @@ struct ColumnInfo {
   ROW(kOwnNoise,      "noise.amount",      kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnDiffusion,  "noise.diffusion",   kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnPreference, "prefers.weight",    kWord, kOne, kHot, true, 0)                             \
-  /* Which record holds its cold columns. */                                                       \
+  /* The index of the record that holds the boid's cold columns. */                                \
   ROW(kRecord,       "record",        kWord,  kOne,     kHot,     false, 0)                        \
-  /* The unit velocity, and the mass that counts. */                                               \
+  /* The normalized velocity, and the effective mass: the boid's own or else its species'. */      \
   ROW(kHeading,      "heading",       kFloat, kPerAxis, kDerived, false, 0)                        \
   ROW(kMass,         "actual mass",   kFloat, kOne,     kDerived, false, 0)                        \
-  /* For drawing: the tangent of the bank, two unit vectors, and the pose before the last step. */ \
+  /* For drawing: tan(bank angle), the forward and up unit vectors, and the previous pose. */      \
   ROW(kBank,         "bank",          kFloat, kOne,     kCold,    true,  2)                        \
   ROW(kFacing,       "facing",        kFloat, kThree,   kCold,    true,  2)                        \
   ROW(kUp,           "up",            kFloat, kThree,   kCold,    true,  2)                        \
   ROW(kLastFacing,   "last facing",   kFloat, kThree,   kCold,    true,  2)                        \
   ROW(kLastPosition, "last position", kFloat, kThree,   kCold,    true,  kFarthest)                \
-  /* The phase of its beat or stride, its effort, and how far the phase went in the last step. */  \
-  ROW(kAnimation,      "gesture",       kFloat, kThree,   kCold,    true,  1)
+  /* Animation state: the cycle's phase, the effort, and the last step's change of phase. */       \
+  ROW(kAnimation,    "gesture",       kFloat, kThree,   kCold,    true,  1)
 // clang-format on
 
 #define VOLERY_CONSTANT_OF(constant, ...) constant,
@@ -115,7 +115,7 @@ static_assert(kColumnInfo[column_of(kAllTraits.back())].name == kTraitKeys.back(
 constexpr bool is_cold(Column column) { return kColumnInfo[column].storage == Storage::kCold; }
 constexpr bool is_hot(Column column) { return kColumnInfo[column].storage == Storage::kHot; }
 
-/// Where each cold column begins within a record, and at last the record's size, in cells.
+/// The offset of each cold column within a record, in cells. The last entry is the record's size.
 inline constexpr auto kRecordOffsets = [] {
   std::array<std::uint32_t, kColumnCount + 1> offsets{};
   for (const Column column : kAllColumns)

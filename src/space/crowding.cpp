@@ -5,10 +5,10 @@
 namespace volery {
 namespace {
 
-/// The mean number of other boids in a boid's cube.
-double company_of(const SampledPairs& found) {
+/// Estimates the mean number of other boids in a boid's cube, from the sampled pairs.
+double mean_occupancy(const SampledPairs& found) {
   const auto samples = static_cast<double>(found.samples);
-  const double by_chance = samples / found.buckets();  // sharing a hash
+  const double by_chance = samples / found.buckets();  // hash collisions
   return SampledPairs::kBoidsPerSample *
          (2 * static_cast<double>(found.pairs) / samples - by_chance);
 }
@@ -17,19 +17,19 @@ double company_of(const SampledPairs& found) {
 
 std::optional<float> even_spacing(int dimensions, float mean_spacing, PairCounter count_pairs) {
   // A cube that is two spacings wide holds 8 boids, and a square 4.
-  constexpr double kUsual = 8, kMaxCompany = 3 * kUsual;
-  constexpr int kMaxHalvings = 5;  // of a cube's volume, or the grid would have too many cells
+  constexpr double kUniformOccupancy = 8, kMaxOccupancy = 3 * kUniformOccupancy;
+  constexpr int kMaxHalvings = 5;  // of a cube's volume; more would give the grid too many cells
   if (mean_spacing < 1e-15F) return std::nullopt;
   const SampledPairs found = count_pairs(2 * mean_spacing);
   if (found.samples == 0) return std::nullopt;
-  double company = company_of(found);
-  if (company <= 2 * kUsual) return mean_spacing;
+  double occupancy = mean_occupancy(found);
+  if (occupancy <= 2 * kUniformOccupancy) return mean_spacing;
   float spacing = mean_spacing;
-  for (int halvings = 0; company > 1.5 * kUsual; company /= 2, ++halvings) {
+  for (int halvings = 0; occupancy > 1.5 * kUniformOccupancy; occupancy /= 2, ++halvings) {
     if (halvings == kMaxHalvings) return std::nullopt;
     spacing *= dimensions == 2 ? 0.707F : 0.794F;
   }
-  if (company_of(count_pairs(2 * spacing)) > kMaxCompany) return std::nullopt;
+  if (mean_occupancy(count_pairs(2 * spacing)) > kMaxOccupancy) return std::nullopt;
   return spacing;
 }
 

@@ -1,4 +1,4 @@
-// Judges from a sample of boids, picked by their ids, whether a flock is about evenly dense.
+// Estimates whether a flock's density is roughly uniform, from a sample of boids picked by id.
 #pragma once
 
 #include <bit>
@@ -9,11 +9,11 @@
 
 namespace volery {
 
-/// How many pairs of the sampled boids lie in cubes whose hashes share a bucket.
+/// Counts the pairs of sampled boids whose cubes hash to the same bucket.
 struct SampledPairs {
   static constexpr std::uint32_t kBoidsPerSample = 16;
 
-  /// A boid is sampled if its id times the first, which spreads ids evenly, is at most the second.
+  /// Fibonacci hashing picks one id in `kBoidsPerSample`, evenly spread.
   static constexpr std::uint32_t kGoldenRatio = 0x9e3779b9, kLastSampled = ~0U / kBoidsPerSample;
   static constexpr bool takes(std::uint32_t id) { return id * kGoldenRatio <= kLastSampled; }
 
@@ -26,11 +26,11 @@ struct SampledPairs {
   std::uint32_t buckets() const { return std::bit_ceil(4 * samples); }
 };
 
-/// Takes the side of the cubes.
+/// Counts the sampled pairs for cubes of the given side length.
 using PairCounter = FunctionRef<SampledPairs(float)>;
 
-/// The distance between neighbors as most boids find it, or none if that differs widely.
-/// `mean_spacing` is what it would be if they filled their bounds.
+/// Returns the typical distance between neighbors, or nothing if the density is too uneven to have
+/// one. `mean_spacing` is the distance if the boids filled their bounds uniformly.
 std::optional<float> even_spacing(int dimensions, float mean_spacing, PairCounter count_pairs);
 
 /// The CPU's `PairCounter`.
@@ -40,7 +40,7 @@ class Crowding {
   SampledPairs count_pairs(float side);
 
  private:
-  std::vector<Vec3f> sample_;  ///< From the bounds' lower corner.
+  std::vector<Vec3f> sample_;  ///< Relative to the minimum corner of the bounds.
   std::vector<std::uint32_t> counts_;
 };
 

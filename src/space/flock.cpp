@@ -1,5 +1,5 @@
-// The column kRecord holds a permutation of all records, for as many boids as there is room for. So
-// the slots past the last boid list the free records.
+// The kRecord column holds a permutation of all record indices up to the capacity, so the slots
+// past the last boid are the free list.
 #include "space/flock.hpp"
 
 #include <algorithm>
@@ -9,10 +9,10 @@
 namespace volery {
 namespace {
 
-/// A vector may be loaded from one past the last boid.
+/// A SIMD load may start one past the last boid.
 constexpr std::size_t kPadding = kMaxLanes + 1;
 
-/// Several arrays in one pass, which reads `order` once for all of them.
+/// Gathers `Count` arrays in one pass, so that `order` is read once for all of them.
 template <std::size_t Count>
 void gather_arrays(const Cell* const* live, Cell* const* back, const std::uint32_t* order,
                    Range part) {
@@ -34,7 +34,7 @@ Flock::Flock(int dimensions) : dimensions_(dimensions) {
 
 void Flock::allocate(Column column, std::uint32_t capacity) {
   const auto fit = [](AlignedVector<Cell>& array, std::size_t size) {
-    array.reserve(size);  // or the vector would take up to twice that
+    array.reserve(size);  // `resize` alone could allocate up to twice as much
     array.resize(std::max(size, array.size()));
   };
   if (is_cold(column))
@@ -142,11 +142,11 @@ void Flock::gather(const std::uint32_t* order, Range part) {
   }
   constexpr std::array kGatherers{gather_arrays<1>, gather_arrays<2>, gather_arrays<3>,
                                   gather_arrays<4>, gather_arrays<5>};
-  constexpr std::uint32_t kPiece = 2048;  // keeps `order` in the first-level cache
-  for (std::uint32_t begin = part.begin; begin < part.end; begin += kPiece)
+  constexpr std::uint32_t kChunk = 2048;  // keeps `order` in the first-level cache
+  for (std::uint32_t begin = part.begin; begin < part.end; begin += kChunk)
     for (std::size_t done = 0; done < count; done += kGatherers.size())
       kGatherers[std::min(count - done, kGatherers.size()) - 1](
-          &from[done], &to[done], order, {begin, std::min(begin + kPiece, part.end)});
+          &from[done], &to[done], order, {begin, std::min(begin + kChunk, part.end)});
 }
 
 void Flock::tidy_records() {
@@ -164,7 +164,7 @@ void Flock::tidy_records() {
 
 void Flock::order_records() {
   auto* record_of = array<std::uint32_t>(kRecord);
-  // Each cycle of the permutation moves up by one place, which takes no second buffer.
+  // Rotate each cycle of the permutation in place, which needs no second buffer.
   using Record = std::array<Cell, kRecordOffsets.back()>;
   auto* records = reinterpret_cast<Record*>(records_.data());
   for (std::uint32_t start = 0; start < capacity_; ++start) {

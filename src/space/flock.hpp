@@ -14,12 +14,12 @@
 
 namespace volery {
 
-/// One number of a boid, of either `CellType`.
+/// Four bytes of per-boid data, of either `CellType`.
 struct alignas(4) Cell {
   std::array<std::byte, 4> bytes{};
 };
 
-/// One cell of every boid by slot, wherever it is stored.
+/// Indexes one component of a column by slot, whether the column is hot or cold.
 template <class T>
 struct CellsBySlot {
   T* first;
@@ -39,10 +39,10 @@ class Flock {
   int dimensions() const { return dimensions_; }
   std::uint32_t size() const { return size_; }
 
-  /// Makes sure that growing to this size can't fail.
+  /// Allocates capacity, so that growing to this size can't fail.
   void reserve(std::uint32_t size);
 
-  /// Adds boids that are all zero.
+  /// Grows the flock to `size`, with the new boids zero-initialized.
   void grow(std::uint32_t size);
 
   /// Adds a copy of another flock's boid. It leaves out the columns that this flock doesn't keep.
@@ -50,18 +50,18 @@ class Flock {
 
   /// Removes a boid by moving the last one into its slot.
   void remove(std::uint32_t slot);
-  /// Removes the boids in some ascending slots. The others keep their order, which spares the next
-  /// sort.
+  /// Removes the boids in `slots`, which must be ascending. The others keep their order, which
+  /// makes the next sort cheaper.
   void remove(std::span<const std::uint32_t> slots, const Runner& runner);
 
   bool keeps(Column column) const { return kept_[column]; }
 
-  /// Whether a hot column of single cells holds anything but zeros.
+  /// Returns whether any boid has a nonzero value in a hot, one-component column.
   bool has_any(Column column) const;
 
-  /// Starts to keep a column, as zeros, unless it is kept already.
+  /// Allocates a column, zero-filled, unless it exists already.
   void keep(Column column);
-  /// Starts or stops keeping a hot column.
+  /// Allocates or frees a hot column.
   void keep_if(bool wanted, Column column);
 
   /// The arrays of a hot or derived column, which are null if it isn't kept.
@@ -75,7 +75,7 @@ class Flock {
   }
   std::uint32_t* words(Column column) { return array<std::uint32_t>(column); }
   const std::uint32_t* words(Column column) const { return array<std::uint32_t>(column); }
-  /// 0 if the column isn't kept.
+  /// Reads one boid's integer value, or 0 if the column isn't kept.
   std::uint32_t word(Column column, std::uint32_t slot) const {
     return keeps(column) ? words(column)[slot] : 0;
   }
@@ -86,7 +86,7 @@ class Flock {
     return {array(column, 0), array(column, 1), array(column, 2)};
   }
 
-  /// Of any column that is kept.
+  /// Gives access by slot to one component of any kept column, hot or cold.
   template <class T = float>
   CellsBySlot<T> cells(Column column, int axis = 0) {
     if (!is_cold(column)) return {array<T>(column, axis), nullptr};
@@ -98,7 +98,8 @@ class Flock {
     return const_cast<Flock*>(this)->cells<const T>(column, axis);
   }
 
-  /// A column of floats as a vector. What isn't kept reads as 0, and ignores writes.
+  /// These read and write a float column as a vector. A column that isn't kept reads as 0, and
+  /// ignores writes.
   Vec3f get(Column column, std::uint32_t slot) const {
     Vec3f value;
     for (int k = 0; k < kept_cells(column); ++k) value[k] = cells(column, k)[slot];
@@ -115,17 +116,17 @@ class Flock {
   /// Copies the boids at slots `order[i]` to the back buffers' slots `i`, for each `i` of `part`.
   void gather(const std::uint32_t* order, Range part);
 
-  /// Swaps all hot columns, once all has been gathered.
+  /// Swaps the front and back buffers of all hot columns. Call it after gathering every slot.
   void swap_all();
 
-  /// Puts the records back in the order of the slots, if sorting has left most of them far from it.
+  /// Calls `order_records` if a sample shows that sorting has scattered most of the cold records.
   void tidy_records();
 
-  /// The same in any case. The boids' records are then the first of `records`.
+  /// Reorders the cold records so that record `i` belongs to slot `i`.
   void order_records();
   AlignedVector<Cell>& records() { return records_; }
 
-  /// A word per boid that is free for any use until the next sort.
+  /// Returns one word of scratch memory per boid, which the next sort overwrites.
   std::uint32_t* scratch() const { return reinterpret_cast<std::uint32_t*>(back_[kId][0].data()); }
 
  private:

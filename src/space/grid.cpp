@@ -1,5 +1,5 @@
-// A parallel counting sort. Each task owns a band of cells, and since boids barely move in a step,
-// it finds its boids in a few tiles of the old order.
+// A parallel counting sort. Each task owns a band, which is a range of cells. Boids barely move in
+// a step, so a task finds its boids in a few tiles, which are fixed-size blocks of the old order.
 #include "space/grid.hpp"
 
 #include <algorithm>
@@ -8,14 +8,14 @@ namespace volery {
 namespace {
 
 constexpr std::uint32_t kTile = 1024;
-constexpr std::uint32_t kBand = 4096;  // the fewest boids that are worth a task
+constexpr std::uint32_t kMinBandBoids = 4096;  // the minimum number of boids per task
 
 Range tile_slots(std::size_t tile, std::uint32_t boids) {
   const auto begin = static_cast<std::uint32_t>(tile * kTile);
   return {begin, std::min(begin + kTile, boids)};
 }
 
-/// The cells of one axis that a search touches: one span, or two where it passes a fold.
+/// The cells that a search touches on one axis: one range, or two if it wraps around a folded axis.
 class Spans {
  public:
   Spans(const Cells::Axis& axis, float low, float high) : axis_(axis) {
@@ -33,7 +33,8 @@ class Spans {
     }
   }
 
-  /// Visits the spans' cell numbers on some lines, in ascending order, while `visit` returns true.
+  /// Visits the ranges' cell indices on each of `lines`, in ascending order, until `visit` returns
+  /// false.
   template <class Visit>
   bool on_lines(Range lines, const Visit& visit) const {
     for (std::uint32_t line = lines.begin; line < lines.end; ++line)
@@ -53,7 +54,7 @@ class Spans {
 void Grid::sort(Flock& flock, const Cells& cells, const Scans& scans, const Runner& runner) {
   const std::uint32_t boids = flock.size();
   cells_ = cells;
-  starts_.resize(Cells::most(boids) + 1);
+  starts_.resize(Cells::max_count(boids) + 1);
   keys_.resize(boids + kMaxLanes);
   order_.resize(boids);
   tiles_.resize((boids + kTile - 1) / kTile);
@@ -62,7 +63,7 @@ void Grid::sort(Flock& flock, const Cells& cells, const Scans& scans, const Runn
       tiles_[tile] = scans.number_cells(flock, tile_slots(tile, boids), cells_, keys_.data());
   });
 
-  const std::size_t bands = runner.tasks(boids, kBand, 2);
+  const std::size_t bands = runner.tasks(boids, kMinBandBoids, 2);
   cuts_.assign(bands + 1, 0);
   for (std::size_t i = 1; i < bands; ++i) cuts_[i] = keys_[part_of({0, boids}, i, bands).begin];
   cuts_[bands] = cells_.count();
@@ -96,7 +97,8 @@ std::uint32_t Grid::scan_band(std::uint32_t boids, Range band, const Visit& visi
 }
 
 void Grid::sort_band(Flock& flock, Range band) {
-  // A cell's entry holds its count, then its next free slot, and so at last the next cell's start.
+  // Each cell's entry first holds its count, then its write cursor, which ends up as the next
+  // cell's start.
   std::uint32_t* entries = starts_.data() + 1;
   std::uint32_t* order = order_.data();
   std::fill(entries + band.begin, entries + band.end, 0);
@@ -111,9 +113,10 @@ void Grid::sort_band(Flock& flock, Range band) {
   flock.gather(order, slots);
 }
 
-/// Makes the order a function of the state alone. Only newcomers to a cell are out of place.
+/// Sorts each cell's boids by id, so that the order doesn't depend on earlier steps. Insertion sort
+/// suits this, because only boids that have just changed cells are out of place.
 void Grid::order_by_id(const Flock& flock, Range slots) {
-  constexpr std::uint32_t kLongestShift = 32;
+  constexpr std::uint32_t kMaxShift = 32;
   std::uint32_t* order = order_.data();
   const auto rank = [keys = keys_.data(), ids = flock.ids()](std::uint32_t slot) {
     return std::uint64_t{keys[slot]} << 32 | ids[slot];
@@ -129,7 +132,7 @@ void Grid::order_by_id(const Flock& flock, Range slots) {
     std::uint32_t to = i;
     for (; to > slots.begin && rank(order[to - 1]) > own; --to) order[to] = order[to - 1];
     order[to] = slot;
-    if (i - to > kLongestShift) {  // a crowded cell
+    if (i - to > kMaxShift) {  // insertion sort is quadratic in a crowded cell
       const std::uint32_t cell = keys_[slot];
       while (to > slots.begin && keys_[order[to - 1]] == cell) --to;
       std::sort(order + to, order + starts_[cell + 1],

@@ -11,7 +11,7 @@ class Grid {
  public:
   void sort(Flock& flock, const Cells& cells, const Scans& scans, const Runner& runner);
 
-  /// Each cell's first slot, and then the flock's size.
+  /// Returns each cell's first slot, followed by the flock's size.
   const std::uint32_t* starts() const { return starts_.data(); }
 
  private:
@@ -25,7 +25,7 @@ class Grid {
   AlignedVector<std::uint32_t> keys_;   ///< The cell of each old slot.
   AlignedVector<std::uint32_t> order_;  ///< The old slot of each new one.
   std::vector<Range> tiles_;            ///< The cells that each tile of old slots spans.
-  std::vector<std::uint32_t> cuts_;     ///< Where the tasks' bands of cells meet.
+  std::vector<std::uint32_t> cuts_;     ///< The boundaries between the tasks' ranges of cells.
 };
 
 }  // namespace volery

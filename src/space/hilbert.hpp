@@ -10,7 +10,7 @@ namespace volery {
 template <int D>
 class Hilbert {
  public:
-  /// The corner that the curve visits in place `rank`.
+  /// Returns the corner at position `rank` along the curve.
   std::uint32_t corner(std::uint32_t rank) const { return rotate(gray(rank), rotation_) ^ entry_; }
 
   /// The position at which the curve visits `corner`.
@@ -20,7 +20,7 @@ class Hilbert {
     return bits;
   }
 
-  /// The curve within the corner that it visits in place `rank`.
+  /// Returns the curve's orientation inside the child cube at position `rank`.
   Hilbert within(std::uint32_t rank) const {
     const std::uint32_t entry = rank == 0 ? 0 : gray((rank - 1) & ~1U);
     const int axis = rank == 0 ? 0 : std::countr_one((rank - 1) | 1U);

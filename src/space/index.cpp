@@ -3,7 +3,7 @@
 namespace volery {
 namespace {
 
-constexpr std::uint32_t kFewBoids = 32;  // not worth an index
+constexpr std::uint32_t kFewBoids = 32;  // up to this many, brute force is used
 
 template <int D>
 void sort_by_tree(Orthtree<D>& tree, NodeColumns<3>& columns, Flock& flock, const Runner& runner) {
@@ -27,8 +27,8 @@ std::vector<Box3f> boxes_of(const Orthtree<D>& tree) {
   return boxes;
 }
 
-/// In a grid, a hunter that is far from its prey tests all that lie within its radius. This says
-/// whether that could cost more than the prey's own step does.
+/// In a grid, a predator far from its prey tests every prey within its radius. Returns whether
+/// those tests could cost more than stepping the prey, in which case a tree is better.
 bool hunted_from_afar(const SearchPlan& plan, double prey, double spacing) {
   constexpr double kTestsPerStep = 256;
   double within_radius = 1;
@@ -44,7 +44,8 @@ IndexView choose_index(const SearchPlan& plan, std::uint32_t boids, const Box3f&
   IndexView view;
   view.bounds = bounds;
   view.spacing = static_cast<float>(mean_spacing(bounds, boids));
-  // A search for the nearest few shrinks where it is crowded, which equal cells can't follow.
+  // A k-nearest search has a smaller radius in dense regions, and uniform cells can't adapt to
+  // that.
   bool uneven = false;
   if (plan.nearest) {
     const std::optional<float> even =
@@ -68,7 +69,7 @@ IndexView choose_index(const SearchPlan& plan, std::uint32_t boids, const Box3f&
   return view;
 }
 
-Box3f Index::measure(const Flock& flock, const Scans& scans, const Runner& runner) {
+Box3f Index::compute_bounds(const Flock& flock, const Scans& scans, const Runner& runner) {
   part_bounds_.resize(runner.tasks(flock.size(), 32768));
   runner.for_each(part_bounds_.size(), [&](std::size_t i) {
     part_bounds_[i] = scans.bounds(flock, part_of({0, flock.size()}, i, part_bounds_.size()));
@@ -82,7 +83,7 @@ void Index::sort(Flock& flock, const SearchPlan& plan, const Scans& scans, const
   view_ = {};
   if (flock.size() == 0) return;
   dimensions_ = flock.dimensions();
-  const Box3f bounds = measure(flock, scans, runner);
+  const Box3f bounds = compute_bounds(flock, scans, runner);
   if (plan.nearest) crowding_.take_sample(flock, bounds);
   view_ = choose_index(plan, flock.size(), bounds,
                        [&](float side) { return crowding_.count_pairs(side); });

@@ -9,35 +9,37 @@
 
 namespace volery {
 
-/// How a flock is going to be searched. This shapes the cost and the order, never the answers.
+/// Describes the searches that a flock's index must serve. It affects their cost and the sort
+/// order, but never which boids they find.
 struct SearchPlan {
   Bounds world;
   IndexKind kind = IndexKind::kAuto;
-  float radius = 0;      ///< Of the usual search.
-  bool nearest = false;  ///< Searches are for the nearest few, so they shrink where it is crowded.
+  float radius = 0;      ///< The radius of a typical search.
+  bool nearest = false;  ///< Whether searches are for the k nearest boids.
 
-  /// How many boids chase this flock, and how far the keenest of them look.
+  /// The number of boids that chase this flock, and the largest of their chase radii.
   double hunters = 0, hunting_radius = 0;
 };
 
-/// The shape of a flock's index, with no arrays yet. Either back end sorts by this.
+/// Chooses the kind and cell layout of a flock's index, without building its arrays. The CPU and
+/// the GPU share this choice, so that they sort alike.
 IndexView choose_index(const SearchPlan& plan, std::uint32_t boids, const Box3f& bounds,
                        PairCounter count_pairs);
 
-/// Sorts one flock, so that `for_each_run` can say who may be near a box.
+/// A flock's spatial index. It sorts the boids, so that `for_each_run` can list those near a box.
 class Index {
  public:
   /// Puts the flock in an order that depends on its state and the plan alone.
   void sort(Flock& flock, const SearchPlan& plan, const Scans& scans, const Runner& runner);
 
-  /// Good until the next sort.
+  /// The view is valid until the next sort.
   const IndexView& view() const { return view_; }
 
   /// The boxes of the tree's nodes, the root first.
   std::vector<Box3f> node_boxes() const;
 
  private:
-  Box3f measure(const Flock& flock, const Scans& scans, const Runner& runner);
+  Box3f compute_bounds(const Flock& flock, const Scans& scans, const Runner& runner);
 
   int dimensions_ = 2;
   IndexView view_;

@@ -17,22 +17,22 @@ struct IndexView {
   /// point, in id order.
   static constexpr std::uint32_t kLargestLeaf = 48;
 
-  IndexKind kind = IndexKind::kBrute;  ///< What `auto` came to.
+  IndexKind kind = IndexKind::kBrute;  ///< The kind in use, never `kAuto`.
   Box3f bounds;                        ///< Empty without boids.
-  float spacing = 0;                   ///< About that between neighbors, were they spread evenly.
-  std::uint32_t slots_ahead =
-      0;  ///< About how far past a boid's slot its search reads in its layer.
+  float spacing = 0;                   ///< The estimated distance between neighbors.
+  /// Roughly how many slots past a boid's own its search reads within the same grid layer.
+  std::uint32_t slots_ahead = 0;
 
   // A grid. Brute force is a grid of one cell.
   Cells cells;
-  const std::uint32_t* cell_starts =
-      nullptr;  ///< Each cell's first slot, and then the flock's size.
+  /// Each cell's first slot, followed by the flock's size, which ends the last cell's range.
+  const std::uint32_t* cell_starts = nullptr;
 
   // A tree, with the root first. The arrays are padded for vector loads.
   const NodeLinks* nodes = nullptr;
   ConstAxes node_low{}, node_high{};
 
-  /// The slots of the grid's layer that holds a z.
+  /// Returns the slots of the grid layer that contains the coordinate `z`.
   Range layer_at(float z) const {
     const std::size_t per_layer = cells.axes[0].count * cells.axes[1].count;
     const std::size_t layer = cells.axes[2].span(z, z).begin & cells.axes[2].mask;
@@ -40,11 +40,11 @@ struct IndexView {
   }
 };
 
-/// Takes a run of slots, and returns whether it wants more.
+/// A callback that takes a range of slots, and returns false to stop the search.
 using RunReader = FunctionRef<bool(Range)>;
 
-/// Lists, in ascending order, runs of slots that hold all boids in the box. For any grid, but
-/// slower than `for_each_run` is for one that isn't folded.
+/// Lists, in ascending order, ranges of slots that include all boids in the box. It handles folded
+/// grids, but on an unfolded one `for_each_run` is faster.
 bool list_grid_runs(const IndexView& index, const Box3f& box, RunReader reader);
 
 }  // namespace volery

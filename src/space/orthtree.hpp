@@ -28,7 +28,7 @@ class Orthtree {
   struct Points {
     std::array<const float*, D> axes;
     std::size_t stride;
-    const std::uint32_t* ids;  ///< Orders the points of a leaf. If null, their places do.
+    const std::uint32_t* ids;  ///< Breaks ties within a leaf. If null, point indices do.
     std::uint32_t count;
 
     float at(std::uint32_t point, int axis) const { return axes[axis][point * stride]; }
@@ -36,11 +36,12 @@ class Orthtree {
   };
 
   struct Node {
-    Point low, high;  ///< The tight box of its points.
-    Range run;        ///< Its places in `order()`.
+    Point low, high;  ///< The tight bounding box of the node's points.
+    Range run;        ///< The node's range within `order()`.
     Range children;
 
-    /// The squared gap to a box. Rounding never makes it exceed that between any of their points.
+    /// Returns the squared distance to a box. Even after rounding, it is a lower bound for any two
+    /// of their points.
     float distance2(const float* box_low, const float* box_high) const {
       float sum = 0;
       for (int k = 0; k < D; ++k) {
@@ -66,7 +67,7 @@ class Orthtree {
   std::span<const Node> nodes() const { return {nodes_.data(), used_}; }
 
   /// How many nodes it can hold before it has to allocate.
-  std::size_t room() const { return nodes_.size(); }
+  std::size_t capacity() const { return nodes_.size(); }
 
  private:
   static constexpr std::uint32_t kCorners = 1U << D;
@@ -80,8 +81,8 @@ class Orthtree {
   };
   using Counts = std::array<std::uint32_t, kCorners>;
 
-  /// Works on a node's points in one piece, on this thread.
-  struct Alone {
+  /// An executor that processes a node's points as one piece, on the calling thread.
+  struct Serial {
     std::array<Counts, 1> counts;
     std::array<Node, 1> boxes;
 
@@ -91,8 +92,9 @@ class Orthtree {
     }
   };
 
-  /// Works on them in several pieces at once, which gives the same order.
-  struct Together {
+  /// An executor that processes a node's points as several pieces in parallel. The resulting order
+  /// is the same as with `Serial`.
+  struct Parallel {
     const Runner& runner;
     std::span<Counts> counts;
     std::span<Node> boxes;
@@ -104,7 +106,8 @@ class Orthtree {
     }
   };
 
-  /// All threads split each large node together, and then each small one goes to a task.
+  /// Builds the tree, or returns false if `nodes_` is too small. All threads split each large node
+  /// together, and then each small subtree is built by one task.
   bool try_build(const Runner& runner) {
     constexpr std::size_t kGrain = 2048;
     std::atomic<std::uint32_t> used = 1;
@@ -117,14 +120,14 @@ class Orthtree {
 
     piece_counts_.resize(runner.threads());
     piece_boxes_.resize(runner.threads());
-    const auto team_for = [&](Range run) {
+    const auto executor_for = [&](Range run) {
       const std::size_t pieces = runner.tasks(run.size(), 4 * kGrain);
-      return Together{runner, {piece_counts_.data(), pieces}, {piece_boxes_.data(), pieces}};
+      return Parallel{runner, {piece_counts_.data(), pieces}, {piece_boxes_.data(), pieces}};
     };
     const std::size_t tasks = runner.tasks(points_.count, kGrain, 3);
     work_.reserve(tasks * kCorners * 4);
-    Together team = team_for(nodes_[0].run);
-    work_.assign(1, shrunk({0, {}, 0, {}}, team));
+    Parallel executor = executor_for(nodes_[0].run);
+    work_.assign(1, shrunk({0, {}, 0, {}}, executor));
     for (std::size_t i = 0; i < work_.size();) {
       const Work work = work_[i];
       if (nodes_[work.node].run.size() <= std::max<std::size_t>(points_.count / tasks, kLeaf) ||
@@ -134,11 +137,11 @@ class Orthtree {
       }
       work_[i] = work_.back();
       work_.pop_back();
-      Together node_team = team_for(nodes_[work.node].run);
-      split(work, node_team, used, [&](const Work& child) { work_.push_back(child); });
+      Parallel node_executor = executor_for(nodes_[work.node].run);
+      split(work, node_executor, used, [&](const Work& child) { work_.push_back(child); });
     }
     const std::uint32_t top = used;
-    runner.for_each(work_.size(), [&](std::size_t i) { grow(work_[i], used); });
+    runner.for_each(work_.size(), [&](std::size_t i) { build_subtree(work_[i], used); });
     if (used > nodes_.size()) return false;
 
     for (std::uint32_t node = top; node-- > 0;) fit_to_children(nodes_[node]);
@@ -146,28 +149,29 @@ class Orthtree {
     return true;
   }
 
-  void grow(const Work& work, std::atomic<std::uint32_t>& used) {
+  void build_subtree(const Work& work, std::atomic<std::uint32_t>& used) {
     if (nodes_[work.node].run.size() <= kLeaf) return finish_leaf(work);
-    Alone alone;
-    split(work, alone, used, [&](const Work& child) { grow(child, used); });
+    Serial serial;
+    split(work, serial, used, [&](const Work& child) { build_subtree(child, used); });
     fit_to_children(nodes_[work.node]);
   }
 
-  /// Deals a node's points to children and passes each child on, unless they are all at one place.
-  template <class Team, class Next>
-  void split(Work work, Team& team, std::atomic<std::uint32_t>& used, const Next& next) {
+  /// Partitions a node's points among new children, and calls `next` for each child. If all the
+  /// points coincide, the node becomes a leaf instead.
+  template <class Executor, class Next>
+  void split(Work work, Executor& executor, std::atomic<std::uint32_t>& used, const Next& next) {
     Node& node = nodes_[work.node];
     Counts counts;
-    std::uint32_t children = count_corners(work, team, counts);
+    std::uint32_t children = count_corners(work, executor, counts);
     if (children == 1) {
-      work = shrunk(work, team);
-      children = count_corners(work, team, counts);
-      if (children == 1) return finish_pile(node);
+      work = shrunk(work, executor);
+      children = count_corners(work, executor, counts);
+      if (children == 1) return finish_coincident_leaf(node);
     }
     const std::uint32_t first = used.fetch_add(children);
-    if (first + children > nodes_.size()) return;  // `build` tries again with more room
+    if (first + children > nodes_.size()) return;  // `build` retries with more nodes
     node.children = {first, first + children};
-    deal(work, team);
+    partition(work, executor);
 
     for (std::uint32_t rank = 0, child = first, start = node.run.begin; rank < kCorners; ++rank) {
       const std::uint32_t corner = work.curve.corner(rank);
@@ -186,10 +190,11 @@ class Orthtree {
     return corner;
   }
 
-  /// Notes each point's corner of the cube, and returns how many corners have any.
-  template <class Team>
-  std::uint32_t count_corners(const Work& work, Team& team, Counts& counts) {
-    team.each_piece(nodes_[work.node].run, [&](std::size_t piece, Range run) {
+  /// Stores each point's corner (quadrant or octant) in `corners_`, and returns the number of
+  /// occupied corners.
+  template <class Executor>
+  std::uint32_t count_corners(const Work& work, Executor& executor, Counts& counts) {
+    executor.each_piece(nodes_[work.node].run, [&](std::size_t piece, Range run) {
       const Points points = points_;  // local copies, which the stores can't alias
       const Point center = work.center;
       const std::uint32_t* order = order_.data();
@@ -200,40 +205,41 @@ class Orthtree {
         corners[i] = static_cast<std::uint8_t>(corner);
         ++own[corner];
       }
-      team.counts[piece] = own;
+      executor.counts[piece] = own;
     });
     counts.fill(0);
-    for (const Counts& piece : team.counts)
+    for (const Counts& piece : executor.counts)
       for (std::uint32_t corner = 0; corner < kCorners; ++corner) counts[corner] += piece[corner];
     return kCorners - static_cast<std::uint32_t>(std::count(counts.begin(), counts.end(), 0U));
   }
 
-  /// Orders the counted points by when the curve visits their corners.
-  template <class Team>
-  void deal(const Work& work, Team& team) {
+  /// Reorders the node's points by corner, in Hilbert order: the scatter pass of a counting sort.
+  template <class Executor>
+  void partition(const Work& work, Executor& executor) {
     const Range whole = nodes_[work.node].run;
     for (std::uint32_t rank = 0, start = whole.begin; rank < kCorners; ++rank)
-      for (Counts& piece : team.counts)
+      for (Counts& piece : executor.counts)
         start += std::exchange(piece[work.curve.corner(rank)], start);
-    team.each_piece(whole, [&](std::size_t piece, Range run) {
-      Counts starts = team.counts[piece];
+    executor.each_piece(whole, [&](std::size_t piece, Range run) {
+      Counts starts = executor.counts[piece];
       for (std::uint32_t i = run.begin; i < run.end; ++i)
         scratch_[starts[corners_[i]]++] = order_[i];
     });
-    team.each_piece(whole, [&](std::size_t, Range run) {
+    executor.each_piece(whole, [&](std::size_t, Range run) {
       std::copy_n(&scratch_[run.begin], run.size(), &order_[run.begin]);
     });
   }
 
-  /// The same work on the smallest cube, which parts any points that differ.
-  template <class Team>
-  Work shrunk(Work work, Team& team) {
+  /// Returns `work` with its cube shrunk to the bounds of the node's points, so that the next split
+  /// separates any points that differ.
+  template <class Executor>
+  Work shrunk(Work work, Executor& executor) {
     Node& node = nodes_[work.node];
-    team.each_piece(node.run, [&](std::size_t piece, Range run) {
-      team.boxes[piece].run = run;
-      fit_to_points(team.boxes[piece]);
+    executor.each_piece(node.run, [&](std::size_t piece, Range run) {
+      executor.boxes[piece].run = run;
+      fit_to_points(executor.boxes[piece]);
     });
-    fit_to(team.boxes, node);
+    fit_to(executor.boxes, node);
     work.half = 0;
     for (int k = 0; k < D; ++k) {
       const float middle = node.low[k] / 2 + node.high[k] / 2;
@@ -243,7 +249,8 @@ class Orthtree {
     return work;
   }
 
-  /// Orders a few points by one more turn of the curve, and then by id.
+  /// Sorts a leaf's points by one more level of the Hilbert curve and then by id, and computes its
+  /// bounds.
   void finish_leaf(const Work& work) {
     Node& node = nodes_[work.node];
     std::uint32_t* order = &order_[node.run.begin];
@@ -263,8 +270,8 @@ class Orthtree {
     fit_to_points(node);
   }
 
-  /// Any number of points at one place make a single leaf.
-  void finish_pile(const Node& node) {
+  /// Sorts a leaf of coincident points by id. Such a leaf can have any size.
+  void finish_coincident_leaf(const Node& node) {
     std::sort(order_.begin() + node.run.begin, order_.begin() + node.run.end,
               [&](std::uint32_t a, std::uint32_t b) { return points_.id(a) < points_.id(b); });
   }
@@ -284,7 +291,7 @@ class Orthtree {
     node.high = high;
   }
 
-  /// Without any parts, the node keeps its box.
+  /// Sets the node's bounds to the union of `parts`. If there are none, the bounds stay unchanged.
   static void fit_to(std::span<const Node> parts, Node& node) {
     for (const Node& part : parts) {
       const bool first = &part == parts.data();

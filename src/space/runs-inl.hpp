@@ -1,4 +1,4 @@
-// Walks an index.
+// The broad phase: traverses a grid or tree to find the slots near a box.
 #if defined(VOLERY_RUNS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_RUNS_INL
 #undef VOLERY_RUNS_INL
@@ -14,7 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Along each axis, how far the boxes of the nodes from `first` on are from another box.
+/// Returns the per-axis distances from the box `low` to `high` to consecutive nodes' bounds, one
+/// node per lane, starting at `first`.
 template <int D>
 VOLERY_INLINE Vectors<D> gaps_to_nodes(const IndexView& index, std::uint32_t first,
                                        const Vectors<D>& low, const Vectors<D>& high) {
@@ -24,7 +25,8 @@ VOLERY_INLINE Vectors<D> gaps_to_nodes(const IndexView& index, std::uint32_t fir
   return gap;
 }
 
-/// Opens the nodes within reach of a box, depth first. A node's children are tested side by side.
+/// Visits the leaves within a radius of a box, depth first. A node's children are tested together
+/// with SIMD.
 template <int D, class Visit>
 class TreeWalk {
  public:
@@ -64,7 +66,8 @@ VOLERY_INLINE bool for_each_row(const IndexView& index, const Box3f& box, float 
   const Range y = along_y.span(box.low[1] - radius, box.high[1] + radius);
   const Range z = D == 2 ? Range{0, 1} : along_z.span(box.low[2] - radius, box.high[2] + radius);
   const std::size_t length = along_x.count;
-  // A wide search of a thin flock would walk more rows than there are boids in them.
+  // In a sparse flock, a wide search would spend longer on rows than on boids, so visit them all as
+  // one run.
   if (const std::size_t rows = std::size_t{y.size()} * z.size(); HWY_UNLIKELY(rows > 32)) {
     const Range lines = D == 2 ? y : Range{z.begin * along_y.count, z.end * along_y.count};
     const Range all{index.cell_starts[lines.begin * length], index.cell_starts[lines.end * length]};

@@ -28,7 +28,7 @@ Box3f bounds(const Flock& flock, Range part) {
 }
 
 Range number_cells(const Flock& flock, Range part, const Cells& cells, std::uint32_t* keys) {
-  const Cells copy = cells;  // which the stores below can't alias
+  const Cells copy = cells;  // a local copy, so that the stores below can't alias it
   const ConstAxes at = flock.axes(kPosition);
   Ints low = Set(kInts, INT32_MAX);
   Ints high = Zero(kInts);

@@ -1,4 +1,4 @@
-// What an index does on vectors, as compiled for one SIMD target.
+// The index's SIMD routines, as function pointers for one target.
 #pragma once
 
 #include "space/flock.hpp"

@@ -14,24 +14,24 @@ using Neighbor = Tree::Neighbor;
 
 constexpr float kNoBound = std::numeric_limits<float>::infinity();
 
-/// The closest few points so far, as a sorted list that takes a new one without a branch.
+/// Keeps the k nearest points so far, for small k, in a sorted array with branchless insertion.
 class FewClosest {
  public:
   static constexpr std::size_t kCapacity = 32;
 
   explicit FewClosest(std::size_t wanted) : wanted_(wanted) {
-    std::fill_n(keys_.begin(), wanted, key_of(kNobody));
+    std::fill_n(keys_.begin(), wanted, key_of(kNoNeighbor));
   }
 
   float bound() const { return neighbor_of(keys_[wanted_ - 1]).distance; }
 
-  /// Passes them down the list together, so that their steps overlap.
+  /// Inserts four candidates per pass over the array, so that their latencies overlap.
   void offer(std::span<const Neighbor> neighbors) {
     constexpr std::size_t kAtOnce = 4;
     for (std::size_t first = 0; first < neighbors.size(); first += kAtOnce) {
       std::array<double, kAtOnce> passed;
       for (std::size_t j = 0; j < kAtOnce; ++j)
-        passed[j] = key_of(first + j < neighbors.size() ? neighbors[first + j] : kNobody);
+        passed[j] = key_of(first + j < neighbors.size() ? neighbors[first + j] : kNoNeighbor);
       for (std::size_t i = 0; i < wanted_; ++i) {
         double kept = keys_[i];
         for (double& key : passed) {
@@ -45,18 +45,18 @@ class FewClosest {
   }
 
   void list(std::vector<Neighbor>& found) const {
-    for (std::size_t i = 0; i < wanted_ && neighbor_of(keys_[i]).index != kNobody.index; ++i)
+    for (std::size_t i = 0; i < wanted_ && neighbor_of(keys_[i]).index != kNoNeighbor.index; ++i)
       found.push_back(neighbor_of(keys_[i]));
   }
 
  private:
-  static constexpr Neighbor kNobody{UINT32_MAX, kNoBound};
+  static constexpr Neighbor kNoNeighbor{UINT32_MAX, kNoBound};
 
   /// Added to a key's bits, so that it is never subnormal.
   static constexpr std::uint64_t kMinNormal = std::uint64_t{1} << 52;
 
-  /// A double that orders by distance and then by index, since positive floats order as their bits
-  /// do.
+  /// Packs a neighbor into a double that sorts by distance and then by index. This works because
+  /// positive floats sort in the same order as their bits.
   static double key_of(Neighbor neighbor) {
     const std::uint64_t distance = std::bit_cast<std::uint32_t>(neighbor.distance);
     return std::bit_cast<double>((distance << 32 | neighbor.index) + kMinNormal);
@@ -72,7 +72,7 @@ class FewClosest {
   std::size_t wanted_;
 };
 
-/// Any number of them, as a heap with the farthest on top.
+/// Keeps the k nearest points so far, for any k, in a heap with the farthest on top.
 class ManyClosest {
  public:
   ManyClosest(std::size_t wanted, std::vector<Neighbor>& heap) : heap_(heap), wanted_(wanted) {}
@@ -111,13 +111,13 @@ class QueriesIn final : public TreeQueries {
     for (int k = 0; k < D && points.count > 0; ++k) points.axes[k] = &coordinates[k];
     Orthtree<D> tree;
     tree.build(points, {});
-    nodes_.copy(tree, kWholeNode, {});
+    nodes_.copy(tree, kMaxLeaf, {});
     indices_.assign(tree.order().begin(), tree.order().end());
-    indices_.resize(points.count + kPiece);
-    points_.resize((points.count / kPiece + 1) * D * kPiece);
+    indices_.resize(points.count + kBlock);
+    points_.resize((points.count / kBlock + 1) * D * kBlock);
     for (std::size_t i = 0; i < points.count; ++i)
       for (int k = 0; k < D; ++k)
-        points_[(i / kPiece * D + k) * kPiece + i % kPiece] = points.at(indices_[i], k);
+        points_[(i / kBlock * D + k) * kBlock + i % kBlock] = points.at(indices_[i], k);
   }
 
   void within(const float* point, float radius2, std::vector<Neighbor>& found) const override {
@@ -138,17 +138,18 @@ class QueriesIn final : public TreeQueries {
 
  private:
   using Node = NodeLinks;
-  static constexpr std::uint32_t kPiece = 8;
-  static constexpr std::uint32_t kWholeNode = D * 16;  // quicker to scan than to open
+  static constexpr std::uint32_t kBlock = 8;
+  static constexpr std::uint32_t kMaxLeaf = D * 16;  // up to this size, scanning beats descending
 
-  /// The loop over the points is the outer one, which is the one that compilers then vectorize.
-  static std::array<float, kPiece> squares_of(const float* piece, const float* point) {
-    std::array<float, kPiece> squares;
+  /// Returns the squared distances from `point` to one block of points. The loop over points is
+  /// outermost so that compilers vectorize it.
+  static std::array<float, kBlock> squared_distances(const float* block, const float* point) {
+    std::array<float, kBlock> squares;
     HWY_UNROLL(1)
-    for (std::size_t i = 0; i < kPiece; ++i) {
+    for (std::size_t i = 0; i < kBlock; ++i) {
       float sum = 0;
       for (std::size_t k = 0; k < D; ++k)
-        sum += (piece[k * kPiece + i] - point[k]) * (piece[k * kPiece + i] - point[k]);
+        sum += (block[k * kBlock + i] - point[k]) * (block[k * kBlock + i] - point[k]);
       squares[i] = sum;
     }
     return squares;
@@ -162,19 +163,19 @@ class QueriesIn final : public TreeQueries {
     return count > 0;
   }
 
-  /// Visits the points of a run that are within the squared distance `bound`. The pieces vectorize,
-  /// and those that are too far are dropped without a branch.
+  /// Visits the points of a run that are within the squared distance `bound`. Distances are
+  /// computed a block at a time, and distant points are dropped without branching.
   template <class Visit>
   void scan(Range run, const float* point, float bound, const Visit& visit) const {
-    for (std::uint32_t first = run.begin / kPiece * kPiece; first < run.end; first += 4 * kPiece) {
-      const std::uint32_t count = std::min(4 * kPiece, run.end - first);
-      std::array<Neighbor, 4 * kPiece> close;
+    for (std::uint32_t first = run.begin / kBlock * kBlock; first < run.end; first += 4 * kBlock) {
+      const std::uint32_t count = std::min(4 * kBlock, run.end - first);
+      std::array<Neighbor, 4 * kBlock> close;
       std::size_t kept = 0;
-      for (std::uint32_t begin = first; begin < first + count; begin += kPiece) {
-        const std::array<float, kPiece> squares =
-            squares_of(&points_[std::size_t{begin} * D], point);
+      for (std::uint32_t begin = first; begin < first + count; begin += kBlock) {
+        const std::array<float, kBlock> squares =
+            squared_distances(&points_[std::size_t{begin} * D], point);
         if (D > 3 && !any_within(squares, bound)) continue;
-        for (std::uint32_t i = 0; i < kPiece; ++i) {
+        for (std::uint32_t i = 0; i < kBlock; ++i) {
           close[kept] = {begin + i, squares[i]};
           kept += static_cast<std::size_t>(squares[i] <= bound);
         }
@@ -188,12 +189,12 @@ class QueriesIn final : public TreeQueries {
     }
   }
 
-  using Children = std::array<Neighbor, (1U << D) + kPiece>;
+  using Children = std::array<Neighbor, (1U << D) + kBlock>;
 
   /// Lists the node's children within the squared distance `bound`, and returns how many.
   std::size_t list_children(const Node& node, const float* point, float bound,
                             Children& near) const {
-    constexpr std::uint32_t kAtOnce = D == 2 ? 4 : kPiece;
+    constexpr std::uint32_t kAtOnce = D == 2 ? 4 : kBlock;
     std::size_t kept = 0;
     for (std::uint32_t first = node.children.begin; first < node.children.end; first += kAtOnce) {
       std::array<float, kAtOnce> squares;
@@ -240,10 +241,10 @@ class QueriesIn final : public TreeQueries {
     std::size_t left = list_children(node, point, best.bound(), near);
     for (int picked = 0; picked < kInOrder && left > 0; ++picked) {
       std::size_t closest = 0;
-      float least = near[0].distance;
+      float min_distance = near[0].distance;
       for (std::size_t i = 1; i < left; ++i) {
-        closest = near[i].distance < least ? i : closest;
-        least = std::min(least, near[i].distance);
+        closest = near[i].distance < min_distance ? i : closest;
+        min_distance = std::min(min_distance, near[i].distance);
       }
       const std::uint32_t child = near[closest].index;
       near[closest] = near[--left];
@@ -262,8 +263,8 @@ class QueriesIn final : public TreeQueries {
 
   NodeColumns<D> nodes_;
   std::vector<std::uint32_t> indices_;
-  std::vector<float>
-      points_;  ///< Piece by piece, and axis by axis within each, to save cache misses.
+  /// Coordinates in blocks of `kBlock` points, axis by axis within a block, to reduce cache misses.
+  std::vector<float> points_;
 };
 
 template <int D = 1>

@@ -10,12 +10,13 @@ namespace volery {
 
 inline constexpr int kMaxDimensions = 8;
 
-/// The tree for any number of dimensions. Its distances are squared.
+/// Radius and k-nearest queries on a tree of up to `kMaxDimensions` dimensions. All distances are
+/// squared.
 class TreeQueries {
  public:
   using Neighbor = Tree::Neighbor;
 
-  /// The coordinates stand one point after another.
+  /// The coordinates are interleaved: all of the first point's, then all of the second's.
   static std::unique_ptr<const TreeQueries> build(std::span<const float> coordinates,
                                                   int dimensions);
 
