@@ -1,4 +1,4 @@
-// The sky, the light and the haze, which all shaders share.
+// The sky, lighting and distance fog, which all shaders share.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@
 
 namespace volery::draw {
 
-/// Puts the shared uniforms and functions before a shader's own source.
+/// Prepends the shared uniforms and functions to a shader's source.
 std::string in_air(const char* source);
 
-/// Starts using a program whose shaders are `in_air`.
+/// Binds a program whose shaders were built with `in_air`, and sets the shared uniforms.
 void use_in_air(const Program& program, const Look& look, const Camera& camera);
 
 /// Paints the sky and the land.
@@ -20,7 +20,7 @@ class Backdrop : Pinned {
   Backdrop();
   ~Backdrop() { glDeleteTextures(1, &noise_); }
 
-  /// Leaves bound the texture that the shaders' `mottle` reads.
+  /// Draws the background, and leaves the noise texture bound for the shaders' `mottle` function.
   void paint(const Look& look, const Camera& camera) const;
 
  private:

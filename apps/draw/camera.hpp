@@ -8,19 +8,19 @@
 
 namespace volery::draw {
 
-/// Looks straight at a 2D world, and in perspective at a 3D one. Pixels count from the picture's
-/// top left corner.
+/// An orbit camera: orthographic for a 2D world, and perspective for a 3D one. Pixel coordinates
+/// start at the top left of the viewport.
 class Camera {
  public:
   void set_bounds(const Bounds& bounds);
   void set_size(vec2 pixels);
   void set_viewpoint(const Viewpoint& viewpoint);
 
-  /// Moves the world along with the pointer.
+  /// Pans the camera so that the world follows a pointer that moved by `pixels`.
   void pan(vec2 pixels);
-  /// How far `pan` has moved the camera since the last call.
+  /// Returns how far `pan` has moved the camera since the last call.
   vec3 take_panning() { return std::exchange(panned_, {}); }
-  /// Turns around the point that is looked at. In 2D it pans.
+  /// Orbits around the look-at point. In 2D it pans instead.
   void orbit(vec2 pixels);
   /// Adds to the yaw and the pitch.
   void turn(vec2 degrees);
@@ -35,27 +35,27 @@ class Camera {
   vec3 right() const { return right_; }
   vec3 up() const { return up_; }
   vec3 ahead() const { return ahead_; }
-  float distance() const { return distance_; }  ///< From the eye to the point that is looked at.
+  float distance() const { return distance_; }  ///< From the eye to the look-at point.
   float world_radius() const { return length(box_) / 2; }
 
   /// The tangent of half the vertical field of view.
   static constexpr float kLens = 0.4F;
 
-  /// Nothing closer than this clip-space w is drawn.
+  /// Returns the near plane, as a clip-space w.
   float nearest() const { return flat_ ? 0 : distance_ / 50; }
 
   /// How many pixels a unit of length covers where clip-space w is 1, as it always is in 2D.
   float magnification() const { return size_.y / 2 / (flat_ ? half_height_ : kLens); }
 
-  /// The length that one pixel covers at a point.
+  /// Returns the world-space length that one pixel covers at a point.
   float pixel_at(vec3 point) const;
 
-  /// None behind the camera.
+  /// Projects a point to a pixel. Returns nothing if the point is behind the camera.
   std::optional<vec2> pixel_of(vec3 point) const;
 
   bool shows(vec3 point) const;
 
-  /// The point under a pixel that is as far ahead as `anchor`.
+  /// Unprojects a pixel to the point at the same view depth as `anchor`.
   vec3 point_at(vec2 pixel, vec3 anchor) const;
 
  private:
@@ -68,7 +68,7 @@ class Camera {
   bool flat_ = true;
 
   vec3 right_{}, up_{}, ahead_{};
-  float half_height_ = 1;  ///< Of what is in view at the point that is looked at.
+  float half_height_ = 1;  ///< Half the visible height at the look-at point, in world units.
   float distance_ = 1;
   mat4 to_clip_{1};
 };

@@ -13,7 +13,7 @@ namespace volery::draw {
 /// Paints each boid as an instance of its body or, if that would be too small or slow, as a point.
 class FlockPainter {
  public:
-  /// A species in view with more than `max_triangles` in all is painted as points.
+  /// A species whose visible bodies total more than `max_triangles` is drawn as points.
   explicit FlockPainter(std::size_t max_triangles);
 
   void paint(const Studio& studio);
@@ -21,7 +21,7 @@ class FlockPainter {
  private:
   struct Instance {
     Pose pose;
-    Bytes color;  ///< The fourth byte says how far it has come to rest.
+    Bytes color;  ///< Alpha holds the blend weight of the rest pose.
     Bytes limbs;
   };
   struct Point {

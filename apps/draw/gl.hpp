@@ -1,4 +1,4 @@
-// Owners of OpenGL objects. Only what OpenGL 3.3 and WebGL 2 have in common is used.
+// RAII wrappers for OpenGL objects. They use only what OpenGL 3.3 and WebGL 2 have in common.
 #pragma once
 
 #ifdef __EMSCRIPTEN__
@@ -15,7 +15,7 @@
 
 namespace volery::draw {
 
-/// A base for owners, which can't be copied or moved.
+/// A base class that forbids copying and moving.
 struct Pinned {
   Pinned() = default;
   Pinned(const Pinned&) = delete;
@@ -62,7 +62,7 @@ class Buffer : Pinned {
 
 class VertexArray : Pinned {
  public:
-  /// Some floats, or the four bytes of a color.
+  /// A vertex attribute: `count` floats, or the four bytes of a color.
   struct Field {
     int count;
     GLenum type = GL_FLOAT;
@@ -81,10 +81,11 @@ class VertexArray : Pinned {
   GLuint locations_ = 0;
 };
 
-/// A picture to draw into, off the screen.
+/// An offscreen framebuffer.
 class Canvas : Pinned {
  public:
-  /// A size that the driver can't do is an `Error`. `samples` is a wish, and 0 turns smoothing off.
+  /// Throws `Error` if the driver doesn't support the size. `samples` is the MSAA sample count,
+  /// which is clamped to the driver's maximum. 0 disables multisampling.
   Canvas(glm::ivec2 size, int samples);
   ~Canvas();
 
@@ -92,10 +93,10 @@ class Canvas : Pinned {
   bool smooth() const { return smooth_; }
   void bind() const;
 
-  /// Copies the picture to the screen, with its lower left corner there.
+  /// Blits the image to the screen, with its lower left corner at `corner`.
   void show_at(glm::ivec2 corner) const;
 
-  /// Red, green and blue bytes, the top row first.
+  /// Reads back the image as 8-bit RGB, the top row first.
   std::string pixels() const;
 
  private:
@@ -103,7 +104,7 @@ class Canvas : Pinned {
 
   glm::ivec2 size_;
   bool smooth_;
-  std::array<GLuint, 2> frames_{};  ///< To draw into, and to average the samples into.
+  std::array<GLuint, 2> frames_{};  ///< The render target, and the MSAA resolve target.
   std::array<GLuint, 3> stores_{};
 };
 

@@ -17,7 +17,7 @@ enum class Surface : std::uint8_t { kPlain, kRock, kLeaves, kGrass };
 
 inline constexpr int kBodies = static_cast<int>(Body::kPigeon) + 1;
 
-/// The color at `place`, from 0 to 1, along evenly spaced colors.
+/// Samples a gradient of evenly spaced colors at `place`, from 0 to 1.
 vec3 gradient(const std::vector<vec3>& colors, float place);
 
 /// The colors in the value of a key of `KeyType::kColor` or `KeyType::kColors`.
@@ -31,8 +31,8 @@ struct SpeciesLook {
   float trail = 0;  ///< Seconds.
   float slowest = 0, fastest = 0;
   float radius = 0, beat = 0;
-  bool walks = false;  ///< In this state.
-  bool lands = false;  ///< In any.
+  bool walks = false;  ///< Whether boids walk in this state.
+  bool lands = false;  ///< Whether they land in any state.
 
   vec3 color_of(const Boid& boid, const Pose& pose) const;
 };
@@ -44,7 +44,7 @@ struct SolidLook {
   bool operator==(const SolidLook&) const = default;
 };
 
-/// Where the camera stands.
+/// The camera's look-at point, zoom and orbit angles.
 struct Viewpoint {
   vec3 at{};
   float zoom = 1;
@@ -56,14 +56,15 @@ struct Viewpoint {
 struct Look {
   explicit Look(const Scene& scene);
 
-  /// Whether lines and words need to be light, to stand out against the sky.
+  /// Returns whether the sky is dark, so that lines and text must be light.
   bool dark() const;
 
   float longest_trail() const;
 
-  std::vector<SpeciesLook> species;              ///< As in `Model::species`.
-  std::vector<std::vector<SpeciesLook>> states;  ///< By species. One without states has itself.
-  std::vector<SolidLook> solids;                 ///< As in `Model::obstacles`.
+  std::vector<SpeciesLook> species;  ///< As in `Model::species`.
+  /// By species, then state. A species without states has one entry.
+  std::vector<std::vector<SpeciesLook>> states;
+  std::vector<SolidLook> solids;  ///< As in `Model::obstacles`.
   std::vector<vec3> sky;
   std::optional<vec3> land;
   float clouds = 0, haze = 0;

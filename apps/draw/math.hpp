@@ -28,20 +28,20 @@ vec3 to_glm(const Vec3<T>& v) {
 }
 inline Vec3f from_glm(vec3 v) { return {v.x, v.y, v.z}; }
 
-/// Turns a vector by a quaternion x, y, z, w.
+/// Rotates a vector by a quaternion, given as x, y, z, w.
 inline vec3 turned(const std::array<float, 4>& q, vec3 v) {
   const vec3 axis(q[0], q[1], q[2]);
   return v + 2.0F * cross(axis, cross(axis, v) + q[3] * v);
 }
 
-/// Two unit vectors square to a unit vector and to each other.
+/// Returns two unit vectors that form an orthonormal basis with the unit vector `axis`.
 inline std::pair<vec3, vec3> across(vec3 axis) {
   const vec3 first =
       normalize(cross(axis, std::abs(axis.z) < 0.9F ? vec3(0, 0, 1) : vec3(1, 0, 0)));
   return {first, cross(axis, first)};
 }
 
-/// A fixed number from 0 to 1 that looks random.
+/// Hashes an integer to a float in [0, 1).
 inline float scatter(std::uint32_t n) {
   n = (n + 1) * 0x9E3779B9U;
   n = (n ^ (n >> 15)) * 0x85EBCA6BU;

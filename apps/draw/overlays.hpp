@@ -1,4 +1,4 @@
-// What can be drawn over a flock. All of it is read from the engine.
+// Debug overlays for a flock. All of their data is read from the engine.
 #pragma once
 
 #include <string_view>
@@ -8,13 +8,14 @@
 
 namespace volery::draw {
 
-/// The guides, and the overlays that the studio has switched on.
+/// Draws the guides, and the overlays that the studio has enabled.
 void sketch_overlays(Sketch& sketch, Studio& studio);
 
-/// The walls, goals, point obstacles, perches, emitters and sinks.
+/// Draws the walls, goals, point obstacles, perches, emitters and sinks.
 void sketch_guides(Sketch& sketch, Studio& studio);
 
-/// What one boid sees, an arrow for each rule and urge, and its state with what would end that.
+/// Draws what one boid sees, an arrow for each steering force, its state, and the triggers that can
+/// end that state.
 void sketch_why(Sketch& sketch, Studio& studio, Id id);
 
 /// The color of a rule or urge, by its name in an `Explanation`.
@@ -25,7 +26,7 @@ inline vec4 ink(const Look& look, float opacity) {
   return {look.dark() ? vec3(1) : vec3(0.05F), opacity};
 }
 
-/// How much to thicken lines and words in a large picture.
+/// Returns the scale of line widths and text, which grows with the viewport's height.
 inline float boldness(const Camera& camera) { return std::max(camera.size().y / 800, 1.0F); }
 
 }  // namespace volery::draw

@@ -1,4 +1,4 @@
-// The whole picture. The window, `volery render` and the browser all draw through this.
+// The top-level renderer. The window, `volery render` and the browser all draw through it.
 #pragma once
 
 #include <vector>
@@ -13,13 +13,13 @@ namespace volery::draw {
 /// Needs a current OpenGL 3.3 or WebGL 2 context for as long as it lives.
 class Painter {
  public:
-  /// How many triangles a species' bodies may have in one picture.
+  /// The default triangle budget per species per frame.
   static constexpr std::size_t kUsualTriangles = 4'000'000;
 
   explicit Painter(std::size_t max_triangles = kUsualTriangles);
 
-  /// Paints the studio as of its last `look_again` into the bound framebuffer, which has depth and
-  /// the camera's size. Returns the words to set over the picture.
+  /// Draws the studio as of its last `look_again`. The bound framebuffer must have a depth buffer
+  /// and the camera's size. Returns the text labels for the host to draw on top.
   std::vector<Label> paint(Studio& studio, const Pointer* pointer = nullptr);
 
  private:

@@ -1,4 +1,4 @@
-// What a mouse or a finger does in the picture. The host passes on its events, in pixels.
+// The mouse and touch tools. The host forwards its input events, in pixels.
 #pragma once
 
 #include <optional>
@@ -40,17 +40,17 @@ class Pointer {
   /// Call this on every frame while the pointer is down, whether or not it has moved.
   void hold(vec2 pixel);
   void release();
-  /// Lets go, as if the press had been no click.
+  /// Releases the pointer without counting the press as a click.
   void cancel();
   bool down() const { return using_.has_value(); }
 
-  /// Shows what the tool can take hold of, or how far it reaches.
+  /// Draws the items that the tool can pick, or the tool's radius.
   void sketch(Sketch& sketch) const;
 
   Tool tool = Tool::kSelect;
 
  private:
-  /// A goal or obstacle, and where it was when the pointer took hold of it.
+  /// The goal or obstacle being dragged, and its position when the drag began.
   struct Grip {
     std::string path;
     vec3 at;
@@ -59,7 +59,7 @@ class Pointer {
   std::optional<Id> boid_at(vec2 pixel) const;
   std::optional<Grip> item_at(vec2 pixel) const;
   vec3 place_at(vec2 pixel) const;
-  float reach() const;  ///< Of attracting and scattering, in pixels.
+  float reach() const;  ///< The radius of the attract and scatter tools, in pixels.
 
   void add_boids(vec2 pixel);
   Grip place_item(vec2 pixel);

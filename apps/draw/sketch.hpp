@@ -1,4 +1,4 @@
-// Lines, shapes and words over the picture. A sketch only collects them, so it needs no OpenGL.
+// Debug drawing of lines, shapes and text. A sketch only collects geometry, so it needs no OpenGL.
 #pragma once
 
 #include <string>
@@ -8,16 +8,16 @@
 
 namespace volery::draw {
 
-/// The host sets the words, as it has the fonts.
+/// A text label. The host renders it, because the host has the fonts.
 struct Label {
-  vec2 pixel;  ///< What the words stand beside.
-  vec2 away;   ///< A unit vector toward their side of it.
+  vec2 pixel;  ///< The anchor point.
+  vec2 away;   ///< A unit vector from the anchor toward the text.
   std::string text;
   vec3 color;
 };
 
-/// The top left corner for each label's words, whose sizes the host has measured, so that they stay
-/// in the picture and off each other.
+/// Returns the top left corner of each label, placed to stay inside the viewport and not overlap.
+/// `sizes` holds the size of each text, as measured by the host.
 std::vector<vec2> place_labels(const std::vector<Label>& labels, const std::vector<vec2>& sizes,
                                vec2 picture);
 
@@ -46,14 +46,14 @@ class Sketch {
 
   /// The arc `center + ahead·cos + side·sin` that is `angle` radians wide, about `ahead`.
   void arc(vec3 center, vec3 ahead, vec3 side, float angle, Pen pen);
-  /// Fills the slice of pie under such an arc.
+  /// Fills the circular sector of the same arc as `arc` draws.
   void sector(vec3 center, vec3 ahead, vec3 side, float angle, vec4 color);
 
   // These face the camera.
   void ring(vec3 center, float radius, Pen pen);
   void disk(vec3 center, float radius, vec4 color);
 
-  /// Puts words at `to`, on the side away from `from`.
+  /// Adds a label at `to`, on the side away from `from`.
   void label(vec3 from, vec3 to, std::string text, vec3 color);
 
  private:

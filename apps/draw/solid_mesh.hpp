@@ -1,4 +1,4 @@
-// Solids as triangles to draw.
+// Builds render meshes for solid obstacles.
 #pragma once
 
 #include <vector>
@@ -12,15 +12,16 @@ struct SolidVertex {
   vec3 position, normal;
 };
 
-/// Without what `solid_mesh` ignores, so that copies of a mesh are equal wherever they are.
+/// Returns the obstacle without its position, rotation and motion, which `solid_mesh` ignores, so
+/// that instances of one shape compare equal.
 Obstacle drawn_form(Obstacle obstacle);
 
-/// Three vertices per triangle, before its `Placement`. In a 2D world, simple shapes keep a
-/// thickness, to catch the light.
+/// Returns a triangle list in local space, before the obstacle's `Placement`. In a 2D world,
+/// primitives keep their thickness so that they are shaded.
 std::vector<SolidVertex> solid_mesh(const Obstacle& obstacle, Surface surface,
                                     const Bounds& bounds);
 
-/// The ends of the lines, two by two, in which triangles cross z = 0.
+/// Returns the mesh's cross-section at z = 0, as pairs of line segment endpoints.
 std::vector<vec3> outline_of(const std::vector<SolidVertex>& triangles);
 
 }  // namespace volery::draw

@@ -13,10 +13,10 @@ class SolidPainter {
  public:
   SolidPainter();
 
-  /// Paints what hides boids. A 2D world's tanks and meshes go into the sketch, as outlines.
+  /// Draws the opaque solids. In a 2D world, tanks and meshes are added to the sketch as outlines.
   void paint(const Studio& studio, Sketch& sketch);
 
-  /// Paints a 3D world's tanks as glass, over what `paint` and the boids left.
+  /// Draws a 3D world's tanks as transparent glass. Call it after drawing the solids and the boids.
   void paint_tanks(const Studio& studio) const;
 
  private:
@@ -32,7 +32,7 @@ class SolidPainter {
     int count = 0;
   };
 
-  /// A solid, or one of its images across a seam.
+  /// A solid, or its periodic image across a wrapped edge.
   struct Instance {
     std::size_t solid;
     mat4 place;

@@ -1,4 +1,4 @@
-// A world on show: its clock, its look, its camera and what is selected. It needs no OpenGL.
+// A world with its viewer state: the clock, appearance, camera and selection. It needs no OpenGL.
 #pragma once
 
 #include <optional>
@@ -36,17 +36,19 @@ class Studio {
   /// The scene, with the camera where it is now.
   Scene scene_as_shown() const;
 
-  /// Lets some real time pass. Steps that would stall the picture are dropped, never stretched.
+  /// Advances by a frame's real time. Steps that would stall the frame are dropped, and the time
+  /// step never changes.
   void advance(double seconds);
   void step();
 
-  /// Lets exactly this much simulated time pass, however long that takes, and lays the trails.
+  /// Advances by exactly this much simulated time, however long that takes, and records the trails.
   void pass(double seconds);
 
-  /// Selects a boid, or none, and takes its species in hand. An unknown id is an `Error`.
+  /// Selects a boid and makes its species the current one, or clears the selection. An unknown id
+  /// is an `Error`.
   void select(std::optional<Id> id);
 
-  /// Whether there is a selected boid, and the picture doesn't show it.
+  /// Returns whether a boid is selected but outside the view.
   bool selection_is_out_of_view() const;
 
   /// Goes back to the scene's own camera.
@@ -64,21 +66,21 @@ class Studio {
   const std::vector<Pose>& poses() const { return poses_; }
 
   const std::vector<Gesture>& gestures() const { return gestures_; }
-  /// The state of the boid at a place in `boids`.
+  /// Returns the state of the boid at an index into `boids`.
   std::uint32_t state_at(std::size_t place) const {
     return static_cast<std::uint32_t>(gestures_[place].state);
   }
 
-  /// A living boid's place in `boids` and `poses`.
+  /// Returns a boid's index in `boids` and `poses`, or nothing if it doesn't exist.
   std::optional<std::size_t> find(Id id) const;
 
-  /// Goes up whenever the scene changes.
+  /// Increases whenever the scene changes.
   std::uint64_t revision() const { return revision_; }
 
-  /// Simulated seconds, which run on smoothly between steps.
+  /// Returns the simulated time in seconds, interpolated between steps.
   double clock() const { return clock_; }
 
-  /// The part of the wanted speed that the machine keeps up, from 0 to 1.
+  /// Returns the fraction of the requested speed that the machine achieves, from 0 to 1.
   double pace() const { return pace_; }
 
   const Plot& polarization() const { return polarization_; }
@@ -90,7 +92,7 @@ class Studio {
   std::optional<Id> selected;
   bool explaining = true;     ///< Show why the selected boid turns.
   bool following = false;     ///< Keep the selected boid in the middle, until the camera is panned.
-  std::uint32_t species = 0;  ///< The one that is added, and whose overlays show.
+  std::uint32_t species = 0;  ///< The species that the Add tool spawns and the overlays show.
   bool show_index = false, show_turbulence = false, show_routes = false;
 
  private:
@@ -110,10 +112,10 @@ class Studio {
   Plot polarization_, step_milliseconds_;
 };
 
-/// The number with few digits, as a person would write it into a scene.
+/// Rounds a number to a few digits, so that it reads well in a scene file.
 double rounded(double number, int digits = 6);
 
-/// A point as the value of a key.
+/// Converts a point to the value of a scene key.
 Value value_of(vec3 point, int dimensions);
 
 }  // namespace volery::draw

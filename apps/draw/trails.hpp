@@ -7,11 +7,11 @@
 
 namespace volery::draw {
 
-/// Where boids have lately been. Only a species' first `kMaxTrails` boids leave a trail.
+/// Records boids' recent positions. Only a species' first `kMaxTrails` boids leave a trail.
 class Trails {
  public:
   static constexpr std::size_t kMaxTrails = 5000;
-  static constexpr double kSamples = 12;  ///< Along one trail.
+  static constexpr double kSamples = 12;  ///< Samples per trail.
 
   /// Takes a sample if one is due. `boids` and `poses` are in id order, here and below.
   void record(double clock, const Look& look, const std::vector<Boid>& boids,

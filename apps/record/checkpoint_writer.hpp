@@ -5,7 +5,7 @@
 
 namespace volery {
 
-/// A checkpoint as the recording of a single frame.
+/// Writes a checkpoint through the `FrameWriter` interface, as a recording of one frame.
 class CheckpointFile final : public FrameWriter {
  public:
   explicit CheckpointFile(const std::filesystem::path& file) : file_(file) {}

@@ -4,7 +4,7 @@
 
 namespace volery {
 
-// A scene's names hold no control characters.
+// Control characters need no escaping, because a scene's names can't contain them.
 std::string string_literal(std::string_view name) {
   std::string literal = "\"";
   for (const char c : name) {

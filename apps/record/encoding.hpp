@@ -1,4 +1,4 @@
-// Names and numbers as the exports spell them.
+// String and number encodings that the export formats share.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,10 @@
 
 namespace volery {
 
-/// A name in quotes, as JSON and USD both read it.
+/// Returns a name as a quoted string that is valid in both JSON and USD.
 std::string string_literal(std::string_view name);
 
-/// Adds the lowest `width` bytes of a number, the least first.
+/// Appends the lowest `width` bytes of a number, the least significant first.
 void append_little_endian(std::string& bytes, std::uint32_t number, int width = 4);
 void append_floats(std::string& bytes, std::span<const float> numbers);
 

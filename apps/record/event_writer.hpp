@@ -7,7 +7,7 @@
 
 namespace volery {
 
-/// Writes the events of each last step as CSV.
+/// Opens a CSV writer. Each `write` appends the events of the world's last step.
 std::unique_ptr<FrameWriter> open_event_writer(const std::filesystem::path& file);
 
 }  // namespace volery

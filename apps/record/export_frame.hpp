@@ -16,7 +16,7 @@ namespace volery {
 struct ExportFrame {
   ExportFrame(const World& world, const ExportOptions& options);
 
-  /// Moves on to a time within the world's last step.
+  /// Reads the boids, interpolated to a time within the world's last step.
   void capture(World& world, double time);
 
   std::size_t size() const { return ids.size(); }
@@ -28,20 +28,22 @@ struct ExportFrame {
 
   Convention convention;
   std::vector<Figure> figures;
-  Bounds bounds;  ///< It has three dimensions. Only wrapped edges are told from open ones.
+  Bounds bounds;  ///< Always 3D. Each edge is either wrapped or open.
   std::vector<std::string> species_names;
   std::vector<Id> ids;
   std::vector<std::uint32_t> species;
   std::vector<Vector> positions, velocities;
   std::vector<Gesture> gestures;
-  /// The traits that there were at first, as in "speed_max", with the value that each boid acts by.
+  /// A trait that was in use at the first frame: its export name, such as "speed_max", and each
+  /// boid's effective value.
   struct TraitValues {
     Trait trait;
     std::string name;
     std::vector<float> values;
   };
   std::vector<TraitValues> traits;
-  std::vector<Quaternion> rotations;  ///< Of q and -q, each is the one nearer to the last frame's.
+  /// Each quaternion's sign is chosen to be closest to the previous frame's, for interpolation.
+  std::vector<Quaternion> rotations;
 };
 
 /// The weights of a figure's `cosine` and `sine` at a time.

@@ -1,4 +1,4 @@
-// The formats that carry a run to other programs.
+// The formats that export a run to other programs.
 #pragma once
 
 #include <string>
@@ -9,30 +9,31 @@
 
 namespace volery {
 
-/// A body, in the scene's lengths. It faces +Z with +Y up.
+/// An animated boid mesh, in the scene's length units. It faces +Z with +Y up.
 struct Figure {
   struct Vertex {
     Vec3f position;
-    Vec3f color;         ///< Linear RGB.
-    Vec3f sine, cosine;  ///< A beat moves it by these, times the sine and cosine of its angle.
-    Vec3f fold;          ///< And coming to rest, by this.
+    Vec3f color;  ///< Linear RGB.
+    /// Morph offsets, weighted by the sine and cosine of the animation's phase.
+    Vec3f sine, cosine;
+    Vec3f fold;  ///< The morph offset of the rest pose.
   };
 
   std::vector<Vertex> vertices;
-  std::vector<std::uint16_t> corners;  ///< Three for each triangle.
-  float beats = 0;                     ///< Of wings, fins or legs, per second.
-  float phase = 0;                     ///< The part of a beat that has gone by at time 0.
-  bool walks = false;                  ///< Its beat is that of legs.
+  std::vector<std::uint16_t> corners;  ///< Vertex indices, three per triangle.
+  float beats = 0;                     ///< Animation cycles per second.
+  float phase = 0;                     ///< The fraction of a cycle that has elapsed at time 0.
+  bool walks = false;                  ///< Whether the animation is a walk cycle.
   bool rests = false;                  ///< Whether its species ever lands.
 };
 
-/// Each species has this many figures, so that its boids don't all beat and look alike.
+/// Each species has this many mesh variants, so that its boids differ in phase and color.
 inline constexpr std::uint32_t kFiguresPerSpecies = 4;
 
 struct ExportOptions {
   Convention convention;        ///< Right-handed.
-  std::vector<Figure> figures;  ///< Species after species. USD and glTF need them.
-  std::uint64_t frames = 0;     ///< How many are planned, so that too many are refused at once.
+  std::vector<Figure> figures;  ///< Grouped by species. USD and glTF need them.
+  std::uint64_t frames = 0;     ///< The planned count, so that limits are checked up front.
 };
 
 class Export : public FrameWriter {

@@ -8,7 +8,7 @@
 
 namespace volery {
 
-/// A writer that ends without `finish` leaves an existing file as it was.
+/// Destroying a writer without calling `finish` leaves an existing file unchanged.
 class FrameWriter {
  public:
   virtual ~FrameWriter() = default;
@@ -16,7 +16,7 @@ class FrameWriter {
   /// Adds the world's present state as one frame.
   virtual void write(World& world) = 0;
 
-  /// The least that a frame of this world adds to the file, in bytes.
+  /// Returns a lower bound on the bytes that one frame of this world adds to the file.
   virtual std::uint64_t least_frame_size(const World& world) const = 0;
 
   /// Completes the file with the frames written so far.

@@ -8,7 +8,7 @@
 namespace volery {
 namespace {
 
-// glTF takes its numbers from OpenGL.
+// glTF uses OpenGL's enum values.
 constexpr int kUnsignedShort = 5123;
 constexpr int kFloat = 5126;
 constexpr int kVertexBuffer = 34962;

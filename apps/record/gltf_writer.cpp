@@ -12,7 +12,7 @@ namespace {
 using Json = Glb::Json;
 
 constexpr std::size_t kMaxNodes = 10'000;
-constexpr std::size_t kMaxFrames = 100'000;    // whose times 32-bit floats tell well apart
+constexpr std::size_t kMaxFrames = 100'000;    // keeps frame times distinct as 32-bit floats
 constexpr std::size_t kMaxPoses = 30'000'000;  // 1.8 GB, and under glTF's 4 GiB even if all wrap
 constexpr std::size_t kPoseBytes = (3 + 4 + 3 + 3 + 2) * sizeof(float);
 
@@ -31,9 +31,9 @@ struct Track {
   }
 };
 
-/// The keys of a jump between two frames. The middle two are neighboring floats, so a player has no
-/// moment at which to show a boid sliding across the box. Blender merges those two, so the outer
-/// two keep its slide clear of all frames at 24, 25, 30, 50 and 60 a second.
+/// Returns the keyframe times for a teleport between two frames. The middle two are adjacent
+/// floats, so a player can never show the boid sliding across the box. Blender merges those two, so
+/// the outer two confine the slide to an interval with no frame at 24, 25, 30, 50 or 60 fps.
 std::vector<float> jump_times(float start, float end) {
   constexpr double kTicks = 600;  // per second: a multiple of those rates
   constexpr float kMargin = 0.0006F;
@@ -45,7 +45,7 @@ std::vector<float> jump_times(float start, float end) {
   return {early, std::nextafter(early, end)};
 }
 
-/// Adds a jump if the way to `to` leads over a wrapped edge.
+/// Adds teleport keyframes if the move to `to` crosses a wrapped edge.
 void add_jump(Track& track, float end, Vec3f to, const Bounds& bounds) {
   const float* last = &track.positions[track.positions.size() - 3];
   const Vec3d from(last[0], last[1], last[2]);
@@ -59,7 +59,7 @@ void add_jump(Track& track, float end, Vec3f to, const Bounds& bounds) {
   }
 }
 
-/// A beat is two morph targets, and coming to rest a third.
+/// Adds a figure's mesh. The animation cycle uses two morph targets, and the rest pose a third.
 void add_mesh(Glb& glb, const Figure& figure, const std::string& species) {
   const auto array = [&](Vec3f Figure::Vertex::*member) {
     std::vector<float> xyz;
@@ -97,7 +97,7 @@ class GltfWriter final : public Export {
           "species.{}.count=N)",
           name_, kMaxNodes, frame_.size(), frame_.species_names[frame_.species[kMaxNodes / 2]]);
     check_room_for(options.frames);
-    // The tracks are held until the end, and then the file is too.
+    // Peak memory holds both the tracks and the finished file.
     check_memory(fmt::format("{} frames in {}", options.frames, name_),
                  options.frames * frame_.size() * 2 * kPoseBytes);
   }
@@ -174,7 +174,7 @@ class GltfWriter final : public Export {
     if (figure.rests) track.weights.push_back(gesture.folded());
   }
 
-  /// The accessor of the times of the frames that a boid is in.
+  /// Returns the accessor for the times of the frames in which a boid exists.
   std::size_t add_lifetime(Glb& glb, const Track& track) {
     const auto [entry, is_new] = lifetimes_.try_emplace({track.first_frame, track.frames()});
     if (is_new)
@@ -182,7 +182,7 @@ class GltfWriter final : public Export {
     return entry->second;
   }
 
-  /// A boid has a scale of 0 before its birth and after its death.
+  /// Animates a boid's scale, which is 0 before it spawns and after it is removed.
   void add_life(Glb& glb, Json& animation, std::size_t node, const Track& track) const {
     std::vector<float> times, scales;
     const auto add_key = [&](std::size_t frame, float scale) {
@@ -197,7 +197,7 @@ class GltfWriter final : public Export {
       add_channel(animation, node, "scale", glb.add_times(times), glb.add_keys(scales, 3), "STEP");
   }
 
-  /// Takes the track, and so frees it as the file grows.
+  /// Takes the track by value, so that its memory is freed as the file grows.
   std::size_t add_boid(Glb& glb, Json& animation,
                        Track track) {  // NOLINT(performance-unnecessary-value-param)
     const std::size_t frames = add_lifetime(glb, track);

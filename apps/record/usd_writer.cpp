@@ -1,6 +1,6 @@
-// USD lists each attribute's samples together, so they wait in spools until the run ends. Frame n
-// is time code n. With velocities at the same codes, USD moves a boid along its velocity between
-// frames, and not toward its next position, so one that wraps doesn't streak.
+// USD lists each attribute's samples together, so they are buffered in temporary files until the
+// run ends. Frame n is time code n. Given velocities at the same time codes, USD extrapolates along
+// them instead of interpolating positions, so a boid that wraps doesn't streak across the box.
 #include <fmt/compile.h>
 
 #include <deque>
@@ -83,7 +83,8 @@ std::string list_of(std::span<const Vector> vectors) {
   return '[' + fmt::to_string(text) + ']';
 }
 
-/// USD puts w first, and keeps half floats, for which four decimals are enough.
+/// Formats quaternions. USD puts w first and stores half floats, for which four decimals are
+/// enough.
 std::string list_of(std::span<const Quaternion> rotations) {
   const auto rounded = [](float x) { return std::round(x * 1e4F) / 1e4F; };
   fmt::memory_buffer text;
@@ -112,7 +113,7 @@ std::string points_of(const Figure& figure, CosSin beat) {
   return list_of(points);
 }
 
-/// How far a figure can reach from its origin.
+/// Returns a bounding radius of the animated figure around its origin.
 float reach_of(const Figure& figure) {
   float reach = 0;
   for (const Figure::Vertex& v : figure.vertices)
@@ -125,7 +126,8 @@ class UsdWriter final : public Export {
   UsdWriter(const std::filesystem::path& file, const World& world, const ExportOptions& options)
       : file_(file), frame_(world, options), dt_(world.scene().get("world.dt").number()) {
     for (std::size_t i = 0; i < frame_.traits.size(); ++i) traits_.emplace_back(file_);
-    // A prototype can't blend, so each figure that may rest gets a still twin.
+    // A prototype can't blend poses, so each figure that can rest gets a static copy in the rest
+    // pose.
     for (std::size_t i = 0, count = frame_.figures.size(); i < count; ++i) {
       species_.push_back(i / kFiguresPerSpecies);
       resting_.push_back(
@@ -179,14 +181,15 @@ class UsdWriter final : public Export {
   }
 
  private:
-  /// Which boids there are, and as which figures.
+  /// The ids of the boids in a frame, and each one's prototype.
   struct Cast {
     std::vector<Id> ids;
     std::vector<std::uint32_t> figures;
     bool operator==(const Cast&) const = default;
   };
 
-  /// USD holds a sample of whole numbers until the next one.
+  /// Writes the ids and prototypes. USD holds an integer sample until the next, without
+  /// interpolating.
   void add_cast() {
     Cast cast{frame_.ids, {}};
     for (std::size_t i = 0; i < frame_.size(); ++i) {

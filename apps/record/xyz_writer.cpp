@@ -7,12 +7,12 @@
 namespace volery {
 namespace {
 
-// ASE takes a column named "species" for chemical elements.  OVITO knows the first five of these
-// names.
+// The species column is named "type", because ASE reads "species" as chemical elements. OVITO
+// recognizes the first five of these names.
 constexpr std::string_view kProperties =
     "type:S:1:id:I:1:pos:R:3:velo:R:3:orientation:R:4:state:I:1:phase:R:1:effort:R:1";
 
-/// A name as one word of ASCII, with its other bytes as %XX: readers differ on what is a space.
+/// Percent-encodes a name as one ASCII word, because readers disagree on what counts as whitespace.
 std::string word_of(std::string_view name) {
   std::string word;
   for (const char c : name) {
@@ -22,7 +22,8 @@ std::string word_of(std::string_view name) {
   return word;
 }
 
-/// The box. That of a 2D world is given a thickness, since a cell needs a volume.
+/// Formats the world's box as a simulation cell. A 2D box gets a thickness, because a cell needs a
+/// volume.
 std::string cell_of(const Bounds& bounds) {
   Vec3f origin = bounds.low;
   Vec3f size = bounds.high - bounds.low;

@@ -14,15 +14,17 @@ namespace {
 
 constexpr float kCaptionWidth = 9.6F;  // in font sizes
 
-/// Buttons that lengthen a list by a copy of `next`, and shorten it. True if one was pressed.
-bool resize_buttons(Value::List& list, const Value& next, std::size_t least, std::size_t most) {
+/// Shows buttons that append `next` to a list and remove its last item. Returns whether one was
+/// pressed.
+bool resize_buttons(Value::List& list, const Value& next, std::size_t min_size,
+                    std::size_t max_size) {
   const std::size_t before = list.size();
   const ImVec2 square(ImGui::GetFrameHeight(), 0);
-  if (before < most) {
+  if (before < max_size) {
     if (ImGui::Button("+", square)) list.push_back(next);
-    if (before > least) ImGui::SameLine(0, 2);
+    if (before > min_size) ImGui::SameLine(0, 2);
   }
-  if (before > least && ImGui::Button("-", square)) list.pop_back();
+  if (before > min_size && ImGui::Button("-", square)) list.pop_back();
   return list.size() != before;
 }
 
@@ -117,7 +119,7 @@ std::optional<Value> curve_control(const Value& value) {
           : Value::List(kNewCurve, value.list().empty() ? Value(0.0) : value.list()[0]);
   std::vector<float> heights;
   for (const Value& knot : knots) heights.push_back(static_cast<float>(knot.number()));
-  // A scale that followed the curve would run away from the pointer.
+  // Freeze the vertical scale during a drag, or the curve would move away from the pointer.
   float& reach = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("reach"));
   if (reach == 0 || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
     const auto [lowest, highest] = std::minmax_element(heights.begin(), heights.end());

@@ -10,7 +10,7 @@
 
 namespace volery::view {
 
-/// Starts a row with its name and its help. The next widget fills the rest of it.
+/// Starts a row with a label and its tooltip. The next widget fills the rest of the row.
 void caption(std::string_view name, const std::string& help);
 
 /// Shows a tooltip while the pointer is on the last widget.

@@ -41,7 +41,7 @@ void Document::open(const std::string& scene) {
     studio.replace(request_.make_world(scene), false);
     studio.paused = false;
     take_source(scene);
-    earlier_.clear();
+    undo_stack_.clear();
     notice.reset();
   });
 }
@@ -54,7 +54,7 @@ void Document::restart() {
     World world = spawns ? World(tuned, request_.options) : request_.make_world(source_);
     spawns ? world.set_device(request_.device) : world.set_scene(tuned);
     studio.replace(std::move(world), true);
-    gesture_revision_ = studio.revision();
+    group_revision_ = studio.revision();
   });
 }
 
@@ -76,19 +76,19 @@ void Document::edit(const std::string& path, const std::optional<Value>& value) 
   });
 }
 
-void Document::begin_gesture() {
-  if (!earlier_.empty() && gesture_revision_ == studio.revision()) earlier_.pop_back();
-  if (earlier_.size() == kMaxUndone) earlier_.erase(earlier_.begin());
-  earlier_.push_back(studio.world().scene());
-  gesture_revision_ = studio.revision();
+void Document::begin_undo_group() {
+  if (!undo_stack_.empty() && group_revision_ == studio.revision()) undo_stack_.pop_back();
+  if (undo_stack_.size() == kMaxUndone) undo_stack_.erase(undo_stack_.begin());
+  undo_stack_.push_back(studio.world().scene());
+  group_revision_ = studio.revision();
 }
 
 void Document::undo() {
-  if (!earlier_.empty() && gesture_revision_ == studio.revision()) earlier_.pop_back();
-  gesture_revision_ = 0;
-  if (earlier_.empty()) return;
-  attempt([&] { studio.set_scene(earlier_.back()); });
-  earlier_.pop_back();
+  if (!undo_stack_.empty() && group_revision_ == studio.revision()) undo_stack_.pop_back();
+  group_revision_ = 0;
+  if (undo_stack_.empty()) return;
+  attempt([&] { studio.set_scene(undo_stack_.back()); });
+  undo_stack_.pop_back();
 }
 
 std::optional<Document::Stamp> Document::stamp() const {
@@ -101,7 +101,8 @@ void Document::watch() {
   if (since_look_.seconds() < kSecondsPerLook) return;
   since_look_ = {};
   attempt([&] { tell_warnings(); });
-  // An editor may be halfway through writing, so the file has to look the same twice.
+  // An editor may be halfway through writing, so reload only when two polls see the same time and
+  // size.
   const std::optional<Stamp> now = stamp();
   if (std::exchange(seen_, now) != now || !now || now == loaded_) return;
   loaded_ = now;

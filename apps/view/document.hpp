@@ -1,4 +1,4 @@
-// The scene in the window: where it came from, where it is saved, and what went wrong with it.
+// The scene that is open in the window, with its source, save path, undo history and errors.
 #pragma once
 
 #include <exception>
@@ -15,12 +15,13 @@
 
 namespace volery::view {
 
-/// No call but the constructor throws. What fails leaves the flock as it was, and a notice.
+/// Only the constructor throws. Any other call that fails leaves the flock unchanged and sets
+/// `notice`.
 class Document {
  public:
   struct Notice {
     std::string text;
-    bool bad = false;  ///< Such a one stays until it is closed.
+    bool bad = false;  ///< An error, which stays until the user closes it.
     cli::Stopwatch age;
   };
 
@@ -35,20 +36,19 @@ class Document {
   /// Starts over from step 0, or from the checkpoint, with the keys as they are now.
   void restart();
 
-  /// Sets a key, or with no value erases it. An edit that would stall the window takes a second
-  /// call.
+  /// Sets a key, or erases it if there is no value. An edit that would stall the window only warns
+  /// the first time, and is applied when it is repeated.
   void edit(const std::string& path, const std::optional<Value>& value);
 
-  /// All edits until the next call are one for `undo`.
-  void begin_gesture();
+  /// Starts an undo group: all edits until the next call are undone together.
+  void begin_undo_group();
   void undo();
 
-  /// Applies the scene's file to the running flock if the file has changed, and tells of the run's
-  /// new warnings.
+  /// Hot-reloads the scene's file if it has changed, and reports the world's new warnings.
   void watch();
 
-  /// Writes the scene to `save_as`, or a checkpoint if that ends in ".volery". A file that isn't
-  /// this window's own is replaced only at the second call.
+  /// Writes the scene to `save_as`, or a checkpoint if that ends in ".volery". Overwriting a file
+  /// that isn't this window's own takes a second call, as confirmation.
   void save();
 
   template <class Task>
@@ -67,12 +67,13 @@ class Document {
   draw::Studio studio;
   std::string save_as;
   std::optional<Notice> notice;  ///< About the latest action.
-  std::string fault;             ///< What is wrong with the scene's file, until it is mended.
+  std::string fault;             ///< The error in the scene's file, until it is fixed.
 
  private:
   using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
 
-  /// None for a built-in scene, and for a file that is gone.
+  /// Returns the file's modification time and size, or nothing for a built-in scene or a missing
+  /// file.
   std::optional<Stamp> stamp() const;
   void take_source(const std::string& scene);
   void reload();
@@ -84,9 +85,9 @@ class Document {
   cli::Stopwatch since_look_;
   std::vector<std::string> warnings_;
   std::optional<std::string> may_replace_;
-  std::string may_stall_;       ///< The edit that has been warned of.
-  std::vector<Scene> earlier_;  ///< As each gesture found it.
-  std::uint64_t gesture_revision_ = 0;
+  std::string may_stall_;          ///< The edit that has been warned of.
+  std::vector<Scene> undo_stack_;  ///< The undo stack: the scene before each undo group.
+  std::uint64_t group_revision_ = 0;
 };
 
 }  // namespace volery::view

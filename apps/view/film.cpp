@@ -16,8 +16,8 @@ namespace {
 
 constexpr const char* kFfmpegFailed = "ffmpeg could not make the video";
 
-// One palette serves all frames of a GIF, so they wait on disk, without loss, until it is known.
-// An ordered dither keeps still, so only what moves is stored.
+// All frames of a GIF share one palette, so they are stored losslessly on disk until it is known.
+// Ordered dithering is stable between frames, so only the pixels that change are stored.
 constexpr const char* kLosslessOptions = "-c:v ffv1 -f nut";
 constexpr const char* kPaletteOptions = "-vf palettegen -f nut -c:v png";
 constexpr const char* kGifOptions = "-lavfi paletteuse=dither=bayer:bayer_scale=4 -f gif";
@@ -35,7 +35,7 @@ std::string format_of(const std::string& file, std::array<int, 2> size) {
   return format;
 }
 
-/// The name by which ffmpeg, which inherits it, opens a spool.
+/// Returns the path by which ffmpeg opens a temporary file, whose descriptor it inherits.
 std::string name_of(const Spool& spool) {
   return fmt::format("/dev/fd/{}", fileno(spool.stream()));
 }

@@ -9,7 +9,7 @@
 
 namespace volery::view {
 
-/// A PNG, GIF or MP4 file in the making. An existing file stays as it is until `finish`.
+/// Writes a PNG, GIF or MP4 file. An existing file stays unchanged until `finish`.
 class Film {
  public:
   /// The format follows the extension. `rate` is in frames per second.
@@ -18,7 +18,7 @@ class Film {
   bool still() const { return !ffmpeg_; }
   double rate() const { return rate_; }
 
-  /// Takes red, green and blue bytes, the top row first. A still takes one frame.
+  /// Adds a frame of 8-bit RGB, the top row first. A PNG takes only one frame.
   void add(const std::string& rgb);
   void finish();
 
@@ -30,7 +30,7 @@ class Film {
   std::array<int, 2> size_;
   double rate_;
   OutputFile out_;
-  std::optional<Spool> video_;  ///< What ffmpeg makes of the frames. It has to seek in it.
+  std::optional<Spool> video_;  ///< ffmpeg's output, which must be seekable.
   std::optional<Process> ffmpeg_;
 };
 

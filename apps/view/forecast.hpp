@@ -4,8 +4,8 @@
 
 namespace volery::view {
 
-/// About how many seconds the first step of a scene would take. It times flocks that are small
-/// enough to be quick, and gives 0 if they are no smaller than the scene's.
+/// Estimates the seconds that a scene's first step would take, by timing smaller flocks and
+/// extrapolating. Returns 0 if the scene is small or fast enough to need no estimate.
 double forecast_step(const Scene& scene, const Options& options);
 
 }  // namespace volery::view

@@ -1,4 +1,4 @@
-// `show` and `render` in the `volery` program: it becomes `volery-view`, with the same arguments.
+// `show` and `render` in the `volery` program, which execs `volery-view` with the same arguments.
 #include <filesystem>
 #include <stdexcept>
 
@@ -18,7 +18,7 @@ namespace {
 
 #ifdef VOLERY_WITH_VIEWER
 
-/// Beside this program or, where its folder is unknown, on the path.
+/// Locates `volery-view` beside this program or, if this program's folder is unknown, on the PATH.
 std::string companion(const char* own_name) {
   std::error_code unknown;
   std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", unknown);
@@ -29,7 +29,7 @@ std::string companion(const char* own_name) {
 [[noreturn]] void hand_over(const Request& request) {
   const std::string program = companion(request.command_line[0]);
   try {
-    // Once this program is replaced, nobody is left to explain a missing library.
+    // Try it as a child first, because after exec this program can't explain a missing library.
     if (!Process({program, "--version"}, open("/dev/null", O_WRONLY | O_CLOEXEC)).finish())
       throw std::runtime_error(program +
                                " lacks a library. On Debian or Ubuntu: apt install libglfw3 "

@@ -11,13 +11,13 @@
 namespace volery::view {
 namespace {
 
-/// libepoxy aborts where it misses one of these.
+/// Checks for the EGL and OpenGL libraries, because libepoxy aborts if one is missing.
 bool has_libraries() {
   const auto has = [](const char* name) { return dlopen(name, RTLD_LAZY) != nullptr; };
   return has("libEGL.so.1") && (has("libGL.so.1") || has("libOpenGL.so.0"));
 }
 
-/// Each graphics card, and then whatever Mesa has.
+/// Lists the EGL displays to try: one per graphics card, and then Mesa's fallback.
 std::vector<EGLDisplay> headless_displays() {
   const auto has = [](const char* name) { return epoxy_has_egl_extension(EGL_NO_DISPLAY, name); };
   std::vector<EGLDisplay> displays;

@@ -7,7 +7,7 @@ namespace volery::view {
 /// An OpenGL 3.3 context that needs no display, current for as long as this lives.
 class Headless : draw::Pinned {
  public:
-  /// If there can be none, the exception says what to install.
+  /// If no context can be created, the exception says what to install.
   Headless();
   ~Headless();
 

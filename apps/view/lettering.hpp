@@ -1,4 +1,4 @@
-// Words, for the window and for pictures. Dear ImGui rasterizes the font.
+// Text rendering, for the window and for images. Dear ImGui rasterizes the font.
 #pragma once
 
 #include <imgui.h>
@@ -13,7 +13,7 @@ namespace volery::view {
 /// Adds one of the system's usual fonts or, failing that, ImGui's own.
 ImFont* add_font(ImFontAtlas& atlas, float pixels);
 
-/// A label's words on their dark plate.
+/// A label's text with its dark background rectangle.
 struct Plate {
   draw::vec2 corner, size;
   draw::vec2 words_at;
@@ -21,14 +21,15 @@ struct Plate {
 
   static constexpr draw::vec4 kColor{0.03F, 0.04F, 0.07F, 0.72F};
 
-  /// Ink that is dark, to suit a light sky, turns white on the plate.
+  /// Returns the text color. A dark color, meant for a light sky, becomes white on the dark
+  /// background.
   draw::vec3 ink() const { return length(label->color) < 0.5F ? draw::vec3(1) : label->color; }
 };
 
 std::vector<Plate> lay_out(const std::vector<draw::Label>& labels, const ImFont& font,
                            float font_size, draw::vec2 picture);
 
-/// Sets labels into a picture in memory.
+/// Draws labels into an image in memory.
 class Typesetter {
  public:
   explicit Typesetter(glm::ivec2 picture);

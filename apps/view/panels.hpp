@@ -1,4 +1,4 @@
-// What surrounds the picture in the window.
+// The UI panels around and over the viewport.
 #pragma once
 
 #include "draw/pointer.hpp"
@@ -7,7 +7,7 @@
 
 namespace volery::view {
 
-/// The part of the window that the picture takes, in pixels from the top left corner.
+/// The viewport's rectangle, in pixels from the window's top left corner.
 struct Area {
   draw::vec2 corner, size;
 };

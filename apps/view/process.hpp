@@ -8,13 +8,14 @@
 
 namespace volery::view {
 
-/// Another program, fed through a pipe. No shell sees its arguments, and Ctrl-C doesn't reach it.
+/// A child process whose standard input is a pipe. No shell parses its arguments, and Ctrl-C
+/// doesn't reach it.
 class Process {
  public:
   /// Its standard output goes to the descriptor `output`. Throws `std::system_error`.
   Process(std::vector<std::string> arguments, int output);
 
-  /// Without `finish`, ends the program.
+  /// Terminates the child, unless `finish` was called.
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -22,7 +23,7 @@ class Process {
   /// False if the program has stopped reading.
   bool feed(std::string_view bytes) const;
 
-  /// Ends its input and waits. True if it succeeded.
+  /// Closes the child's input, waits for it to exit, and returns whether it succeeded.
   bool finish();
 
  private:

@@ -14,7 +14,7 @@
 namespace volery::view {
 namespace {
 
-/// Turns a studio into pixels.
+/// Renders a studio offscreen, and reads back the pixels.
 class Photographer {
  public:
   explicit Photographer(glm::ivec2 size) : canvas_(size, 8), typesetter_(size) {}
@@ -36,7 +36,7 @@ class Photographer {
   Typesetter typesetter_;
 };
 
-/// Takes the steps before the first frame. The last of them leave trails.
+/// Runs the warm-up steps before the first frame, and records trails during the last of them.
 void lead_in(draw::Studio& studio, std::uint64_t steps) {
   const float trail = studio.look().longest_trail();
   cli::ProgressBar bar("step", steps);

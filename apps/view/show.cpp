@@ -36,7 +36,7 @@ class Viewer {
       if (window_.dropped_file()) document_.open(*window_.dropped_file());
       if (window_.keystroke()) obey(*window_.keystroke());
       document_.watch();
-      if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document_.begin_gesture();
+      if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document_.begin_undo_group();
 
       const vec2 corner(panels_shown_ ? kPanelWidth * ImGui::GetFontSize() : 0, 0);
       const Area picture{corner, max(to_vec2(io.DisplaySize) - corner, vec2(1))};

@@ -69,7 +69,7 @@ Value center_of(const Bounds& bounds) {
 
 }  // namespace
 
-/// The usual range, doubled until it holds the number.
+/// Returns a slider's range: the key's usual range, doubled until it contains the number.
 Sliders::Ends Sliders::ends_around(const KeyInfo& info, double number) {
   Ends ends{info.usual_low, info.usual_high};
   while (std::isfinite(number) && number > ends.high) ends.high *= 2;
@@ -181,7 +181,7 @@ std::optional<Value> Sliders::control(const draw::Studio& studio, const Row& row
 }
 
 std::optional<Value> Sliders::slider(const KeyInfo& info, double number) {
-  // Ends that followed the number would run away from the pointer.
+  // Freeze the range during a drag, or the handle would move away from the pointer.
   const ImGuiID id = ImGui::GetID("##number");
   const Ends ends = held_.first == id ? held_.second : ends_around(info, number);
   const bool whole = info.type == KeyType::kWhole;
@@ -199,7 +199,7 @@ std::optional<Value> Sliders::slider(const KeyInfo& info, double number) {
   bool moved = ImGui::SliderScalar("##number", ImGuiDataType_Double, &number, &ends.low, &ends.high,
                                    format.c_str(), ImGuiSliderFlags_NoRoundToFormat);
   if (ImGui::IsItemActive()) held_ = {id, ends};
-  // What is typed counts once it is whole, and not digit by digit.
+  // Apply a typed number when editing ends, not after each digit.
   if (moved && io.WantTextInput) typed_ = number;
   moved &= !io.WantTextInput;
   if (ImGui::IsItemDeactivated()) {

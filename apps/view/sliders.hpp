@@ -27,7 +27,7 @@ class Sliders {
     std::string within;  ///< The path within its item, such as "vision.radius".
     const KeyInfo* info;
   };
-  /// Keys that fold away together, such as a species' `vision`.
+  /// A collapsible group of keys, such as a species' `vision`.
   struct Fold {
     std::string title;
     std::vector<Row> rows;
@@ -55,7 +55,7 @@ class Sliders {
   std::vector<Sheet> sheets_;
   std::optional<std::uint64_t> revision_;
   std::optional<Edit> edit_;
-  std::pair<unsigned, Ends> held_{};  ///< The slider in hand, and its ends.
+  std::pair<unsigned, Ends> held_{};  ///< The active slider's id and range.
   std::optional<double> typed_;       ///< What has been typed into it so far.
 };
 

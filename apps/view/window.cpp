@@ -17,7 +17,7 @@
 namespace volery::view {
 namespace {
 
-constexpr double kShortestFrame = 1.0 / 250;  // seconds, for displays that set no pace
+constexpr double kShortestFrame = 1.0 / 250;  // seconds, for displays without vsync
 
 [[noreturn]] void give_up(std::string_view what, std::string_view remedy) {
   const char* why = nullptr;
@@ -47,7 +47,8 @@ void set_colors(ImGuiStyle& style) {
   paint(0x7FD4FFFF, {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
 }
 
-/// `scale` is the display's, and `density` the part of it that the display applies itself.
+/// `scale` is the display's DPI scale, and `density` is the part of it that the display applies
+/// itself.
 void set_style(float scale, float density) {
   ImGuiStyle& style = ImGui::GetStyle();
   style = {};
@@ -67,8 +68,8 @@ void set_style(float scale, float density) {
   io.FontGlobalScale = 1 / density;
 }
 
-/// GLFW's codes name places on a US keyboard. A shortcut goes by the letter that is on the key, and
-/// by its place only if the layout has no Latin letters.
+/// GLFW's key codes are physical positions on a US keyboard. This maps a key to the letter that it
+/// types, and keeps the position only if the layout has no Latin letters.
 int code_of_letter(int key, int scancode) {
   const char* name = glfwGetKeyName(key, scancode);
   if (!name || static_cast<unsigned char>(name[0]) >= 0x80) return key;
@@ -85,11 +86,11 @@ float density_of(GLFWwindow* window) {
   return units > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(units) : 1;
 }
 
-/// Overrides what ImGui has gathered for the coming frame.
+/// Overrides the mouse and Ctrl state that ImGui has queued for the next frame.
 void tell_imgui(std::array<bool, 3> buttons, bool control, std::optional<draw::vec2> pixel) {
   ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM >= 18900
-  io.ConfigInputTrickleEventQueue = false;  // so that the last word counts
+  io.ConfigInputTrickleEventQueue = false;  // so that the last event wins
   io.AddKeyEvent(ImGuiMod_Ctrl, control);
   if (pixel) io.AddMousePosEvent(pixel->x, pixel->y);
   for (int i = 0; i < 3; ++i) io.AddMouseButtonEvent(i, buttons[i]);
@@ -158,7 +159,7 @@ void Window::listen() {
     Window& owner = owner_of(window);
     if (button >= static_cast<int>(owner.buttons_.size())) return;
     const bool control = (mods & GLFW_MOD_CONTROL) != 0;
-    // A release comes twice: the first frame drags to where it happens.
+    // Queue a drag to the release position first, and the release itself a frame later.
     if (action == GLFW_RELEASE) owner.events_.push_back({{}, button, true, control, owner.cursor_});
     owner.events_.push_back({{}, button, action == GLFW_PRESS, control, owner.cursor_});
   });
@@ -167,9 +168,9 @@ void Window::listen() {
   });
 }
 
-/// ImGui sees only the state at each frame. When frames are slow it would merge clicks and put them
-/// where the pointer has got to since, so it gets them one per frame, each with its place and Ctrl.
-/// It would miss a tap of Enter too.
+/// Feeds ImGui one queued input event per frame, with the pointer position and Ctrl state that it
+/// had. ImGui samples input once per frame, so at low frame rates it would otherwise merge clicks,
+/// misplace them, and miss a tap of Enter.
 void Window::replay_event() {
   keystroke_.reset();
   bool control = glfwGetKey(window_, GLFW_KEY_LEFT_CONTROL) == GLFW_PRESS ||
@@ -190,7 +191,8 @@ void Window::replay_event() {
   tell_imgui_of_enter(keystroke_ && keystroke_->key == GLFW_KEY_ENTER);
 }
 
-/// Wayland tells a window its scale only once it is shown, and it may move to another screen.
+/// Updates the style when the DPI scale changes. Wayland reports it only once the window is shown,
+/// and the window may move to another screen.
 void Window::follow_scale() {
   draw::vec2 now(1, density_of(window_));
   glfwGetWindowContentScale(window_, &now.x, nullptr);

@@ -11,7 +11,7 @@ struct GLFWwindow;
 
 namespace volery::view {
 
-/// A key that was pressed, by its GLFW code. That of a letter follows the layout.
+/// A key press, as a GLFW key code. Letters follow the keyboard layout.
 struct Keystroke {
   int key;
   bool control;
@@ -24,15 +24,15 @@ class Window : draw::Pinned {
   explicit Window(glm::ivec2 size);
   ~Window();
 
-  /// Takes in events and starts a frame. False once the window is to close.
+  /// Polls events and starts a frame. Returns false when the window should close.
   bool begin_frame();
   void end_frame();
 
-  // What this frame has to deal with.
+  // The input for this frame.
   const std::optional<Keystroke>& keystroke() const { return keystroke_; }
   const std::optional<std::string>& dropped_file() const { return dropped_file_; }
 
-  /// Whether the processor does the drawing, for want of a graphics card.
+  /// Returns whether OpenGL is running on a software renderer.
   bool draws_in_software() const;
 
   void set_title(const std::string& title);
@@ -62,7 +62,7 @@ class Window : draw::Pinned {
   std::optional<Keystroke> keystroke_;
   std::optional<std::string> dropped_file_;
   std::string title_;
-  glm::ivec4 windowed_{};  ///< The place and size to return to from the full screen.
+  glm::ivec4 windowed_{};  ///< The position and size to restore after full screen.
 };
 
 }  // namespace volery::view
