@@ -188,8 +188,8 @@ class UsdWriter final : public Export {
     bool operator==(const Cast&) const = default;
   };
 
-  /// Writes the ids and prototypes. USD holds an integer sample until the next, without
-  /// interpolating.
+  /// Writes the ids and prototypes if they have changed. USD holds an integer sample until the
+  /// next, without interpolating.
   void add_cast() {
     Cast cast{frame_.ids, {}};
     for (std::size_t i = 0; i < frame_.size(); ++i) {

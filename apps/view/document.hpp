@@ -86,7 +86,7 @@ class Document {
   std::vector<std::string> warnings_;
   std::optional<std::string> may_replace_;
   std::string may_stall_;          ///< The edit that has been warned of.
-  std::vector<Scene> undo_stack_;  ///< The undo stack: the scene before each undo group.
+  std::vector<Scene> undo_stack_;  ///< The scene before each undo group.
   std::uint64_t group_revision_ = 0;
 };
 

@@ -44,7 +44,8 @@ void Runner::for_each(std::size_t count, FunctionRef<void(std::size_t)> task) co
     std::atomic<bool> failed = false;
     std::exception_ptr first_failure = nullptr;
   } loop{task};
-  // An exception would end the process on a worker's thread, or in a host's C job system.
+  // Catch exceptions and rethrow the first on the calling thread. One that escaped a worker thread,
+  // or a host's C job system, would terminate the process.
   const auto run = [](void* context, std::size_t i) noexcept {
     const DefaultFloats floats;
     Loop& shared = *static_cast<Loop*>(context);

@@ -76,6 +76,7 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
   if (choices.empty()) return " (there are none)";
   const std::string typed = lower(word.substr(0, 64));
   const std::string* best = nullptr;
+  // A choice counts as a typo if it is within one edit, plus one for every three letters typed.
   std::size_t fewest = typed.size() / 3 + 2;
   for (const std::string& choice : choices) {
     const std::size_t edits = edit_distance(typed, lower(choice));

@@ -102,6 +102,8 @@ class Pool {
     }
   }
 
+  /// A worker's main loop, which ends when `stop` increments `generation_`. It reads `posted_`
+  /// before looking for work, so that a loop posted in between can't be missed.
   void work(std::uint64_t generation) {
     for (std::uint64_t seen = posted_; generation == generation_; seen = posted_) {
       if (Loop* loop = join_a_loop()) {

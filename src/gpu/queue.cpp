@@ -206,6 +206,8 @@ void Queue::add_times() {
 
 void Queue::finish() {
   if (!recording_) return;
+  // Read back the status word. It is 0, or the highest `Kernel::Risks` of any kernel whose loops
+  // the driver cut short: see `report_cut_loops`.
   copy(status_, 0, staging_, kStagingWords, 1);
   // If `submit` throws, the buffers are in an unknown state and the flag stays set.
   broken_ = true;

@@ -238,10 +238,13 @@ void TreeOrder::split(Queue& queue, const Columns& boids) {
   std::swap(parents_, nodes_);
 }
 
+/// Writes each boid's sort key to `keys`. Checking for completion stalls on a readback, so the
+/// rounds run in batches, and the first batch is about as long as the last call needed.
 void TreeOrder::find_keys(Queue& queue, const Columns& boids, const Buffer& keys) {
   constexpr int kMoreRounds = 4;
   start(queue, boids, keys);
   int rounds = 0;
+  // `open` is the number of nodes that are left to split.
   for (std::uint32_t open = 1; open > 0;) {
     for (const int last = std::max(rounds_, rounds + kMoreRounds); rounds < last; ++rounds) {
       classify(queue, boids, keys);

@@ -92,6 +92,8 @@ class Runs {
   /// Takes one step of a stackless traversal. It descends if the current box is in range and not a
   /// leaf, and otherwise skips to the largest box that starts right after it.
   Run next_box(const Words& limit) {
+    // `step_` is the current box's level, with 0 for a leaf, and `at_` is its first slot. The box
+    // covers 2^bits slots. The returned run is empty unless the box is a leaf in range.
     const Words capacity = broadcast_word(levels_.capacity);
     const Words bits = step_ * BoxLevels::kFanBits + BoxLevels::kLeafBits;
     const Mask reached = reaches(capacity - (capacity >> step_) + (at_ >> bits), limit);

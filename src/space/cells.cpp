@@ -70,8 +70,10 @@ Cells Cells::fit(const Box3f& bounds, const Bounds& world, std::uint32_t boids, 
   };
   const double height = row_height(spacing, world.dimensions, radius);
   for (int k = 1; k < world.dimensions; ++k) cells.axes[k] = cover(bounds, world, k, height);
-  for (const double cuts : {8, 4, 2, 1}) {
-    cells.axes[0] = cover(bounds, world, 0, height / cuts);
+  // A row is contiguous in memory, so narrow cells along x trim a search without adding runs. Take
+  // the narrowest that fit the cell budget, and fold axes if even square cells don't.
+  for (const double cells_per_height : {8, 4, 2, 1}) {
+    cells.axes[0] = cover(bounds, world, 0, height / cells_per_height);
     if (!too_many()) break;
   }
   while (too_many()) fold_longest(cells);

@@ -16,7 +16,8 @@ double mean_occupancy(const SampledPairs& found) {
 }  // namespace
 
 std::optional<float> even_spacing(int dimensions, float mean_spacing, PairCounter count_pairs) {
-  // A cube that is two spacings wide holds 8 boids, and a square 4.
+  // Occupancy is the number of other boids in a boid's cube, which is two spacings wide. At uniform
+  // density that is 8 in 3D, and 4 in 2D.
   constexpr double kUniformOccupancy = 8, kMaxOccupancy = 3 * kUniformOccupancy;
   constexpr int kMaxHalvings = 5;  // of a cube's volume; more would give the grid too many cells
   if (mean_spacing < 1e-15F) return std::nullopt;
@@ -24,10 +25,12 @@ std::optional<float> even_spacing(int dimensions, float mean_spacing, PairCounte
   if (found.samples == 0) return std::nullopt;
   double occupancy = mean_occupancy(found);
   if (occupancy <= 2 * kUniformOccupancy) return mean_spacing;
+  // The boids are denser than their bounds suggest. Halve the cube's volume until the occupancy
+  // should be normal, and then measure again: if it is still high, the density is uneven.
   float spacing = mean_spacing;
   for (int halvings = 0; occupancy > 1.5 * kUniformOccupancy; occupancy /= 2, ++halvings) {
     if (halvings == kMaxHalvings) return std::nullopt;
-    spacing *= dimensions == 2 ? 0.707F : 0.794F;
+    spacing *= dimensions == 2 ? 0.707F : 0.794F;  // the square or cube root of 1/2
   }
   if (mean_occupancy(count_pairs(2 * spacing)) > kMaxOccupancy) return std::nullopt;
   return spacing;

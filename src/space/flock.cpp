@@ -149,9 +149,13 @@ void Flock::gather(const std::uint32_t* order, Range part) {
           &from[done], &to[done], order, {begin, std::min(begin + kChunk, part.end)});
 }
 
+/// Sorts don't move the cold records, so reading them in slot order gradually loses cache locality.
+/// This reorders them once most are scattered.
 void Flock::tidy_records() {
   constexpr std::uint32_t kSamples = 64, kNearby = 16;
   if (!keeps(kRecord) || size_ < 2 * kSamples) return;
+  // Sample pairs of adjacent slots. A pair is scattered if its records are more than `kNearby`
+  // apart, in either direction: the unsigned subtraction wraps around.
   const auto* record_of = array<std::uint32_t>(kRecord);
   std::uint32_t scattered = 0;
   for (std::uint32_t i = 0; i < kSamples; ++i) {

@@ -20,7 +20,8 @@ struct IndexView {
   IndexKind kind = IndexKind::kBrute;  ///< The kind in use, never `kAuto`.
   Box3f bounds;                        ///< Empty without boids.
   float spacing = 0;                   ///< The estimated distance between neighbors.
-  /// Roughly how many slots past a boid's own its search reads within the same grid layer.
+  /// The prefetch distance: roughly how many slots past a boid's own its search reads within the
+  /// same grid layer.
   std::uint32_t slots_ahead = 0;
 
   // A grid. Brute force is a grid of one cell.

@@ -128,6 +128,8 @@ class Orthtree {
     work_.reserve(tasks * kCorners * 4);
     Parallel executor = executor_for(nodes_[0].run);
     work_.assign(1, shrunk({0, {}, 0, {}}, executor));
+    // Split the nodes that exceed one task's share of the points, for as long as `work_` can hold
+    // their children without reallocating.
     for (std::size_t i = 0; i < work_.size();) {
       const Work work = work_[i];
       if (nodes_[work.node].run.size() <= std::max<std::size_t>(points_.count / tasks, kLeaf) ||
@@ -140,6 +142,7 @@ class Orthtree {
       Parallel node_executor = executor_for(nodes_[work.node].run);
       split(work, node_executor, used, [&](const Work& child) { work_.push_back(child); });
     }
+    // The nodes before `top` were created above. Their bounds are computed last, children first.
     const std::uint32_t top = used;
     runner.for_each(work_.size(), [&](std::size_t i) { build_subtree(work_[i], used); });
     if (used > nodes_.size()) return false;
