@@ -1,91 +1,71 @@
 #include "gait/perches.hpp"
 
 #include <algorithm>
-#include <array>
+#include <numeric>
 #include <utility>
 
 namespace volery {
 
-struct Perches::Nearest {
-  Vec3f point;
-  float distance2 = std::numeric_limits<float>::infinity();
-  std::optional<std::uint32_t> spot{};
-};
-
 Perches::Perches(const std::vector<Perch>& perches) {
+  if (perches.empty()) return;
   for (const Perch& perch : perches) {
-    const float* x = perch.spots.front().at.data();
-    Orthtree<3> octree;
-    octree.build({{x, x + 1, x + 2}, 3, nullptr, static_cast<std::uint32_t>(perch.spots.size())},
-                 {});
-    Tree& tree = trees_.emplace_back();
-    tree.first = spots();
-    tree.nodes.assign(octree.nodes().begin(), octree.nodes().end());
-    for (const auto& node : tree.nodes) tree.free.push_back(node.run.size());
-    tree.order.assign(octree.order().begin(), octree.order().end());
-    tree.ranks.resize(tree.order.size());
-    for (std::uint32_t rank = 0; rank < tree.order.size(); ++rank)
-      tree.ranks[tree.order[rank]] = rank;
-    places_.insert(places_.end(), perch.spots.begin(), perch.spots.end());
+    first_spots_.push_back(spots());
+    free_counts_.push_back(static_cast<std::uint32_t>(perch.spots.size()));
+    positions_.insert(positions_.end(), perch.spots.begin(), perch.spots.end());
   }
-  taken_.resize(places_.size());
+  first_spots_.push_back(spots());
+  taken_.resize(spots());
+
+  // Most roles use all perches. Their tree is built here so that no step has to allocate it.
+  std::vector<std::uint32_t> all(perches.size());
+  std::iota(all.begin(), all.end(), 0U);
+  list_id(all);
 }
 
 std::uint32_t Perches::perch_of(std::uint32_t spot) const {
-  const auto after = std::partition_point(trees_.begin(), trees_.end(),
-                                          [&](const Tree& tree) { return tree.first <= spot; });
-  return static_cast<std::uint32_t>(after - trees_.begin()) - 1;
+  const auto next = std::upper_bound(first_spots_.begin(), first_spots_.end(), spot);
+  return static_cast<std::uint32_t>(next - first_spots_.begin()) - 1;
 }
 
+std::size_t Perches::find_list(std::span<const std::uint32_t> perches) const {
+  const auto found = std::find_if(lists_.begin(), lists_.end(), [&](const List& list) {
+    return list.perches.size() == perches.size() &&
+           std::equal(perches.begin(), perches.end(), list.perches.begin());
+  });
+  return static_cast<std::size_t>(found - lists_.begin());
+}
+
+Perches::ListId Perches::list_id(std::span<const std::uint32_t> perches) {
+  const std::size_t index = find_list(perches);
+  if (index < lists_.size()) return static_cast<ListId>(index);
+
+  std::vector<std::uint32_t> distinct(perches.begin(), perches.end()), members;
+  std::sort(distinct.begin(), distinct.end());
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  for (const std::uint32_t perch : distinct)
+    for (std::uint32_t spot = first_of(perch); spot < first_of(perch + 1); ++spot)
+      members.push_back(spot);
+  SpotTree tree(members, positions_);
+  for (const std::uint32_t spot : members)
+    if (taken_[spot]) tree.set_taken(spot, true);
+  lists_.push_back({std::vector(perches.begin(), perches.end()), std::move(tree)});
+  return static_cast<ListId>(index);
+}
+
+// Tasks call this concurrently, so it can't build a tree for a list that has none yet.
 bool Perches::has_free(std::span<const std::uint32_t> perches) const {
+  if (const std::size_t index = find_list(perches); index < lists_.size())
+    return lists_[index].tree.has_free();
   return std::any_of(perches.begin(), perches.end(),
-                     [&](std::uint32_t perch) { return trees_[perch].free[0] > 0; });
-}
-
-void Perches::search(const Tree& tree, std::uint32_t node, Nearest& best) const {
-  const auto gap2_of = [&](std::uint32_t any) {
-    return tree.nodes[any].distance2(best.point.at.data(), best.point.at.data());
-  };
-  if (tree.free[node] == 0 || gap2_of(node) > best.distance2) return;
-  const Range run = tree.nodes[node].run, children = tree.nodes[node].children;
-  if (children.size() == 0) {
-    for (std::uint32_t rank = run.begin; rank < run.end; ++rank) {
-      const std::uint32_t spot = tree.first + tree.order[rank];
-      const Vec3f offset = places_[spot] - best.point;
-      const float distance2 = dot(offset, offset);
-      if (is_free(spot) &&
-          (!best.spot || std::pair(distance2, spot) < std::pair(best.distance2, *best.spot)))
-        best = {best.point, distance2, spot};
-    }
-    return;
-  }
-  std::array<std::pair<float, std::uint32_t>, 8> nearest_first;
-  for (std::uint32_t i = 0; i < nearest_first.size(); ++i)
-    nearest_first[i] = {
-        i < children.size() ? gap2_of(children.begin + i) : std::numeric_limits<float>::infinity(),
-        children.begin + i};
-  std::sort(nearest_first.begin(), nearest_first.end());
-  for (std::uint32_t i = 0; i < children.size(); ++i) search(tree, nearest_first[i].second, best);
-}
-
-std::optional<std::uint32_t> Perches::nearest_free(std::span<const std::uint32_t> perches,
-                                                   Vec3f point) const {
-  Nearest best{point};
-  for (const std::uint32_t perch : perches) search(trees_[perch], 0, best);
-  return best.spot;
+                     [&](std::uint32_t perch) { return free_counts_[perch] > 0; });
 }
 
 void Perches::set_taken(std::uint32_t spot, bool taken) {
   if (taken_[spot] == taken) return;
   taken_[spot] = taken;
-  Tree& tree = trees_[perch_of(spot)];
-  const std::uint32_t rank = tree.ranks[spot - tree.first];
-  for (std::uint32_t node = 0;;) {
-    taken ? --tree.free[node] : ++tree.free[node];
-    if (tree.nodes[node].children.size() == 0) return;
-    node = tree.nodes[node].children.begin;
-    while (tree.nodes[node].run.end <= rank) ++node;
-  }
+  std::uint32_t& free_count = free_counts_[perch_of(spot)];
+  taken ? --free_count : ++free_count;
+  for (List& list : lists_) list.tree.set_taken(spot, taken);
 }
 
 }  // namespace volery

@@ -4,45 +4,58 @@
 #include <span>
 #include <vector>
 
+#include "gait/spot_tree.hpp"
 #include "scene/model.hpp"
-#include "space/orthtree.hpp"
 
 namespace volery {
 
-/// The spots of all perches, numbered one perch after another, and which of them are free.
+/// The spots of all perches, numbered one perch after another, and which of them are free. Each
+/// distinct list of perches has one tree over all of its spots, so that the cost of a search
+/// doesn't depend on how the spots are divided among perches.
 class Perches {
  public:
   Perches() = default;
   explicit Perches(const std::vector<Perch>& perches);
 
-  std::uint32_t spots() const { return static_cast<std::uint32_t>(places_.size()); }
-  Vec3f place(std::uint32_t spot) const { return places_[spot]; }
+  std::uint32_t spots() const { return static_cast<std::uint32_t>(positions_.size()); }
+  Vec3f place(std::uint32_t spot) const { return positions_[spot]; }
   std::uint32_t perch_of(std::uint32_t spot) const;
-  std::uint32_t first_of(std::uint32_t perch) const { return trees_[perch].first; }
+  std::uint32_t first_of(std::uint32_t perch) const { return first_spots_[perch]; }
 
   bool is_free(std::uint32_t spot) const { return !taken_[spot]; }
   bool has_free(std::span<const std::uint32_t> perches) const;
-  /// In a straight line. A tie goes to the lower number.
-  std::optional<std::uint32_t> nearest_free(std::span<const std::uint32_t> perches,
-                                            Vec3f point) const;
+
+  /// Identifies a list of perches for as long as this object lives.
+  enum class ListId : std::uint32_t {};
+
+  /// Finds a list by comparing its contents, and builds its tree if the list is new. The list of
+  /// all perches in order is built by the constructor.
+  ListId list_id(std::span<const std::uint32_t> perches);
+
+  /// Returns the free spot that is nearest in a straight line. A tie goes to the lower spot.
+  std::optional<std::uint32_t> nearest_free(ListId list, Vec3f point) const {
+    return lists_[static_cast<std::size_t>(list)].tree.nearest_free(point);
+  }
+  std::optional<std::uint32_t> nearest_free(std::span<const std::uint32_t> perches, Vec3f point) {
+    return nearest_free(list_id(perches), point);
+  }
 
   void set_taken(std::uint32_t spot, bool taken);
 
  private:
-  struct Tree {
-    std::uint32_t first = 0;
-    std::vector<Orthtree<3>::Node> nodes;
-    std::vector<std::uint32_t> free;  ///< How many are, under each node.
-    std::vector<std::uint32_t> order,
-        ranks;  ///< Its spots in the order of the leaves, and the inverse.
+  struct List {
+    std::vector<std::uint32_t> perches;
+    SpotTree tree;
   };
-  struct Nearest;
 
-  void search(const Tree& tree, std::uint32_t node, Nearest& best) const;
+  /// Returns the list's index, or the number of lists if it is new.
+  std::size_t find_list(std::span<const std::uint32_t> perches) const;
 
-  std::vector<Tree> trees_;  ///< By perch.
-  std::vector<Vec3f> places_;
+  std::vector<Vec3f> positions_;
   std::vector<bool> taken_;
+  std::vector<std::uint32_t> first_spots_;  ///< By perch, with the number of spots at the end.
+  std::vector<std::uint32_t> free_counts_;  ///< By perch.
+  std::vector<List> lists_;
 };
 
 }  // namespace volery
