@@ -11,6 +11,23 @@ namespace volery {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+/// How a point lies to the nearest surface, from either side.
+struct Gap {
+  double distance = kInfinity;
+  Vec3d normal;  ///< From the surface toward the point.
+};
+
+/// The gap of a point that is `height` above a surface, or below it if that is negative.
+inline Gap gap_at(double height, Vec3d up) {
+  return height < 0 ? Gap{-height, -up} : Gap{height, up};
+}
+
+/// A surface as it is seen from above.
+struct Top {
+  double height = 0;
+  Vec3d grade;  ///< How much it rises per length along x and along z. The y is 0.
+};
+
 /// A straight move by a small ball.
 struct Sweep {
   Vec3d from, move;
@@ -100,6 +117,11 @@ struct Triangle {
   /// The cut by a plane just above `z`. Triangles that share an edge agree on its end to the bit.
   std::optional<Segment> cut(double z) const;
 };
+
+/// Returns -1 for each negative component, and 1 for the others.
+inline Vec3d signs_of(Vec3d v) {
+  return {v[0] < 0 ? -1.0 : 1, v[1] < 0 ? -1.0 : 1, v[2] < 0 ? -1.0 : 1};
+}
 
 /// The part of `v` across a unit `direction`.
 inline Vec3d across(Vec3d v, Vec3d direction) { return v - direction * dot(v, direction); }

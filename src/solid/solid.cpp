@@ -26,8 +26,7 @@ Primitive Solid::primitive(Vec3d center) const {
 }
 
 bool Solid::is_concave() const {
-  const Capsule* capsule = std::get_if<Capsule>(&shape_);
-  return capsule && capsule->is_tank();
+  return visit([](const auto& shape) { return shape.is_concave(); });
 }
 
 }  // namespace volery

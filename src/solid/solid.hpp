@@ -3,8 +3,12 @@
 #include <optional>
 #include <variant>
 
-#include "solid/primitives.hpp"
-#include "solid/surfaces.hpp"
+#include "solid/shapes/box.hpp"
+#include "solid/shapes/capsule.hpp"
+#include "solid/shapes/cylinder.hpp"
+#include "solid/shapes/mesh.hpp"
+#include "solid/shapes/plane.hpp"
+#include "solid/shapes/terrain.hpp"
 
 namespace volery {
 

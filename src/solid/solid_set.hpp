@@ -5,9 +5,11 @@
 #include <span>
 
 #include "base/function_ref.hpp"
+#include "scene/model.hpp"
 #include "solid/box_index.hpp"
-#include "solid/form.hpp"
 #include "solid/lane_vectors.hpp"
+#include "solid/shape_sweep.hpp"
+#include "solid/solid.hpp"
 
 namespace volery {
 

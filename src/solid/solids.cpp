@@ -92,17 +92,19 @@ std::optional<std::size_t> Solids::find(std::string_view name) const {
 }
 
 Solids::Surface Solids::surface_for(const Obstacle& obstacle, const Solids& before) const {
-  if (!obstacle.has_triangles()) return nullptr;
+  if (!needs_baking(obstacle)) return nullptr;
   const int dimensions = set_.bounds.dimensions;
+  const auto fits = [&](const Surface& surface) {
+    return surface->dimensions == dimensions && bake_alike(surface->obstacle, obstacle);
+  };
   if (const auto old = before.find(obstacle.name))
-    if (const Surface& own = before.bodies_[*old].surface; own && own->fits(obstacle, dimensions))
-      return own;
+    if (const Surface& own = before.bodies_[*old].surface; own && fits(own)) return own;
   for (const Solids* known : {this, &before})
     for (const Surface& surface : known->surfaces_)
-      if (surface->fits(obstacle, dimensions)) return surface;
+      if (fits(surface)) return surface;
   for (const auto& [name, surface] : before.coming_surfaces_)
-    if (surface->fits(obstacle, dimensions)) return surface;
-  return within_memory(obstacle.name, [&] { return BakedSurface::of(obstacle, dimensions); });
+    if (fits(surface)) return surface;
+  return within_memory(obstacle.name, [&] { return BakedSurface::bake(obstacle, dimensions); });
 }
 
 Solids::Body Solids::edited(const Body* before, const Obstacle& obstacle, Surface surface,
@@ -245,7 +247,7 @@ void Solids::sense_motion(const Model& model, std::uint64_t step) {
           move->from.rotation.pace_toward(body.form.transform_aligned_with(move->from).rotation) /
           seconds;
     }
-    body.motion = motion_of(transform.at, velocity, spin, body.form.reach());
+    body.motion = motion_of(transform.at, velocity, spin, body.form.bounding_radius());
     body.foresight = body.motion.moving ? foresight_for(model, body.motion.top_speed) : 0;
     write_entries(i);
     body.sensed = body.motion.moving;

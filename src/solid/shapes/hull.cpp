@@ -1,8 +1,9 @@
 // Adds one point at a time. Sides are decided in whole numbers on a fine grid, so that points in
 // one plane, as most hulls have, can't get answers that contradict each other.
-#include "solid/hull.hpp"
+#include "solid/shapes/hull.hpp"
 
 #include <set>
+#include <span>
 
 #include "base/text.hpp"
 
@@ -89,15 +90,14 @@ std::vector<Vec3d> prism_through(std::span<const Vec3d> points) {
 
 }  // namespace
 
-Triangles convex_hull(std::span<const Vec3d> points, int dimensions, std::string_view name) {
+Triangles HullShape::triangles(const Obstacle& obstacle, int dimensions) {
   Triangles hull;
-  hull.vertices =
-      dimensions == 2 ? prism_through(points) : std::vector(points.begin(), points.end());
+  hull.vertices = dimensions == 2 ? prism_through(obstacle.points) : obstacle.points;
   hull.corners = Wrapper(hull.vertices).wrap();
   if (hull.corners.empty())
-    fail("{}.points lie {}, and so enclose nothing", name,
+    fail("{}.points lie {}, and so enclose nothing", obstacle.name,
          dimensions == 2 ? "on one line" : "in one plane");
-  return hull;
+  return transformed(std::move(hull), obstacle);
 }
 
 }  // namespace volery

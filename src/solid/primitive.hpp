@@ -1,22 +1,12 @@
-// What each shape of solid answers, in the world's coordinates. In a 2D world every normal has z =
-// 0.
+// Solids in single precision, as the kernels read them.
 #pragma once
 
-#include "solid/geometry.hpp"
+#include <array>
+#include <cstdint>
+
+#include "base/vec3.hpp"
 
 namespace volery {
-
-/// How a point lies to the nearest surface, from either side.
-struct Gap {
-  double distance = kInfinity;
-  Vec3d normal;  ///< From the surface toward the point.
-};
-
-/// A surface as it is seen from above.
-struct Top {
-  double height = 0;
-  Vec3d grade;  ///< How much it rises per length along x and along z. The y is 0.
-};
 
 /// A shape in floats, as the kernels read it.
 struct Primitive {

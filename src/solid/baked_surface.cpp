@@ -1,0 +1,87 @@
+#include "solid/baked_surface.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "solid/shapes/dispatch.hpp"
+
+namespace volery {
+
+namespace {
+
+/// Calls `visit` with the obstacle's shape if that is baked, and otherwise returns `Result{}`.
+template <class Result, class Visit>
+Result visit_baked_shape(const Obstacle& obstacle, const Visit& visit) {
+  return visit_shape(obstacle.shape, [&](auto kind) -> Result {
+    if constexpr (decltype(kind)::kBaked) {
+      return visit(kind);
+    } else {
+      return {};
+    }
+  });
+}
+
+Vec3d baked_scale(const Obstacle& obstacle) {
+  return visit_baked_shape<Vec3d>(obstacle, [&](auto kind) { return kind.baked_scale(obstacle); });
+}
+
+Shell shell_of(const Obstacle& obstacle, int dimensions) {
+  auto shell = visit_baked_shape<Shell>(
+      obstacle, [&](auto kind) { return kind.shell(kind.triangles(obstacle, dimensions)); });
+  return dimensions == 2 ? slice(std::move(shell)) : std::move(shell);
+}
+
+/// Makes all parts one, so that a part within the tank is solid again.
+void make_tank(Shell& shell, const std::string& name) {
+  if (shell.parts.empty())
+    fail("{}.inside leaves no room: the mesh doesn't reach z = 0, where a 2D world lies", name);
+  if (std::count(shell.parts.begin(), shell.parts.end(), Shell::kSheet) > 0)
+    fail(
+        "{}.inside needs a closed mesh, but this one has edges with a face on only one side; "
+        "close its holes, or leave inside out to make it a thin wall",
+        name);
+  std::fill(shell.parts.begin(), shell.parts.end(), 1);
+}
+
+/// Returns from where.
+Vec3d move_to_origin(Triangles& triangles, int dimensions) {
+  Box3d box;
+  for (const auto& corners : triangles.corners)
+    for (const std::uint32_t corner : corners) box.add(triangles.vertices[corner]);
+  Vec3d center = box.center();
+  if (dimensions == 2) center[2] = 0;
+  for (Vec3d& vertex : triangles.vertices) vertex -= center;
+  return center;
+}
+
+}  // namespace
+
+std::unique_ptr<const BakedSurface> BakedSurface::bake(const Obstacle& obstacle, int dimensions) {
+  Obstacle unplaced = obstacle;
+  unplaced.at = unplaced.rotation = {};
+  unplaced.scale = baked_scale(obstacle);
+  Shell shell = shell_of(unplaced, dimensions);
+  if (obstacle.inside) make_tank(shell, obstacle.name);
+  if (shell.parts.empty()) return nullptr;
+  const Vec3d center = move_to_origin(shell.triangles, dimensions);
+  return std::make_unique<BakedSurface>(std::move(unplaced), dimensions, center, std::move(shell));
+}
+
+BakedSurface::BakedSurface(Obstacle source, int world_dimensions, Vec3d middle, Shell shell)
+    : obstacle(std::move(source)),
+      dimensions(world_dimensions),
+      center(middle),
+      tree(std::move(shell)),
+      lattice(tree, dimensions) {}
+
+bool needs_baking(const Obstacle& obstacle) {
+  return visit_baked_shape<bool>(obstacle, [](auto /*kind*/) { return true; });
+}
+
+bool bake_alike(const Obstacle& a, const Obstacle& b) {
+  return a.shape == b.shape && a.mesh == b.mesh && a.heights == b.heights && a.inside == b.inside &&
+         a.size == b.size && baked_scale(a) == baked_scale(b) && a.points == b.points;
+}
+
+}  // namespace volery

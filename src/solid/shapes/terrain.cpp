@@ -1,0 +1,124 @@
+#include "solid/shapes/terrain.hpp"
+
+#include <utility>
+
+#include "base/limits.hpp"
+
+namespace volery {
+
+namespace {
+
+/// The corners of a cell, counterclockwise from above, and the neighbor past the side after each.
+constexpr std::array<std::array<int, 2>, 4> kCorners{{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
+constexpr std::array<std::array<int, 2>, 4> kNeighbors{{{-1, 0}, {0, 1}, {1, 0}, {0, -1}}};
+
+/// How far a terrain's skirts reach below its lowest sample. The solid goes on down from there.
+double skirt_depth(const Obstacle& terrain) { return largest(terrain.size) / 50; }
+
+}  // namespace
+
+Ground::Ground(const Obstacle& terrain, Vec3d at)
+    : heights_(terrain.heights.get()),
+      columns_(static_cast<int>(heights_->columns)),
+      rows_(static_cast<int>(heights_->rows)),
+      at_(at),
+      size_(terrain.size),
+      per_length_((columns_ - 1) / size_[0], 0, (rows_ - 1) / size_[2]) {}
+
+float Ground::sample(int column, int row) const {
+  return heights_->samples[row * columns_ + column];
+}
+
+Vec3d Ground::vertex(int column, int row) const {
+  return at_ + size_ * Vec3d{column / (columns_ - 1.0), sample(column, row), row / (rows_ - 1.0)};
+}
+
+bool Ground::has_cell(int column, int row) const {
+  if (column < 0 || row < 0 || column >= columns_ - 1 || row >= rows_ - 1) return false;
+  return !std::isnan(sample(column, row) + sample(column + 1, row) + sample(column, row + 1) +
+                     sample(column + 1, row + 1));
+}
+
+Triangles Ground::triangles(double skirts_end) const {
+  Triangles ground;
+  for (int row = 0; row < rows_; ++row) {
+    for (int column = 0; column < columns_; ++column) {
+      const bool hole = std::isnan(sample(column, row));
+      ground.vertices.push_back(hole ? at_ : vertex(column, row));
+    }
+  }
+  const auto below = [&](Vec3d point) { return Vec3d{point[0], skirts_end, point[2]}; };
+  for (int row = 0; row < rows_; ++row) {
+    for (int column = 0; column < columns_; ++column) {
+      if (!has_cell(column, row)) continue;
+      std::array<std::uint32_t, 4> cell{};
+      for (int i = 0; i < 4; ++i)
+        cell[i] = (row + kCorners[i][1]) * columns_ + column + kCorners[i][0];
+      ground.corners.push_back({cell[0], cell[1], cell[2]});
+      ground.corners.push_back({cell[0], cell[2], cell[3]});
+      for (int i = 0; i < 4; ++i) {
+        if (has_cell(column + kNeighbors[i][0], row + kNeighbors[i][1])) continue;
+        const Vec3d from = ground.vertices[cell[i]];
+        const Vec3d to = ground.vertices[cell[(i + 1) % 4]];
+        ground.add_quadrangle({from, below(from), below(to), to});
+      }
+    }
+  }
+  return ground;
+}
+
+TerrainSolid::TerrainSolid(const BakedSurface& surface, Vec3d at)
+    : mesh_(surface, at, {}, Vec3d::splat(1)),
+      ground_(surface.obstacle, at),
+      level_(at[1] - skirt_depth(surface.obstacle) / 2) {}
+
+Primitive TerrainSolid::primitive(Vec3d center) const {
+  Primitive flat = mesh_.primitive(center);
+  flat.size[2] = static_cast<float>(level_);
+  return flat;
+}
+
+std::optional<Box3d> TerrainSolid::extent() const {
+  Box3d column = mesh_.box();
+  column.low[1] = -2.0 * kFarthest;
+  return column;
+}
+
+bool TerrainSolid::contains(Vec3d point) const {
+  const std::optional<Top> ground = top(point);
+  return ground && point[1] < ground->height;
+}
+
+Gap TerrainSolid::gap(Vec3d point, double reach) const {
+  const Gap from_level = mesh_.gap(lifted(point), reach);
+  // Only from within the ground can the top be nearer to the level than a skirt is.
+  const bool to_top = point[1] < level_ && from_level.normal[1] < -1e-6;
+  return to_top ? mesh_.gap(point, reach) : from_level;
+}
+
+std::optional<Hit> TerrainSolid::hit(const Sweep& sweep) const {
+  const double start = sweep.from[1] - level_;
+  const double end = start + sweep.move[1];
+  const double bend = (start < 0) == (end < 0) ? 1 : start / (start - end);
+  if (const std::optional<Hit> first = hit_during(sweep, 0, bend)) return first;
+  return bend < 1 ? hit_during(sweep, bend, 1) : std::nullopt;
+}
+
+std::optional<Hit> TerrainSolid::hit_during(const Sweep& sweep, double begin, double end) const {
+  const Vec3d from = lifted(sweep.at(begin));
+  std::optional<Hit> first = mesh_.hit({from, lifted(sweep.at(end)) - from, sweep.margin});
+  if (first) first->time = begin + first->time * (end - begin);
+  return first;
+}
+
+Triangles TerrainShape::triangles(const Obstacle& obstacle, int /*dimensions*/) {
+  return Ground(obstacle, obstacle.at).triangles(obstacle.at[1] - skirt_depth(obstacle));
+}
+
+// The triangles enclose nothing, since `TerrainSolid::contains` compares heights instead.
+Shell TerrainShape::shell(Triangles triangles) {
+  std::vector<std::uint32_t> parts(triangles.size(), Shell::kSheet);
+  return {std::move(triangles), std::move(parts)};
+}
+
+}  // namespace volery

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "solid/shapes/mesh.hpp"
+
+namespace volery {
+
+/// A terrain's samples as cells, each cut along the diagonal from its first corner. The obstacle
+/// keeps the samples alive.
+class Ground {
+ public:
+  Ground(const Obstacle& terrain, Vec3d at);
+
+  /// None over a hole or past the rim.
+  std::optional<Top> top(double x, double z) const {
+    double u = (x - at_[0]) * per_length_[0], v = (z - at_[2]) * per_length_[2];
+    if (!(u >= 0 && v >= 0 && x - at_[0] <= size_[0] && z - at_[2] <= size_[2]))
+      return std::nullopt;
+    const int column = std::min(static_cast<int>(u), columns_ - 2),
+              row = std::min(static_cast<int>(v), rows_ - 2);
+    u -= column;
+    v -= row;
+    // The cell's two triangles share a diagonal. Which one holds the point can't be predicted.
+    const float* first = &heights_->samples[row * columns_ + column];
+    const std::array<double, 2> along_x{first[columns_ + 1] - double{first[columns_]},
+                                        first[1] - double{first[0]}};
+    const std::array<double, 2> along_z{first[columns_] - double{first[0]},
+                                        first[columns_ + 1] - double{first[1]}};
+    if (std::isnan(along_x[0] + along_x[1])) return std::nullopt;
+    const double east = along_x[u > v] * size_[1], south = along_z[u > v] * size_[1];
+    return Top{at_[1] + size_[1] * first[0] + east * u + south * v,
+               {east * per_length_[0], 0, south * per_length_[2]}};
+  }
+
+  Triangles triangles(double skirts_end) const;
+
+ private:
+  float sample(int column, int row) const;
+  Vec3d vertex(int column, int row) const;
+  bool has_cell(int column, int row) const;
+
+  const Heights* heights_;
+  int columns_, rows_;
+  Vec3d at_, size_;
+  Vec3d per_length_;  ///< Cells along x and z.
+};
+
+/// A terrain has no bottom. Its triangles do, so deeper points are lifted to a level among the
+/// skirts, below which nothing changes with depth.
+class TerrainSolid {
+ public:
+  TerrainSolid(const BakedSurface& surface, Vec3d at);
+
+  std::optional<Box3d> extent() const;
+  bool contains(Vec3d point) const;
+  Gap gap(Vec3d point, double reach) const;
+  std::optional<Hit> hit(const Sweep& sweep) const;
+  Primitive primitive(Vec3d center) const;
+  bool is_concave() const { return false; }
+
+  /// Over or under a point. None at a hole or past the rim.
+  std::optional<Top> top(Vec3d point) const { return ground_.top(point[0], point[2]); }
+
+ private:
+  Vec3d lifted(Vec3d point) const { return {point[0], std::max(point[1], level_), point[2]}; }
+  std::optional<Hit> hit_during(const Sweep& sweep, double begin, double end) const;
+
+  MeshSolid mesh_;
+  Ground ground_;
+  double level_;
+};
+
+/// A terrain can't be rotated or scaled, and its whole size is baked into the surface.
+struct TerrainShape {
+  static constexpr bool kBaked = true;
+  static constexpr Symmetry kSymmetry = Symmetry::kNone;
+
+  static void pose(const Obstacle& /*obstacle*/, PosedShape& /*posed*/) {}
+  static Vec3d baked_scale(const Obstacle& /*obstacle*/) { return {}; }
+  static double bounding_radius(const PosedShape& /*terrain*/) { return kInfinity; }
+  static int parts(const PosedShape& terrain) { return terrain.surface ? 1 : 0; }
+
+  template <class Result>
+  static Result part(const PosedShape& terrain, int /*index*/) {
+    return Result(TerrainSolid(*terrain.surface, terrain.transform.at));
+  }
+
+  /// The triangles face outward, and include skirts at the rim and around the holes.
+  static Triangles triangles(const Obstacle& obstacle, int dimensions);
+  static Shell shell(Triangles triangles);
+};
+
+}  // namespace volery
