@@ -1,8 +1,10 @@
 #include "solid/baked_surface.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
+#include "base/random.hpp"
 #include "base/text.hpp"
 #include "solid/shapes/dispatch.hpp"
 
@@ -82,6 +84,18 @@ bool needs_baking(const Obstacle& obstacle) {
 bool bake_alike(const Obstacle& a, const Obstacle& b) {
   return a.shape == b.shape && a.mesh == b.mesh && a.heights == b.heights && a.inside == b.inside &&
          a.size == b.size && baked_scale(a) == baked_scale(b) && a.points == b.points;
+}
+
+std::uint64_t bake_hash(const Obstacle& obstacle) {
+  std::uint64_t hash = std::hash<std::shared_ptr<const Mesh>>()(obstacle.mesh) ^
+                       std::hash<std::shared_ptr<const Heights>>()(obstacle.heights);
+  const auto add = [&](Vec3d v) {
+    for (const double x : v.at) hash = mix(hash ^ std::hash<double>()(x));
+  };
+  add(obstacle.size);
+  add(baked_scale(obstacle));
+  for (const Vec3d& point : obstacle.points) add(point);
+  return hash;
 }
 
 }  // namespace volery

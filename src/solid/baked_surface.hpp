@@ -28,4 +28,7 @@ bool needs_baking(const Obstacle& obstacle);
 /// Whether two obstacles bake to the same surface in worlds with the same number of dimensions.
 bool bake_alike(const Obstacle& a, const Obstacle& b);
 
+/// A hash that is equal for obstacles that bake alike.
+std::uint64_t bake_hash(const Obstacle& obstacle);
+
 }  // namespace volery

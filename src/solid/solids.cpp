@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "base/memory.hpp"
 #include "base/random.hpp"
+#include "solid/surface_cache.hpp"
 
 namespace volery {
 namespace {
@@ -49,8 +49,6 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
   bodies_.reserve(model.obstacles.size());
   for (const Obstacle& obstacle : model.obstacles) {
     Surface surface = surface_for(obstacle, before);
-    if (surface && std::find(surfaces_.begin(), surfaces_.end(), surface) == surfaces_.end())
-      surfaces_.push_back(surface);
     const std::optional<std::size_t> old = before.find(obstacle.name);
     Body& body = bodies_.emplace_back(
         edited(old ? &before.bodies_[*old] : nullptr, obstacle, std::move(surface), {}, step));
@@ -91,20 +89,15 @@ std::optional<std::size_t> Solids::find(std::string_view name) const {
   return at - bodies_.begin();
 }
 
+/// Tries the obstacle's previous surface first, so that a mere move doesn't lock the shared cache.
 Solids::Surface Solids::surface_for(const Obstacle& obstacle, const Solids& before) const {
   if (!needs_baking(obstacle)) return nullptr;
   const int dimensions = set_.bounds.dimensions;
-  const auto fits = [&](const Surface& surface) {
-    return surface->dimensions == dimensions && bake_alike(surface->obstacle, obstacle);
-  };
   if (const auto old = before.find(obstacle.name))
-    if (const Surface& own = before.bodies_[*old].surface; own && fits(own)) return own;
-  for (const Solids* known : {this, &before})
-    for (const Surface& surface : known->surfaces_)
-      if (fits(surface)) return surface;
-  for (const auto& [name, surface] : before.coming_surfaces_)
-    if (fits(surface)) return surface;
-  return within_memory(obstacle.name, [&] { return BakedSurface::bake(obstacle, dimensions); });
+    if (const Surface& own = before.bodies_[*old].surface;
+        own && own->dimensions == dimensions && bake_alike(own->obstacle, obstacle))
+      return own;
+  return shared_surface(obstacle, dimensions);
 }
 
 Solids::Body Solids::edited(const Body* before, const Obstacle& obstacle, Surface surface,

@@ -116,7 +116,6 @@ class Solids {
   bool indexed_ = false;
   std::vector<std::size_t> changed_, sensed_;  ///< The bodies with those flags.
   Box3d vacated_;                              ///< Round the solids that have gone.
-  std::vector<Surface> surfaces_;
   std::map<std::string, Surface, std::less<>> coming_surfaces_;  ///< By the obstacle's name.
 };
 
