@@ -1,42 +1,43 @@
 #pragma once
 
-#include "gait/pace.hpp"
+#include "gait/boid_step.hpp"
 #include "gait/support.hpp"
 
 namespace volery {
 
-/// Flies the boids of one state up from rest, down to the ground, and to their spots. None of that
-/// changes a velocity faster than `speed.ease`.
+/// Controls takeoff, landing and the flight to a perch, for the boids of one state. It never
+/// accelerates a boid by more than `speed.ease`.
 class Flier {
  public:
-  /// Takes the solids that stop them.
+  /// `solids` are those that collide with these boids.
   Flier(const SolidSet& solids, const Role& role, double dt);
 
-  void rise(Pace& pace) const;
-  void glide(Pace& pace) const;
-  void home(Pace& pace, Vec3d spot) const;
+  void take_off(BoidStep& boid) const;
+  void glide(BoidStep& boid) const;
+  void fly_to_spot(BoidStep& boid, Vec3d spot) const;
 
-  /// Flies toward the end of a way, whatever its urges are.
-  void seek(Pace& pace, Vec3d way) const;
+  /// Flies toward the point at `offset` from the boid, ignoring its steering.
+  void seek(BoidStep& boid, Vec3d offset) const;
 
-  double braking_distance() const { return braking_; }
+  double braking_distance() const { return braking_distance_; }
 
  private:
   double top_speed() const { return role_.speed.max > 0 ? role_.speed.max : role_.speed.flight; }
   double braking_speed(double distance) const;
   Support ground_under(Vec3d point, double lift) const;
-  Vec3d seat_at(Vec3d spot) const;
-  Vec3d approach(Vec3d from, Vec3d to_seat) const;
-  Vec3d level_heading(const Pace& pace, Vec3d preferred) const;
-  Vec3d short_of_walls(Vec3d from, Vec3d velocity) const;
+  Vec3d rest_position_at(Vec3d spot) const;
+  Vec3d approach_direction(Vec3d from, Vec3d to_target) const;
+  Vec3d level_heading(const BoidStep& boid, Vec3d preferred) const;
+  Vec3d brake_for_walls(Vec3d from, Vec3d velocity) const;
   double touch_distance(Vec3d point) const;
-  void fly(Pace& pace, Vec3d change) const;
+  void fly(BoidStep& boid, Vec3d change) const;
 
   SolidSet solids_;
   const Role& role_;
-  double dt_, ease_;
-  double braking_;  ///< The distance in which it stops from top speed, at half of `ease_`.
-  double steepest_;
+  double dt_, max_acceleration_;
+  /// The distance in which it stops from top speed, at half of the maximum acceleration.
+  double braking_distance_;
+  double max_grade_;
 };
 
 }  // namespace volery

@@ -14,59 +14,60 @@
 namespace volery {
 namespace {
 
-/// Moves the boids that are in one state: either those on their way into its tanks, or the others.
-class Gaits {
+/// Moves the boids of one state: either those that are entering its tanks, or all the others.
+class GaitStepper {
  public:
-  Gaits(const StepView& world, const Role& role, const Perches& perches, bool entering)
+  GaitStepper(const StepView& world, const Role& role, const Perches& perches, bool entering)
       : world_(world),
         view_(world.species.data()[role.index]),
         role_(role),
         perches_(perches),
         solids_(world.solids.stopping(role.index)),
-        stopping_(entering ? solids_.without_state_tanks(view_.species) : solids_),
-        walker_(stopping_, role, world.dt),
-        flier_(stopping_, role, world.dt),
-        seeks_(perches.has_free(role.perches)),
+        colliders_(entering ? solids_.without_state_tanks(view_.species) : solids_),
+        walker_(colliders_, role, world.dt),
+        flier_(colliders_, role, world.dt),
+        has_free_spot_(perches.has_free(role.perches)),
         entering_(entering) {}
 
-  /// One that is on the ground waits for `walk`.
+  /// Steps one boid. A boid on the ground is only queued, for `step_grounded` to move in a batch.
   void step(std::uint32_t slot, const std::uint32_t* spots) {
     const Footing footing = view_.footing_at(slot);
     if (footing == kAirborne && !entering_) {
-      if (seeks_) world_.event_queue->add(view_.note(PendingEvent::kSeeks, slot));
+      if (has_free_spot_) world_.event_queue->add(view_.note(PendingEvent::kSeeks, slot));
       return;
     }
-    Pace& pace = paces_[walkers_];
-    pace.id = view_.ids[slot];
-    pace.slot = slot;
-    pace.footing = footing;
-    pace.position = at(view_.positions, slot);
-    pace.velocity = at(view_.velocities, slot);
-    pace.wished = at(view_.next_velocities, slot);
-    pace.struck = pace.landed_on = nullptr;
-    pace.skips_overlap_test = false;
-    if (entering_ && fly_or_aim_at_tank(pace)) return write(pace);
+    BoidStep& boid = grounded_[grounded_count_];
+    boid.id = view_.ids[slot];
+    boid.slot = slot;
+    boid.footing = footing;
+    boid.position = at(view_.positions, slot);
+    boid.velocity = at(view_.velocities, slot);
+    boid.desired = at(view_.next_velocities, slot);
+    boid.hit_solid = boid.landed_on = nullptr;
+    boid.skips_overlap_test = false;
+    if (entering_ && fly_or_aim_at_tank(boid)) return write(boid);
     if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 2) {
-      // The kernel has moved it. It has landed once it is down to its pace.
-      if (length(pace.wished) <=
+      // In 2D the kernel has already moved a walker. It counts as landed once it has slowed to its
+      // walking speed.
+      if (length(boid.desired) <=
           view_.value_at(Trait::kTopSpeed, slot) * (1 + role_.speed.spread) * 1.0001)
-        pace.footing = kGrounded;
-      return report(pace);
+        boid.footing = kGrounded;
+      return report(boid);
     }
     if (footing == kGrounded) {
-      ++walkers_;
+      ++grounded_count_;
       return;
     }
-    if (footing == kRising) flier_.rise(pace);
-    if (footing == kGliding) flier_.glide(pace);
-    if (footing == kHoming) flier_.home(pace, Vec3d(perches_.place(spots[slot] - 1)));
-    write(pace);
+    if (footing == kRising) flier_.take_off(boid);
+    if (footing == kGliding) flier_.glide(boid);
+    if (footing == kHoming) flier_.fly_to_spot(boid, Vec3d(perches_.place(spots[slot] - 1)));
+    write(boid);
   }
 
-  void walk() {
-    const std::span paces(paces_.data(), std::exchange(walkers_, 0));
-    if (!paces.empty()) walker_.step(paces);
-    for (Pace& pace : paces) write(pace);
+  void step_grounded() {
+    const std::span boids(grounded_.data(), std::exchange(grounded_count_, 0));
+    if (!boids.empty()) walker_.step(boids);
+    for (BoidStep& boid : boids) write(boid);
   }
 
  private:
@@ -77,78 +78,82 @@ class Gaits {
 
   TankEntry tank_entry() const { return {solids_, view_.species, role_.body.radius}; }
 
-  /// Returns whether the boid has moved. A walker on the ground of a 3D world is only given its
-  /// wish.
-  HWY_NOINLINE bool fly_or_aim_at_tank(Pace& pace) const {
-    const Vec3d way = tank_entry().way_in(pace.position, flier_.braking_distance());
+  /// Returns whether the boid has moved. A walker in a 3D world only gets a desired velocity, which
+  /// its gait then follows.
+  HWY_NOINLINE bool fly_or_aim_at_tank(BoidStep& boid) const {
+    const Vec3d offset = tank_entry().offset_to_interior(boid.position, flier_.braking_distance());
     if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 3) {
-      pace.wished = unit(level_part(way)) * std::min(role_.speed.max, length(way) / world_.dt);
+      boid.desired =
+          unit(level_part(offset)) * std::min(role_.speed.max, length(offset) / world_.dt);
       return false;
     }
-    flier_.seek(pace, way);
+    flier_.seek(boid, offset);
     return true;
   }
 
-  void report(const Pace& pace) const {
-    const std::uint32_t slot = pace.slot;
-    if (pace.struck)
-      world_.event_queue->add(view_.note(PendingEvent::kHit, slot, pace.struck->obstacle));
-    if (pace.footing == view_.footing_at(slot)) return;
-    view_.footings[slot] = pace.footing;
-    if (pace.footing >= kGrounded)
+  void report(const BoidStep& boid) const {
+    const std::uint32_t slot = boid.slot;
+    if (boid.hit_solid)
+      world_.event_queue->add(view_.note(PendingEvent::kHit, slot, boid.hit_solid->obstacle));
+    if (boid.footing == view_.footing_at(slot)) return;
+    view_.footings[slot] = boid.footing;
+    if (boid.footing >= kGrounded)
       world_.event_queue->add(
           view_.note(PendingEvent::kLanded, slot,
-                     pace.landed_on ? pace.landed_on->obstacle : PendingEvent::kNothing));
+                     boid.landed_on ? boid.landed_on->obstacle : PendingEvent::kNothing));
   }
 
-  /// A gait sets a height by the ground alone, and a wall or seam may shift its result. Where that
-  /// leads into a solid, the boid goes only as far as it can.
-  HWY_NOINLINE void keep_out_of_solids(Pace& pace) const {
-    Vec3f position = placed(world_.bounds, pace.position);
-    if ((!pace.skips_overlap_test || position != Vec3f(pace.position)) &&
-        stopping_.container(Vec3d(position)))
-      position = slide_toward(stopping_, view_.position_at(pace.slot), Vec3f(pace.position));
-    pace.position = Vec3d(position);
-    if (entering_ && tank_entry().is_complete(at(view_.positions, pace.slot), pace.position))
-      view_.entering_tank[pace.slot] = 0;
+  /// A gait takes its height from the ground alone, and a wall or seam may shift its result. If
+  /// that ends inside a solid, the boid slides only as far as it can.
+  HWY_NOINLINE void keep_out_of_solids(BoidStep& boid) const {
+    Vec3f position = confine_to_world(world_.bounds, boid.position);
+    if ((!boid.skips_overlap_test || position != Vec3f(boid.position)) &&
+        colliders_.container(Vec3d(position)))
+      position = slide_toward(colliders_, view_.position_at(boid.slot), Vec3f(boid.position));
+    boid.position = Vec3d(position);
+    if (entering_ && tank_entry().is_complete(at(view_.positions, boid.slot), boid.position))
+      view_.entering_tank[boid.slot] = 0;
   }
 
-  HWY_INLINE void write(Pace& pace) const {
-    if (entering_ || !pace.skips_overlap_test || !is_in_box(world_.bounds, Vec3f(pace.position)))
-      keep_out_of_solids(pace);
-    const std::uint32_t slot = pace.slot;
-    const Vec3f position(pace.position), velocity(pace.velocity);
+  HWY_INLINE void write(BoidStep& boid) const {
+    if (entering_ || !boid.skips_overlap_test || !is_in_box(world_.bounds, Vec3f(boid.position)))
+      keep_out_of_solids(boid);
+    const std::uint32_t slot = boid.slot;
+    const Vec3f position(boid.position), velocity(boid.velocity);
     for (int k = 0; k < 3 && k != world_.bounds.dimensions; ++k) {
       view_.next_positions[k][slot] = position[k];
       view_.next_velocities[k][slot] = std::abs(velocity[k]) < view_.negligible ? 0 : velocity[k];
     }
-    report(pace);
+    report(boid);
   }
 
   const StepView& world_;
   const SpeciesView& view_;
   const Role& role_;
   const Perches& perches_;
-  SolidSet solids_, stopping_;  ///< All of the state, and those that stop these boids.
+  /// All solids of the state, and those that collide with these boids. Tanks that they are still
+  /// entering don't.
+  SolidSet solids_, colliders_;
   Walker walker_;
   Flier flier_;
-  std::array<Pace, Walker::kMaxAtOnce> paces_{};
-  std::size_t walkers_ = 0;
-  bool seeks_;  ///< Whether a spot is free for it.
+  std::array<BoidStep, Walker::kBatchSize> grounded_{};
+  std::size_t grounded_count_ = 0;
+  bool has_free_spot_;
   bool entering_;
 };
 
 void step_group(const StepView& world, const Species& species, std::uint32_t state, bool entering,
                 const Perches& perches, const std::uint32_t* spots, Range slots) {
   const SpeciesView& view = world.species[species.index];
-  std::optional<Gaits> gaits;
+  std::optional<GaitStepper> gaits;
   for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
     if (view.footing_at(slot) != kPerched && (!view.states || view.states[slot] == state) &&
         (!view.entering_tank || (view.entering_tank[slot] != 0) == entering)) {
       if (!gaits) gaits.emplace(world, species.role(state), perches, entering);
       gaits->step(slot, spots);
     }
-    if (gaits && ((slot + 1) % Walker::kMaxAtOnce == 0 || slot + 1 == slots.end)) gaits->walk();
+    if (gaits && ((slot + 1) % Walker::kBatchSize == 0 || slot + 1 == slots.end))
+      gaits->step_grounded();
   }
 }
 
@@ -156,8 +161,8 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
 
 void step_gaits(const StepView& world, const Species& species, const Perches& perches,
                 const std::uint32_t* spots, Range slots) {
-  // A group at a time, so that a task's stack holds only one. Those who enter a tank come last, or
-  // one that gets in would take a second step.
+  // Groups run one at a time, so that a task's stack holds only one `GaitStepper`. Boids that are
+  // entering a tank come last, or one that gets in would take a second step.
   for (std::uint32_t state = 0; state < species.roles().size(); ++state) {
     step_group(world, species, state, false, perches, spots, slots);
     if (world.species[species.index].entering_tank)

@@ -5,7 +5,8 @@
 
 namespace volery {
 
-/// Completes the steps that the kernel has left to the boids' gaits. `spots` is their column.
+/// Completes the steps of the boids that aren't in free flight. `spots` is the flock's column of
+/// claimed spots, which holds each spot plus 1, or 0 for none.
 void step_gaits(const StepView& world, const Species& species, const Perches& perches,
                 const std::uint32_t* spots, Range slots);
 

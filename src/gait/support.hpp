@@ -1,11 +1,11 @@
-// What a walker stands on.
+// Ground queries for walking and landing boids.
 #pragma once
 
 #include "solid/solid_set.hpp"
 
 namespace volery {
 
-struct Support : Top {
+struct Support : HeightSample {
   const SolidSet::Entry* entry = nullptr;  ///< Null for the world's floor.
 
   bool is_steeper_than(double steepest_grade) const {
@@ -13,11 +13,11 @@ struct Support : Top {
   }
 };
 
-/// The highest surface up to `depth` under a point, or else the world's floor. A terrain counts at
-/// any depth, and even above the point.
+/// Returns the highest surface up to `depth` under a point, or else the world's floor. A terrain
+/// counts at any depth, and even above the point.
 Support support_under(const SolidSet& solids, Vec3d point, double depth = kFarthest);
 
-/// In skins, for a body of no size.
+/// How far above the ground a body of radius 0 is held, in multiples of `SolidSet::skin`.
 inline constexpr double kMinLift = 32;
 
 /// How far above its support a body's center is.

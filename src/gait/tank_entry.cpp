@@ -11,7 +11,7 @@ Gap TankEntry::gap_at(Vec3d point) const {
   return nearest;
 }
 
-Vec3d TankEntry::way_in(Vec3d from, double max_depth) const {
+Vec3d TankEntry::offset_to_interior(Vec3d from, double max_depth) const {
   constexpr int kMaxDepenetrations = 8;
   Vec3d inside = from;
   for (int exits = 0; exits < kMaxDepenetrations; ++exits) {

@@ -17,16 +17,17 @@ constexpr std::array<CosSin, 4> kDetours{{{0.8660254037844386, 0.5},
                                           {0, 1},
                                           {-0.7071067811865476, 0.7071067811865476}}};
 
-Vec3d left_of(Vec3d way) { return {way[2], 0, -way[0]}; }
+Vec3d left_of(Vec3d heading) { return {heading[2], 0, -heading[0]}; }
 
-/// Offers the detours from a way, the least first and the boid's own side before the other, until
-/// `take(way, turn)` returns true.
-template <class Take>
-bool try_detours(Vec3d way, std::uint32_t id, const Take& take) {
+/// Calls `accept(detour, angle)` with ever sharper turns from a heading, until it returns true. The
+/// boid's id decides which side comes first.
+template <class Accept>
+bool try_detours(Vec3d heading, std::uint32_t id, const Accept& accept) {
   const double own_side = id % 2 == 0 ? 1 : -1;
   for (const auto [cos, sin] : kDetours)
     for (const double side : {own_side, -own_side})
-      if (take(way * cos + left_of(way) * (sin * side), CosSin{cos, sin * side})) return true;
+      if (accept(heading * cos + left_of(heading) * (sin * side), CosSin{cos, sin * side}))
+        return true;
   return false;
 }
 
@@ -40,23 +41,23 @@ Walker::Walker(const SolidSet& solids, const Role& role, double dt)
     : solids_(solids),
       role_(role),
       dt_(dt),
-      steepest_(steepest_grade(role)),
-      sight_time_(role.speed.max > 0 && role.avoid.weight > 0 ? role.avoid.distance / role.speed.max
-                                                              : 0),
-      swerve_(role.speed.max > 0 ? std::min(role.avoid.weight / role.speed.max * dt / 2, 0.5) : 0) {
-}
+      max_grade_(steepest_grade(role)),
+      lookahead_time_(
+          role.speed.max > 0 && role.avoid.weight > 0 ? role.avoid.distance / role.speed.max : 0),
+      swerve_rate_(role.speed.max > 0 ? std::min(role.avoid.weight / role.speed.max * dt / 2, 0.5)
+                                      : 0) {}
 
-void Walker::survey(std::span<const Pace> paces) {
+void Walker::find_nearby_solids(std::span<const BoidStep> boids) {
   Box3d box;
   double speed2 = 0;
-  for (const Pace& pace : paces) {
-    box.add(pace.position);
-    speed2 = std::max(speed2, dot(pace.wished, pace.wished));
+  for (const BoidStep& boid : boids) {
+    box.add(boid.position);
+    speed2 = std::max(speed2, dot(boid.desired, boid.desired));
   }
   const double speed = 1.001 * std::sqrt(speed2);
   highest_lift_ = std::max(lift_of(solids_, role_, box.low), lift_of(solids_, role_, box.high));
   const Box3d reach =
-      box.grown((3 * highest_lift_ + speed * std::max(sight_time_, dt_)) * (1 + steepest_));
+      box.grown((3 * highest_lift_ + speed * std::max(lookahead_time_, dt_)) * (1 + max_grade_));
   const Bounds& bounds = solids_.bounds;
   std::size_t terrains = 0;
   has_walls_ = false;
@@ -78,11 +79,12 @@ bool Walker::stands_at(Vec3d position) const {
 
 HWY_INLINE void Walker::find_support(Vec3d above, double depth, Support& support) const {
   if (only_terrain_) {
-    if (const std::optional<Top> top = only_terrain_->solid.terrain()->top(above);
-        top && top->height >= solids_.bounds.low[1]) {
-      // Field by field, since a copy of the whole would wait for its parts to reach memory.
-      support.height = top->height;
-      support.grade = level_part(top->grade);
+    if (const std::optional<HeightSample> sample = only_terrain_->solid.terrain()->sample_at(above);
+        sample && sample->height >= solids_.bounds.low[1]) {
+      // The fields are copied one by one, since copying the whole struct would stall on store
+      // forwarding.
+      support.height = sample->height;
+      support.grade = level_part(sample->grade);
       support.entry = only_terrain_;
       return;
     }
@@ -91,41 +93,42 @@ HWY_INLINE void Walker::find_support(Vec3d above, double depth, Support& support
   support = support_under(solids_, {wrapped[0], above[1], wrapped[2]}, depth);
 }
 
-/// Finds the ground at the end of a way. False if that is too steep, too high, too low, or behind a
-/// wall.
-HWY_INLINE bool Walker::foothold(const Stand& from, Vec3d way, double distance,
-                                 Foothold& found) const {
-  const double feet = from.at[1] - from.lift, rise = distance * steepest_ + from.ledge;
-  const Vec3d above{from.at[0] + way[0] * distance, std::max(from.at[1], feet + rise + from.ledge),
-                    from.at[2] + way[2] * distance};
-  find_support(above, above[1] - feet + rise, found);
-  const bool within_reach = std::abs(found.height - feet) <= rise;
-  found.wall =
-      has_walls_ && distance > 0
-          ? wall_before(from, way, distance, within_reach ? Support(found) : Support{{feet, {}}})
-          : nullptr;
-  return !found.wall && within_reach && !found.is_steeper_than(steepest_);
+/// Finds the ground at a distance along a heading. Returns false if it is too steep, too high, too
+/// low, or behind a wall.
+HWY_INLINE bool Walker::find_foothold(const Start& from, Vec3d heading, double distance,
+                                      Foothold& found) const {
+  const double feet = from.at[1] - from.lift, max_rise = distance * max_grade_ + from.step_height;
+  const Vec3d above{from.at[0] + heading[0] * distance,
+                    std::max(from.at[1], feet + max_rise + from.step_height),
+                    from.at[2] + heading[2] * distance};
+  find_support(above, above[1] - feet + max_rise, found);
+  const bool within_reach = std::abs(found.height - feet) <= max_rise;
+  found.wall = has_walls_ && distance > 0
+                   ? blocking_wall(from, heading, distance,
+                                   within_reach ? Support(found) : Support{{feet, {}}})
+                   : nullptr;
+  return !found.wall && within_reach && !found.is_steeper_than(max_grade_);
 }
 
-const SolidSet::Entry* Walker::wall_before(const Stand& from, Vec3d way, double distance,
-                                           const Support& goal) const {
-  Vec3d to = from.at + way * distance;
+const SolidSet::Entry* Walker::blocking_wall(const Start& from, Vec3d heading, double distance,
+                                             const Support& goal) const {
+  Vec3d to = from.at + heading * distance;
   to[1] = goal.height + from.lift;
-  const Sweep nose{from.at, to + way * from.lift - from.at, solids_.skin(to) / 1024};
+  const Sweep probe{from.at, to + heading * from.lift - from.at, solids_.skin(to) / 1024};
   const auto is_steep = [&](Vec3d normal) {
-    return length(level_part(normal)) > normal[1] * steepest_;
+    return length(level_part(normal)) > normal[1] * max_grade_;
   };
   const SolidSet::Entry* wall = nullptr;
   solids_.for_each_in(Box3d{min_each(from.at, to), max_each(from.at, to)}.grown(from.lift),
                       [&](const SolidSet::Entry& entry, const Solid& solid) {
                         if (wall || solid.terrain()) return;
-                        const std::optional<Hit> hit = solid.hit(nose);
+                        const std::optional<Hit> hit = solid.hit(probe);
                         const Gap flank = &entry == goal.entry ? Gap{} : solid.gap(to, from.lift);
-                        const bool rubs = flank.distance < from.lift &&
-                                          dot(flank.normal, way) < -1e-3 &&
-                                          is_steep(flank.normal) &&
-                                          flank.normal[1] * flank.distance < from.lift - from.ledge;
-                        if ((hit && is_steep(hit->normal)) || rubs || solid.contains(to))
+                        const bool scrapes =
+                            flank.distance < from.lift && dot(flank.normal, heading) < -1e-3 &&
+                            is_steep(flank.normal) &&
+                            flank.normal[1] * flank.distance < from.lift - from.step_height;
+                        if ((hit && is_steep(hit->normal)) || scrapes || solid.contains(to))
                           wall = &entry;
                       });
   if (const Vec3f wrapped = solids_.bounds.wrapped(Vec3f(to)); !wall && wrapped != Vec3f(to))
@@ -133,110 +136,117 @@ const SolidSet::Entry* Walker::wall_before(const Stand& from, Vec3d way, double 
   return wall;
 }
 
-/// Feels the ground ahead, and bends a way toward where it can go on.
-HWY_INLINE Vec3d Walker::steered(const Stand& from, Vec3d way, double speed,
-                                 std::uint32_t id) const {
-  if (sight_time_ == 0 || solids_.empty()) return way;
-  const double sight = from.lift + speed * sight_time_;
+/// Probes the ground ahead, and turns the heading toward walkable ground if it is blocked.
+HWY_INLINE Vec3d Walker::steer(const Start& from, Vec3d heading, double speed,
+                               std::uint32_t id) const {
+  if (lookahead_time_ == 0 || solids_.empty()) return heading;
+  const double lookahead = from.lift + speed * lookahead_time_;
   Foothold ahead;
-  return foothold(from, way, sight, ahead) ? way : swerved(from, way, sight, id);
+  return find_foothold(from, heading, lookahead, ahead) ? heading
+                                                        : swerve(from, heading, lookahead, id);
 }
 
-HWY_NOINLINE Vec3d Walker::swerved(const Stand& from, Vec3d way, double sight,
-                                   std::uint32_t id) const {
+HWY_NOINLINE Vec3d Walker::swerve(const Start& from, Vec3d heading, double lookahead,
+                                  std::uint32_t id) const {
   double turn = 0;
-  try_detours(way, id, [&](Vec3d detour, CosSin by) {
-    if (Foothold ahead; !foothold(from, detour, sight, ahead)) return false;
-    turn = by.cos > 0 ? by.sin : std::copysign(1.0, by.sin);
+  try_detours(heading, id, [&](Vec3d detour, CosSin angle) {
+    if (Foothold ahead; !find_foothold(from, detour, lookahead, ahead)) return false;
+    turn = angle.cos > 0 ? angle.sin : std::copysign(1.0, angle.sin);
     return true;
   });
-  return unit(way + left_of(way) * (turn * swerve_));
+  return unit(heading + left_of(heading) * (turn * swerve_rate_));
 }
 
-HWY_INLINE void Walker::tread(Pace& pace, const Stand& from, Vec3d way, double distance,
-                              double speed, const Support& support) const {
-  // A slope is followed exactly, and a stair takes a few steps.
-  const double grade = dot(support.grade, way);
-  const double most = distance * std::max(steepest_, std::abs(grade)) + from.lift * (8 * dt_);
+HWY_INLINE void Walker::advance(BoidStep& boid, const Start& from, Vec3d heading, double distance,
+                                double speed, const Support& support) const {
+  // The limit lets a boid follow a slope exactly, and spreads the climb of a stair over a few
+  // steps.
+  const double grade = dot(support.grade, heading);
+  const double max_climb = distance * std::max(max_grade_, std::abs(grade)) + from.lift * (8 * dt_);
   const double climb = support.height + from.lift - from.at[1];
-  pace.position = from.at + way * distance + kSkyward * std::clamp(climb, -most, most);
-  pace.position[1] = std::max(pace.position[1], support.height + from.lift / 4);
-  if (distance == 0 && std::abs(climb) < solids_.skin(from.at)) pace.position = from.at;
-  pace.velocity = (way + kSkyward * grade) * (speed / std::sqrt(1 + grade * grade));
+  boid.position =
+      from.at + heading * distance + kSkyward * std::clamp(climb, -max_climb, max_climb);
+  boid.position[1] = std::max(boid.position[1], support.height + from.lift / 4);
+  if (distance == 0 && std::abs(climb) < solids_.skin(from.at)) boid.position = from.at;
+  boid.velocity = (heading + kSkyward * grade) * (speed / std::sqrt(1 + grade * grade));
   if (!support.entry || !support.entry->motion.moving) return;
   const Vec3d carried =
-      pace.position +
-      velocity_at(support.entry->motion, pace.position - kSkyward * from.lift) * dt_;
-  pace.position = Vec3d(slide_toward(solids_, placed(solids_.bounds, pace.position),
-                                     placed(solids_.bounds, carried)));
+      boid.position +
+      velocity_at(support.entry->motion, boid.position - kSkyward * from.lift) * dt_;
+  boid.position = Vec3d(slide_toward(solids_, confine_to_world(solids_.bounds, boid.position),
+                                     confine_to_world(solids_.bounds, carried)));
 }
 
-/// For a boid that can't go straight on.
-HWY_NOINLINE void Walker::get_round(Pace& pace, const Stand& from, Vec3d way, double distance,
-                                    double speed) const {
+/// Moves a boid that can't walk straight on: it glides if it has lost the ground, slides down a
+/// steep slope, takes a detour, or stops.
+HWY_NOINLINE void Walker::move_when_blocked(BoidStep& boid, const Start& from, Vec3d heading,
+                                            double distance, double speed) const {
   const Support own = support_under(solids_, from.at);
   if (from.at[1] - from.lift - own.height > 2 * from.lift) {
-    pace.footing = kGliding;
+    boid.footing = kGliding;
     return;
   }
-  if (own.is_steeper_than(steepest_)) {
+  if (own.is_steeper_than(max_grade_)) {
     const Vec3d down = -unit(own.grade);
     speed = std::max(speed, role_.speed.max / 2);
     distance = speed * dt_ / std::sqrt(1 + dot(own.grade, own.grade));
     const Support below =
-        support_under(solids_, Vec3d(placed(solids_.bounds, from.at + down * distance)));
-    if (below.height < own.height && !wall_before(from, down, distance, own))
-      return tread(pace, from, down, distance, speed, below);
+        support_under(solids_, Vec3d(confine_to_world(solids_.bounds, from.at + down * distance)));
+    if (below.height < own.height && !blocking_wall(from, down, distance, own))
+      return advance(boid, from, down, distance, speed, below);
   }
-  const auto take = [&](Vec3d detour, CosSin by) {
-    // One that feels its way keeps its pace along a wall, and so gets round it.
-    const double kept = sight_time_ > 0 ? std::min(0.7 + 0.6 * by.cos, 1.0) : by.cos;
+  const auto accept = [&](Vec3d detour, CosSin angle) {
+    // A boid that looks ahead keeps most of its speed along a wall, so that it gets around it.
+    const double kept = lookahead_time_ > 0 ? std::min(0.7 + 0.6 * angle.cos, 1.0) : angle.cos;
     const double share =
         std::max(kept, role_.speed.min > 0 ? std::min(role_.speed.min / speed, 1.0) : 0.0);
     Foothold ground;
-    if (share <= 0 || !foothold(from, detour, distance * share, ground)) return false;
-    tread(pace, from, detour, distance * share, speed * share, ground);
+    if (share <= 0 || !find_foothold(from, detour, distance * share, ground)) return false;
+    advance(boid, from, detour, distance * share, speed * share, ground);
     return true;
   };
-  if (distance == 0 || !try_detours(way, pace.id, take)) tread(pace, from, {}, 0, 0, own);
+  if (distance == 0 || !try_detours(heading, boid.id, accept)) advance(boid, from, {}, 0, 0, own);
 }
 
-// Each part of a step waits for the one before. With one loop for each, several boids' overlap.
-void Walker::step(std::span<Pace> paces) {
-  survey(paces);
-  const auto stand_of = [&](std::size_t i) {
-    return Stand{paces[i].position, strides_[i].lift, strides_[i].lift / 2};
+// Each stage of a boid's step depends on the one before. With one loop per stage, the latencies of
+// different boids overlap.
+void Walker::step(std::span<BoidStep> boids) {
+  find_nearby_solids(boids);
+  const auto start_of = [&](std::size_t i) {
+    return Start{boids[i].position, strides_[i].lift, strides_[i].lift / 2};
   };
-  for (std::size_t i = 0; i < paces.size(); ++i) {
-    const Pace& pace = paces[i];
-    const Vec3d level = rebounding(solids_.bounds, pace.position, level_part(pace.wished), dt_);
+  for (std::size_t i = 0; i < boids.size(); ++i) {
+    const BoidStep& boid = boids[i];
+    const Vec3d level =
+        reflect_off_walls(solids_.bounds, boid.position, level_part(boid.desired), dt_);
     const double level_speed = length(level);
     // Only a tiny body, or one far from the origin, needs more lift than its radius.
     strides_[i].lift =
-        highest_lift_ == role_.body.radius ? highest_lift_ : lift_of(solids_, role_, pace.position);
-    // It keeps its speed over a change of slope, and no slope that it takes triples that.
-    strides_[i].speed = std::min(length(pace.wished), 3 * level_speed);
+        highest_lift_ == role_.body.radius ? highest_lift_ : lift_of(solids_, role_, boid.position);
+    // The boid keeps its speed when the slope changes, up to three times its horizontal speed.
+    strides_[i].speed = std::min(length(boid.desired), 3 * level_speed);
     strides_[i].distance = level_speed * dt_;
-    strides_[i].way = level_speed > 0 ? level * (1 / level_speed) : Vec3d{};
+    strides_[i].heading = level_speed > 0 ? level * (1 / level_speed) : Vec3d{};
   }
-  for (std::size_t i = 0; i < paces.size(); ++i)
+  for (std::size_t i = 0; i < boids.size(); ++i)
     if (Stride& stride = strides_[i]; stride.distance > 0)
-      stride.way = steered(stand_of(i), stride.way, stride.speed, paces[i].id);
-  for (std::size_t i = 0; i < paces.size(); ++i) {
+      stride.heading = steer(start_of(i), stride.heading, stride.speed, boids[i].id);
+  for (std::size_t i = 0; i < boids.size(); ++i) {
     Stride& stride = strides_[i];
-    stride.holds = foothold(stand_of(i), stride.way, stride.distance, stride.ground);
+    stride.has_foothold =
+        find_foothold(start_of(i), stride.heading, stride.distance, stride.ground);
   }
-  for (std::size_t i = 0; i < paces.size(); ++i) {
-    const auto& [way, lift, speed, distance, ground, holds] = strides_[i];
-    Pace& pace = paces[i];
-    if (holds) {
-      tread(pace, stand_of(i), way, distance, speed, ground);
-      pace.skips_overlap_test = !has_walls_;
+  for (std::size_t i = 0; i < boids.size(); ++i) {
+    const auto& [heading, lift, speed, distance, ground, has_foothold] = strides_[i];
+    BoidStep& boid = boids[i];
+    if (has_foothold) {
+      advance(boid, start_of(i), heading, distance, speed, ground);
+      boid.skips_overlap_test = !has_walls_;
       continue;
     }
-    const Vec3d before = pace.velocity;
-    get_round(pace, stand_of(i), way, distance, speed);
-    if (length(before - pace.velocity) > 0.6 * role_.speed.max) pace.struck = ground.wall;
+    const Vec3d before = boid.velocity;
+    move_when_blocked(boid, start_of(i), heading, distance, speed);
+    if (length(before - boid.velocity) > 0.6 * role_.speed.max) boid.hit_solid = ground.wall;
   }
 }
 

@@ -3,62 +3,65 @@
 #include <array>
 #include <span>
 
-#include "gait/pace.hpp"
+#include "gait/boid_step.hpp"
 #include "gait/support.hpp"
 
 namespace volery {
 
-/// Walks the boids of one state over the ground of a 3D world. Its ways are level unit vectors.
+/// The character controller for the walking boids of one state, in a 3D world. Headings are
+/// horizontal unit vectors.
 class Walker {
  public:
-  /// Takes the solids that stop them.
+  /// `solids` are those that collide with these boids.
   Walker(const SolidSet& solids, const Role& role, double dt);
 
-  static constexpr std::uint32_t kMaxAtOnce = 16;
+  static constexpr std::uint32_t kBatchSize = 16;
 
-  /// Takes a few boids that are near each other.
-  void step(std::span<Pace> paces);
+  /// Moves up to `kBatchSize` boids. It is fastest if they are near each other.
+  void step(std::span<BoidStep> boids);
 
   /// Whether a boid there is near enough to the ground to be standing on it.
   bool stands_at(Vec3d position) const;
 
  private:
-  struct Stand {
+  struct Start {
     Vec3d at;
-    double lift, ledge;  ///< How high its center is, and the highest stair that it takes.
+    /// The height of its center above the ground, and of the tallest step that it can climb.
+    double lift, step_height;
   };
 
   struct Foothold : Support {
-    const SolidSet::Entry* wall = nullptr;  ///< What is in the way to it.
+    const SolidSet::Entry* wall = nullptr;  ///< The solid that blocks the path to it, or null.
   };
 
   struct Stride {
-    Vec3d way;
+    Vec3d heading;
     double lift = 0, speed = 0, distance = 0;
     Foothold ground;
-    bool holds = false;
+    bool has_foothold = false;
   };
 
-  void survey(std::span<const Pace> paces);
+  void find_nearby_solids(std::span<const BoidStep> boids);
   void find_support(Vec3d above, double depth, Support& support) const;
-  bool foothold(const Stand& from, Vec3d way, double distance, Foothold& found) const;
-  const SolidSet::Entry* wall_before(const Stand& from, Vec3d way, double distance,
-                                     const Support& goal) const;
-  Vec3d steered(const Stand& from, Vec3d way, double speed, std::uint32_t id) const;
-  Vec3d swerved(const Stand& from, Vec3d way, double sight, std::uint32_t id) const;
-  void get_round(Pace& pace, const Stand& from, Vec3d way, double distance, double speed) const;
-  void tread(Pace& pace, const Stand& from, Vec3d way, double distance, double speed,
-             const Support& support) const;
+  bool find_foothold(const Start& from, Vec3d heading, double distance, Foothold& found) const;
+  const SolidSet::Entry* blocking_wall(const Start& from, Vec3d heading, double distance,
+                                       const Support& goal) const;
+  Vec3d steer(const Start& from, Vec3d heading, double speed, std::uint32_t id) const;
+  Vec3d swerve(const Start& from, Vec3d heading, double lookahead, std::uint32_t id) const;
+  void move_when_blocked(BoidStep& boid, const Start& from, Vec3d heading, double distance,
+                         double speed) const;
+  void advance(BoidStep& boid, const Start& from, Vec3d heading, double distance, double speed,
+               const Support& support) const;
 
   SolidSet solids_;
   const Role& role_;
-  double dt_, steepest_;
-  double sight_time_,
-      swerve_;  ///< How many seconds ahead it feels, and the tangent of one step's turn.
-  std::array<Stride, kMaxAtOnce> strides_{};
-  // What `survey` has found near the boids.
+  double dt_, max_grade_;
+  double lookahead_time_;  ///< How many seconds ahead a boid probes the ground.
+  double swerve_rate_;     ///< The tangent of the angle by which it turns aside in one step.
+  std::array<Stride, kBatchSize> strides_{};
+  // `find_nearby_solids` sets these for each batch.
   double highest_lift_ = 0;
-  bool has_walls_ = true;  ///< Solids besides terrains.
+  bool has_walls_ = true;  ///< Whether a seam or any solid other than a terrain is nearby.
   const SolidSet::Entry* only_terrain_ = nullptr;
 };
 

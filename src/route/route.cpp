@@ -8,7 +8,7 @@ namespace {
 /// Surveying a cell costs about as much as finishing this many.
 constexpr std::uint32_t kSurveyWork = 8;
 
-/// A goal that has moved by less than this many cells needs no new wave.
+/// A goal that has moved by less than this many cells needs no new march.
 constexpr double kMinMove = 0.5;
 
 RouteCell counts_of(const Box<int>& block) { return block.size() + RouteCell::splat(1); }
@@ -26,17 +26,20 @@ bool is_block_of(const Box<int>& block, const RouteGrid& grid) {
   return true;
 }
 
-bool is_sound(const RouteState& state, const RouteGrid& grid) {
-  const auto is_near = [](double x) { return std::abs(x) <= double{kFarthest} / kSmallestValue; };
+bool is_valid_state(const RouteState& state, const RouteGrid& grid) {
+  const auto is_in_range = [](double x) {
+    return std::abs(x) <= double{kFarthest} / kSmallestValue;
+  };
   return state.signposts.size() == grid.size() && state.phase <= RouteState::kSpreading &&
          is_block_of(state.stale, grid) && is_block_of(state.surveying, grid) &&
          (state.phase != RouteState::kSurveying || state.progress <= cells_of(state.surveying)) &&
-         std::all_of(state.lengths.begin(), state.lengths.end(), is_near) &&
-         std::all_of(state.goal.at.begin(), state.goal.at.end(), is_near) &&
-         std::all_of(state.source.place.at.begin(), state.source.place.at.end(), is_near);
+         std::all_of(state.lengths.begin(), state.lengths.end(), is_in_range) &&
+         std::all_of(state.goal.at.begin(), state.goal.at.end(), is_in_range) &&
+         std::all_of(state.source.place.at.begin(), state.source.place.at.end(), is_in_range);
 }
 
-/// The nearest point of the box to a goal, or if that is just within a solid, the nearest free one.
+/// Returns where the march starts: the goal, clamped to the world's box. If that is just inside a
+/// solid, it returns the nearest free point, and if it is deep inside, nothing.
 std::optional<Vec3d> source_for(const RouteGrid& grid, const SolidSet& solids, Vec3d goal) {
   const Bounds& bounds = grid.bounds;
   const Vec3d point(Box3f{bounds.low, bounds.high}.clamp(bounds.wrapped(Vec3f(goal))));
@@ -59,28 +62,28 @@ Route::Route(const RouteGrid& grid, double radius, const SolidSet& solids, Vec3d
   note_change(kAllSpace);
   start_survey();
   runner.for_ranges(cells_of(state_.surveying), 1024, [&](Range cells) { survey(solids, cells); });
-  start_wave(solids, goal);
-  wave_.spread(field(), ~0U);
+  start_march(solids, goal);
+  marcher_.advance(field(), ~0U);
   state_.phase = RouteState::kResting;
 }
 
 Route::Route(const RouteGrid& grid, double radius, RouteState state)
     : grid_(grid), radius_(radius), state_(std::move(state)) {
-  if (!is_sound(state_, grid_)) fail("a route doesn't fit its world");
-  replay_wave();
+  if (!is_valid_state(state_, grid_)) fail("a route doesn't fit its world");
+  replay_march();
 }
 
-// The cells' sides may round otherwise now, and a restored route would use those for the whole
-// wave.
+// The cell size may round differently in the new grid. A restored checkpoint would use the new size
+// for the whole march, so the march is replayed to match.
 void Route::move_to(const RouteGrid& grid) {
-  if (std::exchange(grid_, grid).sides != grid.sides) replay_wave();
+  if (std::exchange(grid_, grid).sides != grid.sides) replay_march();
 }
 
-/// The wave's own state is too large for a checkpoint, so it is made again.
-void Route::replay_wave() {
+/// The marcher's state is too large for a checkpoint, so it is recomputed up to the saved progress.
+void Route::replay_march() {
   if (state_.phase != RouteState::kSpreading) return;
-  wave_.start(field(), state_.source);
-  wave_.spread(field(), state_.progress);
+  marcher_.start(field(), state_.source);
+  marcher_.advance(field(), state_.progress);
 }
 
 void Route::set_radius(double radius) {
@@ -115,10 +118,10 @@ void Route::update(const SolidSet& solids, Vec3d goal, std::uint32_t work) {
     state_.progress += cells;
     work -= cells * kSurveyWork;
     if (state_.progress < cells_of(state_.surveying)) return;
-    start_wave(solids, goal);
+    start_march(solids, goal);
   }
-  state_.progress += wave_.spread(field(), work);
-  if (wave_.ended()) state_.phase = RouteState::kResting;
+  state_.progress += marcher_.advance(field(), work);
+  if (marcher_.ended()) state_.phase = RouteState::kResting;
 }
 
 void Route::start_survey() {
@@ -131,12 +134,12 @@ void Route::survey(const SolidSet& solids, Range cells) {
   for (std::uint32_t i = cells.begin; i < cells.end; ++i) {
     const RouteCell cell = state_.surveying.low + cell_in(counts_of(state_.surveying), i);
     std::uint32_t& word = state_.signposts[grid_.number(cell)];
-    word = (word & ~Signpost::kSurveyed) | surveyed(solids, cell);
+    word = (word & ~Signpost::kSurveyed) | survey_cell(solids, cell);
   }
 }
 
 // Cells deep in a solid count as free, since no link leads to them.
-std::uint32_t Route::surveyed(const SolidSet& solids, RouteCell cell) const {
+std::uint32_t Route::survey_cell(const SolidSet& solids, RouteCell cell) const {
   const Vec3d center = grid_.point_at(Vec3d(cell));
   const double body = std::max(radius_, solids.skin(center)), unit = view().room_unit();
   const double gap = solids.clearance(center, body + Signpost::kMaxRoom * unit) - body;
@@ -155,11 +158,11 @@ std::uint32_t Route::surveyed(const SolidSet& solids, RouteCell cell) const {
   return word;
 }
 
-void Route::start_wave(const SolidSet& solids, Vec3d goal) {
+void Route::start_march(const SolidSet& solids, Vec3d goal) {
   state_.goal = grid_.place_of(goal);
   state_.source = {};
   if (const std::optional<Vec3d> point = source_for(grid_, solids, goal)) {
-    WaveSource& source = state_.source;
+    MarchSource& source = state_.source;
     source.place = grid_.place_of(*point);
     for (std::uint32_t bit = 0; bit < 64; ++bit) {
       const std::optional<RouteCell> cell = grid_.within(source.seed(bit));
@@ -169,7 +172,7 @@ void Route::start_wave(const SolidSet& solids, Vec3d goal) {
         source.seeds |= std::uint64_t{1} << bit;
     }
   }
-  wave_.start(field(), state_.source);
+  marcher_.start(field(), state_.source);
   state_.phase = RouteState::kSpreading;
   state_.progress = 0;
 }

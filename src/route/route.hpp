@@ -1,12 +1,12 @@
 #pragma once
 
 #include "base/runner.hpp"
+#include "route/fast_marcher.hpp"
 #include "route/route_view.hpp"
-#include "route/wave.hpp"
 
 namespace volery {
 
-/// All of a route that a checkpoint holds.
+/// The state of a route that a checkpoint stores.
 struct RouteState {
   enum Phase : std::uint8_t { kResting, kSurveying, kSpreading };
 
@@ -15,19 +15,21 @@ struct RouteState {
   Phase phase = kResting;
   std::uint32_t progress = 0;  ///< The work done in this phase.
 
-  /// Blocks of cells: where solids have changed since the survey, and where that is under way.
+  /// The block of cells in which solids have changed since the last survey, and the block that is
+  /// being surveyed now.
   Box<int> stale = kNoCells, surveying = kNoCells;
   static constexpr Box<int> kNoCells{{0, 0, 0}, {-1, -1, -1}};
 
-  Vec3d goal;  ///< In cells, as the last wave took it.
-  WaveSource source;
+  Vec3d goal;  ///< The goal's position in cells when the last march began.
+  MarchSource source;
 };
 
-/// The ways from all of the world to one goal. It follows the goal and the solids with a bounded
-/// amount of work in each step, so it may lag, but by the same on any machine.
+/// A flow field that leads from everywhere in the world to one goal. A survey finds the free cells,
+/// and a march from the goal gives their directions. Each step does a bounded amount of work, so
+/// the field may lag behind the goal and the solids, but equally on every machine.
 class Route {
  public:
-  /// The whole route for a body of `radius`, worked out at once.
+  /// Computes the whole field at once, for a body of `radius`.
   Route(const RouteGrid& grid, double radius, const SolidSet& solids, Vec3d goal,
         const Runner& runner);
 
@@ -39,33 +41,33 @@ class Route {
     return {grid_, radius_, state_.signposts.data(), state_.lengths.data()};
   }
 
-  /// Takes a grid with the same counts.
+  /// Moves the field to a grid with the same numbers of cells.
   void move_to(const RouteGrid& grid);
 
   void set_radius(double radius);
   void note_change(const Box3d& box);
 
-  /// Does about `work` cells' worth.
+  /// Continues the survey and the march, with a budget of about `work` cells.
   void update(const SolidSet& solids, Vec3d goal, std::uint32_t work);
 
-  /// Whether no work is left, and it leads to this very point.
+  /// Whether the field is up to date and leads to exactly this point.
   bool is_complete_for(Vec3d goal) const {
     return is_current(goal) && grid_.place_of(goal) == state_.goal;
   }
 
  private:
-  Wave::Field field() { return {grid_, state_.signposts, state_.lengths}; }
+  FastMarcher::Field field() { return {grid_, state_.signposts, state_.lengths}; }
   bool is_current(Vec3d goal) const;
-  void replay_wave();
+  void replay_march();
   void start_survey();
   void survey(const SolidSet& solids, Range cells);
-  std::uint32_t surveyed(const SolidSet& solids, RouteCell cell) const;
-  void start_wave(const SolidSet& solids, Vec3d goal);
+  std::uint32_t survey_cell(const SolidSet& solids, RouteCell cell) const;
+  void start_march(const SolidSet& solids, Vec3d goal);
 
   RouteGrid grid_;
   double radius_;
   RouteState state_;
-  Wave wave_;
+  FastMarcher marcher_;
 };
 
 }  // namespace volery

@@ -29,7 +29,7 @@ struct RouteGrid {
     return static_cast<std::uint32_t>(cell[0] + counts[0] * (cell[1] + counts[1] * cell[2]));
   }
 
-  /// In cells, with whole numbers at their centers.
+  /// Converts a point to grid coordinates, in which the cells' centers are whole numbers.
   Vec3d place_of(Vec3d point) const {
     Vec3d place;
     for (int k = 0; k < bounds.dimensions; ++k)
@@ -40,7 +40,8 @@ struct RouteGrid {
     return Vec3d(bounds.low) + (place + Vec3d::splat(0.5)) * sides;
   }
 
-  /// Wraps a cell that is up to a turn off. Past any other edge there is none.
+  /// Wraps a cell that is up to one grid's width outside. Returns nothing past an edge that doesn't
+  /// wrap.
   std::optional<RouteCell> within(RouteCell cell) const {
     for (int k = 0; k < 3; ++k) {
       if (bounds.wraps(k))
@@ -50,7 +51,8 @@ struct RouteGrid {
     return cell;
   }
 
-  /// The cell with the least coordinates of the 2 × 2 × 2 whose centers surround a place.
+  /// Returns the lowest of the 2 × 2 × 2 cells whose centers surround a position in grid
+  /// coordinates.
   static RouteCell cell_before(Vec3d place) {
     RouteCell cell;
     for (int k = 0; k < 3; ++k)
@@ -61,7 +63,7 @@ struct RouteGrid {
   Bounds bounds;
   RouteCell counts{1, 1, 1};
   Vec3d sides;
-  double side = 0;  ///< The longest.
+  double side = 0;  ///< The longest of `sides`.
 };
 
 /// The cell of a given number, in a block of `counts` that is numbered along x first.
@@ -70,19 +72,21 @@ inline RouteCell cell_in(RouteCell counts, std::uint32_t number) {
   return {static_cast<int>(number) % counts[0], row % counts[1], row / counts[1]};
 }
 
-/// The fields of the word that a cell holds. The survey of the solids writes its links and room,
-/// and the wave from the goal writes the rest.
+/// The bit fields of a cell's word. The survey of the solids writes its links and clearance, and
+/// the march from the goal writes the rest.
 struct Signpost {
-  /// From bit 0 on, a signed number for each axis: the way to go.
+  /// The direction to move in is stored from bit 0, as a signed number of this many bits for each
+  /// axis.
   static constexpr int kDirectionBits = 7;
 
   /// A bit for each axis: whether the body can go straight on to the next cell.
   static constexpr int kLinkShift = 21;
 
-  /// 0 if the body doesn't fit at the center. Otherwise 1 more than its gap, in parts of a side.
+  /// The clearance ("room") is 0 if the body doesn't fit at the cell's center. Otherwise it is 1
+  /// plus the gap to the nearest solid, in units of a cell's side over `kRoomsPerSide`.
   static constexpr int kRoomShift = 24, kRoomBits = 6, kRoomsPerSide = 8, kMaxRoom = 17;
 
-  /// Whether the goal is out of sight, and whether there is a way to it.
+  /// One bit says that the goal is out of sight, and one that a path to it exists.
   static constexpr int kDetourShift = 30, kReachedShift = 31;
 
   static constexpr std::uint32_t kSurveyed = (1U << kDetourShift) - (1U << kLinkShift);
@@ -93,11 +97,11 @@ struct Signpost {
   bool reached() const { return word >> kReachedShift != 0; }
 
   Vec3d direction() const {
-    Vec3d way;
+    Vec3d offset;
     for (int k = 0; k < 3; ++k)
-      way[k] = static_cast<std::int32_t>(word << (32 - kDirectionBits * (k + 1))) >>
-               (32 - kDirectionBits);
-    return unit(way);
+      offset[k] = static_cast<std::int32_t>(word << (32 - kDirectionBits * (k + 1))) >>
+                  (32 - kDirectionBits);
+    return unit(offset);
   }
 
   std::uint32_t word = 0;

@@ -6,7 +6,7 @@ namespace volery {
 namespace {
 
 struct Candidate {
-  double cost = kInfinity;  ///< Of the way through it.
+  double cost = kInfinity;  ///< The length of the path through this cell.
   Vec3d offset;
   Signpost sign;
   float length = 0;

@@ -15,15 +15,17 @@ struct RouteView {
     float length = 0;
   };
 
-  /// From the best of the cells round a point whose centers can be seen from it.
+  /// Looks up the direction at a point, from the surrounding cell that has the shortest path and
+  /// whose center is visible from the point.
   Advice advice_at(Vec3d point, const SolidSet& solids) const;
 
   double room_unit() const { return grid.side / Signpost::kRoomsPerSide; }
 
   RouteGrid grid;
-  double radius = 0;                         ///< Of the body.
+  double radius = 0;                         ///< The radius of the body that the route is for.
   const std::uint32_t* signposts = nullptr;  ///< By cell.
-  const float* lengths = nullptr;            ///< Of the way from each cell that is reached.
+  /// By cell, the length of the path to the goal, if the cell was reached.
+  const float* lengths = nullptr;
 };
 
 }  // namespace volery

@@ -34,7 +34,7 @@ Shell shell_of(const Obstacle& obstacle, int dimensions) {
   return dimensions == 2 ? slice(std::move(shell)) : std::move(shell);
 }
 
-/// Makes all parts one, so that a part within the tank is solid again.
+/// Merges all closed parts into one, so that by the even-odd rule a part inside the tank is solid.
 void make_tank(Shell& shell, const std::string& name) {
   if (shell.parts.empty())
     fail("{}.inside leaves no room: the mesh doesn't reach z = 0, where a 2D world lies", name);
@@ -46,7 +46,7 @@ void make_tank(Shell& shell, const std::string& name) {
   std::fill(shell.parts.begin(), shell.parts.end(), 1);
 }
 
-/// Returns from where.
+/// Centers the triangles on the origin, and returns their previous center.
 Vec3d move_to_origin(Triangles& triangles, int dimensions) {
   Box3d box;
   for (const auto& corners : triangles.corners)

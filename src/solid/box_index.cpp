@@ -7,7 +7,8 @@
 namespace volery {
 namespace {
 
-/// Halves the boxes by whole buckets, across the way in which their centers spread most.
+/// Recursively splits the boxes at a bucket boundary, along the axis on which their centers are
+/// most spread out.
 void sort_into_buckets(std::span<std::uint16_t> numbers, const Box3f* boxes) {
   constexpr std::size_t kSize = BoxIndex::Bucket::kSize;
   if (numbers.size() <= kSize) return;
@@ -41,7 +42,7 @@ void BoxIndex::Bucket::put(std::uint32_t lane, const Box3f& box) {
   count = std::max(count, lane + 1);
 }
 
-Box3f BoxIndex::Bucket::whole() const {
+Box3f BoxIndex::Bucket::bounds() const {
   Box3f box;
   for (std::uint32_t i = 0; i < count; ++i)
     box.add(Box3f{{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}});
@@ -68,27 +69,27 @@ void BoxIndex::fill(std::size_t index) {
   const Box3f* boxes = &boxes_[index * kBlockSize];
   const std::size_t count = std::min(boxes_.size() - index * kBlockSize, kBlockSize);
   block.numbers.resize(count);
-  block.places.resize(count);
+  block.slots.resize(count);
   block.buckets.resize((count + Bucket::kSize - 1) / Bucket::kSize);
   std::iota(block.numbers.begin(), block.numbers.end(), std::uint16_t{0});
   sort_into_buckets(block.numbers, boxes);
-  for (std::uint32_t place = 0; place < count; ++place) {
-    block.places[block.numbers[place]] = static_cast<std::uint16_t>(place);
-    block.buckets[place / Bucket::kSize].put(place % Bucket::kSize, boxes[block.numbers[place]]);
+  for (std::uint32_t slot = 0; slot < count; ++slot) {
+    block.slots[block.numbers[slot]] = static_cast<std::uint16_t>(slot);
+    block.buckets[slot / Bucket::kSize].put(slot % Bucket::kSize, boxes[block.numbers[slot]]);
   }
   for (std::uint32_t i = 0; i < block.buckets.size(); ++i)
-    block.bucket_boxes.put(i, block.buckets[i].whole());
+    block.bucket_boxes.put(i, block.buckets[i].bounds());
   block.moves = 0;
 }
 
-// A bucket's box only grows here. Filling the buckets anew shrinks it, at a cost that is spread
-// over many moves.
+// A move only grows the bucket's bounding box. After many moves the block is rebuilt, which shrinks
+// the boxes again at an amortized cost.
 void BoxIndex::move(std::size_t number, const Box3f& box) {
   boxes_[number] = box;
   Block& block = blocks_[number / kBlockSize];
   if (++block.moves > 8 * block.numbers.size()) return fill(number / kBlockSize);
-  const std::uint32_t place = block.places[number % kBlockSize], bucket = place / Bucket::kSize;
-  block.buckets[bucket].put(place % Bucket::kSize, box);
+  const std::uint32_t slot = block.slots[number % kBlockSize], bucket = slot / Bucket::kSize;
+  block.buckets[bucket].put(slot % Bucket::kSize, box);
   for (int k = 0; k < 3; ++k) {
     float &low = block.bucket_boxes.low[k][bucket], &high = block.bucket_boxes.high[k][bucket];
     low = std::min(low, box.low[k]);

@@ -10,17 +10,18 @@
 
 namespace volery {
 
-/// Finds which of some numbered boxes reach into another. It lists them in the order of their
-/// numbers, so no sum over them depends on how it was built, and a box can be moved in place.
+/// A broad phase that finds the numbered boxes that overlap a query. It reports them in the order
+/// of their numbers, so no sum over them depends on how it was built. A box can be moved in place.
 class BoxIndex {
  public:
-  /// Boxes that are tested all at once. A spare one is empty.
+  /// Boxes stored by coordinate, so that one vectorized loop tests them all. Unused lanes hold
+  /// empty boxes.
   struct Bucket {
     static constexpr std::uint32_t kSize = 32;
     Bucket();
 
     void put(std::uint32_t lane, const Box3f& box);
-    Box3f whole() const;
+    Box3f bounds() const;
     LaneBits overlapping(const Box3f& box) const;
 
     std::array<std::array<float, kSize>, 3> low, high;
@@ -62,8 +63,9 @@ class BoxIndex {
   struct Block {
     Bucket bucket_boxes;
     std::vector<Bucket> buckets;
-    std::vector<std::uint16_t> numbers, places;  ///< By place in the buckets, and the inverse.
-    std::size_t moves = 0;                       ///< Since the buckets were filled.
+    /// Maps a slot in the buckets to a box's number, and back.
+    std::vector<std::uint16_t> numbers, slots;
+    std::size_t moves = 0;  ///< How many moves there have been since the block was built.
   };
 
   void fill(std::size_t index);

@@ -14,7 +14,8 @@ BoxTree::BoxTree(std::uint32_t count, FunctionRef<Box3d(std::uint32_t)> box_of,
   if (count > 0) build(items, box_of, leaf_size);
 }
 
-// Ties go by number and leaves are sorted, so no trace is left of how the library selects.
+// Ties are broken by number and leaves are sorted, so that the tree doesn't depend on the standard
+// library's `nth_element`.
 void BoxTree::build(std::span<Item> items, FunctionRef<Box3d(std::uint32_t)> box_of,
                     std::uint32_t leaf_size) {
   const std::size_t place = nodes_.size();

@@ -17,7 +17,7 @@ class BoxTree {
   BoxTree() = default;
   BoxTree(std::uint32_t count, FunctionRef<Box3d(std::uint32_t)> box_of, std::uint32_t leaf_size);
 
-  /// Nodes stand in depth-first order. Only leaves have items.
+  /// Nodes are stored in depth-first order. Only leaves have items.
   struct Node {
     Box3d box;
     std::uint32_t begin = 0, end = 0;
@@ -42,7 +42,7 @@ class BoxTree {
   std::span<const Node> nodes() const { return nodes_; }
   std::uint32_t item(std::uint32_t i) const { return items_[i]; }
 
-  /// Every split halves the items.
+  /// Every split halves the items, so 32-bit item numbers bound the depth.
   static constexpr std::size_t kMaxDepth = 32;
 
   /// Visits the items under boxes whose `cost(box)` is at most `limit`, cheap boxes first.
@@ -64,11 +64,11 @@ class BoxTree {
       for (std::uint32_t i = node.begin; i < node.end; ++i) visit(items_[i]);
       if (node.begin < node.end) continue;
       const Node& left = nodes_[next.node + 1];
-      Pending cheap{cost(left.box), next.node + 1};
-      Pending dear{cost(nodes_[left.after].box), left.after};
-      if (dear.cost < cheap.cost) std::swap(cheap, dear);
-      pending[count++] = dear;
-      pending[count++] = cheap;
+      Pending nearer{cost(left.box), next.node + 1};
+      Pending farther{cost(nodes_[left.after].box), left.after};
+      if (farther.cost < nearer.cost) std::swap(nearer, farther);
+      pending[count++] = farther;
+      pending[count++] = nearer;
     }
   }
 

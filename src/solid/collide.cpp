@@ -1,5 +1,5 @@
-// Keeps a step out of the solids. A boid only ever ends where a sweep from its old position has
-// found the whole way free. Everything else here just proposes positions.
+// Collision response. A boid only ever ends its step where a sweep from its old position has found
+// the whole path free. Everything else here just proposes positions.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -14,7 +14,7 @@ constexpr int kMaxSlides = 5;
 constexpr int kMaxNudges = 3;
 
 /// A boid is put this many skins from a surface, so that its next sweep starts clear.
-constexpr double kSkinsApart = 3;
+constexpr double kContactOffsetSkins = 3;
 
 /// A step that passes through more copies of a wrapped world counts as blocked.
 constexpr double kMaxImages = 4096;
@@ -30,8 +30,9 @@ class Contacts {
     if (count_ < normals_.size() && normal != Vec3d{}) normals_[count_++] = normal;
   }
 
-  /// The closest to `v` that leads into no surface: `v`, or its part along a face or a crease.
-  Vec3d allowed(Vec3d v) const {
+  /// Returns the vector closest to `v` that points into no surface: `v` itself, or its projection
+  /// onto a face or onto the crease between two.
+  Vec3d clip(Vec3d v) const {
     const double tolerance = -1e-9 * length(v);
     Vec3d best;
     const auto consider = [&](Vec3d option) {
@@ -51,8 +52,9 @@ class Contacts {
     return best;
   }
 
-  /// Where to head when nothing of the velocity is left: along a face, or out of a corner.
-  Vec3d escape(const SolidSet& set, std::uint32_t id) const {
+  /// Returns a direction for a boid whose whole velocity was clipped: along the face, or out of the
+  /// corner.
+  Vec3d escape_direction(const SolidSet& set, std::uint32_t id) const {
     Vec3d sum;
     for (std::size_t i = 0; i < count_; ++i) sum += normals_[i];
     return count_ > 1 && length(sum) > 1e-6 ? unit(sum) : set.side(id, normals_[0]);
@@ -63,31 +65,32 @@ class Contacts {
   std::size_t count_ = 0;
 };
 
-/// Finds where one boid's step ends.
+/// Finds where one boid's step ends, by sliding along the surfaces that it hits.
 class SlideSolver {
  public:
   SlideSolver(const SolidSet& set, Vec3f from, Vec3f desired)
       : set_(set),
         from_(from),
         margin_(set.skin(max_each(absolute(from_), absolute(Vec3d(desired))))),
-        apart_(kSkinsApart * margin_) {}
+        contact_offset_(kContactOffsetSkins * margin_) {}
 
   const Contacts& contacts() const { return contacts_; }
 
-  /// The first solid that the body has met and was clear of before, or null.
-  const SolidSet::Entry* struck() const { return struck_; }
+  /// The first solid that the body hit and wasn't already touching, or null.
+  const SolidSet::Entry* new_hit() const { return new_hit_; }
 
   Vec3f move(Vec3f desired, double radius) {
-    touching_ = std::max(radius, apart_) * 1.0001 + 2 * apart_;
+    contact_distance_ = std::max(radius, contact_offset_) * 1.0001 + 2 * contact_offset_;
     std::optional<SolidSet::Contact> contact = first_contact(desired);
     if (contact && contact->hit.time == 0) {
-      // Only a boid that was put there starts within the skin.
+      // Only a boid that was placed or teleported starts within the skin, so the margin shrinks to
+      // fit.
       margin_ = set_.clearance(from_, margin_) / 2;
-      if (margin_ < apart_ * 1e-6 || set_.container(from_))
+      if (margin_ < contact_offset_ * 1e-6 || set_.container(from_))
         return nearest_free_point(set_, Vec3f(from_)).value_or(Vec3f(from_));
       contact = first_contact(desired);
     }
-    return keep_clear(slide(desired, contact), std::max(radius, apart_));
+    return depenetrate(slide(desired, contact), std::max(radius, contact_offset_));
   }
 
   Vec3f within_walls(Vec3d point) {
@@ -108,29 +111,33 @@ class SlideSolver {
     return set_.first_contact({from_, Vec3d(to) - from_, margin_});
   }
 
-  void meet(const SolidSet::Entry& entry) {
-    if (struck_ || &entry == std::exchange(last_met_, &entry)) return;
-    if (set_.solid_of(entry).gap(from_, touching_).distance > touching_) struck_ = &entry;
+  void record_hit(const SolidSet::Entry& entry) {
+    if (new_hit_ || &entry == std::exchange(last_hit_, &entry)) return;
+    if (set_.solid_of(entry).gap(from_, contact_distance_).distance > contact_distance_)
+      new_hit_ = &entry;
   }
 
-  /// Bends the rest of the way along all surfaces met so far, until the straight line is free.
+  /// Deflects the rest of the move along all surfaces hit so far, until the straight line to its
+  /// end is free.
   Vec3f slide(Vec3f desired, std::optional<SolidSet::Contact> contact) {
     Vec3f target = desired;
     for (int slides = 0; contact; ++slides) {
       const auto [time, normal] = contact->hit;
       contacts_.add(normal);
-      meet(*contact->entry);
-      const Vec3d way = Vec3d(target) - from_;
-      const double descent = -dot(way, normal);
-      const Vec3d bend = from_ + way * (descent * time > apart_ ? time - apart_ / descent : 0);
+      record_hit(*contact->entry);
+      const Vec3d displacement = Vec3d(target) - from_;
+      const double descent = -dot(displacement, normal);
+      const Vec3d bend =
+          from_ +
+          displacement * (descent * time > contact_offset_ ? time - contact_offset_ / descent : 0);
       if (slides == kMaxSlides) {
-        const Vec3f short_of = within_walls(bend);
-        return first_contact(short_of) ? Vec3f(from_) : short_of;
+        const Vec3f stop = within_walls(bend);
+        return first_contact(stop) ? Vec3f(from_) : stop;
       }
-      Vec3d end = bend + contacts_.allowed(Vec3d(desired) - bend) + normal * margin_;
+      Vec3d end = bend + contacts_.clip(Vec3d(desired) - bend) + normal * margin_;
       if (contact->entry->solid.is_concave())
         if (const Solid tank = set_.solid_of(*contact->entry); tank.contains(end))
-          end = exit_from(tank, end, apart_);
+          end = exit_from(tank, end, contact_offset_);
       target = within_walls(end);
       contact = first_contact(target);
     }
@@ -157,7 +164,7 @@ class SlideSolver {
                        overlap.normals[overlap.count++] = gap.normal;
                        overlap.correction += gap.normal * (radius - gap.distance);
                      });
-    // The least-squares length centers a body in a passage that is too narrow for it.
+    // The least-squares length centers a body in a gap that is too narrow for it.
     double response = 0;
     for (const Vec3d& normal : overlap.normals)
       response += dot(normal, overlap.correction) * dot(normal, overlap.correction);
@@ -167,12 +174,13 @@ class SlideSolver {
     return overlap;
   }
 
-  /// Nudges a place that can be reached away from surfaces, as long as that helps.
-  Vec3f keep_clear(Vec3f position, double radius) {
+  /// Pushes a reachable position away from the surfaces that overlap the body, for as long as the
+  /// overlap shrinks.
+  Vec3f depenetrate(Vec3f position, double radius) {
     Overlap overlap = overlap_at(Vec3d(position), radius);
     for (std::size_t i = 0; i < overlap.count; ++i) {
       contacts_.add(overlap.normals[i]);
-      meet(*overlap.entries[i]);
+      record_hit(*overlap.entries[i]);
     }
     for (int nudges = 0; nudges < kMaxNudges && overlap.depth > margin_; ++nudges) {
       const Vec3f nudged = within_walls(Vec3d(position) + overlap.correction);
@@ -189,21 +197,25 @@ class SlideSolver {
 
   const SolidSet& set_;
   Vec3d from_;
-  double margin_, apart_;
-  double touching_ = 0;  ///< A body that slides along a surface keeps within this of it.
+  double margin_, contact_offset_;
+  double contact_distance_ =
+      0;  ///< A body within this distance of a surface is already touching it.
   Contacts contacts_;
-  const SolidSet::Entry *struck_ = nullptr, *last_met_ = nullptr;
+  const SolidSet::Entry *new_hit_ = nullptr, *last_hit_ = nullptr;
 };
 
-/// Drops what leads into a surface, but no speed below the boid's minimum.
+/// Removes the part of a velocity that points into a surface, without slowing the boid below its
+/// minimum speed.
 Vec3f velocity_after(const SolidSet& set, const Behavior& species, std::uint32_t id,
                      const Contacts& contacts, Vec3d velocity) {
   const double speed = length(velocity);
-  const double least = std::min(speed, species.speed.min * (1 + species.speed.spread));
-  const Vec3d allowed = contacts.allowed(velocity);
-  const double left = length(allowed);
-  if (left >= least) return Vec3f(allowed);
-  return Vec3f((left > 1e-6 * speed ? allowed / left : contacts.escape(set, id)) * least);
+  const double min_speed = std::min(speed, species.speed.min * (1 + species.speed.spread));
+  const Vec3d clipped = contacts.clip(velocity);
+  const double clipped_speed = length(clipped);
+  if (clipped_speed >= min_speed) return Vec3f(clipped);
+  return Vec3f((clipped_speed > 1e-6 * speed ? clipped / clipped_speed
+                                             : contacts.escape_direction(set, id)) *
+               min_speed);
 }
 
 /// Whether the step to `to` is free in each copy of the world that it passes on its way to
@@ -262,7 +274,7 @@ void collide_with_solids(const SolidSet& set, const Behavior& species, float neg
     SlideSolver solver(set, from[i], to[i]);
     to.set(i, solver.move(to[i], species.body.radius));
     for (int k = 0; k < dimensions; ++k) position[k][i] = to.axis(k)[i];
-    if (solver.struck()) hit(i, *solver.struck());
+    if (solver.new_hit()) hit(i, *solver.new_hit());
     if (solver.contacts().empty()) return;
     const Vec3d before{velocity[0][i], velocity[1][i], dimensions == 3 ? velocity[2][i] : 0};
     const Vec3f after = velocity_after(set, species, moves.id[i], solver.contacts(), before);

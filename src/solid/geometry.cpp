@@ -36,12 +36,12 @@ Span Segment::span(const Sweep& sweep, double radius) const {
   return joined(ends, cylinder_span(sweep, radius, 0));
 }
 
-Span Segment::cylinder_span(const Sweep& sweep, double radius, double more) const {
+Span Segment::cylinder_span(const Sweep& sweep, double radius, double extension) const {
   const Vec3d offset = sweep.from - from;
   const double size = length(to - from);
   const Vec3d axis = (to - from) / size;
   return span_in_ball(across(offset, axis), across(sweep.move, axis), radius)
-      .within(span_between(dot(offset, axis), dot(sweep.move, axis), -more, size + more));
+      .within(span_between(dot(offset, axis), dot(sweep.move, axis), -extension, size + extension));
 }
 
 std::optional<Hit> Segment::hit(const Sweep& sweep, double radius) const {

@@ -1,4 +1,4 @@
-// Distances and sweeps against rods, boxes and triangles.
+// Distances and sweeps against segments, boxes and triangles.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace volery {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-/// How a point lies to the nearest surface, from either side.
+/// The unsigned distance from a point to the nearest surface, and the direction to the point.
 struct Gap {
   double distance = kInfinity;
   Vec3d normal;  ///< From the surface toward the point.
@@ -22,31 +22,31 @@ inline Gap gap_at(double height, Vec3d up) {
   return height < 0 ? Gap{-height, -up} : Gap{height, up};
 }
 
-/// A surface as it is seen from above.
-struct Top {
+/// The height and slope of a surface at one horizontal position.
+struct HeightSample {
   double height = 0;
-  Vec3d grade;  ///< How much it rises per length along x and along z. The y is 0.
+  Vec3d grade;  ///< The gradient of the height along x and z. Its y is 0.
 };
 
-/// A straight move by a small ball.
+/// A sphere that moves in a straight line.
 struct Sweep {
   Vec3d from, move;
-  double margin = 0;  ///< The ball's radius.
+  double margin = 0;  ///< The sphere's radius.
 
   Vec3d at(double time) const { return from + move * time; }
 };
 
-/// Where a sweep first touches a surface. One that starts in touch does so at time 0.
+/// Where a sweep first touches a surface. A sweep that starts in contact hits at time 0.
 struct Hit {
   double time = 0;  ///< As a fraction of the move.
-  Vec3d normal;     ///< Toward the ball.
+  Vec3d normal;     ///< Points toward the swept sphere.
 };
 
 inline void keep_earlier(std::optional<Hit>& first, const std::optional<Hit>& other) {
   if (other && (!first || other->time < first->time)) first = other;
 }
 
-/// The times at which an endless line is within a convex shape.
+/// The interval of times in which an infinite line is inside a convex shape.
 struct Span {
   double enter = kInfinity, leave = -kInfinity;
 
@@ -59,7 +59,7 @@ struct Span {
 
 inline constexpr Box3d kAllSpace{Vec3d::splat(-kInfinity), Vec3d::splat(kInfinity)};
 
-/// When `from + time * move` lies between `low` and `high`.
+/// Returns the times at which `from + time * move` lies between `low` and `high`.
 inline Span span_between(double from, double move, double low, double high) {
   if (move == 0) return from < low || from > high ? Span{} : Span{-kInfinity, kInfinity};
   const double first = (low - from) / move;
@@ -67,7 +67,7 @@ inline Span span_between(double from, double move, double low, double high) {
   return {std::min(first, second), std::max(first, second)};
 }
 
-/// When the sweep is within a box that is grown by its margin.
+/// Returns the times at which the sweep's center is in the box, grown by the sweep's margin.
 inline Span span_in(const Box3d& box, const Sweep& sweep) {
   Span span{-kInfinity, kInfinity};
   for (int k = 0; k < 3; ++k)
@@ -76,7 +76,7 @@ inline Span span_in(const Box3d& box, const Sweep& sweep) {
   return span;
 }
 
-/// When `offset + time * move` is within `radius` of 0.
+/// Returns the times at which `offset + time * move` is within `radius` of the origin.
 Span span_in_ball(Vec3d offset, Vec3d move, double radius);
 
 /// A line segment, which may have no length.
@@ -91,14 +91,14 @@ struct Segment {
     return along >= length2 ? to : from + axis * (along / length2);
   }
 
-  /// When the center of the sweep is in the cylinder of that radius, with its ends moved out by
-  /// `more`.
-  Span cylinder_span(const Sweep& sweep, double radius, double more) const;
+  /// Returns the times at which the sweep's center is in the cylinder of that radius, with each end
+  /// moved out by `extension`.
+  Span cylinder_span(const Sweep& sweep, double radius, double extension) const;
 
-  /// When the center of the sweep is within `radius` of the rod.
+  /// Returns the times at which the sweep's center is within `radius` of the segment.
   Span span(const Sweep& sweep, double radius) const;
 
-  /// The first touch of the capsule of that radius, from outside.
+  /// Returns the first hit, from outside, on the capsule of that radius.
   std::optional<Hit> hit(const Sweep& sweep, double radius) const;
 };
 
@@ -114,7 +114,8 @@ struct Triangle {
   Vec3d nearest(Vec3d point) const;
   std::optional<Hit> hit(const Sweep& sweep) const;
 
-  /// The cut by a plane just above `z`. Triangles that share an edge agree on its end to the bit.
+  /// Intersects it with a plane just above `z`. Triangles that share an edge get exactly the same
+  /// point on it.
   std::optional<Segment> cut(double z) const;
 };
 
@@ -123,11 +124,12 @@ inline Vec3d signs_of(Vec3d v) {
   return {v[0] < 0 ? -1.0 : 1, v[1] < 0 ? -1.0 : 1, v[2] < 0 ? -1.0 : 1};
 }
 
-/// The part of `v` across a unit `direction`.
+/// Returns the component of `v` that is perpendicular to a unit `direction`.
 inline Vec3d across(Vec3d v, Vec3d direction) { return v - direction * dot(v, direction); }
 
-/// A unit vector across `axis` that keeps to the plane of a 2D world.
-inline Vec3d sideways_of(Vec3d axis) {
+/// Returns a unit vector perpendicular to `axis`. It lies in the x-y plane, so it also suits a 2D
+/// world.
+inline Vec3d perpendicular_to(Vec3d axis) {
   const Vec3d side = unit(cross({0, 0, 1}, axis));
   return side == Vec3d{} ? Vec3d{0, 1, 0} : side;
 }

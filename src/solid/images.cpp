@@ -5,8 +5,8 @@
 namespace volery {
 namespace {
 
-/// The box is rounded to floats and a solid isn't. So one that fits it exactly may seem to jut out
-/// by this much.
+/// The world's box is rounded to floats and a solid isn't, so a solid that fits it exactly may seem
+/// to protrude by this much.
 double rounding_along(int axis, const Bounds& bounds) {
   return 0x1p-22 * (std::abs(bounds.low[axis]) + std::abs(bounds.high[axis]));
 }
@@ -27,28 +27,28 @@ Images::Images(const Bounds& bounds, const Box3d& extent, Vec3d velocity) {
     const bool straddles = (extent.low[k] < bounds.low[k] - rounding && extent.high[k] > low) ||
                            (extent.high[k] > bounds.high[k] + rounding && extent.low[k] < high);
     if (!repeats_along(k, bounds, extent) || (!straddles && velocity[k] == 0)) continue;
-    turns_.low[k] = std::floor((bounds.low[k] - extent.high[k]) / size) + 1;
-    turns_.high[k] = std::clamp(std::ceil((bounds.high[k] - extent.low[k]) / size) - 1,
-                                turns_.low[k], turns_.low[k] + 1);
+    periods_.low[k] = std::floor((bounds.low[k] - extent.high[k]) / size) + 1;
+    periods_.high[k] = std::clamp(std::ceil((bounds.high[k] - extent.low[k]) / size) - 1,
+                                  periods_.low[k], periods_.low[k] + 1);
   }
 }
 
 Images Images::with(const Images& before) const {
   Images both = *this;
-  both.turns_.add(before.turns_);
-  return largest(both.turns_.size()) > 2 ? *this : both;
+  both.periods_.add(before.periods_);
+  return largest(both.periods_.size()) > 2 ? *this : both;
 }
 
 std::size_t Images::count() const {
-  const Vec3d counts = turns_.size() + Vec3d::splat(1);
+  const Vec3d counts = periods_.size() + Vec3d::splat(1);
   return static_cast<std::size_t>(counts[0] * counts[1] * counts[2]);
 }
 
 Vec3d Images::shift(const Bounds& bounds, std::size_t image) const {
   Vec3d shift;
   for (int k = 0; k < bounds.dimensions; ++k) {
-    const std::size_t count = static_cast<std::size_t>(turns_.size()[k]) + 1;
-    shift[k] = (turns_.low[k] + static_cast<double>(image % count)) * bounds.size(k);
+    const std::size_t count = static_cast<std::size_t>(periods_.size()[k]) + 1;
+    shift[k] = (periods_.low[k] + static_cast<double>(image % count)) * bounds.size(k);
     image /= count;
   }
   return shift;
@@ -56,7 +56,7 @@ Vec3d Images::shift(const Bounds& bounds, std::size_t image) const {
 
 Box3d Images::around(const Bounds& bounds, const Box3d& box) const {
   const Vec3d size(bounds.high - bounds.low);
-  return {box.low + turns_.low * size, box.high + turns_.high * size};
+  return {box.low + periods_.low * size, box.high + periods_.high * size};
 }
 
 Vec3d shift_into_box(const Bounds& bounds, const Box3d& extent, Vec3d velocity) {

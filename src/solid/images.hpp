@@ -1,23 +1,24 @@
-// The images of a solid in a wrapped world. A solid that straddles a seam is repeated on the other
-// side, so that no query needs to know of seams.
+// The periodic images of a solid in a wrapped world. A solid that straddles a seam (an edge at
+// which the world wraps) is repeated on the other side, so that no query needs to handle wrapping.
 #pragma once
 
 #include "scene/model.hpp"
 
 namespace volery {
 
-/// A block of shifts, in whole sizes of the world's box along each axis.
+/// A range of offsets along each axis, in whole multiples of the world's size.
 class Images {
  public:
-  /// The solid alone.
+  /// Holds only the solid itself, with no offset.
   Images() = default;
 
-  /// Those that reach into the box. A solid that is longer than the box along an axis, or lies
-  /// wholly outside it, isn't repeated along that axis, unless it has flown out by its own
+  /// Finds the images that overlap the world's box. A solid that is longer than the box along an
+  /// axis, or lies wholly outside it, isn't repeated along that axis, unless it has left by its own
   /// `velocity`.
   Images(const Bounds& bounds, const Box3d& extent, Vec3d velocity);
 
-  /// Those of both ends of a move. After a jump over the whole box, only these.
+  /// Returns the images of both ends of a move. If the move jumped over the whole box, it returns
+  /// only those of this end.
   Images with(const Images& before) const;
 
   std::size_t count() const;
@@ -27,14 +28,15 @@ class Images {
   Box3d around(const Bounds& bounds, const Box3d& box) const;
 
   bool operator==(const Images& other) const {
-    return turns_.low == other.turns_.low && turns_.high == other.turns_.high;
+    return periods_.low == other.periods_.low && periods_.high == other.periods_.high;
   }
 
  private:
-  Box3d turns_{{}, {}};  ///< Whole numbers.
+  Box3d periods_{{}, {}};  ///< Whole numbers.
 };
 
-/// The shift that brings a solid back that has flown out through a seam, or else 0.
+/// Returns the offset that wraps a moving solid back into the box once its center has crossed a
+/// seam, or else 0.
 Vec3d shift_into_box(const Bounds& bounds, const Box3d& extent, Vec3d velocity);
 
 }  // namespace volery

@@ -23,8 +23,8 @@ class LaneVectors {
       if (k >= dimensions) {
         axes_[k].fill(0);
       } else if (count == kMaxLanes) {
-        std::memcpy(axes_[k].data(), arrays[k],
-                    sizeof(LaneFloats));  // a known size is copied in line
+        // A copy of constant size is inlined.
+        std::memcpy(axes_[k].data(), arrays[k], sizeof(LaneFloats));
       } else {
         axes_[k].fill(arrays[k][0]);
         std::copy_n(arrays[k], count, axes_[k].begin());

@@ -6,7 +6,7 @@ namespace volery {
 namespace {
 
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-constexpr double kEffort = 0.003;  // or a fuzzer spends all its time here
+constexpr double kEffort = 0.003;  // A fuzzer would otherwise spend all its time here.
 #else
 constexpr double kEffort = 1;
 #endif
@@ -23,25 +23,26 @@ double max_fine_nodes(std::size_t triangles) {
 constexpr int kMaxCuts = 6;
 constexpr float kSlack = 1.02F;
 
-/// The grid's border round the surface, as a fraction of the surface's longest side.
+/// The grid's border around the surface, as a fraction of the surface's longest side.
 constexpr double kBorder = 0.1;
 
-Lattice::Sample between(const Lattice::Sample& a, const Lattice::Sample& b, float part) {
+Lattice::Sample lerp_samples(const Lattice::Sample& a, const Lattice::Sample& b, float part) {
   Lattice::Sample result;
   for (int i = 0; i < 4; ++i) result[i] = a[i] + (b[i] - a[i]) * part;
   return result;
 }
 
-// A squared distance, less the square of the position, is concave. So blending overstates it by at
-// most what it overstates that square by.
-Lattice::Sample blend(const Lattice::Sample* near, Lattice::Strides strides, Vec3f far,
+// Interpolates trilinearly. The squared distance minus the squared position is concave, so
+// interpolation overestimates the first by no more than the second. Subtracting that error keeps a
+// lower bound.
+Lattice::Sample blend(const Lattice::Sample* near, Lattice::Strides strides, Vec3f fraction,
                       float spacing) {
-  const auto row = [&](const auto* first) { return between(first[0], first[1], far[0]); };
+  const auto row = [&](const auto* first) { return lerp_samples(first[0], first[1], fraction[0]); };
   const auto layer = [&](const auto* first) {
-    return between(row(first), row(first + strides.row), far[1]);
+    return lerp_samples(row(first), row(first + strides.row), fraction[1]);
   };
-  Lattice::Sample sample = between(layer(near), layer(near + strides.layer), far[2]);
-  sample[3] -= spacing * spacing * dot(far, Vec3f::splat(1) - far);
+  Lattice::Sample sample = lerp_samples(layer(near), layer(near + strides.layer), fraction[2]);
+  sample[3] -= spacing * spacing * dot(fraction, Vec3f::splat(1) - fraction);
   return sample;
 }
 
@@ -58,58 +59,59 @@ class LatticeBaker {
       : lattice_(lattice),
         surface_(surface),
         dimensions_(dimensions),
-        one_{1, 1, dimensions == 3 ? 1 : 0} {}
+        axis_mask_{1, 1, dimensions == 3 ? 1 : 0} {}
 
   void add_coarse_nodes() {
     const Vec3<int> counts = fit();
     for_each_place(counts,
-                   [&](Vec3<int> node) { lattice_.nodes.push_back(measured(Vec3d(node))); });
+                   [&](Vec3<int> node) { lattice_.nodes.push_back(exact_sample(Vec3d(node))); });
     lattice_.bricks.resize(lattice_.nodes.size());
     lattice_.blurs.resize(lattice_.nodes.size());
   }
 
   void add_bricks(const std::vector<Vec3<int>>& cells) {
     const auto nodes_for = [&](int cuts) {
-      return cells.size() * (cuts + 1) * (cuts + 1) * (cuts * one_[2] + 1);
+      return cells.size() * (cuts + 1) * (cuts + 1) * (cuts * axis_mask_[2] + 1);
     };
     int& cuts = lattice_.cuts;
     while (cuts < kMaxCuts &&
            static_cast<double>(nodes_for(cuts + 1)) <= max_fine_nodes(surface_.triangles().size()))
       ++cuts;
     if (cuts == 1) return;
-    lattice_.fine = {cuts + 1, (cuts + 1) * (cuts + 1) * one_[2]};
+    lattice_.fine = {cuts + 1, (cuts + 1) * (cuts + 1) * axis_mask_[2]};
     lattice_.nodes.reserve(lattice_.nodes.size() + nodes_for(cuts));
     for (const Vec3<int>& cell : cells) {
       lattice_.bricks[lattice_.coarse.of(cell)] = static_cast<std::int32_t>(lattice_.nodes.size());
-      for_each_place(one_ * cuts + Vec3<int>::splat(1),
+      for_each_place(axis_mask_ * cuts + Vec3<int>::splat(1),
                      [&](Vec3<int> node) { lattice_.nodes.push_back(fine_node(cell, node)); });
     }
   }
 
-  /// A blend is exact beside a flat face. So it is tried on the edges, where it should be 0, and
-  /// at one point of each cell, which may lie between two faces.
+  /// Estimates each cell's interpolation error. Interpolation is exact beside a flat face, so the
+  /// error is sampled on the edges, where the true offset is 0, and at one point of each cell,
+  /// which may lie between two faces.
   void add_blurs(const std::vector<Vec3<int>>& cells) {
     const Triangles& triangles = surface_.triangles();
-    const double max_tries = std::max(kEffort * 1e6 / static_cast<double>(triangles.size()), 1.0);
+    const double max_probes = std::max(kEffort * 1e6 / static_cast<double>(triangles.size()), 1.0);
     for (std::size_t i = 0; i < triangles.size(); ++i) {
       for (int side = 0; side < 3; ++side) {
         const auto [from, to] = triangles[i].edge(side);
-        // Of a triangle that is smaller than a spacing, one corner is enough.
+        // One corner is enough for a triangle that is smaller than the spacing.
         const double steps = length(to - from) / lattice_.fine_spacing() + (side == 0 ? 1 : 0);
-        const int tries = static_cast<int>(std::min(steps, max_tries));
-        for (int k = 0; k < tries; ++k) note_blur(from + (to - from) * k / tries, {});
+        const int probes = static_cast<int>(std::min(steps, max_probes));
+        for (int k = 0; k < probes; ++k) record_error(from + (to - from) * k / probes, {});
       }
     }
     for (const Vec3<int>& cell : cells) {
-      const Vec3d place = Vec3d(cell) + Vec3d{0.45, 0.55, 0.42} * Vec3d(one_);
-      note_blur(point_at(place), offset_of(measured(place)));
+      const Vec3d place = Vec3d(cell) + Vec3d{0.45, 0.55, 0.42} * Vec3d(axis_mask_);
+      record_error(point_at(place), offset_of(exact_sample(place)));
     }
   }
 
   std::vector<Vec3<int>> cells_near() const {
     std::vector<Vec3<int>> cells;
     for_each_place(lattice_.last_cell + Vec3<int>::splat(1), [&](Vec3<int> cell) {
-      if (is_within(blended(cell, Vec3f(one_) * 0.5F), 0.5F)) cells.push_back(cell);
+      if (is_within(blended(cell, Vec3f(axis_mask_) * 0.5F), 0.5F)) cells.push_back(cell);
     });
     return cells;
   }
@@ -123,9 +125,9 @@ class LatticeBaker {
     return Vec3d(lattice_.box.low) + place * double{lattice_.spacing};
   }
 
-  /// It counts for the cells within half a fine spacing.
-  void note_blur(Vec3d point, Vec3f true_offset) {
-    const Vec3f own(point * Vec3d(one_));
+  /// Records the interpolation error at a point in all cells within half a fine spacing of it.
+  void record_error(Vec3d point, Vec3f true_offset) {
+    const Vec3f own(point * Vec3d(axis_mask_));
     const float blur = length(offset_of(lattice_.at(own)) - true_offset);
     const auto cell_at = [&](float shift) {
       const Vec3f near = lattice_.box.clamp(own + Vec3f::splat(shift * lattice_.fine_spacing()));
@@ -133,14 +135,14 @@ class LatticeBaker {
     };
     const Vec3<int> first = cell_at(-0.5F);
     for_each_place(cell_at(0.5F) - first + Vec3<int>::splat(1), [&](Vec3<int> step) {
-      float& most = lattice_.blurs[lattice_.coarse.of(first + step)];
-      most = std::max(most, blur);
+      float& cell_error = lattice_.blurs[lattice_.coarse.of(first + step)];
+      cell_error = std::max(cell_error, blur);
     });
   }
 
-  /// Returns the counts of the nodes.
+  /// Chooses the coarse grid's spacing and box, and returns its number of nodes along each axis.
   Vec3<int> fit() {
-    const Vec3d size = surface_.box().size() * Vec3d(one_);
+    const Vec3d size = surface_.box().size() * Vec3d(axis_mask_);
     const double border = std::max(largest(size) * kBorder, kSmallestValue);
     Vec3<int> counts{1, 1, 1};
     double spacing = border / 32;
@@ -151,29 +153,31 @@ class LatticeBaker {
     } while (1.0 * counts[0] * counts[1] * counts[2] >
              max_coarse_nodes(surface_.triangles().size()));
     lattice_.spacing = static_cast<float>(spacing);
-    lattice_.box.low = Vec3f((surface_.box().low - Vec3d::splat(border)) * Vec3d(one_));
+    lattice_.box.low = Vec3f((surface_.box().low - Vec3d::splat(border)) * Vec3d(axis_mask_));
     lattice_.box.high = lattice_.box.low + Vec3f(counts - Vec3<int>::splat(1)) * lattice_.spacing;
-    lattice_.last_cell = counts - Vec3<int>::splat(1) - one_;
-    lattice_.coarse = {counts[0], counts[0] * counts[1] * one_[2]};
+    lattice_.last_cell = counts - Vec3<int>::splat(1) - axis_mask_;
+    lattice_.coarse = {counts[0], counts[0] * counts[1] * axis_mask_[2]};
     return counts;
   }
 
-  /// The place is in coarse cells.
-  Lattice::Sample measured(Vec3d place) const {
+  /// Queries the triangles at a position that is given in coarse cells.
+  Lattice::Sample exact_sample(Vec3d place) const {
     const Vec3d point = point_at(place);
     const Vec3f offset(point - surface_.nearest(point, kInfinity, kSlack).value_or(point));
     return {offset[0], offset[1], offset[2], dot(offset, offset) / kSlack};
   }
 
-  Lattice::Sample blended(Vec3<int> cell, Vec3f far) const {
-    return blend(&lattice_.nodes[lattice_.coarse.of(cell)], lattice_.coarse, far, lattice_.spacing);
+  Lattice::Sample blended(Vec3<int> cell, Vec3f fraction) const {
+    return blend(&lattice_.nodes[lattice_.coarse.of(cell)], lattice_.coarse, fraction,
+                 lattice_.spacing);
   }
 
   bool is_within(const Lattice::Sample& sample, float cells) const {
     return sample[3] < cells * cells * lattice_.spacing * lattice_.spacing;
   }
 
-  /// A query costs more the farther it reaches, and adds less to the coarse blend.
+  /// Reuses a node that a neighboring brick shares. Far from the surface it interpolates the coarse
+  /// grid, because a query there costs more and gains less.
   Lattice::Sample fine_node(Vec3<int> cell, Vec3<int> node) const {
     for (int k = 0; k < dimensions_; ++k) {
       if (node[k] > 0 || cell[k] == 0) continue;
@@ -183,15 +187,15 @@ class LatticeBaker {
       if (const std::int32_t brick = lattice_.bricks[lattice_.coarse.of(before)])
         return lattice_.nodes[brick + lattice_.fine.of(same)];
     }
-    const Vec3d far = Vec3d(node) / lattice_.cuts;
-    const Lattice::Sample rough = blended(cell, Vec3f(far));
-    return is_within(rough, 0.5F) ? measured(Vec3d(cell) + far) : rough;
+    const Vec3d fraction = Vec3d(node) / lattice_.cuts;
+    const Lattice::Sample rough = blended(cell, Vec3f(fraction));
+    return is_within(rough, 0.5F) ? exact_sample(Vec3d(cell) + fraction) : rough;
   }
 
   Lattice& lattice_;
   const TriangleTree& surface_;
   int dimensions_;
-  Vec3<int> one_;  ///< On the world's axes.
+  Vec3<int> axis_mask_;  ///< 1 on each axis that the world has, and 0 on z in 2D.
 };
 
 }  // namespace
@@ -208,22 +212,23 @@ Lattice::Sample Lattice::at(Vec3f point) const {
   const Vec3f inner = box.clamp(point);
   const Vec3f steps = (inner - box.low) * (1 / spacing);
   const Vec3<int> cell = min_each(Vec3<int>(steps), last_cell);
-  const Vec3f far = steps - Vec3f(cell);
+  const Vec3f fraction = steps - Vec3f(cell);
   Sample sample;
   if (const std::int32_t brick = bricks[coarse.of(cell)]) {
-    const Vec3f fine_steps = far * static_cast<float>(cuts);
+    const Vec3f fine_steps = fraction * static_cast<float>(cuts);
     const Vec3<int> part = min_each(Vec3<int>(fine_steps), Vec3<int>::splat(cuts - 1));
     sample = blend(&nodes[brick + fine.of(part)], fine, fine_steps - Vec3f(part), fine_spacing());
   } else {
-    sample = blend(&nodes[coarse.of(cell)], coarse, far, spacing);
+    sample = blend(&nodes[coarse.of(cell)], coarse, fraction, spacing);
   }
-  // The surface is within the box, so the way to the box and the way on add at least as squares.
+  // The surface is inside the box, so the squared distances to the box and from there to the
+  // surface add up to a lower bound.
   const Vec3f outside = point - inner;
   return {sample[0] + outside[0], sample[1] + outside[1], sample[2] + outside[2],
           std::max(sample[3] - kRounding * spacing * spacing, 0.F) + dot(outside, outside)};
 }
 
-double Lattice::least_distance(Vec3d point) const {
+double Lattice::distance_lower_bound(Vec3d point) const {
   const Vec3f near(Box3d{{}, {}}.grown(kFarthest).clamp(point));
   return std::sqrt(double{at(near)[3]}) * (1 - 1e-5) - 1e-4 * spacing;
 }

@@ -27,7 +27,8 @@ Solid PosedShape::solid(int part) const {
 
 Box3d PosedShape::extent() const {
   Box3d box;
-  for (int part = 0; part < parts(); ++part) box.add(solid(part).extent().value_or(kAllSpace));
+  for (int part = 0, count = parts(); part < count; ++part)
+    box.add(solid(part).extent().value_or(kAllSpace));
   return box;
 }
 

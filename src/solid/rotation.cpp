@@ -11,10 +11,10 @@ Quatd normalized(Vec3d sine, double cosine) {
   return {sine / size, cosine / size};
 }
 
-/// A turn has two quaternions. This gives the one nearer to `other`.
-Quatd on_side_of(const Quatd& turn, const Quatd& other) {
-  const bool opposite = dot(turn.sine, other.sine) + turn.cosine * other.cosine < 0;
-  return opposite ? Quatd{-turn.sine, -turn.cosine} : turn;
+/// A rotation has two opposite quaternions. Returns the one nearer to `other`.
+Quatd in_hemisphere_of(const Quatd& quaternion, const Quatd& other) {
+  const bool opposite = dot(quaternion.sine, other.sine) + quaternion.cosine * other.cosine < 0;
+  return opposite ? Quatd{-quaternion.sine, -quaternion.cosine} : quaternion;
 }
 
 }  // namespace
@@ -31,23 +31,23 @@ Quatd Quatd::of_angles(Vec3d degrees) {
 
 Quatd Quatd::between(Vec3d from, Vec3d to) {
   if (dot(from, to) >= 0) return normalized(cross(from, to), 1 + dot(from, to));
-  // Near half a turn the formula above loses its digits, so a half turn comes first.
+  // Near 180 degrees the formula above loses precision, so a half turn is applied first.
   const Vec3d normal = cross(from, to);
   const Vec3d axis =
-      length(normal) > 1e-9 ? unit(across(normal, from)) : cross(from, sideways_of(from));
+      length(normal) > 1e-9 ? unit(across(normal, from)) : cross(from, perpendicular_to(from));
   return between(-from, to) * Quatd{unit(axis), 0};
 }
 
-Quatd Quatd::toward(const Quatd& to, double part) const {
+Quatd Quatd::nlerp(const Quatd& to, double fraction) const {
   if (to == *this) return to;
-  const Quatd end = on_side_of(to, *this);
-  return normalized(sine + (end.sine - sine) * part, cosine + (end.cosine - cosine) * part);
+  const Quatd end = in_hemisphere_of(to, *this);
+  return normalized(sine + (end.sine - sine) * fraction, cosine + (end.cosine - cosine) * fraction);
 }
 
-// That pace is 4 tan(angle / 4).
-Vec3d Quatd::pace_toward(const Quatd& to) const {
+// The peak angular speed of `nlerp` is 4 tan(angle / 4).
+Vec3d Quatd::angular_velocity_to(const Quatd& to) const {
   if (to == *this) return {};
-  const Quatd change = on_side_of(to * undone(), {});
+  const Quatd change = in_hemisphere_of(to * inverse(), {});
   return change.sine * (4 / (1 + change.cosine));
 }
 
@@ -57,14 +57,14 @@ Quatd Quatd::operator*(const Quatd& other) const {
                     cosine * other.cosine - dot(sine, other.sine));
 }
 
-Rotation::Rotation(const Quatd& turn) {
+Rotation::Rotation(const Quatd& quaternion) {
   constexpr double kRounding = 1e-15;
   for (int k = 0; k < 3; ++k) {
     Vec3d& axis = axes_[k];
     axis[k] = 1;
-    if (turn == Quatd{}) continue;
-    const Vec3d twice = cross(turn.sine, axis) * 2;
-    axis += twice * turn.cosine + cross(turn.sine, twice);
+    if (quaternion == Quatd{}) continue;
+    const Vec3d twice = cross(quaternion.sine, axis) * 2;
+    axis += twice * quaternion.cosine + cross(quaternion.sine, twice);
     for (double& x : axis.at)
       if (const double whole = std::floor(x + 0.5); std::abs(x - whole) < kRounding) x = whole;
   }

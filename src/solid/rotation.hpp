@@ -11,38 +11,39 @@ struct Quatd {
   Vec3d sine;  ///< The axis, times the sine of half the angle.
   double cosine = 1;
 
-  /// About the vector, by its length in degrees.
+  /// Returns the rotation about the vector, by its length in degrees.
   static Quatd about(Vec3d degrees);
 
-  /// About x, then y, then z, in degrees.
+  /// Returns the rotation by Euler angles in degrees: about x, then y, then z.
   static Quatd of_angles(Vec3d degrees);
 
-  /// The least turn from one unit vector to another. Two in the x-y plane give one about z.
+  /// Returns the shortest rotation from one unit vector to another. For two in the x-y plane it is
+  /// about z.
   static Quatd between(Vec3d from, Vec3d to);
 
-  /// Part of the short way to `to`, at a nearly even pace.
-  Quatd toward(const Quatd& to, double part) const;
+  /// Interpolates linearly along the shorter arc, and normalizes.
+  Quatd nlerp(const Quatd& to, double fraction) const;
 
-  /// Along the axis of the short way to `to`. Its length in radians is near the angle, and no less
-  /// than the highest pace of `toward`.
-  Vec3d pace_toward(const Quatd& to) const;
+  /// Returns the angular velocity that reaches `to` in unit time along the shorter arc. Its length
+  /// in radians is close to the angle, and at least the peak angular speed of `nlerp`.
+  Vec3d angular_velocity_to(const Quatd& to) const;
 
-  /// This turn after the other.
+  /// The product applies `other` first.
   Quatd operator*(const Quatd& other) const;
-  Quatd undone() const { return {-sine, cosine}; }
+  Quatd inverse() const { return {-sine, cosine}; }
   bool operator==(const Quatd&) const = default;
 };
 
-/// A turn as a matrix. Right angles are exact.
+/// A rotation matrix. Rotations by right angles are exact.
 class Rotation {
  public:
-  explicit Rotation(const Quatd& turn);
+  explicit Rotation(const Quatd& quaternion);
 
   Vec3d operator()(Vec3d v) const { return axes_[0] * v[0] + axes_[1] * v[1] + axes_[2] * v[2]; }
-  Vec3d undo(Vec3d v) const { return {dot(axes_[0], v), dot(axes_[1], v), dot(axes_[2], v)}; }
+  Vec3d unrotate(Vec3d v) const { return {dot(axes_[0], v), dot(axes_[1], v), dot(axes_[2], v)}; }
   Vec3d axis(int k) const { return axes_[k]; }
 
-  /// First mirrors along each axis on which `signs` is negative.
+  /// Returns a matrix that first mirrors each axis on which `signs` is negative, and then rotates.
   Rotation mirrored(Vec3d signs) const;
 
  private:

@@ -4,22 +4,23 @@
 
 namespace volery {
 
-/// A form's way to another, from moment 0 to 1.
+/// A shape's motion from one pose to another. Time runs from 0 to 1, so a speed is a distance per
+/// whole sweep.
 class ShapeSweep {
  public:
   ShapeSweep(const PosedShape& from, const PosedShape& to);
 
   PosedShape at(double moment) const;
 
-  /// The most by which the distance from a point to the surface can change in a whole passage.
+  /// An upper bound on how fast the distance from a point to the surface changes.
   double pace_at(Vec3d point) const;
 
-  /// The same for any point near the surface.
-  double top_pace() const;
+  /// An upper bound on `pace_at` for all points near the surface.
+  double max_speed() const;
 
  private:
   PosedShape from_, to_;
-  double sliding_, turning_;
+  double linear_speed_, angular_speed_;
 };
 
 }  // namespace volery

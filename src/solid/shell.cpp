@@ -73,28 +73,29 @@ void for_each_shared_edge(const Triangles& triangles, const Visit& visit) {
   }
 }
 
-/// The XOR of this over some triangles is 0 if each edge has an even number of them, so that they
-/// are closed.
-std::uint64_t rim_hash(const std::array<std::uint32_t, 3>& corners) {
+/// Hashes a triangle's edges. The XOR over a set of triangles is 0 if each edge occurs an even
+/// number of times, which means that the set is closed.
+std::uint64_t boundary_hash(const std::array<std::uint32_t, 3>& corners) {
   std::uint64_t hash = 0;
   for_each_edge(corners,
                 [&](Ends ends) { hash ^= mix(std::uint64_t{ends.first} << 32 | ends.second); });
   return hash;
 }
 
-/// Makes a part of each closed set, among the triangles that have none yet. Its number is `first`
-/// plus one of their indices.
+/// Turns each closed set of unassigned triangles into a part, whose number is `first` plus the
+/// index of one of its triangles.
 void number_closed_sets(Shell& shell, DisjointSets& sets, std::uint32_t first) {
-  std::vector<std::uint64_t> rims(shell.parts.size());
-  for (std::uint32_t i = 0; i < rims.size(); ++i)
-    if (shell.parts[i] == Shell::kSheet) rims[sets.root(i)] ^= rim_hash(shell.triangles.corners[i]);
-  for (std::uint32_t i = 0; i < rims.size(); ++i)
-    if (shell.parts[i] == Shell::kSheet && rims[sets.root(i)] == 0)
+  std::vector<std::uint64_t> boundaries(shell.parts.size());
+  for (std::uint32_t i = 0; i < boundaries.size(); ++i)
+    if (shell.parts[i] == Shell::kSheet)
+      boundaries[sets.root(i)] ^= boundary_hash(shell.triangles.corners[i]);
+  for (std::uint32_t i = 0; i < boundaries.size(); ++i)
+    if (shell.parts[i] == Shell::kSheet && boundaries[sets.root(i)] == 0)
       shell.parts[i] = first + sets.root(i);
 }
 
-/// Bodies that share whole faces can't be told apart by their edges, but files list them one after
-/// another. So this does the same for each closed run of them.
+/// Turns each closed run of consecutive unassigned triangles into a part. Bodies that share whole
+/// faces can't be told apart by their edges, but files list them one after another.
 void number_closed_runs(Shell& shell, std::uint32_t first) {
   // The open triangles so far, each with the hash of all before it.
   std::vector<std::pair<std::uint32_t, std::uint64_t>> open;
@@ -104,7 +105,7 @@ void number_closed_runs(Shell& shell, std::uint32_t first) {
     if (shell.parts[triangle] != Shell::kSheet) continue;
     place_of_hash[hash] = open.size();
     open.emplace_back(triangle, hash);
-    hash ^= rim_hash(shell.triangles.corners[triangle]);
+    hash ^= boundary_hash(shell.triangles.corners[triangle]);
     const auto start = place_of_hash.find(hash);
     if (start == place_of_hash.end()) continue;
     for (const std::size_t before = start->second; open.size() > before; open.pop_back()) {
@@ -134,14 +135,14 @@ bool lie_side_by_side(const Triangles& flat, Ends ends, std::span<const Side> si
 
 Shell outline(const Triangles& flat) {
   DisjointSets areas(flat.size());
-  std::vector<std::pair<Ends, std::uint32_t>> rim;
+  std::vector<std::pair<Ends, std::uint32_t>> boundary;
   for_each_shared_edge(flat, [&](Ends ends, std::span<const Side> sides) {
     if (sides.size() == 2 && lie_side_by_side(flat, ends, sides))
       return areas.join(sides[0].triangle, sides[1].triangle);
-    for (const Side& side : sides) rim.emplace_back(ends, side.triangle);
+    for (const Side& side : sides) boundary.emplace_back(ends, side.triangle);
   });
   Shell walls;
-  for (const auto& [ends, triangle] : rim)
+  for (const auto& [ends, triangle] : boundary)
     add_wall(walls, {flat.vertices[ends.first], flat.vertices[ends.second]},
              areas.root(triangle) + 1);
   return walls;
@@ -149,7 +150,8 @@ Shell outline(const Triangles& flat) {
 
 }  // namespace
 
-// Within one part, overlaps cancel. So the parts are made as small as they can be.
+// Overlaps within one part cancel under the even-odd rule, so the parts are made as small as
+// possible.
 Shell make_shell(Triangles triangles) {
   weld(triangles);
   const auto count = static_cast<std::uint32_t>(triangles.size());

@@ -17,11 +17,12 @@ struct Shell {
   std::vector<std::uint32_t> parts;  ///< For each triangle, `kSheet` or its closed part's number.
 };
 
-/// Joins vertices that are at the same place, and finds the parts.
+/// Welds coincident vertices, and finds the closed parts.
 Shell make_shell(Triangles triangles);
 
-/// The slice at z = 0 as upright walls, so that 3D queries in that plane get 2D answers.
-/// Triangles that all lie in the plane are taken as filled areas, and give their outline.
+/// Returns the cross-section at z = 0, extruded along z into walls, so that 3D queries in that
+/// plane get 2D answers. Triangles that all lie in the plane are taken as filled areas, and give
+/// their outline.
 Shell slice(Shell shell);
 
 }  // namespace volery

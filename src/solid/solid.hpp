@@ -12,7 +12,7 @@
 
 namespace volery {
 
-/// One shape of any kind, as plain data.
+/// One collider of any kind, as plain data in world space. In a 2D world every normal has z = 0.
 class Solid {
  public:
   using AnyShape = std::variant<Plane, Capsule, Cylinder, Cuboid, MeshSolid, TerrainSolid>;
@@ -20,24 +20,26 @@ class Solid {
   Solid() : shape_(Plane({}, {})) {}
   explicit Solid(const AnyShape& shape) : shape_(shape) {}
 
-  /// None for planes and tanks, which have no end.
+  /// The bounding box. Planes and tanks are unbounded, and have none.
   std::optional<Box3d> extent() const;
 
   bool contains(Vec3d point) const;
 
-  /// Exact within `reach`. A larger gap may be reported as infinite.
+  /// The distance to the surface, which is exact within `reach`. A larger one may be reported as
+  /// infinite.
   Gap gap(Vec3d point, double reach) const;
 
-  /// The first touch by a sweep that starts outside.
+  /// The first hit of a sweep that starts outside.
   std::optional<Hit> hit(const Sweep& sweep) const;
 
-  /// Floats serve it best near `center`.
+  /// Converts it for the kernels. A plane is anchored near `center`, where precision matters.
   Primitive primitive(Vec3d center) const;
 
-  /// Whether the surface curves up from every tangent, so that no boid can slide along one.
+  /// Whether the surface curves into the free space, so that sliding along a tangent leads into the
+  /// solid.
   bool is_concave() const;
 
-  /// Null for any other shape.
+  /// Returns null unless it is a terrain.
   const TerrainSolid* terrain() const { return std::get_if<TerrainSolid>(&shape_); }
 
  private:

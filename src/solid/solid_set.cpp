@@ -5,13 +5,13 @@
 namespace volery {
 namespace {
 
-Box3d box_round(const Sweep& sweep) {
+Box3d bounding_box(const Sweep& sweep) {
   const Vec3d to = sweep.at(1);
   return Box3d{min_each(sweep.from, to), max_each(sweep.from, to)}.grown(sweep.margin);
 }
 
-/// Goes on from a hit that may be early. Only convex shapes give those, and their distance never
-/// falls below its tangent, so Newton's steps can't pass the touch.
+/// Refines a conservative hit by Newton's method. Only convex shapes report early hits, and their
+/// distance never falls below its tangent, so no iteration can overshoot the contact.
 std::optional<Hit> exact_hit(const Solid& solid, const Sweep& ball, Hit hit, double tolerance) {
   constexpr int kMaxSteps = 64;
   for (int step = 0; step < kMaxSteps; ++step) {
@@ -38,12 +38,12 @@ bool SolidSet::is_indoors(Vec3d point) const {
   bool indoors = false;
   for_each_in({point, point}, [&](const Entry& entry, const Solid& solid) {
     if (indoors || !entry.is_open_mesh()) return;
-    const double far = largest(Vec3d(entry.box.size()));
-    const auto meets = [&](Vec3d way) {
-      return solid.hit({point, way * far, skin(point)}).has_value();
+    const double ray_length = largest(Vec3d(entry.box.size()));
+    const auto hits = [&](Vec3d direction) {
+      return solid.hit({point, direction * ray_length, skin(point)}).has_value();
     };
-    indoors = meets({0, 1, 0}) && meets({1, 0, 0}) && meets({-1, 0, 0}) &&
-              (bounds.dimensions == 2 ? meets({0, -1, 0}) : meets({0, 0, 1}) && meets({0, 0, -1}));
+    indoors = hits({0, 1, 0}) && hits({1, 0, 0}) && hits({-1, 0, 0}) &&
+              (bounds.dimensions == 2 ? hits({0, -1, 0}) : hits({0, 0, 1}) && hits({0, 0, -1}));
   });
   return indoors;
 }
@@ -57,7 +57,7 @@ double SolidSet::clearance(Vec3d point, double reach) const {
 
 std::optional<SolidSet::Contact> SolidSet::first_contact(const Sweep& sweep) const {
   std::optional<Contact> first;
-  for_each_in(box_round(sweep), [&](const Entry& entry, const Solid& solid) {
+  for_each_in(bounding_box(sweep), [&](const Entry& entry, const Solid& solid) {
     const std::optional<Hit> hit = solid.hit(sweep);
     if (hit && (!first || hit->time < first->hit.time)) first = Contact{*hit, &entry};
   });
@@ -69,7 +69,7 @@ std::optional<SolidSet::Contact> SolidSet::cast(const Sweep& ball) const {
   // A ray of no width could slip between two triangles by rounding.
   const Sweep sweep{ball.from, ball.move, std::max(ball.margin, skin(ball.from) / 1024)};
   std::optional<Contact> first;
-  for_each_in(box_round(sweep), [&](const Entry& entry, const Solid& solid) {
+  for_each_in(bounding_box(sweep), [&](const Entry& entry, const Solid& solid) {
     std::optional<Hit> hit = solid.hit(sweep);
     if (hit) hit = exact_hit(solid, sweep, *hit, skin(sweep.at(hit->time)));
     if (hit && (!first || hit->time < first->hit.time)) first = Contact{*hit, &entry};
@@ -79,9 +79,9 @@ std::optional<SolidSet::Contact> SolidSet::cast(const Sweep& ball) const {
 
 float SolidSet::free_length(Vec3f origin, Vec3f direction, float reach) const {
   const double width = skin(Vec3d(origin)) / 1024;
-  const double most = std::min(reach, kFarthest);
-  const auto contact = first_contact({Vec3d(origin), Vec3d(direction) * most, width});
-  return contact ? static_cast<float>(contact->hit.time * most) : reach;
+  const double max_length = std::min(reach, kFarthest);
+  const auto contact = first_contact({Vec3d(origin), Vec3d(direction) * max_length, width});
+  return contact ? static_cast<float>(contact->hit.time * max_length) : reach;
 }
 
 Vec3d SolidSet::side(std::uint32_t id, Vec3d direction) const {

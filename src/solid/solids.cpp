@@ -9,10 +9,11 @@
 namespace volery {
 namespace {
 
-/// A move after a longer rest is sensed as if it had taken this many seconds.
-constexpr double kLongestMove = 0.1;
+/// A host's move after a longer pause is sensed as if it had taken this many seconds.
+constexpr double kMaxMoveSeconds = 0.1;
 
-/// A passage turns the short way, and a rod's tip keeps near its arc for this many degrees.
+/// The most degrees that a solid spins in one sweep. A sweep takes the shorter arc, and over this
+/// angle a capsule's tip stays near its true path.
 constexpr double kMaxSubstepAngle = 30;
 constexpr double kMaxSubsteps = 64;
 
@@ -28,21 +29,22 @@ Motion motion_of(Vec3d pivot, Vec3d velocity, Vec3d spin, double reach) {
 }
 
 /// How much farther than its `avoid.distance` any species looks for a solid this fast.
-double foresight_for(const Model& model, double speed) {
-  double most = 0;
+double extra_lookahead_for(const Model& model, double speed) {
+  double extra = 0;
   for (const Species& species : model.species) {
     for (const Role& role : species.roles()) {
-      const double share = role.speed.max > 0 ? speed / role.speed.max : kInfinity;
-      most = std::max(most, role.avoid.distance * std::min<double>(share, kMaxForesight - 1));
+      const double speed_ratio = role.speed.max > 0 ? speed / role.speed.max : kInfinity;
+      extra =
+          std::max(extra, role.avoid.distance * std::min<double>(speed_ratio, kMaxForesight - 1));
     }
   }
-  return most * 1.001;
+  return extra * 1.001;
 }
 
 }  // namespace
 
 Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
-    : dt_(model.dt), vacated_(before.vacated_) {
+    : dt_(model.dt), removed_box_(before.removed_box_) {
   set_.bounds = model.bounds;
   set_.scale = largest(max_each(absolute(model.bounds.low), absolute(model.bounds.high)));
   set_.dodge_key = random_key(model.seed, Purpose::kDodge);
@@ -51,18 +53,18 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
     Surface surface = surface_for(obstacle, before);
     const std::optional<std::size_t> old = before.find(obstacle.name);
     Body& body = bodies_.emplace_back(
-        edited(old ? &before.bodies_[*old] : nullptr, obstacle, std::move(surface), {}, step));
+        edited_body(old ? &before.bodies_[*old] : nullptr, obstacle, std::move(surface), {}, step));
     body.first_entry = entries_.size();
     body.entry_count = 0;
     body.sensed = false;
-    // In another box a solid has other images.
+    // The periodic images depend on the world's box.
     body.changed = body.changed || set_.bounds != before.set_.bounds;
     if (body.changed) changed_.push_back(bodies_.size() - 1);
-    note(bodies_.size() - 1);
+    update_body(bodies_.size() - 1);
   }
   for (const Body& old : before.bodies_)
     if (!find(old.obstacle.name))
-      vacated_.add(old.settled_images.around(before.set_.bounds, old.settled_box));
+      removed_box_.add(old.settled_images.around(before.set_.bounds, old.settled_box));
   build_index();
 }
 
@@ -100,73 +102,73 @@ Solids::Surface Solids::surface_for(const Obstacle& obstacle, const Solids& befo
   return shared_surface(obstacle, dimensions);
 }
 
-Solids::Body Solids::edited(const Body* before, const Obstacle& obstacle, Surface surface,
-                            SolidEdit edit, std::uint64_t step) const {
+Solids::Body Solids::edited_body(const Body* before, const Obstacle& obstacle, Surface surface,
+                                 SolidEdit edit, std::uint64_t step) const {
   Body body = before ? *before : Body{};
   if (edit.places || obstacle.at != body.obstacle.at) body.state.drift.at = {};
   if (edit.turns || !same_rotation(obstacle, body.obstacle)) body.state.drift.rotation = {};
   body.obstacle = obstacle;
   body.surface = std::move(surface);
-  reform(body);
-  if (!before || !body.form.can_sweep_to(before->form)) {
+  update_pose(body);
+  if (!before || !body.posed.can_sweep_to(before->posed)) {
     body.settled.reset();
     body.state.move.reset();
   } else if (auto& move = body.state.move;
-             body.form.transform != before->form.transform && !(move && move->step == step)) {
-    const double longest = std::clamp(kLongestMove / dt_, 1.0, 1000.0);
-    const double since = move ? static_cast<double>(step - move->step) : longest;
-    move = {before->form.transform, step, static_cast<std::uint32_t>(std::min(since, longest))};
+             body.posed.transform != before->posed.transform && !(move && move->step == step)) {
+    const double max_steps = std::clamp(kMaxMoveSeconds / dt_, 1.0, 1000.0);
+    const double since = move ? static_cast<double>(step - move->step) : max_steps;
+    move = {before->posed.transform, step, static_cast<std::uint32_t>(std::min(since, max_steps))};
   }
   body.state.teleports = body.state.teleports || edit.teleports;
-  // Its velocity decides whether it has images.
-  body.changed = body.changed || edit.teleports || !before || body.form != before->form ||
+  // A change of velocity counts, because the periodic images depend on it.
+  body.changed = body.changed || edit.teleports || !before || body.posed != before->posed ||
                  obstacle.velocity != before->obstacle.velocity;
   return body;
 }
 
-void Solids::reform(Body& body) const {
-  body.form = PosedShape::of(body.obstacle, body.surface.get(), set_.bounds.dimensions);
-  Transform& transform = body.form.transform;
+void Solids::update_pose(Body& body) const {
+  body.posed = PosedShape::of(body.obstacle, body.surface.get(), set_.bounds.dimensions);
+  Transform& transform = body.posed.transform;
   transform = {transform.at + body.state.drift.at, body.state.drift.rotation * transform.rotation};
 }
 
 void Solids::reserve_entries(std::size_t obstacle, std::size_t count) {
   Body& body = bodies_[obstacle];
   if (count <= body.entry_count) return;
-  const std::size_t more = count - body.entry_count;
-  entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(body.first_entry), more, {});
+  const std::size_t added = count - body.entry_count;
+  entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(body.first_entry), added, {});
   body.entry_count = count;
-  for (Body& later : std::span(bodies_).subspan(obstacle + 1)) later.first_entry += more;
+  for (Body& later : std::span(bodies_).subspan(obstacle + 1)) later.first_entry += added;
   if (indexed_) build_index();
 }
 
 void Solids::write_entries(std::size_t obstacle) {
   Body& body = bodies_[obstacle];
-  const Box3d extent = body.form.extent();
+  const Box3d extent = body.posed.extent();
   Images images(set_.bounds, extent, body.obstacle.velocity);
   Box3d box = extent.grown(set_.skin({}));
   body.shape_sweep.reset();
   bool may_hold_boids = false;
   if (body.changed && body.settled && !body.state.teleports &&
-      body.settled->transform != body.form.transform) {
-    // Any point on the way is within half of it from one of its ends.
+      body.settled->transform != body.posed.transform) {
+    // Every point of the sweep is within half of its length from one of its ends.
     box.add(body.settled_box);
-    box = box.grown(body.shape_sweep.emplace(*body.settled, body.form).top_pace() / 2);
+    box = box.grown(body.shape_sweep.emplace(*body.settled, body.posed).max_speed() / 2);
     images = images.with(body.settled_images);
-    may_hold_boids = images != body.settled_images || body.form.species != body.settled->species;
+    may_hold_boids = images != body.settled_images || body.posed.species != body.settled->species;
   }
-  const Box3d sensed = box.grown(body.foresight);
+  const Box3d sensed = box.grown(body.extra_lookahead);
   const Vec3d center(Box3f{set_.bounds.low, set_.bounds.high}.center());
   const auto entry_for = [&](int part, Vec3d shift) {
-    const Solid solid = body.form.moved(shift).solid(part);
+    const Solid solid = body.posed.moved(shift).solid(part);
     Motion motion = body.motion;
-    if (shift != Vec3d{}) motion.pivot = Vec3f(body.form.transform.at + shift);
+    if (shift != Vec3d{}) motion.pivot = Vec3f(body.posed.transform.at + shift);
     return SolidSet::Entry{{Vec3f(box.low + shift), Vec3f(box.high + shift)},
                            {Vec3f(sensed.low + shift), Vec3f(sensed.high + shift)},
                            solid.primitive(center),
                            motion,
-                           body.form.species,
-                           body.form.surface,
+                           body.posed.species,
+                           body.posed.surface,
                            solid,
                            obstacle,
                            part,
@@ -176,7 +178,7 @@ void Solids::write_entries(std::size_t obstacle) {
                            body.shape_sweep ? &*body.shape_sweep : nullptr,
                            may_hold_boids};
   };
-  const std::size_t parts = body.form.parts(), needed = parts * images.count();
+  const std::size_t parts = body.posed.parts(), needed = parts * images.count();
   reserve_entries(obstacle, needed);
   for (std::size_t i = 0; i < body.entry_count; ++i) {
     SolidSet::Entry& entry = entries_[body.first_entry + i];
@@ -187,8 +189,9 @@ void Solids::write_entries(std::size_t obstacle) {
   }
 }
 
-/// Follows a change of a body.
-void Solids::note(std::size_t obstacle) {
+/// Updates the entries of a body that has changed, and lists it for `sense_motion` if it may be
+/// moving.
+void Solids::update_body(std::size_t obstacle) {
   Body& body = bodies_[obstacle];
   if (!body.sensed && (body.obstacle.moves() || body.state.move || body.motion.moving)) {
     body.sensed = true;
@@ -200,35 +203,35 @@ void Solids::note(std::size_t obstacle) {
 void Solids::set_state(std::size_t obstacle, const SolidState& state) {
   Body& body = bodies_[obstacle];
   body.state = state;
-  reform(body);
+  update_pose(body);
   if (!std::exchange(body.changed, true)) changed_.push_back(obstacle);
-  note(obstacle);
+  update_body(obstacle);
 }
 
 PosedShape Solids::foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step) {
   const std::optional<std::size_t> old = find(obstacle.name);
   const Surface surface = surface_for(obstacle, *this);
   if (surface && !(old && bodies_[*old].surface == surface))
-    coming_surfaces_[obstacle.name] = surface;
-  return edited(old ? &bodies_[*old] : nullptr, obstacle, surface, edit, step).form;
+    pending_surfaces_[obstacle.name] = surface;
+  return edited_body(old ? &bodies_[*old] : nullptr, obstacle, surface, edit, step).posed;
 }
 
 bool Solids::replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step) {
   const std::optional<std::size_t> index = find(obstacle.name);
   if (!index) return false;
   Body& body = bodies_[*index];
-  Body next = edited(&body, obstacle, surface_for(obstacle, *this), edit, step);
-  if (next.surface != body.surface || next.form.parts() != body.form.parts()) return false;
+  Body next = edited_body(&body, obstacle, surface_for(obstacle, *this), edit, step);
+  if (next.surface != body.surface || next.posed.parts() != body.posed.parts()) return false;
   if (next.changed && !body.changed) changed_.push_back(*index);
   body = std::move(next);
-  note(*index);
+  update_body(*index);
   return true;
 }
 
 void Solids::sense_motion(const Model& model, std::uint64_t step) {
   std::erase_if(sensed_, [&](std::size_t i) {
     Body& body = bodies_[i];
-    const Transform& transform = body.form.transform;
+    const Transform& transform = body.posed.transform;
     Vec3d velocity = body.obstacle.velocity, spin = body.obstacle.spin * (std::numbers::pi / 180);
     // A host's frames don't fall evenly on steps, so a move is sensed for one step more than it
     // took.
@@ -236,12 +239,13 @@ void Solids::sense_motion(const Model& model, std::uint64_t step) {
         move && !body.obstacle.moves() && step <= move->step + move->steps) {
       const double seconds = move->steps * dt_;
       velocity = (transform.at - move->from.at) / seconds;
-      spin =
-          move->from.rotation.pace_toward(body.form.transform_aligned_with(move->from).rotation) /
-          seconds;
+      spin = move->from.rotation.angular_velocity_to(
+                 body.posed.transform_aligned_with(move->from).rotation) /
+             seconds;
     }
-    body.motion = motion_of(transform.at, velocity, spin, body.form.bounding_radius());
-    body.foresight = body.motion.moving ? foresight_for(model, body.motion.top_speed) : 0;
+    body.motion = motion_of(transform.at, velocity, spin, body.posed.bounding_radius());
+    body.extra_lookahead =
+        body.motion.moving ? extra_lookahead_for(model, body.motion.top_speed) : 0;
     write_entries(i);
     body.sensed = body.motion.moving;
     return !body.sensed;
@@ -262,7 +266,7 @@ void Solids::drift(double seconds) {
     Body& body = bodies_[i];
     if (!body.obstacle.moves()) continue;
     SolidState state = body.state;
-    body.last_drift = state.drift;
+    body.previous_drift = state.drift;
     state.drift = {
         Box3d{{}, {}}.grown(kFarthest).clamp(state.drift.at + body.obstacle.velocity * seconds),
         Quatd::about(body.obstacle.spin * seconds) * state.drift.rotation};
@@ -273,29 +277,29 @@ void Solids::drift(double seconds) {
 void Solids::take_back() {
   for (const std::size_t i : changed_) {
     SolidState state = bodies_[i].state;
-    state.drift = bodies_[i].last_drift;
+    state.drift = bodies_[i].previous_drift;
     set_state(i, state);
   }
 }
 
-/// A solid that flies out through a seam goes on as the image that has come in on the other side.
+/// A solid that leaves through a seam is replaced by its image on the other side.
 void Solids::wrap_into_box(Body& body) const {
   if (body.obstacle.velocity == Vec3d{}) return;
-  const Vec3d shift = shift_into_box(set_.bounds, body.form.extent(), body.obstacle.velocity);
+  const Vec3d shift = shift_into_box(set_.bounds, body.posed.extent(), body.obstacle.velocity);
   if (shift == Vec3d{}) return;
   body.state.drift.at += shift;
   if (body.state.move) body.state.move->from.at += shift;
-  reform(body);
+  update_pose(body);
 }
 
 Box3d Solids::settle() {
-  Box3d changes = std::exchange(vacated_, {});
+  Box3d changes = std::exchange(removed_box_, {});
   for (const std::size_t i : changed_) {
     Body& body = bodies_[i];
     changes.add(body.settled_images.around(set_.bounds, body.settled_box));
     wrap_into_box(body);
-    const Box3d extent = body.form.extent();
-    body.settled = body.form;
+    const Box3d extent = body.posed.extent();
+    body.settled = body.posed;
     body.settled_box = extent.grown(set_.skin({}));
     body.settled_images = Images(set_.bounds, extent, body.obstacle.velocity);
     changes.add(body.settled_images.around(set_.bounds, body.settled_box));

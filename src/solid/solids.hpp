@@ -10,72 +10,80 @@
 
 namespace volery {
 
-/// What a solid's past has left of it. A checkpoint holds this beside the scene.
+/// An obstacle's runtime state, which a checkpoint stores beside the scene.
 struct SolidState {
-  Transform drift{};  ///< What its own velocity and spin have added to the scene's stance.
+  Transform drift{};  ///< What its own velocity and spin have added to its transform in the scene.
 
-  /// The host's last move of it, from which boids sense its motion.
+  /// The host's last move of the obstacle, from which its velocity is estimated.
   struct Move {
     Transform from;
     std::uint64_t step = 0;
-    std::uint32_t steps = 1;  ///< Since the move before.
+    std::uint32_t steps = 1;  ///< The number of steps since the previous move.
   };
   std::optional<Move> move{};
 
-  bool teleports = false;  ///< Whether the edits that are waiting aren't swept.
+  bool teleports = false;  ///< Whether its pending edits apply at once, without a sweep.
 };
 
-/// How the host has edited a solid. Its drift ends if it is given a place or a turn, even the one
-/// that the scene had.
+/// What an edit sets. Setting the position (`places`) or the rotation (`turns`) resets that part of
+/// the drift, even if the value is the one that the scene had.
 struct SolidEdit {
   bool places = false, turns = false, teleports = false;
 };
 
-/// All solid obstacles of a world as they are now, and the index that finds them. A solid stays
-/// `changed` until `settle` says that the boids have made way for it.
+/// All solid obstacles of a world as they are now, and their broad phase. A solid counts as changed
+/// until `settle` is called, once the boids have been moved out of it.
 class Solids {
  public:
   Solids() = default;
 
-  /// Goes on from `before` at the given step, with its states and what it has baked.
+  /// Builds the model's solids at the given step. An obstacle whose name is in `before` keeps its
+  /// runtime state.
   Solids(const Model& model, const Solids& before, std::uint64_t step = 0);
   Solids(Solids&&) = default;
   Solids& operator=(Solids&&) = default;
 
-  /// Good until any change.
+  /// The view is valid until the next change.
   SolidSet set() const;
 
-  // By the index in `Model::obstacles`, which holds while that has the same names.
+  // Obstacles are identified by their index in `Model::obstacles`, which is stable until one is
+  // added or removed.
   std::optional<std::size_t> find(std::string_view name) const;
-  const PosedShape& form(std::size_t obstacle) const { return bodies_[obstacle].form; }
+  const PosedShape& posed_shape(std::size_t obstacle) const { return bodies_[obstacle].posed; }
   const SolidState& state(std::size_t obstacle) const { return bodies_[obstacle].state; }
   void set_state(std::size_t obstacle, const SolidState& state);
   const Images& images(std::size_t obstacle) const { return bodies_[obstacle].settled_images; }
 
-  /// An obstacle as it would be after `replace`. A surface is baked for that, and kept for it.
+  /// Returns the shape that an obstacle would have after `replace`. Any surface that this bakes is
+  /// kept for that edit.
   PosedShape foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
 
-  /// Takes an edit in place, at a cost that doesn't grow with the scene, unless the obstacle is new
-  /// or has another number of parts: then it returns false.
+  /// Applies an edit in place, at a cost that doesn't grow with the scene. It returns false and
+  /// changes nothing if the obstacle is new, or needs another surface or number of parts.
   bool replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
 
-  /// Moves are timed in steps of this many seconds.
+  /// Sets the step's length in seconds, which converts the host's moves to velocities.
   void set_dt(double dt) { dt_ = dt; }
 
-  /// Works out the motion that boids sense in a step.
+  /// Computes each solid's velocity and spin, as the boids sense them in this step.
   void sense_motion(const Model& model, std::uint64_t step);
 
-  /// Into how many passages the solids' own motion must be cut, or 0 if none moves.
+  /// Returns how many sweeps the solids' own motion over this time must be split into, or 0 if none
+  /// moves.
   int substeps_in(double seconds) const;
 
-  /// Moves them by their own velocity and spin. `take_back` undoes that before they settle.
+  /// Advances the solids by their own velocity and spin. `take_back` undoes that, if it is called
+  /// before `settle`.
   void drift(double seconds);
   void take_back();
 
-  bool has_changes() const { return !changed_.empty() || vacated_.low[0] <= vacated_.high[0]; }
+  bool has_changes() const {
+    return !changed_.empty() || removed_box_.low[0] <= removed_box_.high[0];
+  }
   std::span<const std::size_t> changed() const { return changed_; }
 
-  /// Returns a box round all that has changed.
+  /// Accepts the current poses as the start of the next sweeps, and returns a box around everything
+  /// that changed.
   Box3d settle();
 
  private:
@@ -85,28 +93,29 @@ class Solids {
     Obstacle obstacle;
     Surface surface;
     SolidState state;
-    PosedShape form;
-    std::optional<PosedShape> settled;  ///< As the boids know it, if it is kin.
+    PosedShape posed;
+    /// The pose at the last `settle`. It is empty if that can't be swept to the current one.
+    std::optional<PosedShape> settled;
     std::optional<ShapeSweep> shape_sweep;
-    Box3d settled_box;  ///< Without its images.
+    Box3d settled_box;  ///< The bounding box at the last `settle`, without the periodic images.
     Images settled_images;
-    Transform last_drift;
+    Transform previous_drift;
     bool changed = false, sensed = false;
     /// Its entries, one for each part of each image. Any that it no longer needs are left empty.
     std::size_t first_entry = 0, entry_count = 0;
     Motion motion;
-    double foresight = 0;  ///< How much farther than usual boids sense it.
+    double extra_lookahead = 0;  ///< How much farther than usual boids sense it.
   };
 
   Surface surface_for(const Obstacle& obstacle, const Solids& before) const;
-  Body edited(const Body* before, const Obstacle& obstacle, Surface surface, SolidEdit edit,
-              std::uint64_t step) const;
-  void reform(Body& body) const;
+  Body edited_body(const Body* before, const Obstacle& obstacle, Surface surface, SolidEdit edit,
+                   std::uint64_t step) const;
+  void update_pose(Body& body) const;
   void wrap_into_box(Body& body) const;
   void reserve_entries(std::size_t obstacle, std::size_t count);
   void build_index();
   void write_entries(std::size_t obstacle);
-  void note(std::size_t obstacle);
+  void update_body(std::size_t obstacle);
 
   SolidSet set_;
   double dt_ = 0;
@@ -114,9 +123,11 @@ class Solids {
   std::vector<SolidSet::Entry> entries_;
   BoxIndex index_;
   bool indexed_ = false;
-  std::vector<std::size_t> changed_, sensed_;  ///< The bodies with those flags.
-  Box3d vacated_;                              ///< Round the solids that have gone.
-  std::map<std::string, Surface, std::less<>> coming_surfaces_;  ///< By the obstacle's name.
+  /// The indices of the bodies that have `changed` or `sensed` set.
+  std::vector<std::size_t> changed_, sensed_;
+  Box3d removed_box_;  ///< Bounds the solids removed since the last `settle`.
+  /// Keeps what `foresee` baked alive until the solids are rebuilt, by the obstacle's name.
+  std::map<std::string, Surface, std::less<>> pending_surfaces_;
 };
 
 }  // namespace volery

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint32_t kLeafSize = 4;
 
-Box3d box_round(const Triangle& triangle) {
+Box3d bounding_box(const Triangle& triangle) {
   const auto& [a, b, c] = triangle.corners;
   return {min_each(min_each(a, b), c), max_each(max_each(a, b), c)};
 }
@@ -28,7 +28,7 @@ bool is_crossed(const Triangle& triangle, Vec3d origin) {
 TriangleTree::TriangleTree(Shell shell)
     : shell_(std::move(shell)),
       has_sheets_(std::count(shell_.parts.begin(), shell_.parts.end(), Shell::kSheet) > 0) {
-  const auto box_of = [&](std::uint32_t i) { return box_round(shell_.triangles[i]); };
+  const auto box_of = [&](std::uint32_t i) { return bounding_box(shell_.triangles[i]); };
   tree_ = BoxTree(static_cast<std::uint32_t>(shell_.triangles.size()), box_of, kLeafSize);
 }
 
@@ -41,7 +41,7 @@ std::optional<Vec3d> TriangleTree::nearest(Vec3d point, double reach, double sla
   };
   tree_.search(cost, best2, [&](std::uint32_t i) {
     const Triangle triangle = shell_.triangles[i];
-    if (cost(box_round(triangle)) > best2) return;
+    if (cost(bounding_box(triangle)) > best2) return;
     const Vec3d candidate = triangle.nearest(point);
     const double distance2 = dot(point - candidate, point - candidate);
     if (distance2 > best2) return;

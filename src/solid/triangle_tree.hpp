@@ -10,7 +10,7 @@ namespace volery {
 /// Exact queries on the triangles of a shell.
 class TriangleTree {
  public:
-  /// It must have some.
+  /// The shell must have at least one triangle.
   explicit TriangleTree(Shell shell);
 
   const Box3d& box() const { return tree_.nodes()[0].box; }

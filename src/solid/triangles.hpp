@@ -19,7 +19,7 @@ struct Triangles {
     return {{vertices[corners[i][0]], vertices[corners[i][1]], vertices[corners[i][2]]}};
   }
 
-  /// Adds two triangles, on vertices of their own, over four points that go round a quadrangle.
+  /// Adds two triangles, on vertices of their own, over four points that go around a quadrangle.
   void add_quadrangle(const std::array<Vec3d, 4>& points);
 };
 

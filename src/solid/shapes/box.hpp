@@ -30,7 +30,7 @@ class Cuboid {
   }
 
   std::optional<Hit> hit(const Sweep& sweep) const {
-    const Sweep inner{local(sweep.from), rotation_.undo(sweep.move), sweep.margin};
+    const Sweep inner{local(sweep.from), rotation_.unrotate(sweep.move), sweep.margin};
     const Span inside = span_in(box_, inner);
     if (!inside.meets_move()) return std::nullopt;
     const double time = std::max(inside.enter, 0.0);
@@ -44,7 +44,7 @@ class Cuboid {
   bool is_concave() const { return false; }
 
  private:
-  Vec3d local(Vec3d point) const { return rotation_.undo(point - at_); }
+  Vec3d local(Vec3d point) const { return rotation_.unrotate(point - at_); }
 
   /// The face that a point is highest above, and its height there, which is negative inside.
   Gap face_near(Vec3d inner) const {

@@ -28,7 +28,7 @@ class Capsule {
     const Vec3d offset = point - core_.nearest(point);
     const double distance = length(offset);
     const Vec3d outward =
-        distance > 0 ? offset * (1 / distance) : sideways_of(core_.to - core_.from);
+        distance > 0 ? offset * (1 / distance) : perpendicular_to(core_.to - core_.from);
     return tank_ ? gap_at(radius_ - distance, -outward) : gap_at(distance - radius_, outward);
   }
 

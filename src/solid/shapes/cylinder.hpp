@@ -50,7 +50,7 @@ class Cylinder {
   Faces faces_at(Vec3d point) const {
     const double along = dot(point - at_, axis_) - length_ / 2;
     const Vec3d off = across(point - at_, axis_);
-    return {{length(off) - radius_, length(off) > 0 ? unit(off) : sideways_of(axis_)},
+    return {{length(off) - radius_, length(off) > 0 ? unit(off) : perpendicular_to(axis_)},
             {std::abs(along) - length_ / 2, along < 0 ? -axis_ : axis_}};
   }
 

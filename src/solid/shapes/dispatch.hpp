@@ -1,10 +1,11 @@
 // Each kind of shape has a file in this folder, with a struct of static members:
 //
-//   pose(obstacle, posed)       sets `posed.size`, and the rotation unless `obstacle.rotation` is
-//   it parts(posed)                counts the colliders that make up the shape part<Result>(posed,
-//   index)  returns one of them as a `Solid`, which is not yet defined there bounding_radius(posed)
-//   bounds the distance of its surface from its origin kSymmetry                   says which
-//   rotations leave it unchanged kBaked                      is true if it needs a `BakedSurface`
+//   pose(obstacle, posed)       sets `posed.size`, and may replace the rotation
+//   parts(posed)                counts the colliders that make up the shape
+//   part<Result>(posed, index)  returns one of them as a `Solid`, which isn't yet defined here
+//   bounding_radius(posed)      bounds the distance of its surface from its origin
+//   kSymmetry                   says which rotations leave it unchanged
+//   kBaked                      is true if it needs a `BakedSurface`
 //
 // A baked shape also has:
 //

@@ -1,5 +1,5 @@
-// Adds one point at a time. Sides are decided in whole numbers on a fine grid, so that points in
-// one plane, as most hulls have, can't get answers that contradict each other.
+// An incremental convex hull. Its orientation tests use integers on a fine grid, so that coplanar
+// points, which most hulls have, can't get contradictory answers.
 #include "solid/shapes/hull.hpp"
 
 #include <set>
@@ -13,8 +13,8 @@ namespace {
 using GridPoint = Vec3<std::int64_t>;
 using Corners = std::array<std::uint32_t, 3>;
 
-std::vector<GridPoint> on_grid(std::span<const Vec3d> points) {
-  constexpr double kSteps = 1 << 20;  // six times its cube fits 63 bits
+std::vector<GridPoint> quantize(std::span<const Vec3d> points) {
+  constexpr double kSteps = 1 << 20;  // Six times its cube fits in 63 bits.
   Box3d box;
   for (const Vec3d& point : points) box.add(point);
   std::vector<GridPoint> grid(points.size());
@@ -25,18 +25,18 @@ std::vector<GridPoint> on_grid(std::span<const Vec3d> points) {
   return grid;
 }
 
-class Wrapper {
+class HullBuilder {
  public:
-  explicit Wrapper(std::span<const Vec3d> points) : points_(on_grid(points)) {}
+  explicit HullBuilder(std::span<const Vec3d> points) : points_(quantize(points)) {}
 
-  /// No faces if the points enclose nothing.
-  std::vector<Corners> wrap() {
-    const std::uint32_t b = highest([&](GridPoint p) { return size_of(p - points_[0]); });
-    const std::uint32_t c = highest(
-        [&](GridPoint p) { return size_of(cross(points_[b] - points_[0], p - points_[0])); });
-    const std::uint32_t d = highest([&](GridPoint p) { return std::abs(height({0, b, c}, p)); });
+  /// Returns no faces if the points enclose no volume.
+  std::vector<Corners> build() {
+    const std::uint32_t b = argmax([&](GridPoint p) { return max_norm(p - points_[0]); });
+    const std::uint32_t c = argmax(
+        [&](GridPoint p) { return max_norm(cross(points_[b] - points_[0], p - points_[0])); });
+    const std::uint32_t d = argmax([&](GridPoint p) { return std::abs(height({0, b, c}, p)); });
     // Rounding to the grid lifts points of one plane up to about a step off it.
-    const std::int64_t area = size_of(cross(points_[b] - points_[0], points_[c] - points_[0]));
+    const std::int64_t area = max_norm(cross(points_[b] - points_[0], points_[c] - points_[0]));
     if (std::abs(height({0, b, c}, points_[d])) <= 8 * area) return {};
     faces_ = {{0, b, c}, {0, c, b}};
     add(d);
@@ -45,10 +45,10 @@ class Wrapper {
   }
 
  private:
-  static std::int64_t size_of(GridPoint v) { return largest(absolute(v)); }
+  static std::int64_t max_norm(GridPoint v) { return largest(absolute(v)); }
 
   template <class Measure>
-  std::uint32_t highest(const Measure& measure) const {
+  std::uint32_t argmax(const Measure& measure) const {
     const auto lower = [&](GridPoint a, GridPoint b) { return measure(a) < measure(b); };
     return static_cast<std::uint32_t>(std::max_element(points_.begin(), points_.end(), lower) -
                                       points_.begin());
@@ -59,9 +59,9 @@ class Wrapper {
     return dot(cross(points_[face[1]] - first, points_[face[2]] - first), point - first);
   }
 
-  /// Replaces the faces that the point sees by a fan to their rim.
+  /// Replaces the faces that are visible from the point by a fan from it to their horizon.
   void add(std::uint32_t point) {
-    std::set<std::pair<std::uint32_t, std::uint32_t>> rim;
+    std::set<std::pair<std::uint32_t, std::uint32_t>> horizon;
     std::size_t kept = 0;
     for (const Corners face : faces_) {
       if (height(face, points_[point]) <= 0) {
@@ -69,10 +69,11 @@ class Wrapper {
         continue;
       }
       for (int i = 0; i < 3; ++i)
-        if (rim.erase({face[(i + 1) % 3], face[i]}) == 0) rim.emplace(face[i], face[(i + 1) % 3]);
+        if (horizon.erase({face[(i + 1) % 3], face[i]}) == 0)
+          horizon.emplace(face[i], face[(i + 1) % 3]);
     }
     faces_.resize(kept);
-    for (const auto& [from, to] : rim) faces_.push_back({from, to, point});
+    for (const auto& [from, to] : horizon) faces_.push_back({from, to, point});
   }
 
   std::vector<GridPoint> points_;
@@ -93,7 +94,7 @@ std::vector<Vec3d> prism_through(std::span<const Vec3d> points) {
 Triangles HullShape::triangles(const Obstacle& obstacle, int dimensions) {
   Triangles hull;
   hull.vertices = dimensions == 2 ? prism_through(obstacle.points) : obstacle.points;
-  hull.corners = Wrapper(hull.vertices).wrap();
+  hull.corners = HullBuilder(hull.vertices).build();
   if (hull.corners.empty())
     fail("{}.points lie {}, and so enclose nothing", obstacle.name,
          dimensions == 2 ? "on one line" : "in one plane");

@@ -6,9 +6,9 @@
 
 namespace volery {
 
-MeshSolid::MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& turn, Vec3d scale)
+MeshSolid::MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& rotation, Vec3d scale)
     : surface_(&surface),
-      rotation_(Rotation(turn).mirrored(scale)),
+      rotation_(Rotation(rotation).mirrored(scale)),
       scale_(std::abs(scale[0])),
       center_(at + rotation_(surface.center) * scale_) {}
 
@@ -23,17 +23,17 @@ bool MeshSolid::contains(Vec3d point) const {
 
 Gap MeshSolid::gap(Vec3d point, double reach) const {
   const Vec3d inner = local(point);
-  if (surface_->lattice.least_distance(inner) * scale_ > reach) return {};
+  if (surface_->lattice.distance_lower_bound(inner) * scale_ > reach) return {};
   const std::optional<Vec3d> nearest = surface_->tree.nearest(inner, reach / scale_);
   if (!nearest) return {};
-  const Vec3d offset = in_world(inner - *nearest);
+  const Vec3d offset = to_world(inner - *nearest);
   return {length(offset) * scale_, unit(offset)};
 }
 
 std::optional<Hit> MeshSolid::hit(const Sweep& sweep) const {
   std::optional<Hit> first = surface_->tree.hit(
-      {local(sweep.from), rotation_.undo(sweep.move) / scale_, sweep.margin / scale_});
-  if (first) first->normal = in_world(first->normal);
+      {local(sweep.from), rotation_.unrotate(sweep.move) / scale_, sweep.margin / scale_});
+  if (first) first->normal = to_world(first->normal);
   return first;
 }
 
@@ -54,7 +54,7 @@ Box3d MeshSolid::box() const {
   return {center_ - reach, center_ + reach};
 }
 
-Vec3d MeshSolid::in_world(Vec3d direction) const {
+Vec3d MeshSolid::to_world(Vec3d direction) const {
   return rotation_({direction[0], direction[1], surface_->dimensions == 2 ? 0 : direction[2]});
 }
 

@@ -9,8 +9,8 @@ namespace volery {
 /// An instance of a baked surface, with its own position, rotation and scale.
 class MeshSolid {
  public:
-  /// `scale` has one size on all axes, and its signs mirror.
-  MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& turn, Vec3d scale);
+  /// `scale` has the same magnitude on all axes, and a negative sign mirrors that axis.
+  MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& rotation, Vec3d scale);
 
   std::optional<Box3d> extent() const;
   bool contains(Vec3d point) const;
@@ -22,8 +22,8 @@ class MeshSolid {
   Box3d box() const;
 
  private:
-  Vec3d local(Vec3d point) const { return rotation_.undo(point - center_) / scale_; }
-  Vec3d in_world(Vec3d direction) const;
+  Vec3d local(Vec3d point) const { return rotation_.unrotate(point - center_) / scale_; }
+  Vec3d to_world(Vec3d direction) const;
 
   const BakedSurface* surface_;
   Rotation rotation_;

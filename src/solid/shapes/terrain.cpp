@@ -17,29 +17,29 @@ double skirt_depth(const Obstacle& terrain) { return largest(terrain.size) / 50;
 
 }  // namespace
 
-Ground::Ground(const Obstacle& terrain, Vec3d at)
+HeightField::HeightField(const Obstacle& terrain, Vec3d at)
     : heights_(terrain.heights.get()),
       columns_(static_cast<int>(heights_->columns)),
       rows_(static_cast<int>(heights_->rows)),
       at_(at),
       size_(terrain.size),
-      per_length_((columns_ - 1) / size_[0], 0, (rows_ - 1) / size_[2]) {}
+      cells_per_unit_((columns_ - 1) / size_[0], 0, (rows_ - 1) / size_[2]) {}
 
-float Ground::sample(int column, int row) const {
+float HeightField::sample(int column, int row) const {
   return heights_->samples[row * columns_ + column];
 }
 
-Vec3d Ground::vertex(int column, int row) const {
+Vec3d HeightField::vertex(int column, int row) const {
   return at_ + size_ * Vec3d{column / (columns_ - 1.0), sample(column, row), row / (rows_ - 1.0)};
 }
 
-bool Ground::has_cell(int column, int row) const {
+bool HeightField::has_cell(int column, int row) const {
   if (column < 0 || row < 0 || column >= columns_ - 1 || row >= rows_ - 1) return false;
   return !std::isnan(sample(column, row) + sample(column + 1, row) + sample(column, row + 1) +
                      sample(column + 1, row + 1));
 }
 
-Triangles Ground::triangles(double skirts_end) const {
+Triangles HeightField::triangles(double skirts_end) const {
   Triangles ground;
   for (int row = 0; row < rows_; ++row) {
     for (int column = 0; column < columns_; ++column) {
@@ -69,12 +69,12 @@ Triangles Ground::triangles(double skirts_end) const {
 
 TerrainSolid::TerrainSolid(const BakedSurface& surface, Vec3d at)
     : mesh_(surface, at, {}, Vec3d::splat(1)),
-      ground_(surface.obstacle, at),
-      level_(at[1] - skirt_depth(surface.obstacle) / 2) {}
+      height_field_(surface.obstacle, at),
+      clamp_height_(at[1] - skirt_depth(surface.obstacle) / 2) {}
 
 Primitive TerrainSolid::primitive(Vec3d center) const {
   Primitive flat = mesh_.primitive(center);
-  flat.size[2] = static_cast<float>(level_);
+  flat.size[2] = static_cast<float>(clamp_height_);
   return flat;
 }
 
@@ -85,34 +85,35 @@ std::optional<Box3d> TerrainSolid::extent() const {
 }
 
 bool TerrainSolid::contains(Vec3d point) const {
-  const std::optional<Top> ground = top(point);
+  const std::optional<HeightSample> ground = sample_at(point);
   return ground && point[1] < ground->height;
 }
 
 Gap TerrainSolid::gap(Vec3d point, double reach) const {
-  const Gap from_level = mesh_.gap(lifted(point), reach);
-  // Only from within the ground can the top be nearer to the level than a skirt is.
-  const bool to_top = point[1] < level_ && from_level.normal[1] < -1e-6;
-  return to_top ? mesh_.gap(point, reach) : from_level;
+  const Gap from_clamped = mesh_.gap(clamped(point), reach);
+  // If the top surface is nearest to the clamped point, the point is underground, and its true
+  // depth counts.
+  const bool to_top = point[1] < clamp_height_ && from_clamped.normal[1] < -1e-6;
+  return to_top ? mesh_.gap(point, reach) : from_clamped;
 }
 
 std::optional<Hit> TerrainSolid::hit(const Sweep& sweep) const {
-  const double start = sweep.from[1] - level_;
+  const double start = sweep.from[1] - clamp_height_;
   const double end = start + sweep.move[1];
-  const double bend = (start < 0) == (end < 0) ? 1 : start / (start - end);
-  if (const std::optional<Hit> first = hit_during(sweep, 0, bend)) return first;
-  return bend < 1 ? hit_during(sweep, bend, 1) : std::nullopt;
+  const double crossing = (start < 0) == (end < 0) ? 1 : start / (start - end);
+  if (const std::optional<Hit> first = hit_during(sweep, 0, crossing)) return first;
+  return crossing < 1 ? hit_during(sweep, crossing, 1) : std::nullopt;
 }
 
 std::optional<Hit> TerrainSolid::hit_during(const Sweep& sweep, double begin, double end) const {
-  const Vec3d from = lifted(sweep.at(begin));
-  std::optional<Hit> first = mesh_.hit({from, lifted(sweep.at(end)) - from, sweep.margin});
+  const Vec3d from = clamped(sweep.at(begin));
+  std::optional<Hit> first = mesh_.hit({from, clamped(sweep.at(end)) - from, sweep.margin});
   if (first) first->time = begin + first->time * (end - begin);
   return first;
 }
 
 Triangles TerrainShape::triangles(const Obstacle& obstacle, int /*dimensions*/) {
-  return Ground(obstacle, obstacle.at).triangles(obstacle.at[1] - skirt_depth(obstacle));
+  return HeightField(obstacle, obstacle.at).triangles(obstacle.at[1] - skirt_depth(obstacle));
 }
 
 // The triangles enclose nothing, since `TerrainSolid::contains` compares heights instead.

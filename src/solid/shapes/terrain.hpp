@@ -8,22 +8,23 @@
 
 namespace volery {
 
-/// A terrain's samples as cells, each cut along the diagonal from its first corner. The obstacle
-/// keeps the samples alive.
-class Ground {
+/// A terrain's height samples as a grid of cells, each split along the diagonal from its first
+/// corner. The obstacle keeps the samples alive.
+class HeightField {
  public:
-  Ground(const Obstacle& terrain, Vec3d at);
+  HeightField(const Obstacle& terrain, Vec3d at);
 
-  /// None over a hole or past the rim.
-  std::optional<Top> top(double x, double z) const {
-    double u = (x - at_[0]) * per_length_[0], v = (z - at_[2]) * per_length_[2];
+  /// Returns nothing over a hole or outside the terrain.
+  std::optional<HeightSample> sample_at(double x, double z) const {
+    double u = (x - at_[0]) * cells_per_unit_[0], v = (z - at_[2]) * cells_per_unit_[2];
     if (!(u >= 0 && v >= 0 && x - at_[0] <= size_[0] && z - at_[2] <= size_[2]))
       return std::nullopt;
     const int column = std::min(static_cast<int>(u), columns_ - 2),
               row = std::min(static_cast<int>(v), rows_ - 2);
     u -= column;
     v -= row;
-    // The cell's two triangles share a diagonal. Which one holds the point can't be predicted.
+    // Which of the cell's two triangles holds the point is unpredictable, so an index selects it
+    // instead of a branch.
     const float* first = &heights_->samples[row * columns_ + column];
     const std::array<double, 2> along_x{first[columns_ + 1] - double{first[columns_]},
                                         first[1] - double{first[0]}};
@@ -31,8 +32,8 @@ class Ground {
                                         first[columns_ + 1] - double{first[1]}};
     if (std::isnan(along_x[0] + along_x[1])) return std::nullopt;
     const double east = along_x[u > v] * size_[1], south = along_z[u > v] * size_[1];
-    return Top{at_[1] + size_[1] * first[0] + east * u + south * v,
-               {east * per_length_[0], 0, south * per_length_[2]}};
+    return HeightSample{at_[1] + size_[1] * first[0] + east * u + south * v,
+                        {east * cells_per_unit_[0], 0, south * cells_per_unit_[2]}};
   }
 
   Triangles triangles(double skirts_end) const;
@@ -45,11 +46,12 @@ class Ground {
   const Heights* heights_;
   int columns_, rows_;
   Vec3d at_, size_;
-  Vec3d per_length_;  ///< Cells along x and z.
+  Vec3d cells_per_unit_;  ///< Cells per unit of length, along x and z.
 };
 
-/// A terrain has no bottom. Its triangles do, so deeper points are lifted to a level among the
-/// skirts, below which nothing changes with depth.
+/// A terrain extends downward without end, but its triangles stop at the bottom of its skirts.
+/// Queries clamp deeper points to a height halfway down the skirts, below which nothing changes
+/// with depth.
 class TerrainSolid {
  public:
   TerrainSolid(const BakedSurface& surface, Vec3d at);
@@ -61,16 +63,20 @@ class TerrainSolid {
   Primitive primitive(Vec3d center) const;
   bool is_concave() const { return false; }
 
-  /// Over or under a point. None at a hole or past the rim.
-  std::optional<Top> top(Vec3d point) const { return ground_.top(point[0], point[2]); }
+  /// Samples the surface over or under a point. Returns nothing at a hole or outside the terrain.
+  std::optional<HeightSample> sample_at(Vec3d point) const {
+    return height_field_.sample_at(point[0], point[2]);
+  }
 
  private:
-  Vec3d lifted(Vec3d point) const { return {point[0], std::max(point[1], level_), point[2]}; }
+  Vec3d clamped(Vec3d point) const {
+    return {point[0], std::max(point[1], clamp_height_), point[2]};
+  }
   std::optional<Hit> hit_during(const Sweep& sweep, double begin, double end) const;
 
   MeshSolid mesh_;
-  Ground ground_;
-  double level_;
+  HeightField height_field_;
+  double clamp_height_;
 };
 
 /// A terrain can't be rotated or scaled, and its whole size is baked into the surface.

@@ -5,24 +5,24 @@
 
 namespace volery {
 
-/// One boid's step, which its gait completes.
-struct Pace {
+/// One boid's step, which the kernel begins and its gait completes.
+struct BoidStep {
   std::uint32_t id = 0, slot = 0;
   Footing footing = kAirborne;
-  Vec3d position, velocity;  ///< Before the step, and then after it.
-  Vec3d wished;              ///< The velocity that its rules and urges would give it.
-  const SolidSet::Entry* struck = nullptr;
+  Vec3d position, velocity;  ///< These hold the values before the step, and are updated in place.
+  Vec3d desired;             ///< The velocity that its steering would give it in free flight.
+  const SolidSet::Entry* hit_solid = nullptr;
   const SolidSet::Entry* landed_on = nullptr;
   bool skips_overlap_test = false;  ///< Whether the new position is known to be in no solid.
 };
 
-inline Vec3d capped(Vec3d v, double longest) {
+inline Vec3d limit_length(Vec3d v, double max_length) {
   const double size = length(v);
-  return size > longest ? v * (longest / size) : v;
+  return size > max_length ? v * (max_length / size) : v;
 }
 
-/// Turns a velocity back from the walls that it would pass in one step.
-inline Vec3d rebounding(const Bounds& bounds, Vec3d position, Vec3d velocity, double dt) {
+/// Reflects a velocity off the walls that it would cross in one step.
+inline Vec3d reflect_off_walls(const Bounds& bounds, Vec3d position, Vec3d velocity, double dt) {
   for (int k = 0; k < 3; ++k) {
     const double next = position[k] + velocity[k] * dt;
     if (bounds.walled(k) && (next < bounds.low[k] || next > bounds.high[k]))
@@ -38,8 +38,8 @@ inline bool is_in_box(const Bounds& bounds, Vec3f point) {
   return inside;
 }
 
-/// The nearest place that a boid can have.
-inline Vec3f placed(const Bounds& bounds, Vec3d point) {
+/// Wraps or clamps a point to a valid position in the world.
+inline Vec3f confine_to_world(const Bounds& bounds, Vec3d point) {
   if (is_in_box(bounds, Vec3f(point))) return Vec3f(point);
   return bounds.confined(Vec3f(Box3d{{}, {}}.grown(kFarthest).clamp(point)));
 }
