@@ -11,6 +11,12 @@ struct SphereShape : CapsuleShape {
   static void pose(const Obstacle& obstacle, PosedShape& posed) {
     posed.size = {0, obstacle.radius, 0};
   }
+
+  template <class Result>
+  static Result part(const PosedShape& sphere, int /*index*/) {
+    const Vec3d center = sphere.transform.at;
+    return Result(Capsule({center, center}, sphere.size[1], sphere.inside));
+  }
 };
 
 /// A point obstacle is not solid. The model makes it a goal that repels.
