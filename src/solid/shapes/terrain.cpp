@@ -1,0 +1,125 @@
+#include "solid/shapes/terrain.hpp"
+
+#include <utility>
+
+#include "base/limits.hpp"
+
+namespace volery {
+
+namespace {
+
+/// The corners of a cell, counterclockwise from above, and the neighbor past the side after each.
+constexpr std::array<std::array<int, 2>, 4> kCorners{{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
+constexpr std::array<std::array<int, 2>, 4> kNeighbors{{{-1, 0}, {0, 1}, {1, 0}, {0, -1}}};
+
+/// How far a terrain's skirts reach below its lowest sample. The solid goes on down from there.
+double skirt_depth(const Obstacle& terrain) { return largest(terrain.size) / 50; }
+
+}  // namespace
+
+HeightField::HeightField(const Obstacle& terrain, Vec3d at)
+    : heights_(terrain.heights.get()),
+      columns_(static_cast<int>(heights_->columns)),
+      rows_(static_cast<int>(heights_->rows)),
+      at_(at),
+      size_(terrain.size),
+      cells_per_unit_((columns_ - 1) / size_[0], 0, (rows_ - 1) / size_[2]) {}
+
+float HeightField::sample(int column, int row) const {
+  return heights_->samples[row * columns_ + column];
+}
+
+Vec3d HeightField::vertex(int column, int row) const {
+  return at_ + size_ * Vec3d{column / (columns_ - 1.0), sample(column, row), row / (rows_ - 1.0)};
+}
+
+bool HeightField::has_cell(int column, int row) const {
+  if (column < 0 || row < 0 || column >= columns_ - 1 || row >= rows_ - 1) return false;
+  return !std::isnan(sample(column, row) + sample(column + 1, row) + sample(column, row + 1) +
+                     sample(column + 1, row + 1));
+}
+
+Triangles HeightField::triangles(double skirts_end) const {
+  Triangles ground;
+  for (int row = 0; row < rows_; ++row) {
+    for (int column = 0; column < columns_; ++column) {
+      const bool hole = std::isnan(sample(column, row));
+      ground.vertices.push_back(hole ? at_ : vertex(column, row));
+    }
+  }
+  const auto below = [&](Vec3d point) { return Vec3d{point[0], skirts_end, point[2]}; };
+  for (int row = 0; row < rows_; ++row) {
+    for (int column = 0; column < columns_; ++column) {
+      if (!has_cell(column, row)) continue;
+      std::array<std::uint32_t, 4> cell{};
+      for (int i = 0; i < 4; ++i)
+        cell[i] = (row + kCorners[i][1]) * columns_ + column + kCorners[i][0];
+      ground.corners.push_back({cell[0], cell[1], cell[2]});
+      ground.corners.push_back({cell[0], cell[2], cell[3]});
+      for (int i = 0; i < 4; ++i) {
+        if (has_cell(column + kNeighbors[i][0], row + kNeighbors[i][1])) continue;
+        const Vec3d from = ground.vertices[cell[i]];
+        const Vec3d to = ground.vertices[cell[(i + 1) % 4]];
+        ground.add_quadrangle({from, below(from), below(to), to});
+      }
+    }
+  }
+  return ground;
+}
+
+TerrainSolid::TerrainSolid(const BakedSurface& surface, Vec3d at)
+    : mesh_(surface, at, {}, Vec3d::splat(1)),
+      height_field_(surface.obstacle, at),
+      clamp_height_(at[1] - skirt_depth(surface.obstacle) / 2) {}
+
+Primitive TerrainSolid::primitive(Vec3d center) const {
+  Primitive flat = mesh_.primitive(center);
+  flat.size[2] = static_cast<float>(clamp_height_);
+  return flat;
+}
+
+std::optional<Box3d> TerrainSolid::extent() const {
+  Box3d column = mesh_.box();
+  column.low[1] = -2.0 * kFarthest;
+  return column;
+}
+
+bool TerrainSolid::contains(Vec3d point) const {
+  const std::optional<HeightSample> ground = sample_at(point);
+  return ground && point[1] < ground->height;
+}
+
+Gap TerrainSolid::gap(Vec3d point, double reach) const {
+  const Gap from_clamped = mesh_.gap(clamped(point), reach);
+  // If the top surface is nearest to the clamped point, the point is underground, and its true
+  // depth counts.
+  const bool to_top = point[1] < clamp_height_ && from_clamped.normal[1] < -1e-6;
+  return to_top ? mesh_.gap(point, reach) : from_clamped;
+}
+
+std::optional<Hit> TerrainSolid::hit(const Sweep& sweep) const {
+  const double start = sweep.from[1] - clamp_height_;
+  const double end = start + sweep.move[1];
+  const double crossing = (start < 0) == (end < 0) ? 1 : start / (start - end);
+  if (const std::optional<Hit> first = hit_during(sweep, 0, crossing)) return first;
+  return crossing < 1 ? hit_during(sweep, crossing, 1) : std::nullopt;
+}
+
+std::optional<Hit> TerrainSolid::hit_during(const Sweep& sweep, double begin, double end) const {
+  const Vec3d from = clamped(sweep.at(begin));
+  std::optional<Hit> first = mesh_.hit({from, clamped(sweep.at(end)) - from, sweep.margin});
+  if (first) first->time = begin + first->time * (end - begin);
+  return first;
+}
+
+Triangles TerrainShape::triangles(const Obstacle& obstacle, int /*dimensions*/) {
+  return HeightField(obstacle, obstacle.at).triangles(obstacle.at[1] - skirt_depth(obstacle));
+}
+
+// The triangles enclose nothing, since `TerrainSolid::contains` compares heights instead.
+Shell TerrainShape::shell(Triangles triangles) {
+  std::vector<std::uint32_t> parts(triangles.size(), Shell::kSheet);
+  return {std::move(triangles), std::move(parts)};
+}
+
+}  // namespace volery
