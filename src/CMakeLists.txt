@@ -125,6 +125,12 @@ endif()
 # stores, and stall.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12
    AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_property(SOURCE cpu/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS
-    -mmove-max=512 $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,16>:-mstore-max=512>)
+  file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
+  foreach(source IN LISTS cpu_sources)
+    file(STRINGS ${source} is_kernel REGEX "^#include <hwy/foreach_target")
+    if(is_kernel)
+      set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS
+        -mmove-max=512 $<$<VERSION_LESS:$<CXX_COMPILER_VERSION>,16>:-mstore-max=512>)
+    endif()
+  endforeach()
 endif()

@@ -1,5 +1,4 @@
-// Finds the k nearest boids that each lane sees. Lanes with like guesses at that distance share a
-// search. Any lane that it doesn't settle searches alone, and gets the same bits either way.
+// The search for the k nearest boids that each lane sees.
 #if defined(VOLERY_NEAREST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_NEAREST_INL
 #undef VOLERY_NEAREST_INL
@@ -7,177 +6,27 @@
 #define VOLERY_NEAREST_INL
 #endif
 
-#include "cpu/nearest_alone-inl.hpp"
+#include "cpu/pairs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Keeps each lane's k least distances, by passing each new one down a chain of min and max. A
-/// chain with little room lives in registers, and pads its front with zeros.
-template <int D, int Room>
-class LeastDistances {
- public:
-  VOLERY_INLINE explicit LeastDistances(int k)
-      : runner_up_(infinite()), length_(kInRegisters ? Room : k) {
-    for (int i = 0; i < length_; ++i) links_[i] = i < length_ - k ? Zero(kInts) : infinite();
-  }
-
-  VOLERY_INLINE void add(const Pair<D>& pair) {
-    Ints value =
-        IfThenElse(RebindMask(kInts, pair.seen), BitCast(kInts, pair.distance2), infinite());
-    HWY_UNROLL(8)
-    for (int i = 0; i < (kInRegisters ? Room : length_); ++i) {
-      const Ints lesser = Min(links_[i], value);
-      value = Max(links_[i], value);
-      links_[i] = lesser;
-    }
-    runner_up_ = Min(runner_up_, value);
-  }
-
-  /// `kInfinite2` where there are fewer.
-  VOLERY_INLINE Floats kth() const {
-    return BitCast(kFloats, links_[kInRegisters ? Room - 1 : length_ - 1]);
-  }
-
-  /// Where one more boid is just as far.
-  VOLERY_INLINE Mask tied() const {
-    return And(kth() == BitCast(kFloats, runner_up_), kth() < broadcast(kInfinite2));
-  }
-
- private:
-  static constexpr bool kInRegisters = Room <= 8;
-  VOLERY_INLINE static Ints infinite() { return BitCast(kInts, broadcast(kInfinite2)); }
-
-  Ints links_[Room];  // NOLINT(modernize-avoid-c-arrays): as in `Vectors`
-  Ints runner_up_;
-  int length_;
-};
-
-/// The candidates that are close to any lane, kept until it is known how far each lane sees.
 template <int D>
-class Shortlist {
- public:
-  /// Keeps those within the squared distances, and returns them. False once there is no room.
-  VOLERY_INLINE bool add(const Candidates<D>& candidates, Floats reach2, Slots& kept) {
-    if (count_ == entries_.size() || filled_ + candidates.slots.size() > slots_.size())
-      return false;
-    const Vectors<D> origin = candidates.origin;
-    const ConstAxes positions = candidates.species.positions;
-    reach2 = reach2 * broadcast(kRoughMargin);
-    std::uint32_t* const first = &slots_[filled_];
-    std::uint32_t* end = first;
-    for (const std::uint32_t slot : candidates.slots) {
-      *end = slot;
-      end += any(closer(rough_square(broadcast<D>(positions, slot) - origin), reach2));
-    }
-    kept = {first, end};
-    if (kept.empty()) return true;
-    entries_[count_++] = {&candidates.species, first, kept.size(), candidates.shift.at,
-                          bits_of(candidates.lanes)};
-    filled_ += kept.size();
-    return true;
-  }
+struct NearestQuery {
+  const Packet<D>& packet;
+  const SpeciesSet& among;
+  int k;
+  const FieldOfView<D>& view;
 
-  /// Passes the candidates on for some of their lanes, in the order in which they came.
-  VOLERY_INLINE void pass_on(const NearestQuery<D>& query, Mask lanes,
-                             const FieldOfView<D>& view) const {
-    for (const Entry& entry : std::span(entries_.data(), count_)) {
-      Candidates<D> candidates(query.packet, And(lanes, lanes_of(entry.lanes)), *entry.species,
-                               entry.shift);
-      candidates.set_slots(query.packet, {entry.first, entry.count});
-      if (any(candidates.lanes)) query.reader(candidates, view);
-    }
-  }
-
- private:
-  struct Entry {
-    const SpeciesView* species;
-    const std::uint32_t* first;
-    std::size_t count;
-    std::array<float, 3> shift;
-    std::uint32_t lanes;
-  };
-
-  std::array<Entry, 48> entries_;
-  std::array<std::uint32_t, 2 * kMaxCandidates> slots_;
-  std::size_t count_ = 0, filled_ = 0;
+  /// Takes candidates, and a view in which their lanes see just those that are among their k
+  /// nearest.
+  FunctionRef<void(const Candidates<D>&, const FieldOfView<D>&)> reader;
 };
 
-/// What a shared search has found. A lane that is in neither mask has too few within its reach.
-struct SharedSearch {
-  Floats kth2;
-  Mask settled;
-  Mask gave_up;  ///< For a tie, or for a crowd.
-};
-
-template <int Room, int D>
-HWY_NOINLINE SharedSearch search_together(const NearestQuery<D>& query, Mask lanes, Floats reach2) {
-  const Packet<D>& packet = query.packet;
-  const float radius2 = reduce_max(masked(lanes, reach2));
-  FieldOfView<D> view = query.view;
-  view.shorten(packet, radius2);
-  view.radius2 = reach2;
-
-  Shortlist<D> shortlist;
-  LeastDistances<D, Room> least(query.k);
-  std::size_t budget =
-      256 * (static_cast<std::size_t>(query.k) + 1);  // more cost more than searching alone
-  const auto read = [&](const Candidates<D>& candidates) HWY_ATTR {
-    Slots kept;
-    if (candidates.slots.size() > budget || !shortlist.add(candidates, reach2, kept)) return false;
-    budget -= candidates.slots.size();
-    add_pairs(packet, candidates, kept, view, least);
-    return true;
-  };
-  for (std::size_t i = 0; i < packet.world.species.size(); ++i)
-    if (query.among[i] &&
-        !BroadPhase<D>(packet, packet.world.species[i], radius2, 0, read).search(lanes))
-      return {zero(), first_lanes(0), lanes};
-
-  const Mask complete = And(lanes, Or(least.kth() < reach2, reach2 >= query.view.radius2));
-  const Mask settled = AndNot(least.tied(), complete);
-  view.radius2 = Min(next_above(least.kth()), reach2);
-  shortlist.pass_on(query, settled, view);
-  return {Min(least.kth(), query.view.radius2), settled, AndNot(settled, complete)};
-}
-
-/// Takes a guess at each lane's squared distance to its k-th nearest, and returns the true one.
+/// Passes each lane's k nearest to the query's reader, and returns the squared distance to the
+/// k-th. `reach2` is a guess at that distance, which affects the cost but never the result.
 template <int D>
-HWY_NOINLINE Floats find_nearest(const NearestQuery<D>& query, Floats reach2) {
-  // These change the cost alone. The first two are factors on a squared distance.
-  constexpr float kAlike = 5, kWidening = 3;
-  constexpr std::size_t kWorthSharing = std::min(kLanes, 3U);
-
-  const Packet<D>& packet = query.packet;
-  const bool narrow = query.view.has_cone && packet.species.narrow_view;
-  Mask open = narrow ? first_lanes(0) : packet.used;
-  Mask settled = first_lanes(0);
-  Floats kth2 = zero();
-  for (;;) {
-    reach2 = Min(reach2, query.view.radius2);
-    open = And(open, And(reach2 >= broadcast(kTinySquare),
-                         reach2 <= broadcast(packet.world.torus.one_image2)));
-    if (count_lanes(open) < kWorthSharing) break;
-    const float least2 = reduce_min(select(open, reach2, broadcast(kInfinite2)));
-    const Mask lanes = And(open, reach2 <= broadcast(kAlike * least2));
-    if (count_lanes(lanes) < kWorthSharing) {
-      open = AndNot(lanes, open);
-      continue;
-    }
-    const SharedSearch found = query.k <= 8 ? search_together<8>(query, lanes, reach2)
-                                            : search_together<kMaxNearest>(query, lanes, reach2);
-    kth2 = select(found.settled, found.kth2, kth2);
-    settled = Or(settled, found.settled);
-    open = AndNot(Or(found.settled, found.gave_up), open);
-    reach2 = select(lanes, reach2 * broadcast(kWidening), reach2);
-  }
-  for (std::uint32_t alone = bits_of(AndNot(settled, packet.used)); alone != 0;
-       alone &= alone - 1) {
-    const auto lane = static_cast<std::uint32_t>(std::countr_zero(alone));
-    kth2 = select(lanes_of(1U << lane), broadcast(NearestAlone<D>(query, lane).search()), kth2);
-  }
-  return kth2;
-}
+Floats find_nearest(const NearestQuery<D>& query, Floats reach2);
 
 }  // namespace volery::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -10,22 +10,11 @@
 
 #include <cstring>
 
-#include "cpu/pairs-inl.hpp"
+#include "cpu/nearest-inl.hpp"
+#include "space/runs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
-
-template <int D>
-struct NearestQuery {
-  const Packet<D>& packet;
-  const SpeciesSet& among;
-  int k;
-  const FieldOfView<D>& view;
-
-  /// Takes candidates, and a view in which their lanes see just those that are among their k
-  /// nearest.
-  FunctionRef<void(const Candidates<D>&, const FieldOfView<D>&)> reader;
-};
 
 template <int D>
 class NearestAlone {

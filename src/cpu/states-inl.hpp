@@ -7,38 +7,13 @@
 #define VOLERY_STATES_INL
 #endif
 
+#include "cpu/lane_states-inl.hpp"
 #include "cpu/packed_pairs-inl.hpp"
 #include "cpu/vision-inl.hpp"
 #include "rules/step-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
-
-/// The lanes in which a column has a value. One that isn't kept is all 0.
-VOLERY_INLINE Mask lanes_with(const std::uint32_t* column, Slot first, std::uint32_t value) {
-  return column ? equal(load(column, first), broadcast_word(value)) : broadcast_flag(value == 0);
-}
-
-/// The lanes whose state is among some bits.
-VOLERY_INLINE Mask lanes_in_states(const SpeciesView& species, Slot first, std::uint32_t states) {
-  if (!species.states) return broadcast_flag(true);
-  const Words own = broadcast_word(1)
-                    << And(load(species.states, first), broadcast_word(kMaxStates - 1));
-  return RebindMask(kFloats, TestBit(broadcast_word(states), own));
-}
-
-/// Calls `visit(role, lanes)` for each state that some of a packet's lanes are in.
-template <class Visit>
-VOLERY_INLINE void for_each_role(const SpeciesView& species, Slot first, Mask among,
-                                 const Visit& visit) {
-  for (LaneBits left = bits_of(among); left != 0;) {
-    const Slot slot = first + std::countr_zero(left);
-    const Mask lanes =
-        And(among, lanes_with(species.states, first, species.states ? species.states[slot] : 0));
-    visit(species.role_at(slot), lanes);
-    left &= ~bits_of(lanes);
-  }
-}
 
 /// Gives each lane the radii and the cone of its own state.
 template <int D>

@@ -47,8 +47,8 @@ VOLERY_INLINE Floats distance2_to(const Box3d& box, const Vectors<3>& point) {
 
 /// A lane with no triangle nearer than its `reach2` gets that, and no offset. A triangle counts as
 /// no nearer than its box, and a tie goes to the first, so the order of the search doesn't matter.
-HWY_NOINLINE SurfaceOffsets nearest_offsets(const TriangleTree& surface, const Vectors<3>& point,
-                                            Floats reach2) {
+HWY_NOINLINE inline SurfaceOffsets nearest_offsets(const TriangleTree& surface,
+                                                   const Vectors<3>& point, Floats reach2) {
   const std::span<const BoxTree::Node> nodes = surface.boxes().nodes();
   SurfaceOffsets best{zeros<3>(), reach2};
   Words best_item = broadcast_word(0);

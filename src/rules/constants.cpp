@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "rules/step_view.hpp"
+#include "scene/model.hpp"
 
 namespace volery {
 namespace {

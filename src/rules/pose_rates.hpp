@@ -2,10 +2,11 @@
 // There are no branches, so that compilers run loops of these on vectors.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
-#include "scene/model.hpp"
+#include "scene/behavior.hpp"
 
 namespace volery {
 

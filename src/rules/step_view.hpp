@@ -1,6 +1,7 @@
 // All that the kernels read and write during a step, as plain data: numbers, and arrays of them.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -9,10 +10,13 @@
 #include "route/route_view.hpp"
 #include "rules/event_queue.hpp"
 #include "rules/life_view.hpp"
+#include "scene/behavior.hpp"
 #include "solid/solid_set.hpp"
 #include "space/index_view.hpp"
 
 namespace volery {
+
+struct Model;
 
 /// Exceeds any coordinate and any distance between boids, yet has a finite square.
 inline constexpr float kFarAway = 1e18F;

@@ -1,15 +1,13 @@
 // The neighbor graph, which is first counted and then written.
-#if defined(VOLERY_GRAPH_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef VOLERY_GRAPH_INL
-#undef VOLERY_GRAPH_INL
-#else
-#define VOLERY_GRAPH_INL
-#endif
-
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/graph.cpp"
+#include <hwy/foreach_target.h>
+// The header above must come first.
 #include <hwy/cache_control.h>
 
-#include "cpu/kernels.hpp"
-#include "cpu/states-inl.hpp"
+#include "cpu/kernels-inl.hpp"
+#include "cpu/lane_states-inl.hpp"
+#include "cpu/vision-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
@@ -97,7 +95,10 @@ void list_pairs_in(const StepView& world, const SpeciesView& species, Range slot
   }
 }
 
+void list_pairs(const StepView& world, std::size_t species, Range slots, const GraphView& graph) {
+  (world.bounds.dimensions == 2 ? list_pairs_in<2>
+                                : list_pairs_in<3>)(world, world.species[species], slots, graph);
+}
+
 }  // namespace volery::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,13 +1,15 @@
 // Tests a species' triggers, and notes who changes state. The manual's page on fauna defines the
 // conditions.
-#if defined(VOLERY_TRIGGERS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef VOLERY_TRIGGERS_INL
-#undef VOLERY_TRIGGERS_INL
-#else
-#define VOLERY_TRIGGERS_INL
-#endif
-
-#include "cpu/states-inl.hpp"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/triggers.cpp"
+#include <hwy/foreach_target.h>
+// The header above must come first.
+#include "cpu/kernels-inl.hpp"
+#include "cpu/lane_states-inl.hpp"
+#include "cpu/solids-inl.hpp"
+#include "cpu/vision-inl.hpp"
+#include "rules/goal-inl.hpp"
+#include "rules/sight-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
@@ -176,7 +178,16 @@ VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& speci
   });
 }
 
+template <int D>
+void watch_triggers_in(const StepView& world, const SpeciesView& species, Range slots) {
+  for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes)
+    test_triggers<D>(world, species, {first, std::min(first + kLanes, slots.end)});
+}
+
+void watch_triggers(const StepView& world, std::size_t species, Range slots) {
+  (world.bounds.dimensions == 2 ? watch_triggers_in<2>
+                                : watch_triggers_in<3>)(world, world.species[species], slots);
+}
+
 }  // namespace volery::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,13 +1,13 @@
 // Notes who is caught and who arrives at a goal, anywhere on the path of a step.
-#if defined(VOLERY_ENCOUNTERS_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef VOLERY_ENCOUNTERS_INL
-#undef VOLERY_ENCOUNTERS_INL
-#else
-#define VOLERY_ENCOUNTERS_INL
-#endif
-
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/encounters.cpp"
+#include <hwy/foreach_target.h>
+// The header above must come first.
 #include "cpu/catches.hpp"
-#include "cpu/states-inl.hpp"
+#include "cpu/kernels-inl.hpp"
+#include "cpu/lane_states-inl.hpp"
+#include "cpu/pairs-inl.hpp"
+#include "cpu/route-inl.hpp"
 #include "cpu/step_path.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -146,7 +146,24 @@ HWY_NOINLINE void find_arrivals(const StepView& world, const SpeciesView& specie
   StoreU(now, kWords, species.arrivals + slots.begin);
 }
 
+template <int D>
+void find_encounters_in(const StepView& world, const SpeciesView& species, Range slots) {
+  for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
+    const Range part{first, std::min(first + kLanes, slots.end)};
+    if (species.hunted) find_catches<D>(world, species, part);
+    if (species.arrivals) find_arrivals<D>(world, species, part);
+  }
+}
+
+float max_displacement(const StepView& world, std::size_t species) {
+  return (world.bounds.dimensions == 2 ? max_displacement_in<2>
+                                       : max_displacement_in<3>)(world, world.species[species]);
+}
+
+void find_encounters(const StepView& world, std::size_t species, Range slots) {
+  (world.bounds.dimensions == 2 ? find_encounters_in<2>
+                                : find_encounters_in<3>)(world, world.species[species], slots);
+}
+
 }  // namespace volery::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif
