@@ -20,15 +20,15 @@ using Slots = std::span<const std::uint32_t>;
 /// Boids of one species, in one image of a wrapped world, that some lanes may see.
 template <int D>
 struct Candidates {
-  /// A candidate's position less this is its offset. The lanes that aren't searching get a position
-  /// that is far away, so that they see no one.
+  /// Subtracting this from a candidate's position gives its offset. Lanes that aren't searching are
+  /// placed far away, so that they see nothing.
   Vectors<D> origin;
-  Mask lanes;     ///< Those that are searching.
+  Mask lanes;     ///< The lanes that are searching.
   Mask own_slot;  ///< The lanes whose own boid is among the candidates.
   const SpeciesView& species;
   Vec3f shift;        ///< What the image adds to the candidates' positions.
   Slots slots;        ///< In ascending order.
-  Slots close_slots;  ///< Those that may be within a second, shorter radius.
+  Slots close_slots;  ///< The subset that may be within a second, shorter radius.
 
   VOLERY_INLINE Candidates(const Packet<D>& packet, Mask searching, const SpeciesView& others,
                            Vec3f image)
@@ -39,7 +39,8 @@ struct Candidates {
         species(others),
         shift(image) {}
 
-  /// Takes slots that lack no boid which lies exactly where a lane does.
+  /// Sets `slots` and `own_slot`. `found` must include every boid that is exactly at a searching
+  /// lane's position.
   VOLERY_INLINE void set_slots(const Packet<D>& packet, Slots found) {
     assert(!found.empty() && std::is_sorted(found.begin(), found.end()));
     slots = found;
@@ -53,10 +54,10 @@ struct Candidates {
 template <int D>
 using CandidateReader = FunctionRef<bool(const Candidates<D>&)>;
 
-/// The most candidates that are passed on at once.
+/// The maximum number of candidates in one call of a `CandidateReader`.
 inline constexpr std::uint32_t kMaxCandidates = 1024;
 
-/// The numbers of the lanes that a mask keeps, side by side.
+/// Returns the indices of the mask's true lanes, packed into the low lanes.
 VOLERY_INLINE Words kept_lanes(Mask keep) {
 #if HWY_TARGET <= HWY_AVX3
   return Compress(Iota(kWords, 0), RebindMask(kWords, keep));
@@ -78,7 +79,8 @@ struct Strips;
 template <int D>
 class BroadPhase {
  public:
-  /// With a `close2` above 0, it also lists the candidates that may be within that squared radius.
+  /// `radius2` and `close2` are squared radii. If `close2` is above 0, the search also fills
+  /// `Candidates::close_slots`.
   VOLERY_INLINE BroadPhase(const Packet<D>& packet, const SpeciesView& others, float radius2,
                            float close2, CandidateReader<D> reader)
       : packet_(packet),
@@ -88,21 +90,24 @@ class BroadPhase {
         radius_(std::sqrt(radius2) * kRoughMargin),
         reader_(reader) {}
 
-  /// Passes on all that are within the radius of a boid of the packet, and some more.
+  /// Gives the reader every boid that is within the radius of one of the packet's, and possibly
+  /// some others.
   VOLERY_INLINE void search() const {
-    if (spread_out(packet_.box, packet_.slots.size()) && !thinly_filled(packet_.box)) {
+    if (is_spread_out(packet_.box, packet_.slots.size()) && !is_sparse(packet_.box)) {
       search(packet_.used);
     } else {
       search_images(packet_.used, packet_.box);
     }
   }
 
-  /// The same for some lanes, in halves if they lie far apart. False if the reader has stopped it.
+  /// Searches for some lanes only, and splits them recursively if they are far apart. Returns false
+  /// if the reader stopped the search.
   HWY_NOINLINE bool search(Mask lanes) const;
 
  private:
-  /// Whether a search for each of the boids alone would cover less than one for their box.
-  VOLERY_INLINE bool spread_out(const Box3f& box, std::size_t boids) const {
+  /// Whether separate searches for the boids would cover less volume than one search around their
+  /// box.
+  VOLERY_INLINE bool is_spread_out(const Box3f& box, std::size_t boids) const {
     float together = 1;
     auto alone = static_cast<float>(boids);
     for (int k = 0; k < D; ++k) {
@@ -112,30 +117,31 @@ class BroadPhase {
     return together > alone;
   }
 
-  /// So many candidates cost less than searching for these boids apart.
-  static constexpr std::size_t few_for(std::size_t boids) { return 64 + 12 * boids; }
+  /// Up to this many candidates, one search for these boids is cheaper than splitting it.
+  static constexpr std::size_t split_threshold(std::size_t boids) { return 64 + 12 * boids; }
 
-  /// Whether an even flock has few candidates there. Where it is wrong it costs little, since the
-  /// boxes of a sorted flock's packets seldom overlap.
-  VOLERY_INLINE bool thinly_filled(const Box3f& box) const {
+  /// Estimates whether a search around the box finds few candidates, assuming a uniform density. A
+  /// wrong estimate costs little, since the boxes of a sorted flock's packets seldom overlap.
+  VOLERY_INLINE bool is_sparse(const Box3f& box) const {
     float volume = 1;
-    auto few = static_cast<float>(few_for(kLanes));
+    auto limit = static_cast<float>(split_threshold(kLanes));
     for (int k = 0; k < D; ++k) {
       volume *= 2 * radius_ + (box.high[k] - box.low[k]);
-      few *= others_.index.spacing;
+      limit *= others_.index.spacing;
     }
     const IndexView& own = packet_.species.index;
-    return volume < few && own.kind == IndexKind::kGrid && !own.cells.folded();
+    return volume < limit && own.kind == IndexKind::kGrid && !own.cells.folded();
   }
 
-  VOLERY_INLINE Mask far_half(const Box3f& box) const {
+  /// Returns the lanes in the upper half of the box's longest axis.
+  VOLERY_INLINE Mask upper_half(const Box3f& box) const {
     const int k = largest_axis(box.size());
     const float middle = box.center()[k];
     return packet_.position[k] > broadcast(middle < box.high[k] ? middle : box.low[k]);
   }
 
-  /// Whether a search would meet more than `few` candidates, counting each run as two.
-  HWY_NOINLINE bool has_more_than(std::size_t few, const Box3f& box) const;
+  /// Whether a search would meet more than `limit` candidates, counting each run as two.
+  HWY_NOINLINE bool has_more_than(std::size_t limit, const Box3f& box) const;
 
   /// Calls `visit(shift)` for each image of the flock within `radius` of the box, until it returns
   /// false.
@@ -159,16 +165,18 @@ class BroadPhase {
 
   HWY_NOINLINE bool search_images(Mask lanes, const Box3f& box) const;
 
-  /// A boid that is farther than this from the box has a nearer image.
+  /// Returns the lanes whose gap to the box is within about half the world's size. Any other boid
+  /// has a nearer image.
   VOLERY_INLINE Mask within_half(const Vectors<D>& gap) const {
-    const Vec3f most = packet_.world.torus.max_offset;
-    Mask within = Abs(gap[0]) <= broadcast(most[0]);
-    for (int k = 1; k < D; ++k) within = And(within, Abs(gap[k]) <= broadcast(most[k]));
+    const Vec3f max_offset = packet_.world.torus.max_offset;
+    Mask within = Abs(gap[0]) <= broadcast(max_offset[0]);
+    for (int k = 1; k < D; ++k) within = And(within, Abs(gap[k]) <= broadcast(max_offset[k]));
     return within;
   }
 
-  /// Empties the strips, and passes on those of their boids that are within reach of the lanes'
-  /// box. Rounding is monotonic, so a gap to the box never exceeds the offset from a lane.
+  /// Empties the strips, and gives the reader those of their boids that are within the radius of
+  /// `box`. No neighbor is lost: rounding is monotonic, so the gap to the box never exceeds the
+  /// offset from a lane.
   HWY_NOINLINE bool cull(Strips& strips, Mask lanes, const Box3f& box, const Vec3f& shift) const;
 
   const Packet<D>& packet_;

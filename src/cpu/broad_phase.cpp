@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Writes those of the slots from `first` on that the mask keeps, and returns how many.
+/// Writes the slot `first + lane` for each true lane of `keep`, and returns how many it wrote.
 VOLERY_INLINE std::size_t write_slots(Words first, Mask keep, std::uint32_t* to) {
   StoreU(kept_lanes(keep) + first, kWords, to);
   return count_lanes(keep);
@@ -21,11 +21,11 @@ struct Strips {
   static constexpr std::size_t kCapacity = kMaxCandidates / kLanes;
   std::array<std::uint32_t, kCapacity> firsts;
   std::size_t count = 0;
-  std::uint32_t end = 0;  ///< Past the last slot that a strip holds.
+  std::uint32_t end = 0;  ///< One past the last slot that any strip covers.
 
   bool full() const { return count + kLanes > kCapacity; }
 
-  /// Adds up to `kLanes` strips of a run, and returns whether those hold the rest of it.
+  /// Adds at most `kLanes` strips, and returns whether the run is now fully covered.
   VOLERY_INLINE bool add(Range run) {
     const std::uint32_t begin = std::max(run.begin, end);
     const std::uint32_t needed = (std::max(run.end, begin) - begin + kLanes - 1) / kLanes;
@@ -42,20 +42,21 @@ template <int D>
 bool BroadPhase<D>::search(Mask lanes) const {
   const Box3f box = packet_.box_of(lanes);
   const std::size_t count = count_lanes(lanes);
-  if (!spread_out(box, count) || !has_more_than(few_for(count), box))
+  if (!is_spread_out(box, count) || !has_more_than(split_threshold(count), box))
     return search_images(lanes, box);
-  const Mask half = And(lanes, far_half(box));
+  const Mask half = And(lanes, upper_half(box));
   return search(half) && search(AndNot(half, lanes));
 }
 
 template <int D>
-bool BroadPhase<D>::has_more_than(std::size_t few, const Box3f& box) const {
+bool BroadPhase<D>::has_more_than(std::size_t limit, const Box3f& box) const {
   std::size_t cost = 0;
-  return others_.size > few && !for_each_image(box, radius_, [&](Vec3f shift) VOLERY_INLINE_LAMBDA {
+  return others_.size > limit &&
+         !for_each_image(box, radius_, [&](Vec3f shift) VOLERY_INLINE_LAMBDA {
            return for_each_run<D>(others_.index, {box.low - shift, box.high - shift}, radius_,
                                   [&](Range run) {
                                     cost += run.size() + 2;
-                                    return cost <= few;
+                                    return cost <= limit;
                                   });
          });
 }
@@ -107,7 +108,7 @@ bool BroadPhase<D>::cull(Strips& strips, Mask lanes, const Box3f& box, const Vec
     if (lists_close)
       kept_close += write_slots(firsts, closer(gap2, close2), &close_slots[kept_close]);
   }
-  if (HWY_UNLIKELY(strips.end > others_.size)) {  // the last strip has read the arrays' padding
+  if (HWY_UNLIKELY(strips.end > others_.size)) {  // The last strip has read the arrays' padding.
     while (kept > 0 && slots[kept - 1] >= others_.size) --kept;
     while (kept_close > 0 && close_slots[kept_close - 1] >= others_.size) --kept_close;
   }

@@ -5,7 +5,8 @@
 namespace volery {
 namespace {
 
-/// Whether no solid lies between two boids. Across a seam, each has its own side's solids to pass.
+/// Tests the line of sight between two boids. If it crosses the seam of a wrapped world, it is
+/// tested against the solids on both sides.
 bool is_clear_between(const SolidSet& solids, Vec3d hunter, Vec3d prey) {
   const Vec3d offset = solids.bounds.nearest_image(prey - hunter);
   const double width = solids.skin(hunter) / 1024;

@@ -1,4 +1,4 @@
-// Notes who is caught and who arrives at a goal, anywhere on the path of a step.
+// Detects catches and arrivals at goals, anywhere along the path of a step.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/encounters.cpp"
 #include <hwy/foreach_target.h>
@@ -13,8 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// At least the length of some consecutive boids' paths. A path is the line between its ends, or
-/// else is explained by the velocity.
+/// Returns an upper bound on the length of each lane's `StepPath`. That path is either the line
+/// between its ends or, after a bounce or a lap, as long as the velocity makes it.
 template <int D>
 VOLERY_INLINE Floats path_lengths(const StepView& world, const SpeciesView& species, Slot first) {
   Vectors<D> move, velocity;
@@ -33,7 +33,7 @@ VOLERY_INLINE Floats path_lengths(const StepView& world, const SpeciesView& spec
     move[k] = Max(Abs(move[k]), (speed + broadcast(std::abs(world.wind[k]))) * dt);
   }
   const float rounding = 1e-5F * largest(absolute(world.bounds.low) + absolute(world.bounds.high));
-  return length(clamp_each(move, kStrongest)) * broadcast(1.0001F) + broadcast(rounding);
+  return length(clamp_each(move, kMaxMagnitude)) * broadcast(1.0001F) + broadcast(rounding);
 }
 
 template <int D>
@@ -45,8 +45,9 @@ float max_displacement_in(const StepView& world, const SpeciesView& species) {
   return reduce_max(longest);
 }
 
-/// Tests the hunters that are near enough to have caught some of a packet, which are few.
-struct HuntersNear {
+/// An accumulator that runs the exact, scalar test on each pair of hunter and prey that the search
+/// finds. Such pairs are few.
+struct CatchTester {
   const StepView* world;
   const SpeciesView* prey;
   Range slots;
@@ -63,7 +64,7 @@ struct HuntersNear {
 template <int D>
 HWY_NOINLINE void find_catches(const StepView& world, const SpeciesView& prey, Range slots) {
   const Packet<D> packet(world, prey, slots);
-  HuntersNear hunters{&world, &prey, slots};
+  CatchTester hunters{&world, &prey, slots};
   for (const SpeciesView& others : world.species) {
     double reach = 0;
     for (const SpeciesView& role : others.roles())
@@ -74,7 +75,8 @@ HWY_NOINLINE void find_catches(const StepView& world, const SpeciesView& prey, R
   }
 }
 
-/// Notes the arrival of some lanes, and returns those that have arrived.
+/// Tests the paths of `lanes` against a goal, queues an event for each arrival, and returns the
+/// lanes that arrived.
 template <int D>
 HWY_NOINLINE LaneBits test_arrivals(Packet<D> packet, std::uint32_t goal_index, LaneBits lanes) {
   const StepView& world = packet.world;
@@ -96,22 +98,22 @@ HWY_NOINLINE LaneBits test_arrivals(Packet<D> packet, std::uint32_t goal_index, 
     });
   });
   if (near == 0) return 0;
-  // Around a solid, the way along a route may still be too long.
+  // A boid that is close in a straight line may still be far away along its route around a solid.
   packet.position = places.vectors();
-  const Floats way = way_to(packet, goal, offsets.vectors(), lanes_of(near)).length;
-  near &= bits_of(way < broadcast(goal.arrive));
+  const Floats path_length = path_to(packet, goal, offsets.vectors(), lanes_of(near)).length;
+  near &= bits_of(path_length < broadcast(goal.arrive));
   for_each_lane(near, [&](std::uint32_t lane) {
-    PendingEvent note =
+    PendingEvent event =
         packet.species.note(PendingEvent::kArrived, packet.slots.begin + lane, goal_index);
-    note.position = places.get(lane);
-    note.order = orders[lane];
-    world.event_queue->add(note);
+    event.position = places.get(lane);
+    event.order = orders[lane];
+    world.event_queue->add(event);
   });
   return near;
 }
 
-/// A boid has left a goal only once it is a quarter farther off, so one at the rim arrives just
-/// once.
+/// Updates the goal that each boid is at. A boid leaves only at 1.25 times the `arrive` distance,
+/// so that one that hovers at the rim doesn't arrive again and again.
 template <int D>
 HWY_NOINLINE void find_arrivals(const StepView& world, const SpeciesView& species, Range slots) {
   const Packet<D> whole(world, species, slots);

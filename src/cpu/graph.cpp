@@ -1,4 +1,5 @@
-// The neighbor graph, which is first counted and then written.
+// Builds the neighbor graph in two passes: the first counts each boid's pairs, and the second
+// writes them.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/graph.cpp"
 #include <hwy/foreach_target.h>
@@ -23,7 +24,7 @@ struct DegreeCounter {
 
 template <int D>
 struct GraphWriter {
-  std::array<std::uint32_t, kLanes> places;  ///< Of each lane's next pair.
+  std::array<std::uint32_t, kLanes> cursors;  ///< Where each lane writes its next pair.
   const GraphView* graph;
 
   VOLERY_INLINE void add(const Pair<D>& pair) {
@@ -31,7 +32,7 @@ struct GraphWriter {
     const std::uint32_t other = graph->rows[pair.species.species][pair.slot];
     for (LaneBits left = bits_of(pair.seen); left != 0; left &= left - 1) {
       const int lane = std::countr_zero(left);
-      const std::size_t place = places[lane]++;
+      const std::size_t place = cursors[lane]++;
       graph->others[place] = other;
       for (int k = 0; k < D; ++k) graph->offsets[place * D + k] = offset.axes[k][lane];
     }
@@ -63,10 +64,11 @@ VOLERY_INLINE void for_each_edge(const StepView& world, const SpeciesView& speci
   for_each_role(species, slots.begin, first_lanes(slots.size()), search);
 }
 
-/// Rows lie all over the arrays, so each one's place is fetched while those before are written.
+/// Prefetches a row's output. Rows aren't in the order of the slots, so the writes would otherwise
+/// miss the cache.
 template <int D>
 VOLERY_INLINE void prefetch_row(const GraphView& graph, std::uint32_t row) {
-  constexpr std::size_t kLine = 16;  // numbers in a line of the cache
+  constexpr std::size_t kLine = 16;  // A cache line holds this many 4-byte numbers.
   const std::size_t first = graph.starts[row];
   const std::size_t end = graph.starts[row + 1];
   for (std::size_t i = first; i < end; i += kLine) hwy::Prefetch(graph.others + i);
@@ -83,7 +85,7 @@ void list_pairs_in(const StepView& world, const SpeciesView& species, Range slot
       for (std::uint32_t i = kLanes; i < 2 * kLanes && first + i < species.size; ++i)
         prefetch_row<D>(graph, rows[i]);
       GraphWriter<D> writer{{}, &graph};
-      for (std::uint32_t i = 0; i < part.size(); ++i) writer.places[i] = graph.starts[rows[i]];
+      for (std::uint32_t i = 0; i < part.size(); ++i) writer.cursors[i] = graph.starts[rows[i]];
       for_each_edge<D>(world, species, part, graph, writer);
     } else {
       DegreeCounter<D> counter{broadcast_word(0)};

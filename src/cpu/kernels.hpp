@@ -1,4 +1,4 @@
-// The step's arithmetic, as compiled for one SIMD target.
+// The CPU's kernels, as a table of functions that were compiled for one SIMD target.
 #pragma once
 
 #include "rules/step_view.hpp"
@@ -6,12 +6,12 @@
 
 namespace volery {
 
-/// A neighbor graph in the making.
+/// The arrays that `list_pairs` fills: a neighbor graph in compressed sparse rows.
 struct GraphView {
-  std::optional<float>
-      radius2;  ///< Without it, the graph is of the flockmates that each boid sees.
-  std::span<const std::uint32_t* const> rows;  ///< By species, and then by slot.
-  std::uint32_t* starts = nullptr;             ///< Where the pairs of each row begin.
+  /// The squared search radius. If it is empty, each boid is linked to the flockmates that it sees.
+  std::optional<float> radius2;
+  std::span<const std::uint32_t* const> rows;  ///< `rows[species][slot]` is a boid's row.
+  std::uint32_t* starts = nullptr;             ///< The index of each row's first pair.
   std::uint32_t* others = nullptr;
   float* offsets = nullptr;
 };
@@ -22,22 +22,25 @@ struct Kernels {
   /// Writes the unit vectors of some velocities.
   void (*find_headings)(ConstAxes velocities, Axes headings, Range slots);
 
-  /// Notes who changes state.
+  /// Tests the triggers, and queues an event for each boid that changes state.
   void (*watch_triggers)(const StepView& world, std::size_t species, Range slots);
 
   /// Senses, steers and moves some boids of one species.
   void (*step)(const StepView& world, std::size_t species, Range slots);
 
-  /// After `step`: at least as far as any boid of the species has gone.
+  /// Returns an upper bound on the distance that any boid of the species has moved. Call it after
+  /// `step`.
   float (*max_displacement)(const StepView& world, std::size_t species);
 
-  /// After `step` and `max_displacement`: notes who has been caught or has arrived on the way.
+  /// Queues the catches and the arrivals at goals that happened during the move. Call it after
+  /// `step` and `max_displacement`.
   void (*find_encounters)(const StepView& world, std::size_t species, Range slots);
 
-  /// Records what `step` would work out for one boid.
+  /// Records the terms of one boid's acceleration, and its neighbors, without moving it.
   void (*explain)(const StepView& world, std::size_t species, std::uint32_t slot, Trace& trace);
 
-  /// Writes some boids' pairs. While there are no `others`, it writes their number to `starts`.
+  /// Writes the pairs of some boids. If `graph.others` is null, it only counts them, and writes
+  /// each row's count to `graph.starts`.
   void (*list_pairs)(const StepView& world, std::size_t species, Range slots,
                      const GraphView& graph);
 

@@ -11,12 +11,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The lanes in which a column has a value. One that isn't kept is all 0.
+/// Returns the lanes in which `column` equals `value`. A null column counts as all zeros.
 VOLERY_INLINE Mask lanes_with(const std::uint32_t* column, Slot first, std::uint32_t value) {
   return column ? equal(load(column, first), broadcast_word(value)) : broadcast_flag(value == 0);
 }
 
-/// The lanes whose state is among some bits.
+/// Returns the lanes whose state has its bit set in `states`.
 VOLERY_INLINE Mask lanes_in_states(const SpeciesView& species, Slot first, std::uint32_t states) {
   if (!species.states) return broadcast_flag(true);
   const Words own = broadcast_word(1)

@@ -18,8 +18,7 @@ struct NearestQuery {
   int k;
   const FieldOfView<D>& view;
 
-  /// Takes candidates, and a view in which their lanes see just those that are among their k
-  /// nearest.
+  /// Receives candidates, with a view that limits each lane to its k nearest.
   FunctionRef<void(const Candidates<D>&, const FieldOfView<D>&)> reader;
 };
 

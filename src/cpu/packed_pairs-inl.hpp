@@ -1,6 +1,6 @@
-// Pair rules on the CPU. A pair takes a root, a division and a look into a table, and most lanes
-// don't see a given candidate. So the distances that are seen are packed into full vectors for that
-// work, and their weights are then dealt back to the lanes.
+// Pair rules on the CPU. Each pair needs a square root, a division and a table lookup, but most
+// lanes don't see a given candidate. So the distances of the visible pairs are packed into full
+// vectors for that work, and the resulting weights are then expanded back to their lanes.
 #if defined(VOLERY_PACKED_PAIRS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_PACKED_PAIRS_INL
 #undef VOLERY_PACKED_PAIRS_INL
@@ -19,10 +19,10 @@ namespace volery::HWY_NAMESPACE {
 /// How many candidates are packed together.
 inline constexpr std::size_t kPackedAtOnce = 128;
 
-/// A number for each pair that is seen, by candidate and then by lane.
+/// One value for each visible pair, ordered by candidate and then by lane.
 using Packed = std::array<float, (kPackedAtOnce + 1) * kLanes>;
 
-/// The values of the lanes that a mask keeps, side by side.
+/// Packs the lanes of `x` that `keep` selects into the low lanes.
 VOLERY_INLINE Floats kept_values(Floats x, Mask keep) {
 #if HWY_TARGET <= HWY_AVX3
   return Compress(x, keep);
@@ -31,8 +31,8 @@ VOLERY_INLINE Floats kept_values(Floats x, Mask keep) {
 #endif
 }
 
-/// Where the lanes that see one candidate find their numbers.
-struct Share {
+/// One candidate: the lanes that see it, and where their values start in a `Packed` array.
+struct PackedCandidate {
   Mask seen;
   std::uint32_t slot, first;
 
@@ -42,14 +42,16 @@ struct Share {
     first = place;
   }
 
-  /// 0 in the other lanes. The oldest Highway that we take has no `Expand`, and on AMD's cores the
-  /// form that zeroes lanes itself would wait for the last result.
-  VOLERY_INLINE Floats of(const Packed& numbers) const {
+  /// Expands the packed values to the lanes that see the candidate, with 0 in the others. This uses
+  /// an intrinsic since the oldest supported Highway has no `Expand`. It avoids the zero-masking
+  /// form, which has a false dependency on AMD's cores.
+  VOLERY_INLINE Floats expand(const Packed& numbers) const {
     const Floats packed = load(&numbers[first]);
     return masked(seen, Floats{_mm512_mask_expand_ps(packed.raw, seen.raw, packed.raw)});
   }
 #else
-  std::array<std::uint8_t, std::max(kLanes, 8U)> ranks;  ///< How many lanes before each see it too.
+  /// For each lane, how many lower lanes see the candidate.
+  std::array<std::uint8_t, std::max(kLanes, 8U)> ranks;
 
   VOLERY_INLINE void set(Mask lanes, std::uint32_t place) {
     alignas(64) static constexpr auto kRanks = [] {
@@ -70,35 +72,35 @@ struct Share {
     }
   }
 
-  /// 0 in the other lanes.
-  VOLERY_INLINE Floats of(const Packed& numbers) const {
+  /// Expands the packed values to the lanes that see the candidate, with 0 in the others.
+  VOLERY_INLINE Floats expand(const Packed& numbers) const {
     const Ints places =
         PromoteTo(kInts, LoadU(hn::Rebind<std::uint8_t, decltype(kInts)>(), ranks.data()));
     return masked(seen, TableLookupLanes(load(&numbers[first]), IndicesFromVec(kFloats, places)));
   }
 #endif
 
-  /// The lanes that see it, but for the one that is this candidate.
+  /// Returns the lanes that see the candidate, except the candidate's own.
   VOLERY_INLINE Mask others(Words own_slots) const {
     return AndNot(equal(own_slots, broadcast_word(slot)), seen);
   }
 };
 
-/// Some candidates, and who sees each. A boid sees itself here, which is quicker to allow for
-/// later.
+/// A batch of candidates, with the lanes that see each. A boid counts as seeing itself here, since
+/// it is cheaper to exclude it later.
 template <int D>
 class PackedPairs {
  public:
   template <bool HasCone, bool PassesHalfway>
   VOLERY_INLINE void pack(const Packet<D>& packet, const Candidates<D>& candidates, Slots slots,
                           const FieldOfView<D>& view) {
-    // Copies, which the stores can't alias.
+    // These are copied so that the compiler needn't assume that the stores below alias them.
     const ConstAxes positions = candidates.species.positions;
     const Vectors<D> origin = candidates.origin, heading = packet.heading;
     const Floats radius2 = view.radius2, cone = view.cone;
     const NearestImage<D> image(packet.world.torus, packet.position,
                                 broadcast<D>(candidates.shift));
-    Share* share = shares_.data();
+    PackedCandidate* candidate = candidates_.data();
     std::uint32_t size = 0;
     for (const std::size_t slot : slots) {
       const Vectors<D> position = broadcast<D>(positions, slot), offset = position - origin;
@@ -107,21 +109,23 @@ class PackedPairs {
       if (HasCone) seen = And(seen, within_cone(offset, distance2, heading, cone));
       if (PassesHalfway) seen = And(seen, image.holds_for(position, position));
       store(kept_values(distance2, seen), &distances2_[size]);
-      share->slot = static_cast<std::uint32_t>(slot);
-      share->set(seen, size);
+      candidate->slot = static_cast<std::uint32_t>(slot);
+      candidate->set(seen, size);
       const auto lanes = static_cast<std::uint32_t>(count_lanes(seen));
       size += lanes;
-      share += lanes > 0 ? 1 : 0;  // A candidate that no lane sees would add nothing.
+      candidate += lanes > 0 ? 1 : 0;  // A candidate that no lane sees would add nothing.
     }
     store(zero(), &distances2_[size]);
     size_ = size;
-    seen_ = {shares_.data(), share};
+    seen_ = {candidates_.data(), candidate};
   }
 
-  /// Gives each pair a curve's value as its weight, or that over its distance.
+  /// Sets each pair's weight to the curve's value at its distance, divided by that distance if
+  /// `PerLength`.
   template <bool PerLength>
   VOLERY_INLINE void weigh(Curve curve) {
-    // A lane at a time, this takes less than half as long as the processors' own gathering.
+    // `fetch` reads the table a lane at a time, which takes less than half as long as a hardware
+    // gather.
     alignas(64) std::array<float, 2 * std::tuple_size_v<Packed>> ends;
     const std::size_t size = size_;
     for (std::size_t i = 0; i < size; i += kLanes) {
@@ -140,26 +144,26 @@ class PackedPairs {
     }
   }
 
-  /// Adds each candidate's vector less the lanes' own, times its weight. A weight per length is 0
-  /// for the boid itself already.
+  /// Adds `(theirs - own) * weight` for each candidate. With `PerLength`, the weight of the boid
+  /// itself is already 0, and needs no mask.
   template <bool PerLength>
   VOLERY_INLINE WeightedSum<D> add_weighted(WeightedSum<D> sum, const ConstAxes& theirs,
                                             Vectors<D> own, Words own_slots) const {
-    for (const Share& share : seen_) {
-      Floats weight = share.of(weights_);
-      if (!PerLength) weight = masked(share.others(own_slots), weight);
-      sum.add(broadcast<D>(theirs, share.slot) - own, weight);
+    for (const PackedCandidate& candidate : seen_) {
+      Floats weight = candidate.expand(weights_);
+      if (!PerLength) weight = masked(candidate.others(own_slots), weight);
+      sum.add(broadcast<D>(theirs, candidate.slot) - own, weight);
     }
     return sum;
   }
 
   VOLERY_INLINE Floats add_count(Floats count, Words own_slots) const {
-    for (const Share& share : seen_) count_if(share.others(own_slots), count);
+    for (const PackedCandidate& candidate : seen_) count_if(candidate.others(own_slots), count);
     return count;
   }
 
  private:
-  /// Copies the two values round each distance of one vector.
+  /// Copies the two table values that bracket each distance of one vector.
   VOLERY_INLINE void fetch(const Curve& curve, std::size_t first, float* ends) const {
     HWY_UNROLL(16)
     for (std::size_t lane = 0; lane < kLanes; ++lane)
@@ -168,10 +172,10 @@ class PackedPairs {
   }
 
   alignas(64) Packed distances2_, weights_;
-  std::array<std::int32_t, 2 * kLanes>
-      knots_;  ///< Of two vectors, so that neither waits for the other.
-  std::array<Share, kPackedAtOnce> shares_;
-  std::span<const Share> seen_;
+  /// Table indices, double-buffered so that one vector is read while the next is written.
+  std::array<std::int32_t, 2 * kLanes> knots_;
+  std::array<PackedCandidate, kPackedAtOnce> candidates_;
+  std::span<const PackedCandidate> seen_;
   std::size_t size_;
 };
 

@@ -14,12 +14,12 @@ namespace volery::HWY_NAMESPACE {
 template <int D>
 struct Packet : Boids<D> {
   Range slots;
-  Box3f box;  ///< Round the used lanes.
+  Box3f box;  ///< Bounds the positions of the used lanes.
 
   VOLERY_INLINE Packet(const StepView& view, const SpeciesView& own, Range part)
       : Packet(view, own, part, first_lanes(part.size())) {}
 
-  /// Some lanes of a packet, which may keep that one's box.
+  /// Selects some lanes of another packet. It keeps that packet's box, which still bounds them.
   VOLERY_INLINE Packet(const Packet& whole, const SpeciesView& own, Mask lanes)
       : Boids<D>(whole, own, lanes), slots(whole.slots), box(whole.box) {}
 
@@ -36,16 +36,16 @@ struct Packet : Boids<D> {
   }
 };
 
-/// The kernel's policy for `explain`, which also records what the first lane gets.
+/// Takes the place of `Total` in `explain`: it also records each term of the first lane.
 template <int D>
 struct ExplainedTotal {
   static constexpr bool kExplains = true;
   Vectors<D> sum;
   Trace& trace;
 
-  HWY_NOINLINE void add(const Vectors<D>& share, Cause cause) {
-    sum = sum + share;
-    trace.shares.add({cause, LaneArrays<D>(share).get(0)});
+  HWY_NOINLINE void add(const Vectors<D>& term, Cause cause) {
+    sum = sum + term;
+    trace.shares.add({cause, LaneArrays<D>(term).get(0)});
   }
 };
 

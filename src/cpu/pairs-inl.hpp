@@ -1,8 +1,8 @@
 // The CPU's traversal of pairs. It decides which candidates each lane sees, and feeds them to an
 // accumulator.
 //
-// The quick loop serves nearly always. Where it can't, the general one does, and a lane that both
-// can serve gets the same bits from either.
+// The fast loop handles almost all cases, and the general loop handles the rest. Where both apply,
+// they give the same bits.
 #if defined(VOLERY_PAIRS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_PAIRS_INL
 #undef VOLERY_PAIRS_INL
@@ -17,12 +17,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Knows radius and cone alone, and sees nothing at a distance of 0, which leaves out the boid
-/// itself. With `Checked`, it returns false and adds nothing if another boid lies there.
+/// The fast loop, which tests only the radius and the cone. It excludes the boid itself by ignoring
+/// a distance of 0. With `Checked`, it returns false and adds nothing if another boid is at that
+/// distance too.
 template <bool HasCone, bool Checked, int D, class Accumulator>
-VOLERY_INLINE bool add_quickly(const Packet<D>& packet, const Candidates<D>& candidates,
-                               Slots slots, const FieldOfView<D>& view, Accumulator& accumulator) {
-  Accumulator sums = accumulator;  // a local stays in registers
+VOLERY_INLINE bool add_pairs_fast(const Packet<D>& packet, const Candidates<D>& candidates,
+                                  Slots slots, const FieldOfView<D>& view,
+                                  Accumulator& accumulator) {
+  Accumulator sums = accumulator;  // The compiler can keep a local copy in registers.
   Ints coincident = Zero(kInts);
   for (const std::size_t slot : slots) {
     const Vectors<D> offset = broadcast<D>(candidates.species.positions, slot) - candidates.origin;
@@ -40,10 +42,12 @@ VOLERY_INLINE bool add_quickly(const Packet<D>& packet, const Candidates<D>& can
   return true;
 }
 
-/// Also knows boids at one point, rays, and worlds that are small beside the radius.
+/// The general loop, which also handles coincident boids, ray vision, and a radius that reaches
+/// halfway around a wrapped world.
 template <int D, class Accumulator>
-HWY_NOINLINE void add_generally(const Packet<D>& packet, const Candidates<D>& candidates,
-                                Slots slots, const FieldOfView<D>& view, Accumulator& accumulator) {
+HWY_NOINLINE void add_pairs_general(const Packet<D>& packet, const Candidates<D>& candidates,
+                                    Slots slots, const FieldOfView<D>& view,
+                                    Accumulator& accumulator) {
   const SpeciesView& others = candidates.species;
   const NearestImage<D> nearest_image(packet.world.torus, packet.position,
                                       broadcast<D>(candidates.shift));
@@ -66,17 +70,18 @@ HWY_NOINLINE void add_generally(const Packet<D>& packet, const Candidates<D>& ca
   accumulator = sums;
 }
 
-/// Feeds some of the candidates to an accumulator, and returns whether the quick loop served. It
-/// looks for boids at one point only if `Checked`.
+/// Feeds the candidates in `slots` to an accumulator, and returns whether the fast loop did so. It
+/// detects coincident boids only if `Checked`.
 template <bool Checked = true, int D, class Accumulator>
 VOLERY_INLINE bool add_pairs(const Packet<D>& packet, const Candidates<D>& candidates, Slots slots,
                              const FieldOfView<D>& view, Accumulator& accumulator) {
-  const bool quick =
+  const bool fast =
       !view.general &&
-      (view.has_cone ? add_quickly<true, Checked>(packet, candidates, slots, view, accumulator)
-                     : add_quickly<false, Checked>(packet, candidates, slots, view, accumulator));
-  if (HWY_UNLIKELY(!quick)) add_generally(packet, candidates, slots, view, accumulator);
-  return quick;
+      (view.has_cone
+           ? add_pairs_fast<true, Checked>(packet, candidates, slots, view, accumulator)
+           : add_pairs_fast<false, Checked>(packet, candidates, slots, view, accumulator));
+  if (HWY_UNLIKELY(!fast)) add_pairs_general(packet, candidates, slots, view, accumulator);
+  return fast;
 }
 
 /// Feeds an accumulator all boids of one species that are in view.
@@ -90,8 +95,8 @@ VOLERY_INLINE void for_each_neighbor(const Packet<D>& packet, const SpeciesView&
   BroadPhase<D>(packet, others, view.reach2, 0, read).search();
 }
 
-/// The same for two accumulators in one search. The second has a shorter radius, and so a shorter
-/// loop, which also checks for boids at one point on behalf of the first.
+/// Feeds two accumulators from one search. The second has the shorter radius and so fewer
+/// candidates, which makes its loop the cheaper place to check for coincident boids.
 template <int D, class Accumulator, class CloseAccumulator>
 VOLERY_INLINE void for_each_neighbor(const Packet<D>& packet, const SpeciesView& others,
                                      const FieldOfView<D>& view, Accumulator& accumulator,
@@ -101,7 +106,7 @@ VOLERY_INLINE void for_each_neighbor(const Packet<D>& packet, const SpeciesView&
     if (add_pairs(packet, candidates, candidates.close_slots, close_view, close_accumulator)) {
       add_pairs<false>(packet, candidates, candidates.slots, view, accumulator);
     } else {
-      add_generally(packet, candidates, candidates.slots, view, accumulator);
+      add_pairs_general(packet, candidates, candidates.slots, view, accumulator);
     }
     return true;
   };
@@ -109,7 +114,7 @@ VOLERY_INLINE void for_each_neighbor(const Packet<D>& packet, const SpeciesView&
   BroadPhase<D>(packet, others, view.reach2, close2, read).search();
 }
 
-/// Logs the ids that the first lane sees, some of them twice.
+/// Logs the ids of the boids that the first lane sees. An id may be logged twice.
 template <int D>
 struct IdLogger {
   Log<std::uint32_t>* log;
@@ -119,7 +124,7 @@ struct IdLogger {
   }
 };
 
-/// Logs whom the first lane sees of a species, as flockmates or as strangers.
+/// Logs the boids of one species that the first lane sees, as flockmates or as strangers.
 template <int D>
 HWY_NOINLINE void log_neighbors(const Packet<D>& packet, std::size_t species,
                                 const FieldOfView<D>& view, Trace& trace) {

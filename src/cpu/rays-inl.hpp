@@ -1,5 +1,5 @@
-// Ray vision. First each ray finds the last body that it returns; from then on, whether a body is
-// hit can be told from that body alone.
+// Ray vision, in two passes. The first finds the farthest hit that each ray reports. After that, a
+// body is visible if some ray enters it no later than that hit, which needs no other body.
 #if defined(VOLERY_RAYS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_RAYS_INL
 #undef VOLERY_RAYS_INL
@@ -25,19 +25,20 @@ template <int D>
 class Rays {
  public:
   /// How many hits `trace` can hold at once. More rays take several passes.
-  static constexpr std::size_t kRoom = 128;
+  static constexpr std::size_t kHitCapacity = 128;
 
   using BodyReader = FunctionRef<void(const Body<D>&, const Mask& seen)>;
 
   std::size_t count() const { return packet_->species.vision.rays; }
 
-  /// Comes before all other calls. `each_body` passes on all bodies within the radius and cone.
+  /// Finds each ray's last hit, and must be called first. `each_body` must enumerate all bodies
+  /// within the radius and the cone.
   HWY_NOINLINE void trace(const Packet<D>& packet, FunctionRef<void(BodyReader)> each_body) {
     aim(packet);
     const auto hits = static_cast<std::size_t>(packet_->species.vision.hits);
-    for (std::size_t first = 0; first < count(); first += kRoom / hits) {
-      const std::size_t end = std::min(first + kRoom / hits, count());
-      std::array<Hit, kRoom> sorted;
+    for (std::size_t first = 0; first < count(); first += kHitCapacity / hits) {
+      const std::size_t end = std::min(first + kHitCapacity / hits, count());
+      std::array<Hit, kHitCapacity> sorted;
       for (std::size_t ray = first; ray < end; ++ray)
         std::fill_n(&sorted[(ray - first) * hits], hits, Hit{free_length(ray), broadcast_word(0)});
       each_body([&](const Body<D>& body, const Mask& seen) HWY_ATTR {
@@ -61,7 +62,7 @@ class Rays {
     return found;
   }
 
-  /// From each boid to where one of its rays ends.
+  /// Returns the vector from each boid to the end of one of its rays.
   VOLERY_INLINE Vectors<D> reach(std::size_t ray) const {
     return in_world(ray) *
            Max(Min(last_[ray].depth, broadcast(packet_->species.vision.radius)), zero());
@@ -80,7 +81,8 @@ class Rays {
       frame_[1] = {Neg(ahead[1]), ahead[0]};
     } else {
       Vectors<D> side = unit(Vectors<D>{ahead[2], zero(), Neg(ahead[0])});
-      side[0] = select(dot(side, side) == zero(), broadcast(1.F), side[0]);  // flying straight up
+      // The heading is vertical.
+      side[0] = select(dot(side, side) == zero(), broadcast(1.F), side[0]);
       frame_[1] = side;
       frame_[2] = {ahead[1] * side[2], ahead[2] * side[0] - ahead[0] * side[2],
                    Neg(ahead[1] * side[0])};
@@ -123,7 +125,8 @@ class Rays {
     return direction;
   }
 
-  /// How far along a ray it enters a body: below 0 for a body that holds the ray's origin.
+  /// Returns the distance along a ray at which it enters a body. It is negative if the ray starts
+  /// inside, and `kMiss` if the ray misses.
   VOLERY_INLINE Floats entry(std::size_t ray, const Vectors<D>& local, const Body<D>& body) const {
     const Floats outside = body.distance2 - broadcast(body.radius * body.radius);
     const Floats along = dot(local, in_frame(ray));
@@ -134,7 +137,8 @@ class Rays {
     return select(outside < zero(), outside, depth);
   }
 
-  /// How far a ray gets before a solid stops it. No seen body is entered beyond the radius.
+  /// Returns the distance at which a solid blocks a ray. It looks only slightly past the vision
+  /// radius, since no visible body is farther.
   VOLERY_INLINE Floats free_length(std::size_t ray) const {
     const auto reach = static_cast<float>(packet_->species.vision.radius * 1.001);
     if (packet_->world.solids.empty()) return broadcast(reach);
@@ -149,7 +153,7 @@ class Rays {
 
   const Packet<D>* packet_;
   Mask resting_;
-  std::array<Vectors<D>, D> frame_;  ///< Ahead, sideways and up.
+  std::array<Vectors<D>, D> frame_;  ///< The forward, sideways and up axes.
   std::array<Hit, kMaxRays> last_;
 };
 

@@ -1,4 +1,4 @@
-// Looks up the way to a goal in its route.
+// Looks up the path to a goal in the goal's route grid.
 #if defined(VOLERY_ROUTE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_ROUTE_INL
 #undef VOLERY_ROUTE_INL
@@ -12,10 +12,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Bends the straight way of those who don't see the goal and have a route to it.
+/// Replaces the straight path with the route's, for the lanes that have a route and no line of
+/// sight to the goal.
 template <int D>
 HWY_NOINLINE void follow_route(const Packet<D>& packet, const GoalView& goal, Mask lanes,
-                               Way<D>& way) {
+                               PathToGoal<D>& path) {
   const RouteView& route = goal.route;
   const RouteGrid& grid = route.grid;
   Ints cell = Zero(kInts);
@@ -37,25 +38,25 @@ HWY_NOINLINE void follow_route(const Packet<D>& packet, const GoalView& goal, Ma
       broadcast(route.radius) + (room - broadcast(1.F)) * broadcast(route.room_unit());
   const Mask sees_center = And(room > zero(), dot(off_center, off_center) <= sight * sight);
   const Mask detours = And(sees_center, field(Signpost::kDetourShift, 1) < zero());
-  way.routed = And(sees_center, field(Signpost::kReachedShift, 1) < zero());
+  path.routed = And(sees_center, field(Signpost::kReachedShift, 1) < zero());
   if (any(detours)) {
     Vectors<D> direction;
     for (int k = 0; k < D; ++k)
       direction[k] = field(Signpost::kDirectionBits * k, Signpost::kDirectionBits);
-    way.direction = select(detours, unit(direction), way.direction);
+    path.direction = select(detours, unit(direction), path.direction);
     if (goal.arrive > 0)
-      way.length =
-          select(detours, Max(GatherIndex(kFloats, route.lengths, cell), way.length), way.length);
+      path.length =
+          select(detours, Max(GatherIndex(kFloats, route.lengths, cell), path.length), path.length);
   }
 
   const LaneBits unsure = bits_of(AndNot(sees_center, lanes));
   if (unsure == 0) return;
   const SolidSet solids = packet.world.solids.stopping(packet.role_index());
   const LaneArrays<D> positions(packet.position);
-  LaneArrays<D> directions(way.direction);
+  LaneArrays<D> directions(path.direction);
   LaneFloats lengths{};
-  store(way.length, lengths.data());
-  LaneBits routed = bits_of(way.routed);
+  store(path.length, lengths.data());
+  LaneBits routed = bits_of(path.routed);
   for_each_lane(unsure, [&](std::uint32_t i) {
     const RouteView::Advice advice = route.advice_at(Vec3d(positions.get(i)), solids);
     if (advice.kind >= RouteView::Advice::kStraight) routed |= 1U << i;
@@ -63,7 +64,7 @@ HWY_NOINLINE void follow_route(const Packet<D>& packet, const GoalView& goal, Ma
     directions.set(i, advice.direction);
     lengths[i] = std::max(lengths[i], advice.length);
   });
-  way = {directions.vectors(), load(lengths.data()), lanes_of(routed)};
+  path = {directions.vectors(), load(lengths.data()), lanes_of(routed)};
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -1,4 +1,5 @@
-// What the rules ask about solids, where that takes their index or scalar code.
+// The CPU's side of the rules about solids: the query of their index, and the scalar collision
+// sweep.
 #if defined(VOLERY_SOLIDS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_SOLIDS_INL
 #undef VOLERY_SOLIDS_INL

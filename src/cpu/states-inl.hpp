@@ -17,64 +17,67 @@ namespace volery::HWY_NAMESPACE {
 
 /// Gives each lane the radii and the cone of its own state.
 template <int D>
-VOLERY_INLINE void see_by_state(const Packet<D>& packet, FieldOfView<D>& view,
-                                PersonalSpace& space) {
-  for_each_role(
-      packet.species, packet.first, packet.used,
-      [&](const SpeciesView& role, Mask lanes) VOLERY_INLINE_LAMBDA {
-        const PersonalSpace own = PersonalSpace::of(role);
-        space = {select(lanes, own.radius2, space.radius2),
-                 select(lanes, own.epsilon, space.epsilon),
-                 select(lanes, own.epsilon2, space.epsilon2), std::max(own.reach2, space.reach2)};
-        view.radius2 = select(lanes, broadcast(role.vision2), view.radius2);
-        view.reach2 = std::max(view.reach2, role.vision2);
-        view.cone = select(AndNot(packet.resting(), lanes), broadcast(role.cone), view.cone);
-        view.has_cone = view.has_cone || role.cone != SpeciesConstants::kAllRound;
-      });
+VOLERY_INLINE void set_view_by_state(const Packet<D>& packet, FieldOfView<D>& view,
+                                     SeparationParams& separation) {
+  for_each_role(packet.species, packet.first, packet.used,
+                [&](const SpeciesView& role, Mask lanes) VOLERY_INLINE_LAMBDA {
+                  const SeparationParams own = SeparationParams::of(role);
+                  separation = {select(lanes, own.radius2, separation.radius2),
+                                select(lanes, own.epsilon, separation.epsilon),
+                                select(lanes, own.epsilon2, separation.epsilon2),
+                                std::max(own.reach2, separation.reach2)};
+                  view.radius2 = select(lanes, broadcast(role.vision2), view.radius2);
+                  view.reach2 = std::max(view.reach2, role.vision2);
+                  view.cone =
+                      select(AndNot(packet.resting(), lanes), broadcast(role.cone), view.cone);
+                  view.has_cone = view.has_cone || role.cone != SpeciesConstants::kAllRound;
+                });
   view.passes_halfway = view.reach2 > packet.world.torus.one_image2;
   view.general = view.general || view.passes_halfway;
 }
 
-/// Friction, and the gradual way into a new state's speeds, both act as limits on this step's
-/// speed.
+/// Applies ground friction, and the easing into a new state's speed range, by adjusting this step's
+/// speed limits.
 template <int D>
 VOLERY_INLINE void ease_limits(Packet<D>& packet, const Vectors<D>& acceleration) {
   const SpeciesView& role = packet.species;
   const double dt = packet.world.dt;
   if (role.walk.friction > 0) {
     const Vectors<D> desired = clamp_each(
-        packet.velocity + clamp_each(acceleration, kStrongest) * broadcast(dt), kStrongest);
+        packet.velocity + clamp_each(acceleration, kMaxMagnitude) * broadcast(dt), kMaxMagnitude);
     const Floats braked = clamp(length(desired) - broadcast(role.walk.friction * dt),
                                 packet.min_speed, packet.max_speed);
     packet.max_speed =
         select(lanes_with(role.footings, packet.first, kGrounded), braked, packet.max_speed);
   }
-  const Floats change = broadcast(std::min<double>(role.speed.ease * dt, kStrongest));
+  const Floats change = broadcast(std::min<double>(role.speed.ease * dt, kMaxMagnitude));
   packet.max_speed = Max(packet.max_speed, packet.speed - change);
   packet.min_speed = Min(packet.min_speed, packet.speed + change);
 }
 
-/// Moves those whom the rules alone carry. For the others it writes the velocity that they wish
-/// for, which their gait then starts from.
+/// Integrates airborne boids, and walkers in 2D. For the others it writes only the desired
+/// velocity, from which their gait completes the step.
 template <int D>
 HWY_NOINLINE void move_by_footing(Packet<D>& packet, Vectors<D> acceleration) {
   const SpeciesView& role = packet.species;
   const bool walks = role.gait == Gait::kWalk;
   if (D == 3 && walks) acceleration[1] = zero();
   ease_limits(packet, acceleration);
-  Mask free = lanes_with(role.entering_tank, packet.first, 0);
-  if (D == 3 || !walks) free = And(free, lanes_with(role.footings, packet.first, kAirborne));
-  const Mask led = AndNot(free, packet.used);
-  if (any(led)) {
-    const Vectors<D> wished = new_velocity(packet, acceleration);
-    for (int k = 0; k < D; ++k) packet.put(wished[k], role.next_velocities[k]);
-    packet.used = AndNot(led, packet.used);
+  Mask integrated = lanes_with(role.entering_tank, packet.first, 0);
+  if (D == 3 || !walks)
+    integrated = And(integrated, lanes_with(role.footings, packet.first, kAirborne));
+  const Mask by_gait = AndNot(integrated, packet.used);
+  if (any(by_gait)) {
+    const Vectors<D> desired = new_velocity(packet, acceleration);
+    for (int k = 0; k < D; ++k) packet.put(desired[k], role.next_velocities[k]);
+    packet.used = AndNot(by_gait, packet.used);
   }
   if (any(packet.used)) move_among_solids(packet, acceleration);
 }
 
+/// Steps lanes whose states can share one search for neighbors.
 template <int D>
-VOLERY_INLINE void step_alike(Packet<D>& packet) {
+VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
   const Vision<D> vision(packet);
   FieldOfView<D> view = vision.view();
   if (!has_rules(packet.species.steering)) {
@@ -84,9 +87,9 @@ VOLERY_INLINE void step_alike(Packet<D>& packet) {
     add_urges(own, total);
     return move_by_footing(own, total.sum);
   }
-  PersonalSpace space = PersonalSpace::of(packet.species);
-  see_by_state(packet, view, space);
-  const ThreeRules<D> rules = sense_flock(packet, view, space);
+  SeparationParams separation = SeparationParams::of(packet.species);
+  set_view_by_state(packet, view, separation);
+  const FlockingTerms<D> rules = sense_flock(packet, view, separation);
   const bool together = packet.species.states_move_alike && packet.world.solids.empty();
   Vectors<D> acceleration = zeros<D>();
   for_each_role(packet.species, packet.first, packet.used,
@@ -118,7 +121,7 @@ HWY_NOINLINE void step_by_state(const StepView& world, const SpeciesView& specie
     const SpeciesView& role = species.role_at(slots.begin + std::countr_zero(bits_of(left)));
     const Mask alike = And(left, lanes_in_states(species, slots.begin, role.senses_with));
     Packet<D> packet(world, role, slots, alike);
-    step_alike(packet);
+    step_with_shared_search(packet);
     left = AndNot(alike, left);
   }
 }

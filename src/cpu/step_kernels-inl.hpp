@@ -25,8 +25,9 @@ VOLERY_INLINE void prefetch(const SpeciesView& species, std::uint32_t slot) {
   }
 }
 
-/// Searches read the coming rows in short pieces, which the processor can't foresee. The layers on
-/// either side run backward, so their coming rows lie mirrored about this layer's ends.
+/// Prefetches the grid rows that later packets will search. Searches read them in pieces too short
+/// for the hardware prefetcher. Adjacent layers are stored in the opposite direction, so their rows
+/// are found by mirroring about the ends of this layer.
 template <int D>
 VOLERY_INLINE void prefetch_rows(const SpeciesView& species, std::uint32_t slot) {
   const std::uint32_t ahead = slot + species.index.slots_ahead;

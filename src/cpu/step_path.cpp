@@ -8,7 +8,8 @@ namespace {
 /// A step is cut into at most this many pieces where it goes far around a wrapped world.
 constexpr double kMaxPieces = 256;
 
-/// When a point that moves from time 0 to 1 is first closer than `radius` to 0, if it ever is.
+/// Returns the first time in [0, 1] at which `from + time * move` is closer than `radius` to the
+/// origin.
 std::optional<double> time_of_entry(Vec3d from, Vec3d move, double radius) {
   if (dot(from, from) < radius * radius) return 0;
   // Touching the surface, or resting on it, is no entry.
@@ -20,8 +21,8 @@ std::optional<double> time_of_entry(Vec3d from, Vec3d move, double radius) {
 
 }  // namespace
 
-// The step keeps only the ends. A bounce, or a lap of the world, is inferred where that
-// explains them by the boid's velocity.
+// The step stores only the start and the end of a move. If their difference doesn't match the
+// boid's velocity, this looks for a bounce or a lap around the world that makes it match.
 StepPath::StepPath(const StepView& world, const SpeciesView& species, std::uint32_t slot)
     : from_(species.position_at(slot)) {
   const Bounds& bounds = world.bounds;

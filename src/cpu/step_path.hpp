@@ -1,4 +1,4 @@
-// The way that a boid has gone in one step, and when two such ways come close.
+// The path that a boid took in one step, and when two such paths come close.
 #pragma once
 
 #include "rules/step_view.hpp"
@@ -10,30 +10,31 @@ class StepPath {
  public:
   StepPath(Vec3d from, Vec3d move) : from_(from), move_(move) {}
 
-  /// Of a boid whose step has been taken. Where a solid has turned it aside, the path is the line
-  /// to where it ended, the short way around a wrapped world.
+  /// Reconstructs a boid's path after the step. If a solid deflected the boid, the path is the
+  /// straight line to its end point, the short way around a wrapped world.
   StepPath(const StepView& world, const SpeciesView& species, std::uint32_t slot);
 
   Vec3d at(double time) const;
 
-  /// The time of the next bounce, or else 1.
+  /// Returns the time of the first bounce after `time`, or 1 if there is none.
   double straight_until(double time) const;
 
  private:
   Vec3d from_, move_;
-  Vec3d bounces_ = Vec3d::splat(1);  ///< The time of each axis's bounce.
+  Vec3d bounces_ = Vec3d::splat(1);  ///< When each axis bounces, or 1 if it doesn't.
 };
 
-/// A stretch of a step in which two paths are within some distance.
+/// An interval of a step during which two paths are within some distance of each other.
 struct Approach {
-  double entry, closest;  ///< Times.
+  /// When it begins and when the gap is smallest, as fractions of the step.
+  double entry, closest;
 
-  /// Ranks encounters by their times. Those that hold from the start are below 0, nearest first.
+  /// The key that sorts encounters by time. It is negative if the paths start within the distance,
+  /// and then sorts the nearest first.
   double order;
 };
 
-/// Offers the approaches to within less than `radius`, in the order of time, until `take` returns
-/// true.
+/// Calls `take` for each approach to less than `radius`, earliest first, until it returns true.
 void find_approach(const Bounds& bounds, const StepPath& a, const StepPath& b, double radius,
                    FunctionRef<bool(const Approach&)> take);
 

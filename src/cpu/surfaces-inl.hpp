@@ -1,4 +1,5 @@
-// How far points are from a mesh, hull or terrain. What one lane gets never depends on the others.
+// The distance from points to a mesh, hull or terrain. A lane's result never depends on the other
+// lanes.
 #if defined(VOLERY_SURFACES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_SURFACES_INL
 #undef VOLERY_SURFACES_INL
@@ -11,10 +12,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The way from a surface to some points, in the surface's own frame.
+/// The offsets from a surface to some points, in the surface's local frame.
 struct SurfaceOffsets {
   Vectors<3> offset;
-  Floats least2;  ///< But for rounding, never above the true squared distance.
+  Floats lower_bound2;  ///< A lower bound on the squared distance, up to rounding.
 };
 
 VOLERY_INLINE Vectors<3> offset_from(const Triangle& triangle, const Vectors<3>& point) {
@@ -45,8 +46,9 @@ VOLERY_INLINE Floats distance2_to(const Box3d& box, const Vectors<3>& point) {
   return dot(gap, gap);
 }
 
-/// A lane with no triangle nearer than its `reach2` gets that, and no offset. A triangle counts as
-/// no nearer than its box, and a tie goes to the first, so the order of the search doesn't matter.
+/// Finds the nearest triangle for each lane. A lane with none within `reach2` gets that value and a
+/// zero offset. A triangle counts as no nearer than its box, and a tie goes to the lowest index, so
+/// the order of the traversal doesn't matter.
 HWY_NOINLINE inline SurfaceOffsets nearest_offsets(const TriangleTree& surface,
                                                    const Vectors<3>& point, Floats reach2) {
   const std::span<const BoxTree::Node> nodes = surface.boxes().nodes();
@@ -60,15 +62,16 @@ HWY_NOINLINE inline SurfaceOffsets nearest_offsets(const TriangleTree& surface,
   pending[0] = {distance2_to(nodes[0].box, point), 0};
   for (std::size_t count = 1; count > 0;) {
     const Pending next = pending[--count];
-    const Mask open = next.distance2 <= best.least2;
+    const Mask open = next.distance2 <= best.lower_bound2;
     if (!any(open)) continue;
     const BoxTree::Node& node = nodes[next.node];
     for (std::uint32_t i = node.begin; i < node.end; ++i) {
       const Vectors<3> offset = offset_from(surface.triangles()[surface.boxes().item(i)], point);
       const Floats distance2 = Max(dot(offset, offset), next.distance2);
-      const Mask nearer = Or(distance2 < best.least2,
-                             And(distance2 == best.least2, less(broadcast_word(i), best_item)));
-      best = {select(nearer, offset, best.offset), select(nearer, distance2, best.least2)};
+      const Mask nearer =
+          Or(distance2 < best.lower_bound2,
+             And(distance2 == best.lower_bound2, less(broadcast_word(i), best_item)));
+      best = {select(nearer, offset, best.offset), select(nearer, distance2, best.lower_bound2)};
       best_item = select(nearer, broadcast_word(i), best_item);
     }
     if (node.begin < node.end) continue;
@@ -83,13 +86,15 @@ HWY_NOINLINE inline SurfaceOffsets nearest_offsets(const TriangleTree& surface,
   return best;
 }
 
-/// The corner of each lane's cell of a lattice, and how far into the cell it is.
+/// Each lane's lattice cell: the index of its first node, the strides to the next row and layer,
+/// and the point's position in the cell, from 0 to 1.
 struct LatticeCells {
   std::array<std::int32_t, kMaxLanes> first, row, layer;
-  LaneArrays<3> far;
+  LaneArrays<3> fraction;
 };
 
-/// Blends a sample's four numbers at once, a lane at a time, which is quicker than 32 gathers.
+/// Interpolates the lattice trilinearly. It takes one lane at a time, with a sample's four floats
+/// in one vector, which is faster than 32 gathers.
 VOLERY_INLINE SurfaceOffsets blend_nodes(const Lattice& lattice, const LatticeCells& cells,
                                          Mask lanes) {
   constexpr hn::CappedTag<float, 4> kFour;
@@ -98,7 +103,7 @@ VOLERY_INLINE SurfaceOffsets blend_nodes(const Lattice& lattice, const LatticeCe
     const auto i = static_cast<std::size_t>(std::countr_zero(left));
     for (std::size_t j = 0; j < 4; j += hn::MaxLanes(kFour)) {
       const auto between = [&](auto a, auto b, int k) VOLERY_INLINE_LAMBDA {
-        return a + (b - a) * Set(kFour, cells.far.axes[k][i]);
+        return a + (b - a) * Set(kFour, cells.fraction.axes[k][i]);
       };
       const auto row = [&](const Lattice::Sample* first) VOLERY_INLINE_LAMBDA {
         return between(LoadU(kFour, &first[0][j]), LoadU(kFour, &first[1][j]), 0);
@@ -112,16 +117,16 @@ VOLERY_INLINE SurfaceOffsets blend_nodes(const Lattice& lattice, const LatticeCe
   }
   SurfaceOffsets found;
   LoadInterleaved4(kFloats, samples.data(), found.offset[0], found.offset[1], found.offset[2],
-                   found.least2);
+                   found.lower_bound2);
   return found;
 }
 
-/// `Lattice::at`. Floats hold the numbers of the nodes exactly.
+/// The vector form of `Lattice::at`. It computes node indices in floats, which hold them exactly.
 VOLERY_INLINE SurfaceOffsets blended_offsets(const Lattice& lattice, const Vectors<3>& point,
                                              Mask lanes, Ints& cell_number) {
   const auto number = [](int whole)
                           VOLERY_INLINE_LAMBDA { return broadcast(static_cast<float>(whole)); };
-  Vectors<3> outside, cell, far, part, fine_far;
+  Vectors<3> outside, cell, fraction, part, fine_fraction;
   for (int k = 0; k < 3; ++k) {
     const Floats inner =
         clamp(point[k], broadcast(lattice.box.low[k]), broadcast(lattice.box.high[k]));
@@ -129,9 +134,9 @@ VOLERY_INLINE SurfaceOffsets blended_offsets(const Lattice& lattice, const Vecto
         masked(lanes, (inner - broadcast(lattice.box.low[k])) * broadcast(1 / lattice.spacing));
     outside[k] = point[k] - inner;
     cell[k] = Min(Floor(steps), number(lattice.last_cell[k]));
-    far[k] = steps - cell[k];
-    part[k] = Min(Floor(far[k] * number(lattice.cuts)), number(lattice.cuts - 1));
-    fine_far[k] = far[k] * number(lattice.cuts) - part[k];
+    fraction[k] = steps - cell[k];
+    part[k] = Min(Floor(fraction[k] * number(lattice.cuts)), number(lattice.cuts - 1));
+    fine_fraction[k] = fraction[k] * number(lattice.cuts) - part[k];
   }
   const Floats coarse =
       cell[0] + cell[1] * number(lattice.coarse.row) + cell[2] * number(lattice.coarse.layer);
@@ -141,11 +146,11 @@ VOLERY_INLINE SurfaceOffsets blended_offsets(const Lattice& lattice, const Vecto
           ? zero()
           : ConvertTo(kFloats, GatherIndex(kInts, lattice.bricks.data(), cell_number));
   const Mask fine = brick > zero();
-  far = select(fine, fine_far, far);
+  fraction = select(fine, fine_fraction, fraction);
   const Floats row = select(fine, number(lattice.fine.row), number(lattice.coarse.row));
   const Floats layer = select(fine, number(lattice.fine.layer), number(lattice.coarse.layer));
   const Floats first = select(fine, brick + part[0] + part[1] * row + part[2] * layer, coarse);
-  LatticeCells cells{{}, {}, {}, LaneArrays<3>(far)};
+  LatticeCells cells{{}, {}, {}, LaneArrays<3>(fraction)};
   StoreU(ConvertTo(kInts, first), kInts, cells.first.data());
   StoreU(ConvertTo(kInts, row), kInts, cells.row.data());
   StoreU(ConvertTo(kInts, layer), kInts, cells.layer.data());
@@ -153,15 +158,17 @@ VOLERY_INLINE SurfaceOffsets blended_offsets(const Lattice& lattice, const Vecto
   const SurfaceOffsets blend = blend_nodes(lattice, cells, lanes);
   const Floats spacing =
       select(fine, broadcast(lattice.fine_spacing()), broadcast(lattice.spacing));
-  const Floats excess = spacing * spacing * dot(far, broadcast<3>(Vec3f::splat(1)) - far) +
-                        broadcast(Lattice::kRounding * lattice.spacing * lattice.spacing);
-  return {blend.offset + outside, Max(blend.least2 - excess, zero()) + dot(outside, outside)};
+  const Floats excess =
+      spacing * spacing * dot(fraction, broadcast<3>(Vec3f::splat(1)) - fraction) +
+      broadcast(Lattice::kRounding * lattice.spacing * lattice.spacing);
+  return {blend.offset + outside, Max(blend.lower_bound2 - excess, zero()) + dot(outside, outside)};
 }
 
 template <int D>
 HWY_NOINLINE Clearance<D> clearance_from_surface(const SolidSet::Entry& entry, Vectors<D> point,
                                                  Mask lanes, Floats reach, Detail detail) {
-  constexpr std::size_t kSimple = 512;  // triangles
+  // A mesh of up to this many triangles is cheap to query exactly.
+  constexpr std::size_t kMaxSimpleTriangles = 512;
   const Primitive& frame = entry.primitive;
   const auto [scale, per_scale, lowest] = frame.size.at;
   const BakedSurface& surface = *entry.surface;
@@ -171,14 +178,15 @@ HWY_NOINLINE Clearance<D> clearance_from_surface(const SolidSet::Entry& entry, V
     local[k] =
         dot(point - broadcast<D>(frame.at), broadcast<D>(frame.axes[k])) * broadcast(per_scale);
   local = clamp_each(local, kFarthest);
-  // A little more, so that a surface beyond it stays so after the margin below.
+  // The reach is padded, so that a surface that is out of reach stays so after the lower bound is
+  // shrunk below.
   const Floats own_reach = Min(reach * broadcast(per_scale * 1.001F), broadcast(kFarAway));
 
   Ints cell;
   SurfaceOffsets found = blended_offsets(surface.lattice, local, lanes, cell);
-  Mask near = And(lanes, found.least2 < own_reach * own_reach);
+  Mask near = And(lanes, found.lower_bound2 < own_reach * own_reach);
   if (detail == Detail::kSmooth ||
-      (detail == Detail::kOpenings && surface.tree.triangles().size() > kSimple)) {
+      (detail == Detail::kOpenings && surface.tree.triangles().size() > kMaxSimpleTriangles)) {
     near = And(near, own_reach < broadcast(2 * surface.lattice.fine_spacing()));
     if (any(near))
       near = And(near, own_reach < GatherIndex(kFloats, surface.lattice.blurs.data(), cell) *
@@ -188,14 +196,15 @@ HWY_NOINLINE Clearance<D> clearance_from_surface(const SolidSet::Entry& entry, V
     const SurfaceOffsets nearest =
         nearest_offsets(surface.tree, local, select(near, own_reach * own_reach, broadcast(-1.F)));
     found = {select(near, nearest.offset, found.offset),
-             select(near, nearest.least2, found.least2)};
+             select(near, nearest.lower_bound2, found.lower_bound2)};
   }
 
-  const Floats least = Sqrt(found.least2), distance = Max(length(found.offset), least);
+  const Floats lower_bound = Sqrt(found.lower_bound2),
+               distance = Max(length(found.offset), lower_bound);
   Vectors<D> normal = zeros<D>();
   for (int k = 0; k < D; ++k) normal = normal + broadcast<D>(frame.axes[k]) * found.offset[k];
   return {Min(distance * broadcast(scale), broadcast(kFarAway)), normal * inverse(distance),
-          least * broadcast(scale * 0.9999F)};
+          lower_bound * broadcast(scale * 0.9999F)};
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -1,5 +1,4 @@
-// Tests a species' triggers, and notes who changes state. The manual's page on fauna defines the
-// conditions.
+// Tests a species' triggers, and queues the changes of state. docs/fauna.md defines the conditions.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/triggers.cpp"
 #include <hwy/foreach_target.h>
@@ -14,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-struct Sighting {
+struct NeighborCounter {
   Floats count;
 
   template <int D>
@@ -23,8 +22,8 @@ struct Sighting {
   }
 };
 
-/// Counts the flockmates, and those of them that are in a trigger's `to`.
-struct Followed {
+/// Counts the flockmates, and how many of them are already in the trigger's target state.
+struct FollowCounts {
   Floats all, changed;
   const TriggerView* trigger;
 
@@ -41,7 +40,7 @@ template <int D>
 HWY_NOINLINE Mask lanes_near(const Packet<D>& packet, Subject subject, float radius) {
   const StepView& world = packet.world;
   if (subject.kind == Subject::kSpecies) {
-    Sighting others{zero()};
+    NeighborCounter others{zero()};
     for_each_neighbor(packet, world.species[subject.index],
                       FieldOfView<D>::all_round(packet, squared(radius)), others);
     return others.count > zero();
@@ -62,9 +61,10 @@ HWY_NOINLINE Mask lanes_near(const Packet<D>& packet, Subject subject, float rad
   return found;
 }
 
-/// Over all flockmates of a species, wherever they are, and its own boids with them.
-VOLERY_INLINE Followed followed_anywhere(const StepView& world, const SpeciesView& role,
-                                         const TriggerView& trigger) {
+/// Counts over the whole of every species that `role` flocks with, at any distance. The boid itself
+/// is included.
+VOLERY_INLINE FollowCounts count_whole_flock(const StepView& world, const SpeciesView& role,
+                                             const TriggerView& trigger) {
   double all = 0, changed = 0;
   for (const SpeciesView& mates : world.species) {
     if (!role.flocks_with[mates.species]) continue;
@@ -80,7 +80,7 @@ HWY_NOINLINE Mask lanes_following(const Packet<D>& whole, const TriggerView& tri
   Mask found = first_lanes(0);
   for_each_role(
       whole.species, whole.first, whole.used, [&](const SpeciesView& role, Mask lanes) HWY_ATTR {
-        Followed mates = followed_anywhere(whole.world, role, trigger);
+        FollowCounts mates = count_whole_flock(whole.world, role, trigger);
         if (GetLane(mates.changed) == 0) return;
         mates.all = mates.all - broadcast(1.F);
         if (!role.sees_whole_flock) {
@@ -89,16 +89,17 @@ HWY_NOINLINE Mask lanes_following(const Packet<D>& whole, const TriggerView& tri
           NoSums none;
           for_each_seen(packet, Vision<D>(packet).view(), mates, 0, none);
         }
-        // A share of exactly 1 in 5 meets 0.2, however that rounds.
+        // The threshold is lowered slightly, so that exactly 1 in 5 meets 0.2 however that rounds.
         const Floats needed = mates.all * broadcast(trigger.follows * (1 - 0x1p-22F));
         found = Or(found, And(lanes, And(mates.changed > zero(), mates.changed >= needed)));
       });
   return found;
 }
 
-/// The conditions that need no search.
-VOLERY_INLINE Mask lanes_due(const StepView& world, const SpeciesView& species, Slot first,
-                             const TriggerView& trigger, Mask lanes) {
+/// Returns the lanes that meet the conditions that need no search: events, time in the state, and
+/// chance.
+VOLERY_INLINE Mask test_own_conditions(const StepView& world, const SpeciesView& species,
+                                       Slot first, const TriggerView& trigger, Mask lanes) {
   if (trigger.recent_events != 0)
     lanes = And(lanes, RebindMask(kFloats, TestBit(load(species.recent_events, first),
                                                    broadcast_word(trigger.recent_events))));
@@ -127,9 +128,10 @@ VOLERY_INLINE Mask lanes_due(const StepView& world, const SpeciesView& species, 
   return lanes;
 }
 
+/// Returns the lanes that meet the conditions that need a search: `near`, `far` and `follows`.
 template <int D>
-HWY_NOINLINE Mask lanes_alerted(const StepView& world, const SpeciesView& species, Range slots,
-                                const TriggerView& trigger, Mask lanes) {
+HWY_NOINLINE Mask test_spatial_conditions(const StepView& world, const SpeciesView& species,
+                                          Range slots, const TriggerView& trigger, Mask lanes) {
   Packet<D> packet(world, species, slots, lanes);
   if (trigger.near_to.kind != Subject::kNone)
     packet.used = And(packet.used, lanes_near(packet, trigger.near_to, trigger.radius));
@@ -138,7 +140,8 @@ HWY_NOINLINE Mask lanes_alerted(const StepView& world, const SpeciesView& specie
   return trigger.follows > 0 ? lanes_following(packet, trigger) : packet.used;
 }
 
-/// A change that is waiting gives way only to one that comes sooner.
+/// Tests a packet's triggers in order. A trigger replaces a pending, delayed change of state only
+/// if its own change would happen sooner.
 template <int D>
 VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& species, Range slots) {
   const Slot first = slots.begin;
@@ -152,10 +155,11 @@ VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& speci
     Mask lanes = And(And(open, less(broadcast_word(trigger.delay), wait)),
                      lanes_in_states(species, first, trigger.from));
     if (!any(lanes)) continue;
-    lanes = lanes_due(world, species, first, trigger, lanes);
-    const bool looks = trigger.near_to.kind != Subject::kNone ||
-                       trigger.far_from.kind != Subject::kNone || trigger.follows > 0;
-    if (looks && any(lanes)) lanes = lanes_alerted<D>(world, species, slots, trigger, lanes);
+    lanes = test_own_conditions(world, species, first, trigger, lanes);
+    const bool searches = trigger.near_to.kind != Subject::kNone ||
+                          trigger.far_from.kind != Subject::kNone || trigger.follows > 0;
+    if (searches && any(lanes))
+      lanes = test_spatial_conditions<D>(world, species, slots, trigger, lanes);
     next = select(lanes, broadcast_word(trigger.to + 1), next);
     wait = select(lanes, broadcast_word(trigger.delay), wait);
     open = AndNot(lanes, open);

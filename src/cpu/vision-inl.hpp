@@ -1,4 +1,5 @@
-// Whom a boid sees on the CPU: radius and cone, then rays, then the nearest few.
+// Decides which boids a boid sees on the CPU: by radius and cone, then by rays, and then by the k
+// nearest.
 #if defined(VOLERY_VISION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_VISION_INL
 #undef VOLERY_VISION_INL
@@ -11,7 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// A little past last step's answer, or else judged by the boids a few slots away.
+/// Guesses the squared distance to the k-th nearest flockmate: slightly more than in the last step
+/// or, without that hint, an estimate from the boids three slots away.
 template <int D>
 VOLERY_INLINE Floats guess_reach2(const Packet<D>& packet) {
   const SpeciesView& own = packet.species;
@@ -49,8 +51,8 @@ VOLERY_INLINE Floats for_nearest_flockmates(const Packet<D>& packet, const Field
 template <int D, class Accumulator>
 VOLERY_INLINE void for_nearest_of(const Packet<D>& packet, std::uint32_t species,
                                   const FieldOfView<D>& view, Accumulator& accumulator) {
-  // A boid among the others has some within their spacing. One outside gets 0, and so searches
-  // alone, unless they are few or out of its reach.
+  // The guess is the others' mean spacing for a boid that is among them, and 0, which makes it
+  // search singly, for one outside. If they are few or out of range, it is the whole radius.
   const SpeciesView& others = packet.world.species[species];
   const Floats gap2 = gap2_to(others.index.bounds, packet.position);
   const Floats spacing2 = broadcast(squared(others.index.spacing));
@@ -92,7 +94,7 @@ class Vision {
   };
 
   HWY_NOINLINE void trace_rays() {
-    view_.general = true;  // so that no body is offered twice
+    view_.general = true;  // The fast loop may be retried, which would report a body twice.
     rays_.trace(packet_, [&](typename Rays<D>::BodyReader reader) HWY_ATTR {
       RayTargets targets{&reader};
       for (const SpeciesView& others : packet_.world.species)

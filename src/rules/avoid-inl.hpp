@@ -1,4 +1,4 @@
-// The `avoid` urge. The manual's page on obstacles states the equations.
+// The `avoid` urge, which steers around solids. docs/obstacles.md states the equations.
 #if defined(VOLERY_AVOID_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_AVOID_INL
 #undef VOLERY_AVOID_INL
@@ -12,11 +12,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// A turn across the heading, as strong as the heading opposes `away`.
+/// Returns a push perpendicular to the heading and toward `away`. It grows with how directly the
+/// heading opposes `away`.
 template <int D>
 VOLERY_INLINE Vectors<D> turn_from(const Packet<D>& packet, const Vectors<D>& heading,
                                    const Vectors<D>& away) {
-  constexpr float kHeadOn = 1e-3F;  // radians, within which a boid takes a side of its own
+  // Within this many radians of head-on, a boid picks a random side.
+  constexpr float kHeadOn = 1e-3F;
   const Floats opposed = Neg(dot(heading, away));
   Vectors<D> turn = zeros<D>();
   VOLERY_IF (opposed > zero()) {
@@ -48,29 +50,30 @@ VOLERY_INLINE Vectors<D> velocity_of(const Motion& motion, const Vectors<D>& poi
 
 VOLERY_INLINE Floats saturated(Floats x) { return clamp(x, zero(), broadcast(1.F)); }
 
-/// What one solid that is close does to the boids.
+/// The terms that one nearby solid contributes.
 template <int D>
-struct Encounter {
+struct NearbySolid {
   const SolidSet::Entry& entry;
   Clearance<D> clearance;
   Vectors<D> away;  ///< The normal times the closeness.
-  Floats cube;      ///< Of the closeness.
-  Floats opposed;   ///< How far the heading leads against `away`, and at least 0.
+  Floats cube;      ///< The closeness cubed. Closeness is 1 at contact and 0 at `avoid.distance`.
+  Floats opposed;   ///< The heading's component against `away`, or 0 if that is negative.
   Vectors<D> turn;
 };
 
-/// A direction in which boids may go on through an opening. There, the solids that they will pass
-/// neither turn nor brake them.
+/// Tests whether a direction leads through an opening between solids. If so, the solids that a boid
+/// will pass shouldn't turn or brake it, so this sums the steering to cancel.
 template <int D>
-class Course {
+class OpeningProbe {
  public:
-  VOLERY_INLINE explicit Course(const Packet<D>& packet)
+  VOLERY_INLINE explicit OpeningProbe(const Packet<D>& packet)
       : packet_(packet),
         radius_(broadcast(packet.species.body.radius)),
         reach_(broadcast(packet.species.avoid.distance + packet.species.body.radius)) {}
 
-  /// The `free` lanes are known to pass the solid, and those that `look` find out.
-  VOLERY_INLINE void add(const Encounter<D>& solid, const Vectors<D>& direction, Mask free,
+  /// Adds a solid. The `free` lanes are known to pass it, and the `look` lanes probe ahead to find
+  /// out.
+  VOLERY_INLINE void add(const NearbySolid<D>& solid, const Vectors<D>& direction, Mask free,
                          Mask look) {
     const Floats along = dot(direction, solid.away);
     const Vectors<D> side = solid.away - direction * along;
@@ -81,34 +84,34 @@ class Course {
     Floats miss = masked(Or(free, look), broadcast(1.F));
     VOLERY_IF (facing) miss = select(facing, look_ahead(solid, direction, facing), miss);
     const Floats against = Max(Neg(along), zero());
-    needless_ = needless_ + (solid.turn - direction * (against * solid.cube)) * miss;
+    excess_steering_ = excess_steering_ + (solid.turn - direction * (against * solid.cube)) * miss;
     passed_ = passed_ + against * miss;
     urgency_ = urgency_ + solid.opposed * miss;
   }
 
-  /// From 0 to 1: whether there are solids on opposite sides.
+  /// Returns how far there are solids on opposite sides of the direction, from 0 to 1.
   VOLERY_INLINE Floats flanked() const {
     const Floats opposition = (sides_ - length(net_side_)) * inverse(sides_);
     return Max(saturated(opposition * broadcast(2.F)), enclosed_);
   }
 
-  VOLERY_INLINE const Vectors<D>& needless() const { return needless_; }
+  VOLERY_INLINE const Vectors<D>& excess_steering() const { return excess_steering_; }
   VOLERY_INLINE Floats passed() const { return passed_; }
   VOLERY_INLINE Floats urgency() const { return Min(urgency_, broadcast(1.F)); }
 
  private:
-  /// How surely a boid passes a solid, from 0 to 1. It looks at the place where it would hit the
-  /// solid if that were flat.
-  VOLERY_INLINE Floats look_ahead(const Encounter<D>& solid, const Vectors<D>& direction,
+  /// Returns the confidence that a boid passes a solid, from 0 to 1. It samples the clearance where
+  /// the boid would hit the solid if that were flat.
+  VOLERY_INLINE Floats look_ahead(const NearbySolid<D>& solid, const Vectors<D>& direction,
                                   Mask lanes) {
     const Floats gap = Max(solid.clearance.distance - radius_, radius_);
-    const Floats way = Min(gap * inverse(Neg(dot(direction, solid.clearance.normal))),
-                           reach_ * broadcast(kMaxForesight));
-    const Vectors<D> ahead = packet_.position + direction * way;
+    const Floats probe_distance = Min(gap * inverse(Neg(dot(direction, solid.clearance.normal))),
+                                      reach_ * broadcast(kMaxForesight));
+    const Vectors<D> ahead = packet_.position + direction * probe_distance;
     const Clearance<D> there = clearance_from(solid.entry, ahead, lanes, reach_, Detail::kOpenings);
     const Floats miss = saturated((there.distance - radius_) * inverse(gap) * broadcast(16.F));
-    // One mesh can be on both sides. Then there is little room across the course from its nearest
-    // point.
+    // One mesh can be on both sides of an opening. That shows as a small clearance at a point
+    // across the direction of travel from the mesh's nearest point.
     if constexpr (!kRecorded) {
       const Mask passes =
           And(And(lanes, miss > zero()), broadcast_flag(solid.entry.surface != nullptr));
@@ -127,11 +130,11 @@ class Course {
 
   const Packet<D>& packet_;
   Floats radius_, reach_;
-  Vectors<D> needless_ = zeros<D>(), net_side_ = zeros<D>();
+  Vectors<D> excess_steering_ = zeros<D>(), net_side_ = zeros<D>();
   Floats sides_ = zero(), enclosed_ = zero(), passed_ = zero(), urgency_ = zero();
 };
 
-/// Sums the solids round a packet.
+/// Accumulates the avoidance of the solids near a packet.
 template <int D>
 class Avoidance {
  public:
@@ -142,19 +145,21 @@ class Avoidance {
         per_distance_(broadcast(inverse_of(packet.species.avoid.distance))),
         per_speed_(broadcast(inverse_of(packet.species.speed.max))),
         reach_(broadcast(packet.species.avoid.distance + packet.species.body.radius)),
-        room_(reach_),
+        min_clearance_(reach_),
         ahead_(packet),
-        wished_(packet) {}
+        toward_goal_(packet) {}
 
   VOLERY_INLINE Floats reach() const { return reach_; }
-  VOLERY_INLINE Floats room() const { return room_; }
+  VOLERY_INLINE Floats min_clearance() const { return min_clearance_; }
 
   VOLERY_INLINE void add(const SolidSet::Entry& entry, Mask lanes) {
     const Floats sight =
         select(broadcast_flag(entry.motion.moving), reach_ * broadcast(kMaxForesight), reach_);
     const Clearance<D> clearance =
         clearance_from(entry, packet_.position, lanes, sight, Detail::kSmooth);
-    room_ = select(lanes, Min(room_, clearance.least - broadcast(entry.primitive.rounding)), room_);
+    min_clearance_ = select(
+        lanes, Min(min_clearance_, clearance.lower_bound - broadcast(entry.primitive.rounding)),
+        min_clearance_);
 
     Vectors<D> relative = packet_.velocity;
     Floats depth = reach_ - clearance.distance;
@@ -176,72 +181,77 @@ class Avoidance {
     }
   }
 
-  /// A boid takes the course on which it passes more.
+  /// Returns the summed steering, less what an opening makes unnecessary. Of the heading and the
+  /// direction to the goal, a boid uses the one along which it passes more solids.
   VOLERY_INLINE Vectors<D> total() const {
-    const auto& wish = packet_.wish;
+    const auto& goal_pull = packet_.goal_pull;
     const Floats flanked = ahead_.flanked();
-    Vectors<D> relief = ahead_.needless() * flanked;
-    VOLERY_IF (wish.weight > zero()) {
-      const Floats trust = select(wish.routed, broadcast(1.F), wished_.flanked());
+    Vectors<D> relief = ahead_.excess_steering() * flanked;
+    VOLERY_IF (goal_pull.weight > zero()) {
+      const Floats trust = select(goal_pull.routed, broadcast(1.F), toward_goal_.flanked());
       const Vectors<D> aside =
-          wish.direction - packet_.heading * dot(wish.direction, packet_.heading);
-      const Vectors<D> guide = cap(aside * broadcast(4.F), broadcast(1.F)) * wished_.urgency();
-      relief = select(Or(wish.routed, trust * wished_.passed() > flanked * ahead_.passed()),
-                      (wished_.needless() - guide) * trust, relief);
+          goal_pull.direction - packet_.heading * dot(goal_pull.direction, packet_.heading);
+      const Vectors<D> guide = cap(aside * broadcast(4.F), broadcast(1.F)) * toward_goal_.urgency();
+      relief =
+          select(Or(goal_pull.routed, trust * toward_goal_.passed() > flanked * ahead_.passed()),
+                 (toward_goal_.excess_steering() - guide) * trust, relief);
     }
-    return sum_ + masked(Not(wish.routed), turn_from(packet_, packet_.heading, from_planes_)) -
+    return sum_ + masked(Not(goal_pull.routed), turn_from(packet_, packet_.heading, from_planes_)) -
            relief;
   }
 
  private:
-  static double inverse_of(double x) { return x > 0 ? std::min<double>(1 / x, kStrongest) : 0; }
+  static double inverse_of(double x) { return x > 0 ? std::min<double>(1 / x, kMaxMagnitude) : 0; }
 
   VOLERY_INLINE void add_close(const SolidSet::Entry& entry, const Clearance<D>& clearance,
                                const Vectors<D>& heading, Mask lanes, Floats closeness) {
     const Vectors<D> away = masked(lanes, clearance.normal * closeness);
-    Encounter<D> solid{entry,
-                       clearance,
-                       away,
-                       closeness * closeness * closeness,
-                       Max(Neg(dot(heading, away)), zero()),
-                       zeros<D>()};
+    NearbySolid<D> solid{entry,
+                         clearance,
+                         away,
+                         closeness * closeness * closeness,
+                         Max(Neg(dot(heading, away)), zero()),
+                         zeros<D>()};
     // Planes turn a boid as one surface. One by one they would funnel it into their corner.
     const bool plane = entry.primitive.kind == Primitive::kPlane && !entry.motion.moving;
     VOLERY_IF (plane) from_planes_ = from_planes_ + away;
     VOLERY_IF (!plane) solid.turn = turn_from(packet_, heading, away);
     sum_ = sum_ + away * solid.cube + solid.turn;
 
-    const auto& wish = packet_.wish;
-    const Mask looking = AndNot(Or(wish.routed, broadcast_flag(plane)), lanes);
-    VOLERY_IF (AndNot(wish.routed, lanes))
+    const auto& goal_pull = packet_.goal_pull;
+    const Mask looking = AndNot(Or(goal_pull.routed, broadcast_flag(plane)), lanes);
+    VOLERY_IF (AndNot(goal_pull.routed, lanes))
       ahead_.add(solid, heading, broadcast_flag(false), looking);
-    const Mask wishing = And(lanes, wish.weight > zero());
-    VOLERY_IF (wishing) {
-      const Mask still = AndNot(broadcast_flag(entry.motion.moving), wishing);
-      wished_.add(solid, wish.direction, And(still, wish.routed), And(still, looking));
+    const Mask has_goal = And(lanes, goal_pull.weight > zero());
+    VOLERY_IF (has_goal) {
+      const Mask still = AndNot(broadcast_flag(entry.motion.moving), has_goal);
+      toward_goal_.add(solid, goal_pull.direction, And(still, goal_pull.routed),
+                       And(still, looking));
     }
   }
 
   const Packet<D>& packet_;
-  Floats radius_, distance_, per_distance_, per_speed_, reach_, room_;
+  Floats radius_, distance_, per_distance_, per_speed_, reach_, min_clearance_;
   Vectors<D> sum_ = zeros<D>(), from_planes_ = zeros<D>();
-  Course<D> ahead_, wished_;
+  OpeningProbe<D> ahead_, toward_goal_;
 };
 
-/// Also finds the packet's `room`.
+/// Returns the acceleration of `avoid`. It also sets `packet.clearance`, which lets the collision
+/// test skip most boids.
 template <int D>
 HWY_NOINLINE Vectors<D> avoid(Packet<D>& packet) {
   Avoidance<D> avoidance(packet);
   for_each_solid_near(packet, packet.used, avoidance.reach(),
                       [&](const SolidSet::Entry& entry, Mask lanes)
                           HWY_ATTR { avoidance.add(entry, lanes); });
-  packet.room = avoidance.room();
+  packet.clearance = avoidance.min_clearance();
   Vectors<D> push = avoidance.total() * broadcast(packet.species.avoid.weight);
-  // A step's turn lengthens the velocity. Without a top speed, that would add up without end.
+  // A sideways Euler step increases the speed. Without a top speed that would accumulate, so it is
+  // canceled here.
   VOLERY_IF (packet.species.speed.unlimited) {
     const Floats dt = broadcast(packet.world.dt);
     const Vectors<D> turn =
-        clamp_each((push - packet.heading * dot(push, packet.heading)) * dt, kStrongest);
+        clamp_each((push - packet.heading * dot(push, packet.heading)) * dt, kMaxMagnitude);
     const Floats onward = Sqrt(Max(packet.speed * packet.speed - dot(turn, turn), zero()));
     push = push - packet.heading * masked(dot(turn, turn) > zero(), (packet.speed - onward) / dt);
   }

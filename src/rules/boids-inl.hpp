@@ -13,8 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// No part of an acceleration exceeds this, so that its square is finite.
-inline constexpr float kStrongest = 1e18F;
+/// Components of accelerations and velocities are clamped to this, so that their squares are
+/// finite.
+inline constexpr float kMaxMagnitude = 1e18F;
 
 /// The top speed of a boid that has none. It is far above any that a scene can give.
 inline constexpr double kNoSpeedLimit = 1e15;
@@ -22,19 +23,19 @@ inline constexpr double kNoSpeedLimit = 1e15;
 /// Consecutive boids of one species and state, as they are before the step.
 template <int D>
 struct Boids {
-  Mask used;  ///< The other lanes hold finite numbers that mean nothing.
+  Mask used;  ///< The lanes that hold boids. The others hold finite but meaningless numbers.
   Vectors<D> position, velocity;
   Floats speed;
-  Vectors<D> heading;           ///< 0 at rest.
-  Floats min_speed, max_speed;  ///< In this step. A goal lowers them for those who arrive.
-  Floats room;                  ///< No solid is nearer than this.
+  Vectors<D> heading;           ///< The unit velocity, or 0 at rest.
+  Floats min_speed, max_speed;  ///< This step's limits, which a goal lowers for arriving boids.
+  Floats clearance;             ///< A lower bound on the distance to the nearest solid.
 
-  /// The strongest pull of any goal so far.
-  struct Wish {
+  /// The strongest pull of any goal so far, which `avoid` uses to steer through openings.
+  struct GoalPull {
     Vectors<D> direction;
     Floats weight;
-    Mask routed;  ///< Whether a route vouches for it.
-  } wish;
+    Mask routed;  ///< Whether the direction comes from a route, and so is known to be clear.
+  } goal_pull;
 
   const StepView& world;
   const SpeciesView& species;
@@ -49,15 +50,15 @@ struct Boids {
         heading(velocity * inverse(speed)),
         min_speed(broadcast(own.speed.min)),
         max_speed(broadcast(std::min(own.top_speed(), kNoSpeedLimit))),
-        room(zero()),
-        wish{zeros<D>(), zero(), broadcast_flag(false)},
+        clearance(zero()),
+        goal_pull{zeros<D>(), zero(), broadcast_flag(false)},
         world(view),
         species(own),
         first(slot) {
     vary_speeds();
   }
 
-  /// Some lanes of others, in a state of their species.
+  /// Selects some lanes of `whole`, with the parameters of the state `own`.
   VOLERY_INLINE Boids(const Boids& whole, const SpeciesView& own, const Mask& lanes)
       : used(lanes),
         position(whole.position),
@@ -66,8 +67,8 @@ struct Boids {
         heading(whole.heading),
         min_speed(broadcast(own.speed.min)),
         max_speed(broadcast(std::min(own.top_speed(), kNoSpeedLimit))),
-        room(zero()),
-        wish{zeros<D>(), zero(), broadcast_flag(false)},
+        clearance(zero()),
+        goal_pull{zeros<D>(), zero(), broadcast_flag(false)},
         world(whole.world),
         species(own),
         first(whole.first) {
@@ -87,7 +88,7 @@ struct Boids {
     }
   }
 
-  /// Each boid's own value, or else its species'.
+  /// Returns each boid's own value of a trait, or its species' value if it has none.
   VOLERY_INLINE Floats trait(Trait which) const {
     return trait(which, broadcast(species.usual(which)));
   }
@@ -100,7 +101,8 @@ struct Boids {
     return value;
   }
 
-  /// Its top speed. One that has none takes its species' nominal speed, or its own if that is more.
+  /// Returns the top speed. Without a limit, it is the larger of the species' `speed.max` and the
+  /// boid's current speed.
   VOLERY_INLINE Floats nominal_speed() const {
     return select(max_speed > broadcast(2 * kLargestValue),
                   Max(broadcast(species.speed.max), speed), max_speed);
@@ -115,21 +117,21 @@ struct Boids {
 
   VOLERY_INLINE Words id() const { return load(species.ids, first); }
   VOLERY_INLINE Mask resting() const { return speed == zero(); }
-  /// Its `Role::index`.
+  /// Returns the `Role::index` of the boids' species or state.
   std::size_t role_index() const { return &species - world.species.data(); }
 };
 
-/// `Boids`, with what a back end adds to search round them.
+/// Each back end defines this as `Boids` plus what its neighbor search needs.
 template <int D>
 struct Packet;
 
-/// The kernel's policy in a step: it only adds up the rules and urges.
+/// Sums the terms of the acceleration. `explain` uses a variant that also records them.
 template <int D>
 struct Total {
   static constexpr bool kExplains = false;
   Vectors<D> sum;
 
-  VOLERY_INLINE void add(const Vectors<D>& share, Cause /*cause*/) { sum = sum + share; }
+  VOLERY_INLINE void add(const Vectors<D>& term, Cause /*cause*/) { sum = sum + term; }
 };
 
 }  // namespace volery::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// Chasing: toward the nearest of one species within a radius, all round.
+// Chasing steers toward the nearest boid of one species within a radius, in any direction.
 #if defined(VOLERY_CHASE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_CHASE_INL
 #undef VOLERY_CHASE_INL
@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
 template <int D>
-struct Quarry {
+struct NearestPrey {
   Vectors<D> offset, velocity;
 
   VOLERY_INLINE void add(const Pair<D>& pair) {
@@ -23,14 +23,14 @@ struct Quarry {
 
 template <int D>
 HWY_NOINLINE Vectors<D> chase(const Packet<D>& packet, const Pursuit& pursuit) {
-  Quarry<D> nearest{zeros<D>(), zeros<D>()};
+  NearestPrey<D> nearest{zeros<D>(), zeros<D>()};
   const auto view = FieldOfView<D>::all_round(packet, squared(pursuit.radius));
   for_nearest_of(packet, pursuit.other, view, nearest);
   Vectors<D> aim = nearest.offset;
   VOLERY_IF (pursuit.lead > 0) {
     const Floats flight_time = length(aim) * inverse(packet.nominal_speed());
-    aim =
-        clamp_each(aim + nearest.velocity * Min(flight_time, broadcast(pursuit.lead)), kStrongest);
+    aim = clamp_each(aim + nearest.velocity * Min(flight_time, broadcast(pursuit.lead)),
+                     kMaxMagnitude);
   }
   return unit(aim) * broadcast(pursuit.weight);
 }

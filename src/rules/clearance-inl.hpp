@@ -1,4 +1,4 @@
-// How far boids are from the solids round them.
+// The distance from boids to nearby solids.
 #if defined(VOLERY_CLEARANCE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_CLEARANCE_INL
 #undef VOLERY_CLEARANCE_INL
@@ -13,26 +13,27 @@ namespace volery::HWY_NAMESPACE {
 
 template <int D>
 struct Clearance {
-  Floats distance;    ///< From a solid's surface. Rounding may take it below 0.
-  Vectors<D> normal;  ///< From the surface toward the boid.
-  Floats least;       ///< Never above the true distance, but for the solid's `rounding`.
+  Floats distance;     ///< The distance to the solid's surface. Rounding may make it negative.
+  Vectors<D> normal;   ///< From the surface toward the boid.
+  Floats lower_bound;  ///< A lower bound on the true distance, up to the solid's `rounding`.
 
   VOLERY_INLINE static Clearance exactly(Floats distance, const Vectors<D>& normal) {
     return {distance, normal, distance};
   }
 };
 
-/// How finely a mesh or terrain is looked at.
+/// How precisely the distance to a mesh or terrain is computed.
 enum class Detail : std::uint8_t {
-  kSmooth,    ///< Blended, unless that is too blurred for so short a reach.
-  kOpenings,  ///< The same, but exact for a simple shape, whose blend is coarse.
+  kSmooth,    ///< Interpolated from the lattice, unless that is too coarse for the reach.
+  kOpenings,  ///< As `kSmooth`, but exact for a mesh of few triangles, whose lattice is coarse.
   kExact
 };
 
 VOLERY_INLINE Mask is_within_faces(Floats highest) { return highest <= broadcast(1e-17F); }
 
-/// What a face adds to the way from a convex solid, given a boid's height above it and above the
-/// highest face. A boid that rounding has put within the faces takes the normal of the nearest.
+/// Returns one face's contribution to the offset from a convex solid, given a boid's height above
+/// that face and its greatest height above any. A boid that rounding has put inside takes the
+/// normal of the nearest face.
 VOLERY_INLINE Floats part_of_face(Floats above, Floats highest) {
   return select(is_within_faces(highest), masked(above == highest, broadcast(1.F)),
                 masked(above > zero(), above));
@@ -96,7 +97,8 @@ VOLERY_INLINE Clearance<D> clearance_from_cuboid(const Primitive& cuboid,
   return clearance_from_faces(away, highest);
 }
 
-/// It holds in `lanes`. A mesh or terrain beyond `reach` may count as being at that distance.
+/// Returns the clearance from one solid, which is valid only in `lanes`. A mesh or terrain beyond
+/// `reach` may be reported at that distance.
 template <int D>
 VOLERY_INLINE Clearance<D> clearance_from(const SolidSet::Entry& entry, const Vectors<D>& point,
                                           Mask lanes, Floats reach, Detail detail) {
@@ -138,20 +140,22 @@ HWY_NOINLINE Mask within_reach_of_solids(const Packet<D>& packet, Mask among, Fl
   Mask found = broadcast_flag(false);
   for_each_solid_near(packet, among, reach, [&](const SolidSet::Entry& entry, Mask lanes) HWY_ATTR {
     const Floats wide = reach + broadcast(entry.primitive.rounding);
-    const Floats least = clearance_from(entry, packet.position, lanes, wide, Detail::kExact).least;
-    found = Or(found, And(lanes, least < wide));
+    const Floats lower_bound =
+        clearance_from(entry, packet.position, lanes, wide, Detail::kExact).lower_bound;
+    found = Or(found, And(lanes, lower_bound < wide));
   });
   return found;
 }
 
-/// The boids whose body may meet a solid on the way to `to`. The margins cover all rounding.
+/// Returns the lanes whose body may touch a solid while it moves to `to`. The margins cover all
+/// rounding.
 template <int D>
 VOLERY_INLINE Mask may_touch_solids(const Packet<D>& packet, const Vectors<D>& to) {
   Floats extent = broadcast(packet.world.solids.scale);
   for (int k = 0; k < D; ++k) extent = Max(extent, Abs(packet.position[k]));
   const Floats reach = length(to - packet.position) * broadcast(1.0001F) +
                        broadcast(packet.species.body.radius * 1.0001) + extent * broadcast(1e-5F);
-  Mask touching = And(packet.used, packet.room <= reach);
+  Mask touching = And(packet.used, packet.clearance <= reach);
   VOLERY_IF (touching) touching = within_reach_of_solids(packet, touching, reach);
   return touching;
 }

@@ -7,7 +7,8 @@
 namespace volery {
 namespace {
 
-/// A fan in 2D. In 3D, a sunflower spiral, which gives each ray an equal area of the cone's cap.
+/// Spreads rays over a cone of `angle` degrees: as a fan in 2D, and in 3D as a Fibonacci spiral,
+/// which gives each ray an equal area of the cone's cap.
 std::vector<Vec3f> spread_rays(int count, double angle, int dimensions) {
   constexpr double kGoldenAngle = 137.50776405003785;
   std::vector<Vec3f> rays;
@@ -26,14 +27,16 @@ std::vector<Vec3f> spread_rays(int count, double angle, int dimensions) {
   return rays;
 }
 
-/// Below the rounding of the world's size, and of a step at top speed.
+/// Returns a magnitude that is below the rounding error of both the world's size and a step at top
+/// speed.
 float negligible_for(const Behavior& species, const Model& model) {
   const double size = largest(model.bounds.high - model.bounds.low);
   const double stride = species.speed.max > 0 ? species.speed.max * std::min(model.dt, 1.0) : size;
   return static_cast<float>(std::min<double>(kUsuallyNegligible, 0x1p-24 * std::min(size, stride)));
 }
 
-/// Separation is judged at half its radius, where boids in a dense flock are.
+/// Sets the rates that `stable_weights` uses. Separation's is taken at half its radius, which is
+/// about the spacing of a dense flock.
 void set_rates(const Behavior& species, int dimensions, SpeciesConstants& constants) {
   const double dt = constants.euler_dt, speed = species.speed.max;
   const double spacing =

@@ -12,7 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The unit vector toward a seen boid, or 0.
+/// Returns the unit vector toward the other boid in `lanes`, and 0 elsewhere or if the two
+/// coincide.
 template <int D>
 VOLERY_INLINE Vectors<D> toward(const Pair<D>& pair, Mask lanes) {
   const Mask apart = And(lanes, closer(broadcast(kTinySquare), pair.distance2));
@@ -33,7 +34,8 @@ struct RepulsionSum {
 template <int D>
 struct SocialSums {
   Vectors<D> orientation, attraction;
-  Floats orientation2, attraction_from2;  ///< Where the one ends and the other begins.
+  /// The squared radii at which orientation ends and attraction begins.
+  Floats orientation2, attraction_from2;
 
   VOLERY_INLINE void add(const Pair<D>& pair) {
     add_if(And(pair.seen, closer(pair.distance2, orientation2)), orientation, pair.heading());

@@ -1,4 +1,4 @@
-// What tasks notice during a step, for the world to act on afterward.
+// The events that tasks detect during a step, which the world applies afterward.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 namespace volery {
 
 struct PendingEvent {
-  /// In the order in which one boid's notes are acted on. Each says what `about` is.
+  /// One boid's events are applied in this order. Each comment says what `about` holds.
   enum Kind : std::uint8_t {
     kCatches,  ///< The prey's id.
     kArrived,  ///< The goal.
@@ -20,7 +20,7 @@ struct PendingEvent {
     kSunk,     ///< The sink.
     kHit,      ///< The obstacle.
     kLanded,   ///< The obstacle, or `kNothing` for the floor or for its spot.
-    kSeeks,    ///< Nothing. It wants a spot.
+    kSeeks,    ///< Nothing. The boid asks for a spot on a perch.
     kChanges,  ///< The new state.
   };
   static constexpr std::uint32_t kNothing = UINT32_MAX;
@@ -30,41 +30,41 @@ struct PendingEvent {
   std::uint32_t about = kNothing;
   Vec3f position{};
 
-  double order = 0;  ///< Of an arrival or death within the step, as `Approach::order`.
+  double order = 0;  ///< Sorts arrivals and deaths within the step, as `Approach::order`.
   struct {
     std::uint32_t species = 0, slot = 0;
   } hunter{};
 };
 
-/// Takes notes from many threads, in any order.
+/// Collects events from many threads, in any order.
 class EventQueue {
  public:
   // NOLINTNEXTLINE(bugprone-exception-escape): locking throws only for a broken mutex.
-  void add(const PendingEvent& note) noexcept {
+  void add(const PendingEvent& event) noexcept {
     const std::scoped_lock lock(mutex_);
     try {
-      notes_.push_back(note);
+      events_.push_back(event);
     } catch (const std::bad_alloc&) {
-      complete_ = false;  // The step must still end for every boid.
+      complete_ = false;  // The error is deferred, so that the step still ends for every boid.
     }
   }
 
-  void reserve(std::size_t notes) { notes_.reserve(notes); }
+  void reserve(std::size_t count) { events_.reserve(count); }
 
   void clear() {
-    notes_.clear();
+    events_.clear();
     complete_ = true;
   }
 
-  /// Throws if memory ran out for any.
+  /// Returns the events, or throws `std::bad_alloc` if any was dropped for lack of memory.
   std::vector<PendingEvent>& notes() {
     if (!complete_) throw std::bad_alloc();
-    return notes_;
+    return events_;
   }
 
  private:
   std::mutex mutex_;
-  std::vector<PendingEvent> notes_;
+  std::vector<PendingEvent> events_;
   bool complete_ = true;
 };
 

@@ -1,4 +1,5 @@
-// Fleeing: away from all of one species within a radius, all round, and most from the closest.
+// Fleeing steers away from all boids of one species within a radius, in any direction. The closest
+// count most.
 #if defined(VOLERY_FLEE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_FLEE_INL
 #undef VOLERY_FLEE_INL
@@ -26,7 +27,7 @@ HWY_NOINLINE Vectors<D> flee(const Packet<D>& packet, const Pursuit& pursuit) {
   ThreatSum<D> sum{zeros<D>()};
   const auto view = FieldOfView<D>::all_round(packet, squared(pursuit.radius));
   for_each_neighbor(packet, packet.world.species[pursuit.other], view, sum);
-  return unit(clamp_each(sum.away, kStrongest)) * broadcast(pursuit.weight);
+  return unit(clamp_each(sum.away, kMaxMagnitude)) * broadcast(pursuit.weight);
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -15,8 +15,9 @@ namespace volery::HWY_NAMESPACE {
 /// Cohesion's and alignment's sums over the flockmates.
 template <int D, bool Weighted>
 struct FlockmateSums {
-  Vectors<D> offset;    ///< Each times its mass, if they are weighted.
-  Vectors<D> velocity;  ///< Of velocities, or of headings if those are matched.
+  Vectors<D> offset;  ///< The sum of the offsets, each times its boid's mass if `Weighted`.
+  /// The sum of the velocities, or of the headings if alignment matches those.
+  Vectors<D> velocity;
   Floats count, mass;
   ConstAxes SpeciesView::*matched;
   bool masses_differ;
@@ -36,12 +37,12 @@ struct FlockmateSums {
   }
 };
 
-/// The numbers of separation in each lane.
-struct PersonalSpace {
+/// Separation's parameters, per lane since the lanes may be in different states.
+struct SeparationParams {
   Floats radius2, epsilon, epsilon2;
   float reach2;  ///< No lane's `radius2` is larger.
 
-  VOLERY_INLINE static PersonalSpace of(const SpeciesView& own) {
+  VOLERY_INLINE static SeparationParams of(const SpeciesView& own) {
     const float reach2 = own.has(Trait::kSeparation) ? own.separation2 : 0;
     return {broadcast(reach2), broadcast(own.epsilon), broadcast(own.epsilon * own.epsilon),
             reach2};
@@ -52,7 +53,7 @@ template <int D>
 struct SeparationSum {
   Vectors<D> push;
   const Packet<D>* packet;
-  const PersonalSpace* space;
+  const SeparationParams* params;
 
   VOLERY_INLINE void add(const Pair<D>& pair) {
     const SpeciesView& own = packet->species;
@@ -60,11 +61,11 @@ struct SeparationSum {
     if (pair.may_coincide) {
       const Mask coincides = And(pair.seen, pair.distance2 == zero());
       VOLERY_IF (coincides) {
-        offset = select(coincides, direction_to(pair.id()) * space->epsilon, offset);
+        offset = select(coincides, direction_to(pair.id()) * params->epsilon, offset);
       }
     }
-    const Floats scale = falloff(own.separation.falloff, Max(pair.distance2, space->epsilon2));
-    push = push + offset * masked(And(pair.seen, closer(pair.distance2, space->radius2)), scale);
+    const Floats scale = falloff(own.separation.falloff, Max(pair.distance2, params->epsilon2));
+    push = push + offset * masked(And(pair.seen, closer(pair.distance2, params->radius2)), scale);
   }
 
   VOLERY_INLINE static Floats falloff(Falloff kind, Floats distance2) {
@@ -74,7 +75,8 @@ struct SeparationSum {
            (kind == Falloff::kConstant ? Sqrt(distance2) : distance2 * Sqrt(distance2));
   }
 
-  /// A direction to a boid at the same point. Each id has a point of its own in a cube.
+  /// Returns a direction to a coincident boid. Each id hashes to a point in a cube, so the two
+  /// boids get opposite directions.
   VOLERY_INLINE Vectors<D> direction_to(Words other_id) const {
     const Words own = random_word(packet->species.coincident_key, packet->id());
     const Words other = random_word(packet->species.coincident_key, other_id);
@@ -91,17 +93,18 @@ struct SeparationSum {
   }
 };
 
-/// The manual's c, a and s, before the steering shapes them.
+/// The vectors c, a and s of docs/model.md, before the steering mode and the weights are applied.
 template <int D>
-struct ThreeRules {
+struct FlockingTerms {
   Vectors<D> cohesion, alignment, separation;
-  Floats flockmates;  ///< How many there are.
+  Floats flockmates;  ///< The number of flockmates.
 };
 
-/// The flock's totals, less each boid's own part.
+/// Computes cohesion and alignment from the whole flock's totals, less each boid's own
+/// contribution.
 template <int D>
 HWY_NOINLINE void follow_whole_flock(const Packet<D>& packet, const Totals& totals,
-                                     ThreeRules<D>& rules) {
+                                     FlockingTerms<D>& rules) {
   const SpeciesView& own = packet.species;
   Floats mass = broadcast(own.mass);
   VOLERY_IF (own.masses != nullptr) mass = load(own.masses, packet.first);
@@ -117,8 +120,8 @@ HWY_NOINLINE void follow_whole_flock(const Packet<D>& packet, const Totals& tota
 }
 
 template <bool Weighted, int D>
-VOLERY_INLINE ThreeRules<D> sum_neighbors(const Packet<D>& packet, const FieldOfView<D>& view,
-                                          const PersonalSpace& space) {
+VOLERY_INLINE FlockingTerms<D> sum_neighbors(const Packet<D>& packet, const FieldOfView<D>& view,
+                                             const SeparationParams& params) {
   const bool headings = packet.species.alignment.match == Match::kHeading;
   FlockmateSums<D, Weighted> mates{zeros<D>(),
                                    zeros<D>(),
@@ -126,8 +129,8 @@ VOLERY_INLINE ThreeRules<D> sum_neighbors(const Packet<D>& packet, const FieldOf
                                    zero(),
                                    headings ? &SpeciesView::headings : &SpeciesView::velocities,
                                    packet.species.weighs_flockmates};
-  SeparationSum<D> separation{zeros<D>(), &packet, &space};
-  for_each_seen(packet, view, mates, space.reach2, separation);
+  SeparationSum<D> separation{zeros<D>(), &packet, &params};
+  for_each_seen(packet, view, mates, params.reach2, separation);
   const Floats share = inverse(mates.count);
   return {mates.offset * (Weighted ? inverse(mates.mass) : share), mates.velocity * share,
           separation.push, mates.count};
@@ -142,13 +145,13 @@ VOLERY_INLINE Vectors<D> seek(const Packet<D>& packet, const Vectors<D>& x) {
 }
 
 template <int D>
-VOLERY_INLINE ThreeRules<D> sense_flock(const Packet<D>& packet, const FieldOfView<D>& view,
-                                        const PersonalSpace& space) {
+VOLERY_INLINE FlockingTerms<D> sense_flock(const Packet<D>& packet, const FieldOfView<D>& view,
+                                           const SeparationParams& params) {
   const SpeciesView& own = packet.species;
   // Weights of 1 give the same bits, so one shader serves whatever the masses are.
-  ThreeRules<D> rules = kRecorded || own.weighs_flockmates
-                            ? sum_neighbors<true>(packet, view, space)
-                            : sum_neighbors<false>(packet, view, space);
+  FlockingTerms<D> rules = kRecorded || own.weighs_flockmates
+                               ? sum_neighbors<true>(packet, view, params)
+                               : sum_neighbors<false>(packet, view, params);
   VOLERY_IF (own.sees_whole_flock) {
     const Totals totals = flock_totals(packet);
     VOLERY_IF (totals.count >= 2) follow_whole_flock(packet, totals, rules);
@@ -160,8 +163,8 @@ struct RuleWeights {
   Floats cohesion, alignment, separation;
 };
 
-/// The boids' weights, lowered to what a step of this length can take. Cohesion and separation keep
-/// their ratio, and so the flock its spacing.
+/// Returns the boids' weights, lowered as far as needed to keep a step of this length stable.
+/// Cohesion and separation are scaled alike, so that the flock keeps its spacing.
 template <int D>
 VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockmates) {
   const SpeciesView& own = packet.species;
@@ -196,12 +199,13 @@ VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockma
 }
 
 template <int D, class Sum>
-VOLERY_INLINE void add_flocking(const Packet<D>& packet, const ThreeRules<D>& rules, Sum& total) {
+VOLERY_INLINE void add_flocking(const Packet<D>& packet, const FlockingTerms<D>& rules,
+                                Sum& total) {
   const SpeciesView& own = packet.species;
-  Vectors<D> c = clamp_each(rules.cohesion, kStrongest);
+  Vectors<D> c = clamp_each(rules.cohesion, kMaxMagnitude);
   Vectors<D> a =
       own.alignment.match == Match::kHeading ? rules.alignment * packet.speed : rules.alignment;
-  Vectors<D> s = clamp_each(rules.separation, kStrongest);
+  Vectors<D> s = clamp_each(rules.separation, kMaxMagnitude);
 
   if (own.steering == Steering::kForce) {
     a = masked(rules.flockmates > zero(), a - packet.velocity);

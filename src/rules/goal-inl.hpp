@@ -1,4 +1,4 @@
-// The pull of a goal. The manual's page on the model states the equations.
+// The pull of a goal. docs/model.md states the equations.
 #if defined(VOLERY_GOAL_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_GOAL_INL
 #undef VOLERY_GOAL_INL
@@ -11,15 +11,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// From the boids to a goal.
+/// The initial direction and the length of each boid's path to a goal.
 template <int D>
-struct Way {
+struct PathToGoal {
   Vectors<D> direction;
   Floats length;
   Mask routed;
 };
 
-/// Slows the boids that are within `arrive`, and returns what is left of the pull.
+/// Slows the `near` lanes for arrival, and returns the pull with braking blended in. `far` is the
+/// distance as a fraction of that at which slowing begins.
 template <int D>
 VOLERY_INLINE Vectors<D> arrive(Packet<D>& packet, const GoalView& goal, const Vectors<D>& pull,
                                 Floats far, Mask near, Floats gain) {
@@ -32,7 +33,7 @@ VOLERY_INLINE Vectors<D> arrive(Packet<D>& packet, const GoalView& goal, const V
   const Floats damping = Min(broadcast(2 * packet.species.speed.max / goal.arrive) * gain,
                              broadcast(1 / packet.world.dt));
   const Floats spring = stiffness_gain(
-      broadcast(std::min<double>(goal.weight / goal.arrive * dt * dt, kStrongest)) * gain);
+      broadcast(std::min<double>(goal.weight / goal.arrive * dt * dt, kMaxMagnitude)) * gain);
   const Vectors<D> drag = (broadcast<D>(goal.velocity) - packet.velocity) * damping;
   return select(near, pull * (far * spring) + drag * (broadcast(1.F) - far), pull);
 }
@@ -48,20 +49,20 @@ VOLERY_INLINE Vectors<D> nearest_image(const Bounds& world, Vectors<D> d) {
   return d;
 }
 
-/// To the nearest image of a goal.
+/// Returns the offset to the nearest image of a goal.
 template <int D>
 VOLERY_INLINE Vectors<D> offset_to(const Packet<D>& packet, const GoalView& goal) {
   return nearest_image(packet.world.bounds, broadcast<D>(goal.position) - packet.position);
 }
 
 template <int D>
-VOLERY_INLINE Way<D> way_to(const Packet<D>& packet, const GoalView& goal, const Vectors<D>& offset,
-                            Mask lanes) {
+VOLERY_INLINE PathToGoal<D> path_to(const Packet<D>& packet, const GoalView& goal,
+                                    const Vectors<D>& offset, Mask lanes) {
   const Floats distance = length(offset);
-  Way<D> way{offset * inverse(distance), distance, broadcast_flag(false)};
+  PathToGoal<D> path{offset * inverse(distance), distance, broadcast_flag(false)};
   if constexpr (!kRecorded)
-    if (goal.route.signposts) follow_route(packet, goal, And(lanes, packet.used), way);
-  return way;
+    if (goal.route.signposts) follow_route(packet, goal, And(lanes, packet.used), path);
+  return path;
 }
 
 template <int D>
@@ -70,21 +71,21 @@ VOLERY_INLINE Vectors<D> goal(Packet<D>& packet, const GoalView& goal) {
   const Mask within = dot(d, d) < broadcast(goal.radius2);
   Vectors<D> pull = zeros<D>();
   VOLERY_IF (within) {
-    const Way<D> way = way_to(packet, goal, d, within);
-    pull = masked(within, way.direction * broadcast(goal.weight));
+    const PathToGoal<D> path = path_to(packet, goal, d, within);
+    pull = masked(within, path.direction * broadcast(goal.weight));
     if (!packet.world.solids.empty()) {
-      auto& wish = packet.wish;
-      const Mask stronger = And(within, broadcast(goal.weight) > wish.weight);
-      wish = {select(stronger, way.direction, wish.direction),
-              select(stronger, broadcast(goal.weight), wish.weight),
-              Or(And(stronger, way.routed), AndNot(stronger, wish.routed))};
+      auto& goal_pull = packet.goal_pull;
+      const Mask stronger = And(within, broadcast(goal.weight) > goal_pull.weight);
+      goal_pull = {select(stronger, path.direction, goal_pull.direction),
+                   select(stronger, broadcast(goal.weight), goal_pull.weight),
+                   Or(And(stronger, path.routed), AndNot(stronger, goal_pull.routed))};
     }
     VOLERY_IF (goal.arrive > 0) {
       // A boid whose step is long beside `arrive` begins to slow from farther off, or it would
       // overshoot.
       const double rate = packet.species.speed.max * packet.species.euler_dt / goal.arrive;
-      const Floats gain = damping_gain(broadcast(std::min<double>(rate, kStrongest)));
-      const Floats far = way.length / broadcast(goal.arrive) * gain;
+      const Floats gain = damping_gain(broadcast(std::min<double>(rate, kMaxMagnitude)));
+      const Floats far = path.length / broadcast(goal.arrive) * gain;
       const Mask near = And(within, far < broadcast(1.F));
       VOLERY_IF (near) pull = arrive(packet, goal, pull, far, near, gain);
     }

@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The direction of `x`. Where that is 0, a boid keeps its heading, or draws one if it has none.
+/// Normalizes `x`. Where it is 0, a boid keeps its heading, or gets a random one if it is at rest.
 template <int D>
 VOLERY_INLINE Vectors<D> direction_of(const Packet<D>& packet, const Vectors<D>& x) {
   const Floats size = length(x);

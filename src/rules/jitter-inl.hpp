@@ -12,22 +12,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// A packet's draws for one purpose.
+/// Draws random directions for a packet. Each lane's sequence depends only on the key and its
+/// boid's id.
 template <int D>
 class Jitter {
  public:
   VOLERY_INLINE Jitter(const Packet<D>& packet, std::uint64_t key) : id_(packet.id()), key_(key) {}
 
-  /// This step's noise.
+  /// Uses the key of this step's `noise`.
   VOLERY_INLINE explicit Jitter(const Packet<D>& packet)
       : Jitter(packet, random_key(packet.world.seed, Purpose::kNoise, packet.world.step)) {}
 
-  /// Any direction.
+  /// Returns a uniformly random unit vector.
   VOLERY_INLINE Vectors<D> direction() {
     return on_cap(broadcast<D>(Vec3f{1, 0, 0}), broadcast(1.F));
   }
 
-  /// A direction spread evenly over the cone round `axis` that is `width` radians wide.
+  /// Returns a uniformly random direction in the cone around `axis` that is `width` radians wide.
   VOLERY_INLINE Vectors<D> within(const Vectors<D>& axis, Floats width) {
     const Floats turns = width * broadcast(0.5 / std::numbers::pi);
     if constexpr (D == 2) return on_cap(axis, turns);
@@ -51,42 +52,44 @@ class Jitter {
     }
   }
 
-  /// A unit vector square to `axis`.
+  /// Returns a random unit vector perpendicular to `axis`.
   VOLERY_INLINE Vectors<D> across(const Vectors<D>& axis) {
     if constexpr (D == 3) return side_of(axis);
     return side_of(axis) * select(draw() < zero(), broadcast(-1.F), broadcast(1.F));
   }
 
  private:
-  /// In [-1, 1).
+  /// Returns the next uniform draw in [-1, 1).
   VOLERY_INLINE Floats draw() {
     key_ = mix(key_);
     return signed_fraction(random_word(key_, id_));
   }
 
-  /// As Box and Muller draw them.
+  /// Returns two standard normal draws, by the Box-Muller transform.
   VOLERY_INLINE Vectors<2> two_normals() {
     const Floats size =
         Sqrt(Abs(broadcast(2.F) * natural_log((broadcast(1.F) - draw()) * broadcast(0.5F))));
     return cos_sin_pi(draw()) * size;
   }
 
-  /// One of the directions nearest to `axis`, which are a `share` of all.
+  /// Returns a uniformly random direction on the cap around `axis` that covers the fraction `share`
+  /// of all directions.
   VOLERY_INLINE Vectors<D> on_cap(const Vectors<D>& axis, Floats share) {
     if constexpr (D == 2) {
       return rotated(axis, cos_sin_pi(draw() * share));
     } else {
-      const Floats drop = (draw() + broadcast(1.F)) * share;  // 1 − cos, which is even on a cap
+      const Floats drop = (draw() + broadcast(1.F)) * share;  // 1 − cos is uniform on a cap.
       return rotated(axis, {{broadcast(1.F) - drop, Sqrt(drop * (broadcast(2.F) - drop))}});
     }
   }
 
-  /// The left of a unit vector, or in 3D a side that is drawn.
+  /// Returns a perpendicular to a unit vector: its left in 2D, and a random one in 3D.
   VOLERY_INLINE Vectors<D> side_of(const Vectors<D>& axis) {
     if constexpr (D == 2) {
       return {{Neg(axis[1]), axis[0]}};
     } else {
-      // The mirror that takes the nearer pole of z to `axis` takes the equator to its sides.
+      // The reflection that maps the nearer pole of z to `axis` maps the equator to vectors
+      // perpendicular to `axis`.
       const Vectors<2> flat = cos_sin_pi(draw());
       const Vectors<3> equator{{flat[0], flat[1], zero()}};
       Vectors<3> normal = axis;
@@ -115,7 +118,8 @@ HWY_NOINLINE Vectors<D> kick(const Packet<D>& packet) {
   return change;
 }
 
-/// A drawn unit vector for each boid: square to a heading, or any way if that is 0.
+/// Returns a random unit vector for each boid: perpendicular to `heading`, or in any direction if
+/// that is 0.
 template <int D>
 HWY_NOINLINE Vectors<D> random_side(const Packet<D>& packet, Vectors<D> heading,
                                     std::uint64_t key) {
@@ -124,7 +128,7 @@ HWY_NOINLINE Vectors<D> random_side(const Packet<D>& packet, Vectors<D> heading,
   return Jitter<D>(packet, key).across(heading);
 }
 
-/// One that is new at every step.
+/// Returns a random perpendicular to the boids' heading, which is drawn anew at every step.
 template <int D>
 VOLERY_INLINE Vectors<D> random_side(const Packet<D>& packet) {
   return random_side(packet, packet.heading,

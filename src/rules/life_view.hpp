@@ -9,17 +9,17 @@
 
 namespace volery {
 
-/// How a boid is carried just now. These numbers are part of the checkpoint format.
+/// A boid's current mode of locomotion. These numbers are part of the checkpoint format.
 enum Footing : std::uint8_t {
-  kAirborne,  ///< By the rules alone.
+  kAirborne,  ///< In free flight, moved only by the steering rules.
   kRising,
-  kGliding,  ///< Down to the ground.
-  kHoming,   ///< To its spot.
+  kGliding,  ///< Descending to the ground.
+  kHoming,   ///< Flying to its spot on a perch.
   kGrounded,
   kPerched
 };
 
-/// An event's bit in a boid's news.
+/// Returns an event's bit in a boid's `recent_events`.
 constexpr std::uint32_t event_bit(EventKind kind) { return 1U << static_cast<int>(kind); }
 
 /// What a trigger's `near` or `far` names.
@@ -36,13 +36,13 @@ struct TriggerView {
   std::uint32_t from = 0, to = 0;
   std::uint32_t soonest = 0, latest = 0, delay = 0;
   float rounding = 0;               ///< The part of a step by which `soonest` was rounded up.
-  std::uint32_t recent_events = 0;  ///< The bit of `on`.
-  double chance = 1;                ///< In one step.
-  std::uint64_t key = 0;            ///< Of its draws.
+  std::uint32_t recent_events = 0;  ///< The `event_bit` of the trigger's `on`, or 0.
+  double chance = 1;                ///< The probability of firing in one step.
+  std::uint64_t key = 0;            ///< The key of its random draws.
   Subject near_to, far_from;
   float radius = 0, follows = 0;
-  std::array<std::uint8_t, kMaxSpecies>
-      to_of_species{};  ///< Each one's state of the same name as `to`.
+  /// For each species, the state that has the same name as `to`, or `kNoState`.
+  std::array<std::uint8_t, kMaxSpecies> to_of_species{};
 };
 
 /// How many of a species are in each state.

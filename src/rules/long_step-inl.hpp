@@ -1,4 +1,4 @@
-// Keeps the rules stable when a step is long. The manual's page on the model states the equations.
+// Keeps the rules stable when a step is long. docs/model.md states the equations.
 #if defined(VOLERY_LONG_STEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_LONG_STEP_INL
 #undef VOLERY_LONG_STEP_INL
@@ -11,11 +11,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The gain that lets `x` grow smoothly from `start` by at most `room`.
-VOLERY_INLINE Floats saturating_gain(Floats x, float start, Floats room) {
-  x = clamp(x, broadcast(start), broadcast(kStrongest));
+/// Returns a gain such that `gain * x` equals `x` up to `start`, and then approaches `start +
+/// headroom` smoothly.
+VOLERY_INLINE Floats saturating_gain(Floats x, float start, Floats headroom) {
+  x = clamp(x, broadcast(start), broadcast(kMaxMagnitude));
   const Floats excess = x - broadcast(start);
-  return (broadcast(start) + room * (excess / (excess + room))) / x;
+  return (broadcast(start) + headroom * (excess / (excess + headroom))) / x;
 }
 
 /// The gain on a rule that relaxes a velocity at the rate `x` per step. With it, a step closes less
@@ -32,21 +33,23 @@ VOLERY_INLINE Floats damping_gain(Floats x) {
 /// The gain on a rule that acts as a spring, where `x2` is the square of its angular frequency per
 /// step. The springs of many `neighbors` add up, so each may be less stiff.
 VOLERY_INLINE Floats stiffness_gain(Floats x2, Floats neighbors = zero()) {
-  constexpr float kRoom = 0.21F, kFewNeighbors = 4;
+  constexpr float kHeadroom = 0.21F, kFewNeighbors = 4;
   const Mask stiff = x2 > broadcast(kLongStep * kLongStep);
   Floats gain = broadcast(1.F);
   VOLERY_IF (stiff) {
-    const Floats room = broadcast(kRoom * kFewNeighbors) / Max(neighbors, broadcast(kFewNeighbors));
-    gain = select(stiff, saturating_gain(x2, kShortStep * kShortStep, room), gain);
+    const Floats headroom =
+        broadcast(kHeadroom * kFewNeighbors) / Max(neighbors, broadcast(kFewNeighbors));
+    gain = select(stiff, saturating_gain(x2, kShortStep * kShortStep, headroom), gain);
   }
   return gain;
 }
 
-/// The share of `cruise` that is summed with the other forces. Rounding would turn some of a
-/// stronger pull sideways, where no gain holds it, so the rest joins after the gains.
+/// Returns the fraction of `cruise` that is summed with the other forces. Rounding would turn part
+/// of a stronger pull sideways, where no gain limits it, so `after_drag` adds the rest after the
+/// gains.
 VOLERY_INLINE Floats summed_share_of_cruise(const SpeciesView& species) {
-  const Floats most = broadcast(64.F);  // a rate times dt
-  return most / Max(broadcast(species.cruise.weight * species.euler_dt), most);
+  const Floats max_rate = broadcast(64.F);  // This limits the weight times dt.
+  return max_rate / Max(broadcast(species.cruise.weight * species.euler_dt), max_rate);
 }
 
 /// The drag of `cruise` and `level`, which every other force works against. So their gains apply to
@@ -57,7 +60,7 @@ class Drag {
   VOLERY_INLINE explicit Drag(const Packet<D>& packet) : heading_(packet.heading) {
     const SpeciesView& species = packet.species;
     const Floats rate = broadcast(std::max(species.cruise.weight, 0.0) * species.euler_dt);
-    // Across its heading, `cruise` only damps a boid that is faster than it likes.
+    // Across the heading, `cruise` damps only a boid that is above its cruising speed.
     const Floats excess = broadcast(1.F) - packet.trait(Trait::kCruise) * inverse(packet.speed);
     along_ = Axis(rate);
     across_.loss = rate * Max(excess, zero());
@@ -75,7 +78,7 @@ class Drag {
     return rest - damped_heading() * (dot(rest, heading_) * resistance());
   }
 
-  /// The same for a force along the heading, without the rounding of a difference.
+  /// Returns `damped(heading)`, in a form that avoids cancellation.
   VOLERY_INLINE Vectors<D> damped_heading() const {
     const Vectors<D> heading = damped_across(heading_);
     return heading * (broadcast(1.F) / (broadcast(1.F) + dot(heading, heading_) * resistance()));
@@ -93,7 +96,7 @@ class Drag {
 
  private:
   struct Axis {
-    Floats gain, loss;  ///< The loss is the share of a velocity that a step takes.
+    Floats gain, loss;  ///< `loss` is the fraction of the velocity that one step removes.
 
     VOLERY_INLINE Axis() : gain(zero()), loss(zero()) {}
     VOLERY_INLINE explicit Axis(Floats x) : gain(damping_gain(x)), loss(x * gain) {}
@@ -122,11 +125,11 @@ HWY_NOINLINE Vectors<D> after_drag(const Packet<D>& packet, const Vectors<D>& ac
   Vectors<D> total = drag.damped(acceleration);
   const Floats rest = broadcast(1.F) - summed_share_of_cruise(packet.species);
   VOLERY_IF (rest > zero()) {
-    const Floats lacking = packet.trait(Trait::kCruise) - packet.speed;
+    const Floats speed_deficit = packet.trait(Trait::kCruise) - packet.speed;
     const Floats weight = broadcast(packet.species.cruise.weight) * rest;
-    total = total + drag.damped_heading() * weight * lacking;
+    total = total + drag.damped_heading() * weight * speed_deficit;
   }
-  return clamp_each(total, kStrongest);
+  return clamp_each(total, kMaxMagnitude);
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -1,4 +1,5 @@
-// From an acceleration to a new velocity and position, within the limits and the edges.
+// Integrates an acceleration into a new velocity and position, within the boid's limits and the
+// world's edges.
 #if defined(VOLERY_MOVE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_MOVE_INL
 #undef VOLERY_MOVE_INL
@@ -12,7 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// The part of `x` that is square to the heading, and whether rounding could explain all of it.
+/// The component of `x` perpendicular to the heading, and whether it is no more than rounding
+/// error.
 template <int D>
 struct Sideways {
   Vectors<D> part;
@@ -23,7 +25,8 @@ struct Sideways {
         none(dot(part, part) <= dot(x, x) * broadcast(1e-11F)) {}
 };
 
-/// A boid that can't slow down any more, and brakes dead astern, would never turn. So it veers.
+/// A boid at its minimum speed whose acceleration points straight backward would never turn, so
+/// this adds a random sideways nudge.
 template <int D>
 VOLERY_INLINE Vectors<D> veer_if_stuck(const Packet<D>& packet, Vectors<D> desired,
                                        const Vectors<D>& change) {
@@ -38,8 +41,7 @@ VOLERY_INLINE Vectors<D> veer_if_stuck(const Packet<D>& packet, Vectors<D> desir
   return desired;
 }
 
-/// Where the desired velocity is further from the old heading than one step's turn, goes only that
-/// far.
+/// Limits the angle between the old heading and the new velocity to `max_turn`.
 template <int D>
 VOLERY_INLINE Vectors<D> limit_turn(const Packet<D>& packet, const Vectors<D>& desired,
                                     const Vectors<D>& heading, Vectors<D> velocity) {
@@ -49,7 +51,8 @@ VOLERY_INLINE Vectors<D> limit_turn(const Packet<D>& packet, const Vectors<D>& d
   const Mask too_far = AndNot(packet.resting(), dot(chord, chord) > broadcast(2 - 2 * cos));
   VOLERY_IF (too_far) {
     const Sideways<D> sideways(heading, packet.heading);
-    Vectors<D> side = unit(Sideways<D>(sideways.part, packet.heading).part);  // twice, for accuracy
+    // Projecting a second time removes the first projection's rounding error.
+    Vectors<D> side = unit(Sideways<D>(sideways.part, packet.heading).part);
     const Mask reversed = And(And(too_far, sideways.none), dot(heading, packet.heading) < zero());
     VOLERY_IF (reversed) side = select(reversed, random_side(packet), side);
     const Vectors<D> turned = packet.heading * broadcast(cos) + side * broadcast(sin);
@@ -62,29 +65,29 @@ VOLERY_INLINE Vectors<D> limit_turn(const Packet<D>& packet, const Vectors<D>& d
 template <int D>
 VOLERY_INLINE Vectors<D> new_velocity(const Packet<D>& packet, Vectors<D> acceleration) {
   const SpeciesView& species = packet.species;
-  acceleration = clamp_each(acceleration, kStrongest);
+  acceleration = clamp_each(acceleration, kMaxMagnitude);
   VOLERY_IF (species.drag_rate > kLongStep) acceleration = after_drag(packet, acceleration);
   VOLERY_IF (species.limits.force != kUnlimited) {
     acceleration = cap(acceleration, broadcast(species.limits.force));
   }
-  const Vectors<D> change = clamp_each(acceleration * broadcast(packet.world.dt), kStrongest);
+  const Vectors<D> change = clamp_each(acceleration * broadcast(packet.world.dt), kMaxMagnitude);
   Vectors<D> desired = packet.velocity + change;
   VOLERY_IF (species.speed.min > 0) desired = veer_if_stuck(packet, desired, change);
   VOLERY_IF (species.has(Trait::kDiffusion)) desired = desired + kick(packet);
 
   // Within the speed limits the desired velocity keeps its bits, since x/x is exactly 1.
   const Floats size = length(desired);
-  const Mask aimless = size == zero();
+  const Mask stopped = size == zero();
   Vectors<D> velocity = desired * (clamp(size, packet.min_speed, packet.max_speed) / size);
   VOLERY_IF (species.max_turn.has_value()) {
     velocity = limit_turn(packet, desired, desired * inverse(size), velocity);
   }
-  VOLERY_IF (aimless) {
+  VOLERY_IF (stopped) {
     Vectors<D> heading = packet.heading;
     VOLERY_IF (species.speed.min > 0) {
       heading = select(packet.resting(), random_side(packet), heading);
     }
-    velocity = select(aimless, heading * packet.min_speed, velocity);
+    velocity = select(stopped, heading * packet.min_speed, velocity);
   }
   return velocity;
 }

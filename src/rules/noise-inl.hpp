@@ -17,10 +17,12 @@ namespace volery::HWY_NAMESPACE {
 template <int D>
 class Simplex {
  public:
-  /// Splits the time's share of the lattice coordinates in doubles, so that long runs stay smooth.
+  /// Splits the time's part of the lattice coordinates into a whole number and a fraction in
+  /// doubles, so that long runs stay smooth.
   VOLERY_INLINE Simplex(std::uint64_t key, double time) : key_(static_cast<std::uint32_t>(key)) {
     for (int k = 0; k < kAxes; ++k) {
-      // The drawn start keeps the origin, where such noise is 0, from being special.
+      // Simplex noise is 0 at the lattice's origin, so a random offset moves that away from the
+      // world's.
       const double start = static_cast<double>(mix(key + k) >> 40) * 0x1p-24;
       const double skewed = start + time * kSkew + (k == D ? time : 0);
       const double whole = std::floor(skewed);
@@ -46,7 +48,7 @@ class Simplex {
       sum = sum + offset[k];
     }
 
-    // The way to the opposite corner takes the axes in the order of their offsets.
+    // The path to the opposite corner takes the axes in the order of their offsets.
     Vectors<kAxes> rank = zeros<kAxes>();
     for (int k = 0; k < kAxes; ++k) {
       for (int other = 0; other < k; ++other) {
@@ -57,14 +59,14 @@ class Simplex {
     }
     for (int k = 0; k < kAxes; ++k) offset[k] = offset[k] - sum * broadcast(kUnskew);
 
-    Vectors<D> noise = share(corner, offset);
+    Vectors<D> noise = contribution(corner, offset);
     for (int step = 0; step < kAxes; ++step) {
       for (int k = 0; k < kAxes; ++k) {
         const Mask now = rank[k] == broadcast(static_cast<float>(step));
         offset[k] = offset[k] + select(now, broadcast(kUnskew - 1), broadcast(kUnskew));
         corner = select(now, corner + broadcast_word(kStrides[k]), corner);
       }
-      noise = noise + share(corner, offset);
+      noise = noise + contribution(corner, offset);
     }
     return noise * broadcast(D == 2 ? 62.F : 54.F);
   }
@@ -76,8 +78,9 @@ class Simplex {
   static constexpr std::array<std::uint32_t, 4> kStrides{0x9e3779b1, 0x85ebca77, 0xc2b2ae3d,
                                                          0x27d4eb2f};
 
-  /// One corner's part. Each noise's gradient is ±1 along every axis, by one bit of the hash.
-  VOLERY_INLINE static Vectors<D> share(Words corner, const Vectors<kAxes>& offset) {
+  /// Returns one corner's contribution. Each noise's gradient is ±1 along every axis, by one bit of
+  /// the hash.
+  VOLERY_INLINE static Vectors<D> contribution(Words corner, const Vectors<kAxes>& offset) {
     Floats fade = broadcast(0.5F);
     for (int k = 0; k < kAxes; ++k) fade = fade - offset[k] * offset[k];
     fade = Max(fade, zero());
@@ -98,7 +101,8 @@ class Simplex {
   std::array<float, kAxes> fraction_;
 };
 
-/// Before the seam of a wrapped axis, the field fades into what lies just before the other side.
+/// Samples the turbulence field. Near the upper edge of a wrapped axis, it cross-fades with the
+/// field just below the lower edge, so that it is continuous across the seam.
 template <int D>
 HWY_NOINLINE Vectors<D> turbulence(const StepView& world, const SpeciesView& species,
                                    const Vectors<D>& position, Mask used) {
@@ -133,7 +137,8 @@ HWY_NOINLINE Vectors<D> turbulence(const StepView& world, const SpeciesView& spe
   return field;
 }
 
-/// Eases from one drawn vector to the next, each boid on a clock of its own.
+/// Returns the `wander` urge, which eases from one random vector to the next once per period. Each
+/// boid has a phase of its own.
 template <int D>
 HWY_NOINLINE Vectors<D> wander(const Packet<D>& packet) {
   const double periods = packet.world.time / packet.species.wander.period;

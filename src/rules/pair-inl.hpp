@@ -15,12 +15,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// One other boid, as each lane finds it.
+/// One candidate neighbor, relative to the boid in each lane.
 template <int D>
 struct Pair {
-  Vectors<D> offset;  ///< To the other boid. It is finite in every lane.
+  Vectors<D> offset;  ///< The offset to the other boid. It is finite in every lane.
   Floats distance2;
-  Mask seen;  ///< No lane sees its own boid.
+  Mask seen;  ///< The lanes that see it. No lane sees its own boid.
   const SpeciesView& species;
   Slot slot;
   bool may_coincide;  ///< Whether a lane may see it at a distance of 0.
@@ -39,8 +39,8 @@ struct FieldOfView {
   Floats cone;   ///< As `SpeciesConstants::cone`.
   float reach2;  ///< No lane's `radius2` is larger.
   bool has_cone;
-  bool passes_halfway;  ///< It reaches halfway round a wrapped world.
-  bool general;         ///< The CPU's quick loop can't serve it.
+  bool passes_halfway;  ///< Whether it reaches halfway around a wrapped world.
+  bool general;         ///< Whether the CPU must use its general pair loop.
   const Rays<D>* rays;  ///< If there are any, only the boids that they hit are seen.
 
   VOLERY_INLINE static FieldOfView all_round(const Packet<D>& packet, float radius2) {
@@ -54,7 +54,7 @@ struct FieldOfView {
             nullptr};
   }
 
-  /// Within the species' view angle. A boid at rest sees all round.
+  /// Limits the view to the species' cone. A boid at rest sees in all directions.
   VOLERY_INLINE static FieldOfView ahead(const Packet<D>& packet, float radius2) {
     FieldOfView view = all_round(packet, radius2);
     view.has_cone = packet.species.cone != SpeciesConstants::kAllRound;
@@ -79,7 +79,7 @@ VOLERY_INLINE Mask in_cone(const Vectors<D>& offset, Floats distance2, const Vec
 }
 
 /// Tells whether an image of a boid is the nearest to some positions. A search that reaches halfway
-/// round the world needs this, or it would meet a boid twice.
+/// around the world needs this, or it would meet a boid twice.
 template <int D>
 class NearestImage {
  public:
@@ -96,7 +96,7 @@ class NearestImage {
     }
   }
 
-  /// Whether that is so for any boid within a box, which may be a point.
+  /// Whether this image is the nearest for some point of a box, which may be a single point.
   VOLERY_INLINE Mask holds_for(const Vectors<D>& low, const Vectors<D>& high) const {
     Mask inside = And(high[0] >= from_[0], low[0] < to_[0]);
     for (int k = 1; k < D; ++k) inside = And(inside, And(high[k] >= from_[k], low[k] < to_[k]));
@@ -115,7 +115,7 @@ VOLERY_INLINE Floats gap2_to(const Box3f& box, Vectors<D> point) {
   return dot(point, point);
 }
 
-/// A search for the nearest few begins at this factor on the last step's squared distance.
+/// A search for the k nearest begins at the last step's k-th squared distance times this.
 inline constexpr float kPastLastAnswer2 = 1.3F;
 
 /// An accumulator that passes each pair to two others.
@@ -131,7 +131,7 @@ struct Both {
   }
 };
 
-/// An accumulator that wants nothing.
+/// An accumulator that ignores its pairs.
 struct NoSums {
   template <int D>
   VOLERY_INLINE void add(const Pair<D>& /*pair*/) {}

@@ -13,8 +13,8 @@ namespace volery::HWY_NAMESPACE {
 
 /// Where a distance within the radius lies on a curve.
 struct CurvePlace {
-  Ints knot;    ///< The index of the value before it.
-  Floats part;  ///< How far it is from there to the next.
+  Ints knot;    ///< The index of the last knot at or below the distance.
+  Floats part;  ///< The fraction of the way from that knot to the next.
 
   VOLERY_INLINE CurvePlace(const Curve& curve, Floats distance) {
     const Floats place = distance * broadcast(curve.per_length);
@@ -27,7 +27,8 @@ struct CurvePlace {
   }
 };
 
-/// The factor on an offset of that length. A boid at the same point pulls in no direction.
+/// Returns `pull / distance`, which scales an offset to the pull. It is 0 for a coincident boid,
+/// whose offset has no direction.
 VOLERY_INLINE Floats per_length(Floats pull, Floats distance) {
   return masked(distance > broadcast(1e-18F), pull / distance);
 }
@@ -40,7 +41,7 @@ VOLERY_INLINE Mask within_cone(const Vectors<D>& offset, Floats distance2,
   return ahead * Abs(ahead) >= cone * distance2;
 }
 
-/// Some vectors times their weights, and those weights alone.
+/// A weighted sum of vectors, and the sum of the weights.
 template <int D>
 struct WeightedSum {
   Vectors<D> vectors = zeros<D>();
@@ -58,25 +59,27 @@ struct PairRuleSums {
   Floats count;  ///< A back end may leave it at 0 unless the rule takes a mean.
 };
 
-/// A back end adds up the sums in `sum_pair_rule`, in the order of any other accumulator's.
+/// Returns a pair rule's acceleration. Each back end defines `sum_pair_rule`, which must add the
+/// pairs in the same order as `for_each_neighbor`.
 template <int D>
 HWY_NOINLINE Vectors<D> pair_rule(const Packet<D>& packet, const PairRuleView& rule) {
   PairRuleSums<D> sums{{}, {}, zero()};
   sum_pair_rule(packet, rule, FieldOfView<D>::ahead(packet, rule.radius2), sums);
   const Floats share = select(broadcast_flag(rule.mean), inverse(sums.count), broadcast(1.F));
-  // Many neighbors together may be more than one step can take. The gains differ from boid to boid,
-  // and so cost momentum, which is why they stay at exactly 1 for as long as that is stable.
+  // The sum over many neighbors may be too stiff for one step. The gains that limit it differ from
+  // boid to boid, which breaks the conservation of momentum, so they stay at exactly 1 for as long
+  // as that is stable.
   const SpeciesView& own = packet.species;
-  const double most = std::max<double>(kLongStep, 0.75 / static_cast<double>(own.pairs.size()));
+  const double max_rate = std::max<double>(kLongStep, 0.75 / static_cast<double>(own.pairs.size()));
   const Floats stiffness =
-      sums.pull.weights * share * broadcast(own.euler_dt * own.euler_dt / most);
-  const Floats rate = sums.align.weights * share * broadcast(own.euler_dt / most);
+      sums.pull.weights * share * broadcast(own.euler_dt * own.euler_dt / max_rate);
+  const Floats rate = sums.align.weights * share * broadcast(own.euler_dt / max_rate);
   const Floats one = broadcast(1.F);
   VOLERY_IF (Max(stiffness, rate) > one) {
-    sums.pull.vectors = sums.pull.vectors * (one / clamp(stiffness, one, broadcast(kStrongest)));
-    sums.align.vectors = sums.align.vectors * (one / clamp(rate, one, broadcast(kStrongest)));
+    sums.pull.vectors = sums.pull.vectors * (one / clamp(stiffness, one, broadcast(kMaxMagnitude)));
+    sums.align.vectors = sums.align.vectors * (one / clamp(rate, one, broadcast(kMaxMagnitude)));
   }
-  return clamp_each((sums.pull.vectors + sums.align.vectors) * share, kStrongest);
+  return clamp_each((sums.pull.vectors + sums.align.vectors) * share, kMaxMagnitude);
 }
 
 }  // namespace volery::HWY_NAMESPACE

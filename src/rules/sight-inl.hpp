@@ -48,7 +48,7 @@ VOLERY_INLINE void for_each_seen(const Packet<D>& packet, const FieldOfView<D>& 
   }
 }
 
-/// The sums over all flockmates, which include the packet's own boids.
+/// Returns the sums over all flockmates, including the packet's own boids.
 template <int D>
 VOLERY_INLINE Totals flock_totals(const Packet<D>& packet) {
   Totals totals;
@@ -57,7 +57,7 @@ VOLERY_INLINE Totals flock_totals(const Packet<D>& packet) {
   return totals;
 }
 
-/// `total - x`, for a total that one float can't hold well enough.
+/// Returns `total - x`. It splits `total` into two floats, since one would lose too much precision.
 VOLERY_INLINE Floats subtract_from(double total, Floats x) {
   const auto high = static_cast<float>(total);
   return (broadcast(high) - x) + broadcast(total - high);

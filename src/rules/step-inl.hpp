@@ -26,7 +26,7 @@ VOLERY_INLINE void add_research_model(const Packet<D>& packet, const FieldOfView
 template <int D, class Sum>
 VOLERY_INLINE void steer(Packet<D>& packet, const FieldOfView<D>& view, Sum& total) {
   if (has_rules(packet.species.steering)) {
-    add_flocking(packet, sense_flock(packet, view, PersonalSpace::of(packet.species)), total);
+    add_flocking(packet, sense_flock(packet, view, SeparationParams::of(packet.species)), total);
   } else {
     add_research_model(packet, view, total);
   }
@@ -44,7 +44,8 @@ VOLERY_INLINE Mask past_seam(const Packet<D>& packet, const Vectors<D>& position
   return And(past, packet.used);
 }
 
-/// The back end's `sweep` has `collide_with_solids` correct the few boids that need it.
+/// Moves a packet, and then has the back end's `sweep` resolve collisions for the few boids that
+/// may have touched a solid or crossed a seam.
 template <int D>
 VOLERY_INLINE void move_among_solids(const Packet<D>& packet, const Vectors<D>& acceleration) {
   const Vectors<D> position = move(packet, acceleration);

@@ -28,14 +28,14 @@ inline float squared(double length) {
   return static_cast<float>(std::min<double>(length * length, kInfinite2));
 }
 
-/// What `SpeciesConstants::negligible` is, unless a scene is on a tiny scale.
+/// The value of `SpeciesConstants::negligible` in all but scenes of a tiny scale.
 inline constexpr float kUsuallyNegligible = 0x1p-40F;
 
-/// Up to this rate × dt, a rule takes a plain Euler step. A long step is above it by more than
-/// rounding.
+/// A rule takes a plain Euler step while its rate × dt is at most `kShortStep`. `kLongStep` is the
+/// same threshold with a margin for rounding.
 inline constexpr float kShortStep = 0.3F, kLongStep = kShortStep * (1 + 0x1p-20F);
 
-/// What follows from the world's box.
+/// Constants for wrapping, derived from the world's bounds.
 struct Torus {
   Torus() = default;
   explicit Torus(const Bounds& bounds);
@@ -50,50 +50,52 @@ struct Torus {
   float one_image2 = kInfinite2;
 };
 
-/// What follows from a species' behavior.
+/// Constants derived from a species' behavior.
 struct SpeciesConstants {
   SpeciesConstants() = default;
   SpeciesConstants(const Behavior& species, const Model& model);
 
   float vision2 = 0, separation2 = 0;  ///< Squared radii.
 
-  /// Separation's ε.
+  /// Separation treats any smaller distance as this one, to keep its force finite.
   float epsilon = 0;
 
   /// A boid is in the cone if cos·|cos| of its bearing exceeds this.
   float cone = kAllRound;
   static constexpr float kAllRound = -2;
 
-  CosSin half_angle{-1, 0};  ///< Of the cone.
-  bool narrow_view = false;  ///< It holds under a tenth of all directions.
+  CosSin half_angle{-1, 0};  ///< Half the view cone's angle.
+  bool narrow_view = false;  ///< Whether the cone covers less than a tenth of all directions.
 
   bool sees_whole_flock = false;
   bool steers_from_walls = false;
 
-  /// The step that rates are judged by. It is 0 for Vicsek's and Couzin's models, which are maps.
+  /// The dt, in seconds, by which the stability of the rules is judged. It is 0 for Vicsek's and
+  /// Couzin's models, which are discrete maps and need no such limit.
   double euler_dt = 0;
 
-  float drag_rate = 0;  ///< The higher of the rates of `cruise` and `level`, times that step.
+  float drag_rate = 0;  ///< The larger of the weights of `cruise` and `level`, times `euler_dt`.
 
-  /// What a weight of 1 gives as a rate × dt for alignment, and as the square of one for the
-  /// others. Under `unit` and `reynolds` steering, these are for the species' own top speed.
+  /// Multiplied by a rule's weight, these give its rate × dt for alignment, and the square of that
+  /// for cohesion and separation. Under `unit` and `reynolds` steering, they assume the species'
+  /// top speed.
   float alignment_rate = 0, cohesion_rate2 = 0, separation_rate2 = 0;
-  float separation_share =
-      0;  ///< The part of the field of view that is within the separation radius.
+  /// The fraction of the field of view that is within the separation radius.
+  float separation_share = 0;
 
   /// The largest turn in one step, if there is a limit.
   std::optional<CosSin> max_turn;
 
-  /// A step stores a smaller part of a position or velocity as 0. It would otherwise decay into the
-  /// subnormal numbers, which are slow on a CPU and which a GPU may flush to 0.
+  /// A component of a position or velocity below this is stored as 0. It would otherwise decay into
+  /// the subnormal numbers, which are slow on a CPU and which a GPU may flush to 0.
   float negligible = 0;
 
-  /// Keys of the draws that hold for a whole run.
+  /// The keys of the random draws that stay the same for a whole run.
   std::uint64_t spread_key = 0, coincident_key = 0;
 };
 
-/// A species' rays as unit vectors of (ahead, sideways, up): first those of a moving boid, and then
-/// those of one at rest, which spreads them all round.
+/// Returns a species' rays as unit vectors of (forward, sideways, up): first those of a moving
+/// boid, and then those of one at rest, which point in all directions.
 std::vector<Vec3f> ray_directions(const Behavior& species, int dimensions);
 
 /// Sums over a whole flock.
@@ -110,7 +112,7 @@ struct Totals {
   }
 };
 
-/// A function of the distance, as a `PairRule` has it.
+/// A `PairRule`'s piecewise linear function of the distance.
 struct Curve {
   Curve(std::span<const float> knots, double radius);
 
@@ -133,18 +135,19 @@ struct PairRuleView {
 
 struct SpeciesView;
 
-/// What all states of a species share. The arrays are sorted by its index, and those that no one
-/// needs are null.
+/// The data that all states of a species share. The arrays are sorted by its spatial index, and
+/// those that the scene doesn't need are null.
 struct FlockView {
-  std::uint32_t species = 0;  ///< Its index.
+  std::uint32_t species = 0;  ///< The index in `StepView::species`.
   const SpeciesView* state_views = nullptr;
   std::uint32_t state_count = 0;
   std::span<const TriggerView> triggers;
   bool weighs_flockmates = false;  ///< Whether their masses differ.
-  bool states_move_alike = false;  ///< They all fly, and no limit but the speed's differs.
-  bool hunted = false;             ///< Whether anyone can catch them.
+  /// Whether all states fly, with the same limits except on speed.
+  bool states_move_alike = false;
+  bool hunted = false;  ///< Whether anyone can catch them.
 
-  /// What the species that flock with this one read of it.
+  /// Whether a species that flocks with this one reads its headings, masses or totals.
   bool needs_headings = false, needs_masses = false, needs_totals = false;
 
   std::uint32_t size = 0;
@@ -154,11 +157,12 @@ struct FlockView {
   std::array<const std::uint32_t*, kTraits> traits{};
   IndexView index;
   Totals totals;
-  Headcount headcount{};  ///< Only if a trigger follows.
-  float max_displacement =
-      0;  ///< Of any boid in this step, once it is taken, if a search needs that.
+  Headcount headcount{};  ///< Filled only if some trigger has `follows`.
+  /// An upper bound on any boid's move in this step. It is set after the move, if a search needs
+  /// it.
+  float max_displacement = 0;
 
-  // What the step writes. Of these, a boid reads only its own.
+  // The step writes these arrays, so a boid may read only its own slot of them.
   Axes next_positions{}, next_velocities{};
   float *nearest_hints = nullptr, *wait_roundings = nullptr;
   std::uint32_t *next_states = nullptr, *waits = nullptr, *recent_events = nullptr,
@@ -167,7 +171,7 @@ struct FlockView {
 
 /// A species, or a species in one of its states.
 struct SpeciesView : Behavior, SpeciesConstants, FlockView {
-  bool acts = false;  ///< False for a species whose states act for it.
+  bool acts = false;  ///< False for a species that has states, since its boids use their views.
   std::span<const Pursuit> flees, chases;
   std::span<const PairRuleView> pairs;
   const Vec3f* rays = nullptr;    ///< As `ray_directions` gives them.
@@ -185,11 +189,12 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
     return footings ? static_cast<Footing>(footings[slot]) : kAirborne;
   }
 
-  /// A trait's column, if there is one and it counts.
+  /// Returns the column of per-boid values of a trait, or null if there is none or this state
+  /// ignores it.
   const std::uint32_t* column(Trait trait) const {
     return heeded_traits[index_of(trait)] ? traits[index_of(trait)] : nullptr;
   }
-  /// Whether it may be other than 0 for some boid.
+  /// Whether the trait may be nonzero for some boid.
   bool has(Trait trait) const { return usual(trait) != 0 || column(trait); }
   double value_at(Trait trait, std::size_t slot) const {
     return column(trait) && column(trait)[slot] != 0 ? trait_value(column(trait)[slot])
@@ -210,18 +215,18 @@ struct GoalView {
   Vec3f position, velocity;
   float weight = 0, radius2 = 0, arrive = 0;
   SpeciesSet species;
-  RouteView route;           ///< Without one, its arrays are null.
-  std::uint32_t handle = 0;  ///< Only with an `arrive`.
+  RouteView route;           ///< Its arrays are null if the goal has no route.
+  std::uint32_t handle = 0;  ///< Set only if `arrive` is above 0.
 };
 
 struct StepView {
   Bounds bounds;
   Torus torus;
   Vec3f wind;
-  Vec3d shift;  ///< What shifts of the origin have added to all places.
+  Vec3d shift;  ///< The total that shifts of the origin have added to all positions.
   double dt = 0, time = 0;
   std::uint64_t seed = 0, step = 0;
-  std::span<const SpeciesView> species;  ///< Their states follow them in the same array.
+  std::span<const SpeciesView> species;  ///< The views of their states follow in the same array.
   std::span<const GoalView> goals;
   SolidSet solids;
   EventQueue* event_queue = nullptr;

@@ -8,7 +8,8 @@
 
 namespace volery {
 
-/// Counts what doesn't fit too, so that the caller can try again with enough room.
+/// Appends to a fixed buffer. It also counts the entries that don't fit, so that the caller can
+/// retry with a larger one.
 template <class T>
 struct Log {
   std::span<T> room;
@@ -20,7 +21,8 @@ struct Log {
   }
 };
 
-/// What a part of an acceleration comes from: a rule or urge, and the goal or species it is about.
+/// The source of one term of an acceleration: a rule or urge, and the goal or species that it
+/// refers to.
 struct Cause {
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
@@ -35,7 +37,7 @@ struct Trace {
   };
 
   Log<Share> shares;
-  Log<std::uint32_t> flockmates, strangers;  ///< Ids, in any order, and some more than once.
+  Log<std::uint32_t> flockmates, strangers;  ///< Ids, in any order and possibly repeated.
   Log<Vec3f> rays;
   Vec3f acceleration;
 };

@@ -34,16 +34,16 @@ VOLERY_INLINE Vectors<D> walls(const Packet<D>& packet) {
   }
   const double dt = packet.species.euler_dt;
   const double rate2 = walls.margin > 0 ? walls.weight / walls.margin * dt * dt : 0;
-  return inward *
-         (broadcast(walls.weight) * stiffness_gain(broadcast(std::min<double>(rate2, kStrongest))));
+  return inward * (broadcast(walls.weight) *
+                   stiffness_gain(broadcast(std::min<double>(rate2, kMaxMagnitude))));
 }
 
 template <int D>
 VOLERY_INLINE Vectors<D> cruise(const Packet<D>& packet) {
-  const Floats lacking = packet.trait(Trait::kCruise) - packet.speed;
+  const Floats speed_deficit = packet.trait(Trait::kCruise) - packet.speed;
   const Floats weight =
       broadcast(packet.species.cruise.weight) * summed_share_of_cruise(packet.species);
-  return packet.heading * (weight * lacking);
+  return packet.heading * (weight * speed_deficit);
 }
 
 template <int D>

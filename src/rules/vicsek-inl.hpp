@@ -23,7 +23,7 @@ struct HeadingSum {
   }
 };
 
-/// Over each boid and its flockmates.
+/// Sums the headings of each boid and its flockmates.
 template <int D>
 HWY_NOINLINE HeadingSum<D> sum_headings(const Packet<D>& packet, const FieldOfView<D>& view) {
   HeadingSum<D> mates{zeros<D>(), zero()};

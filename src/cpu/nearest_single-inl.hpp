@@ -1,11 +1,11 @@
-// Finds the k nearest boids that one boid sees. It needs no guess at their distance, and copes with
-// ties, narrow views and crowds, so it takes over wherever a packet's shared search gives up.
-// Here the lanes are candidates, or the children of a tree's node.
-#if defined(VOLERY_NEAREST_ALONE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef VOLERY_NEAREST_ALONE_INL
-#undef VOLERY_NEAREST_ALONE_INL
+// Finds the k nearest boids that one boid sees. It needs no guess at their distance, and handles
+// ties, narrow views and crowds, so it takes over wherever a packet's shared search gives up. Here
+// the SIMD lanes hold candidates, or the children of a tree's node.
+#if defined(VOLERY_NEAREST_SINGLE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef VOLERY_NEAREST_SINGLE_INL
+#undef VOLERY_NEAREST_SINGLE_INL
 #else
-#define VOLERY_NEAREST_ALONE_INL
+#define VOLERY_NEAREST_SINGLE_INL
 #endif
 
 #include <cstring>
@@ -17,9 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
 template <int D>
-class NearestAlone {
+class SingleNearestSearch {
  public:
-  VOLERY_INLINE NearestAlone(const NearestQuery<D>& query, std::uint32_t lane)
+  VOLERY_INLINE SingleNearestSearch(const NearestQuery<D>& query, std::uint32_t lane)
       : position_(broadcast<D>(query.packet.species.positions, query.packet.slots.begin + lane)),
         heading_(broadcast<D>(LaneArrays<D>(query.packet.heading).get(lane))),
         cone_(broadcast(lane_of(query.view.cone, lane))),
@@ -30,19 +30,20 @@ class NearestAlone {
         limit2_(GetLane(query.view.radius2)),
         directions_(directions_in_view()) {}
 
-  /// Passes on what it finds. Returns the k-th squared distance, or the view's if there are fewer.
+  /// Gives the k nearest to the query's reader. Returns the k-th squared distance, or the view's
+  /// squared radius if there are fewer than k.
   HWY_NOINLINE float search() {
     for (species_ = 0; species_ < world_.species.size(); ++species_)
       if (query_.among[species_] && others().size > 0) search_images();
     const float kth2 = count_ == query_.k ? found_[count_ - 1].distance2() : limit2_;
-    pass_on();
+    emit();
     return kth2;
   }
 
  private:
   struct Found {
-    std::uint64_t rank;   ///< The bits of its squared distance, and then its id.
-    std::uint64_t order;  ///< Its species, image and slot: the order in which a packet meets it.
+    std::uint64_t rank;   ///< The squared distance's bits in the high word, and the id in the low.
+    std::uint64_t order;  ///< Species, image and slot, which is the order of a packet's search.
 
     float distance2() const {
       const auto bits = static_cast<std::uint32_t>(rank >> 32);
@@ -68,12 +69,12 @@ class NearestAlone {
         GetLane(position_[axis % D]) - static_cast<float>(digit - 1) * world_.torus.period[axis];
     const Box3f& flock = others().index.bounds;
     const float gap = std::max({flock.low[axis] - x, x - flock.high[axis], 0.F});
-    const float share = x < flock.low[axis] ? directions_.high[axis] : -directions_.low[axis];
-    const float way = gap / std::max(share, 1e-9F);
-    return way * way < limit2_ && gap <= world_.torus.max_offset[axis];
+    const float component = x < flock.low[axis] ? directions_.high[axis] : -directions_.low[axis];
+    const float distance = gap / std::max(component, 1e-9F);
+    return distance * distance < limit2_ && gap <= world_.torus.max_offset[axis];
   }
 
-  /// The box round all unit vectors in the view. The margin covers all rounding.
+  /// Returns a box that bounds all unit vectors in the view cone, with a margin for rounding.
   VOLERY_INLINE Box3f directions_in_view() const {
     Box3f box{Vec3f::splat(-1), Vec3f::splat(1)};
     const auto cos = static_cast<float>(query_.packet.species.half_angle.cos);
@@ -104,16 +105,17 @@ class NearestAlone {
     image_ = image;
     origin_ = position_ - broadcast<D>(shift_of(image));
     nearest_image_ = NearestImage<D>(world_.torus, position_, broadcast<D>(shift_of(image)));
-    if (others().index.kind == IndexKind::kTree) return descend({0, 1});
+    if (others().index.kind == IndexKind::kTree) return search_tree({0, 1});
     if (others().index.kind == IndexKind::kBrute) return scan({0, others().size}, 0, kInfinite2);
-    widen();
+    search_grid();
   }
 
   /// Whether a box reaches past the plane that touches the cone on the side of the box's center.
   /// The margins cover all rounding.
   VOLERY_INLINE Mask may_be_in_cone(const Vectors<D>& low, const Vectors<D>& high) const {
     const auto [cos, sin] = query_.packet.species.half_angle;
-    if (cos <= 0) return first_lanes(kLanes);  // no plane parts such a cone from a box
+    // A cone of 180 degrees or more has no separating plane.
+    if (cos <= 0) return first_lanes(kLanes);
     const Vectors<D> center = ((low - origin_) + (high - origin_)) * broadcast(0.5F);
     const Vectors<D> aside = center - heading_ * dot(center, heading_);
     // The plane's outward normal, times the length of `aside`.
@@ -128,8 +130,8 @@ class NearestAlone {
     return inside >= (off_axis * broadcast(-0.002F) - size * broadcast(1e-6F)) * size;
   }
 
-  /// Opens a tree's nodes, the closest first.
-  HWY_NOINLINE void descend(Range siblings) {
+  /// Searches some nodes of a tree recursively, the closest first.
+  HWY_NOINLINE void search_tree(Range siblings) {
     const IndexView& index = others().index;
     std::array<float, kMaxLanes> gaps2;
     std::uint32_t open = 0;
@@ -147,32 +149,34 @@ class NearestAlone {
     }
     for (open &= (1U << siblings.size()) - 1; open != 0;) {
       auto closest = static_cast<std::uint32_t>(std::countr_zero(open));
-      float least2 = kInfinite2;
+      float min_gap2 = kInfinite2;
       for_each_lane(open, [&](std::uint32_t i) {
-        closest = gaps2[i] < least2 ? i : closest;
-        least2 = std::min(least2, gaps2[i]);
+        closest = gaps2[i] < min_gap2 ? i : closest;
+        min_gap2 = std::min(min_gap2, gaps2[i]);
       });
-      if (least2 >= limit2_) return;
+      if (min_gap2 >= limit2_) return;
       open &= ~(1U << closest);
       auto [run, children] = index.nodes[siblings.begin + closest];
       if (children.size() > 0) {
-        descend(children);
+        search_tree(children);
         continue;
       }
-      // Of boids at one point, only those with the lowest ids can count. One may be this boid.
+      // An oversized leaf holds coincident boids in the order of their ids, so only the first k can
+      // count, plus one in case this boid is among them.
       if (run.size() > IndexView::kLargestLeaf)
         run.end = std::min(run.end, run.begin + static_cast<std::uint32_t>(query_.k) + 1);
       scan(run, 0, kInfinite2);
     }
   }
 
-  /// Searches a grid in ever thicker shells, and of each only the box round the part in view.
-  HWY_NOINLINE void widen() {
+  /// Searches a grid in shells of growing thickness. Of each shell, it visits only the bounding box
+  /// of the part that is in view.
+  HWY_NOINLINE void search_grid() {
     const IndexView& index = others().index;
     const Vec3f point = LaneArrays<D>(origin_).get(0);
     const float nearest = std::sqrt(index.bounds.distance2(point));
     const float farthest =
-        std::min(1.01F * (nearest + length(index.bounds.size())), way_out(point));
+        std::min(1.01F * (nearest + length(index.bounds.size())), exit_distance(point));
     const bool narrow = has_cone_ && query_.packet.species.narrow_view;
     const float rounding = 0x1p-20F * (farthest + largest(absolute(point)));
     float thickness = std::max((narrow ? 4 : 1) * index.spacing, rounding + 1e-15F);
@@ -194,22 +198,23 @@ class NearestAlone {
     }
   }
 
-  /// No way within the view stays longer than this in the flock's bounds and its nearest image.
-  VOLERY_INLINE float way_out(Vec3f point) const {
+  /// Returns a distance beyond which every ray in the view cone has left the flock's bounds or its
+  /// nearest image.
+  VOLERY_INLINE float exit_distance(Vec3f point) const {
     const Box3f& flock = others().index.bounds;
-    float way = kFarAway;
+    float distance = kFarAway;
     for (int k = 0; k < D; ++k) {
-      const float share = std::max(directions_.low[k], -directions_.high[k]);
-      const float room =
-          directions_.low[k] > 0 ? flock.high[k] - point[k] : point[k] - flock.low[k];
-      if (share > 0) way = std::min(way, std::min(room, world_.torus.max_offset[k]) / share);
+      const float component = std::max(directions_.low[k], -directions_.high[k]);
+      const float gap = directions_.low[k] > 0 ? flock.high[k] - point[k] : point[k] - flock.low[k];
+      if (component > 0)
+        distance = std::min(distance, std::min(gap, world_.torus.max_offset[k]) / component);
     }
-    return std::max(1.01F * way, 0.F);
+    return std::max(1.01F * distance, 0.F);
   }
 
   /// Offers the boids of a run that are in view, and whose squared distance is in [inner2, outer2).
   VOLERY_INLINE void scan(Range run, float inner2, float outer2) {
-    // Locals stay in registers.
+    // The compiler can keep these copies in registers.
     const ConstAxes positions = others().positions;
     const Vectors<D> origin = origin_, heading = heading_;
     const Floats cone = cone_;
@@ -253,7 +258,7 @@ class NearestAlone {
     if (count_ == query_.k) limit2_ = Found{found_[count_ - 1].rank + (1ULL << 32), 0}.distance2();
   }
 
-  VOLERY_INLINE void pass_on() {
+  VOLERY_INLINE void emit() {
     const auto end = found_.begin() + count_;
     std::sort(found_.begin(), end,
               [](const Found& a, const Found& b) { return a.order < b.order; });
@@ -274,20 +279,20 @@ class NearestAlone {
 
   Vectors<D> position_, heading_, origin_;
   Floats cone_;
-  NearestImage<D> nearest_image_;  ///< For the image that is being searched, as is `origin_`.
+  NearestImage<D> nearest_image_;  ///< This and `origin_` belong to the current image.
   const NearestQuery<D>& query_;
   const StepView& world_;
   std::uint32_t lane_;
   bool has_cone_;
-  float limit2_;  ///< Only boids that are closer can still count.
+  float limit2_;  ///< Only boids within this squared distance can still count.
   Box3f directions_;
 
-  // What is being searched.
+  // The species and the image that are being searched.
   std::uint32_t species_ = 0;
   std::uint64_t image_ = 0;
 
   int count_ = 0;
-  std::array<Found, kMaxNearest> found_;  ///< The closest first.
+  std::array<Found, kMaxNearest> found_;  ///< Sorted by distance, nearest first.
 };
 
 }  // namespace volery::HWY_NAMESPACE
