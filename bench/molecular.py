@@ -1,4 +1,4 @@
-"""LAMMPS and GROMACS, on a Lennard-Jones gas whose cutoff is the vision radius.
+"""GROMACS, on a Lennard-Jones gas whose cutoff is the vision radius.
 
 Mass and well depth are 1, the temperature is 2, and the time step is the usual 0.005 in the gas's
 own units.
@@ -29,63 +29,10 @@ def scatter(case: Uniform) -> list[list[float]]:
     play = (pitch - sigma(case)) / 2
 
     def place(site: int, axis: int) -> float:
-        if axis == case.dimensions:
-            return 0
         return float(site // across**axis % across + 0.5) * pitch + draw.uniform(-play, play)
 
     sites = sorted(draw.sample(range(across**case.dimensions), case.boids))
     return [[place(site, axis) for axis in range(3)] for site in sites]
-
-
-def lammps_atoms(case: Uniform) -> str:
-    depth = f"0 {case.side}" if case.dimensions == 3 else "-0.5 0.5"
-    box = f"0 {case.side} xlo xhi\n0 {case.side} ylo yhi\n{depth} zlo zhi"
-    atoms = "".join(f"{i} 1 {x} {y} {z}\n" for i, (x, y, z) in enumerate(scatter(case), 1))
-    return f"gas\n\n{case.boids} atoms\n1 atom types\n{box}\n\nAtoms\n\n{atoms}"
-
-
-def lammps_script(case: Uniform, kept: bool) -> str:
-    """The kept lists are those of LAMMPS's own Lennard-Jones benchmark."""
-    return f"""\
-dimension {case.dimensions}
-read_data {case.name}.atoms
-mass 1 1
-velocity all create 2 1
-pair_style lj/cut 1
-pair_coeff 1 1 1 {sigma(case)}
-timestep {0.005 * sigma(case)}
-neighbor {0.3 * sigma(case) if kept else 0} bin
-neigh_modify every {STEPS if kept else 1} delay 0 check no
-fix move all nve
-compute near all coord/atom cutoff 1
-compute mean all reduce ave c_near
-thermo_style custom step temp c_mean
-run 0 post no
-print "within the cutoff: $(c_mean)"
-thermo_style custom step temp
-uncompute mean
-uncompute near
-run {STEPS} post no
-"""
-
-
-def lammps_jobs(rig: Rig) -> list[Job]:
-    about = rig.probe("the package lammps", "lmp", "-help")
-    rig.versions["LAMMPS"] = parse.search(r"Simulator - (\d+ \w+ \d+)", about, "version")[1]
-
-    def measure(case: Uniform, kept: bool) -> list[Record]:
-        script = rig.write("gas.lammps", lammps_script(case, kept))
-        log = rig.run("lmp", "-in", script, "-log", "none", "-nocite", "-suffix", "opt")
-        side = "LAMMPS" + KEPT * kept
-        return [case.record(side, parse.lammps_ns(log), parse.lammps_neighbors(log))]
-
-    for case in both_dimensions(rig.boids):
-        rig.write(f"{case.name}.atoms", lammps_atoms(case))
-    return [
-        Job(f"LAMMPS{KEPT * kept}, {case.name}", functools.partial(measure, case, kept))
-        for kept in (False, True)
-        for case in both_dimensions(rig.boids)
-    ]
 
 
 def gromacs_atoms(case: Uniform) -> str:

@@ -63,15 +63,6 @@ def volery_targets(text: str) -> list[str]:
     return search(r"^SIMD targets: (.+)", text, "SIMD targets")[1].split()
 
 
-def lammps_ns(log: str) -> float:
-    loop = search(r"^Loop time of (\S+) on 1 procs for (\d+) steps with (\d+) atoms", log, "time")
-    return 1e9 * float(loop[1]) / (int(loop[2]) * int(loop[3]))
-
-
-def lammps_neighbors(log: str) -> float:
-    return float(search(r"^within the cutoff: ([\d.]+)", log, "count of neighbors")[1])
-
-
 def gromacs_ns(log: str, atoms: int) -> float:
     steps = int(search(r"^ Force +\d+ +\d+ +(\d+) ", log, "count of steps")[1])
     wall = float(search(r"^ +Time: +\S+ +(\S+)", log, "time")[1])

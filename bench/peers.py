@@ -89,7 +89,6 @@ def peers(rig: Rig) -> list[Job]:
     return [
         *volery_jobs(rig, sides),
         *rig.if_installed("GROMACS", molecular.gromacs_jobs),
-        *rig.if_installed("LAMMPS", molecular.lammps_jobs),
         *native_jobs(rig, "Plain grid", "grid"),
         *rig.if_installed("nanoflann", nanoflann_jobs),
         *rig.if_installed("Yuka", yuka_jobs),

@@ -36,7 +36,6 @@ bench-peers: all
 	-@$(INSTALL) libnanoflann-dev
 	$(BENCH_CONFIGURE)
 	cmake --build $(BUILD)/bench
-	-@$(INSTALL) lammps
 	-@test -x "$(CONDA_GROMACS)" || { test -n "$(CONDA_GROMACS)" && \
 	  micromamba create -qy -p $(abspath $(BUILD))/bench/gromacs -c conda-forge 'gromacs=*=nompi_h*'; \
 	  } || $(INSTALL) gromacs

@@ -16,12 +16,6 @@ uniform-2d       4.5    37.0
 uniform-3d       6.0    77.0
 """
 
-LAMMPS = """\
-Loop time of 1.2e-06 on 1 procs for 0 steps with 100000 atoms
-within the cutoff: 29.7134
-Loop time of 1.5 on 1 procs for 20 steps with 100000 atoms
-"""
-
 GROMACS = """\
  Neighbor search           1    1          2       0.529          1.373  33.6
  Force                     1    1         80       0.871          2.261  55.4
@@ -38,11 +32,6 @@ def test_volerys_times_and_phases_are_separate_tables():
     assert parse.volery_mebibytes(VOLERY) == 19
 
 
-def test_lammps_is_timed_by_its_last_run():
-    assert parse.lammps_ns(LAMMPS) == pytest.approx(750)
-    assert parse.lammps_neighbors(LAMMPS) == 29.7134
-
-
 def test_gromacs_is_timed_by_the_wall_over_the_steps_that_it_counted():
     assert parse.gromacs_ns(GROMACS, 100_000) == pytest.approx(200)
 
@@ -56,9 +45,7 @@ def test_json_lines_are_found_among_chatter():
     assert parse.json_lines('warning\n{"ns": 1}\n{"ns": 2}\n') == [{"ns": 1}, {"ns": 2}]
 
 
-@pytest.mark.parametrize(
-    "reader", [parse.json_lines, parse.volery_tables, parse.lammps_ns, parse.gromacs_version]
-)
+@pytest.mark.parametrize("reader", [parse.json_lines, parse.volery_tables, parse.gromacs_version])
 def test_unexpected_output_is_an_error_that_quotes_it(reader):
     with pytest.raises(BenchError, match="out of memory"):
         reader("out of memory\n")
