@@ -101,7 +101,10 @@ def main() -> None:
         publish(results, arguments.out)
 
     fresh = {name: results[name] for name in chosen}
-    for name, text in (tables.all_blocks(fresh) | {"goals": tables.goals(fresh)}).items():
+    blocks = tables.all_blocks(fresh)
+    if arguments.yardstick and "density" in fresh:
+        blocks["yardstick"] = tables.yardstick(fresh["density"])
+    for name, text in blocks.items():
         if text != tables.NOT_MEASURED:
             print(f"\n{name}\n\n{text}")
     note(f"\nWrote {arguments.out / PAGE.name}, in {time.monotonic() - start:.0f} s.")

@@ -7,11 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bench.engine import UNIFORM
-from bench.goals import in_dimensions
 from bench.molecular import KEPT
 from bench.page import number
 from bench.records import NATIVE, NEIGHBORS, VOLERY, Part, Results, ratio
-from bench.tables import by_speed, disturbed
+from bench.tables import by_speed, disturbed, in_dimensions
 
 PAPER, INK, FAINT, RULE = "#fcfbf8", "#1d2433", "#6b7385", "#e4e1d9"
 OURS, OURS_TOO, PEER, PEER_KEPT = "#e2572b", "#f2a07f", "#566787", "#b3bdcf"

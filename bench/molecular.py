@@ -10,7 +10,7 @@ import random
 from bench import parse
 from bench.records import Record
 from bench.rig import STEPS, Job, Rig
-from bench.uniform import Uniform, both_dimensions
+from bench.uniform import Uniform
 
 KEPT = ", lists kept"
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from bench.engine import UNIFORM, YARDSTICK_SIDES
-from bench.goals import CAVE_TRIANGLES, Goal, in_dimensions, measured_goals, ours_and_theirs
 from bench.page import ABSENT, number, table, times
 from bench.peers import NEAREST
 from bench.records import NATIVE, NEIGHBORS, VOLERY, Part, Record, Results, ratio
@@ -18,6 +17,17 @@ BUSY = 0.15
 """If other programs keep more cores busy than this, a run is labeled as disturbed."""
 NOISE = 1.05
 """A second thread counts as a loss if it takes this much longer than one."""
+CAVE_TRIANGLES = 50
+"""The workload `cave` has this many triangles for each boid."""
+
+
+def in_dimensions(case: str) -> str:
+    return case[-2:].upper()
+
+
+def ours_and_theirs(part: Part) -> tuple[list[str], list[str]]:
+    ours = [side for side in part.sides() if side.startswith(VOLERY)]
+    return ours, [side for side in part.sides() if side not in ours]
 
 
 def without_yardstick(part: Part) -> Part:
@@ -181,22 +191,23 @@ def phases(part: Part) -> str:
     return table(["", "Sorting"], rows)
 
 
-def goal_table(shown: list[Goal]) -> str:
-    sides = list(dict.fromkeys(goal.side for goal in shown))
+def edits(part: Part) -> str:
+    rows = [
+        [side, times(ratio(part.find(side, "moving"), part.find(side, "places")))]
+        for side in part.sides()
+    ]
+    return table([counted(part.boids, "boid"), "`moving` over `places`"], rows)
+
+
+def yardstick(part: Part) -> str:
+    """Volery's time over the yardstick's. It is printed, and never written to the page."""
+    sides = without_yardstick(part).sides()
     rows = []
-    for what in dict.fromkeys(goal.what for goal in shown):
-        row = [goal for goal in shown if goal.what == what]
-        cells = {g.side: f"**{number(g.value)}**" if g.missed else number(g.value) for g in row}
-        bounds = ", ".join(dict.fromkeys(goal.bound for goal in row))
-        rows.append([what, *(cells.get(side, ABSENT) for side in sides), bounds])
-    return table(["", *(side or "Measured" for side in sides), "Goal"], rows)
-
-
-def goals(results: Results) -> str:
-    """One table for the figures of each SIMD target, and one for the rest."""
-    measured = measured_goals(results)
-    groups = [[g for g in measured if g.side], [g for g in measured if not g.side]]
-    return "\n\n".join(goal_table(group) for group in groups if group) or NOT_MEASURED
+    for bare in part.where(side="bare"):
+        size = {"boids": bare.boids, "neighbors": bare.neighbors}
+        lags = [times(ratio(part.find(side, bare.case, **size), bare)) for side in sides]
+        rows.append([f"`{bare.case}`, {bare.boids:,} boids, {bare.neighbors} neighbors", *lags])
+    return table(["Time over `bare`", *sides], rows)
 
 
 def lost_races(name: str, part: Part) -> Iterator[str]:
@@ -243,6 +254,7 @@ WRITERS: dict[str, Callable[[Part], str]] = {
     "fauna": workloads,
     "models": workloads,
     "graph": graph,
+    "edits": edits,
     "density": density,
     "scaling": scaling,
     "phases": phases,

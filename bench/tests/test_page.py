@@ -55,9 +55,15 @@ def test_a_quicker_peer_is_published_as_a_loss():
     )
 
 
-def test_the_goal_counts_only_peers_that_search_every_step_and_a_miss_is_bold():
-    [[_, value, goal]] = rows(tables.goals({"peers": race()}))
-    assert (value, goal) == ("**2.50**", "≥ 3")
+def test_the_yardstick_is_compared_at_the_same_size():
+    found = [
+        Record("AVX2", "uniform-2d", 1000, 30),
+        Record("AVX2", "uniform-2d", 1000, 20, neighbors=15),
+        Record("bare", "uniform-2d", 1000, 40, neighbors=15),
+    ]
+    assert rows(tables.yardstick(Part(found, boids=1000))) == [
+        ["`uniform-2d`, 1,000 boids, 15 neighbors", "0.500×"]
+    ]
 
 
 def test_scaling_follows_from_the_times_and_the_memory():
@@ -69,8 +75,10 @@ def test_scaling_follows_from_the_times_and_the_memory():
         Record("AVX2", "uniform-2d", 10_000_000, 35, mebibytes=500),
     ]
     results = {"scaling": Part(found, boids=100_000)}
-    values = [row[1] for row in rows(tables.goals(results))]
-    assert values == ["2.00", "80.0", "1.25", "**1.40**", "52.4"]
+    text = tables.scaling(results["scaling"])
+    assert [row[1] for row in rows(text)] == ["1.50×", "1.25×", "0.625×", "1.75×"]
+    assert "80.0 steps a second" in text
+    assert "52.4 bytes" in text.replace("\n", " ")
     assert "100,000 boids and AVX2, two threads take 1.50×" in tables.losses(results)
 
 
