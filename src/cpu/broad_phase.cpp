@@ -61,8 +61,10 @@ bool BroadPhase<D>::has_more_than(std::size_t limit, const Box3f& box) const {
          });
 }
 
+// GCC limits inlining by the size of the file. Without `HWY_FLATTEN`, it would leave the grid's
+// small helpers as calls in this hot function.
 template <int D>
-bool BroadPhase<D>::search_images(Mask lanes, const Box3f& box) const {
+HWY_FLATTEN bool BroadPhase<D>::search_images(Mask lanes, const Box3f& box) const {
   // However far a search reaches, it needs only the nearest image of each boid.
   Box3f walked = box;
   float radius = radius_;
