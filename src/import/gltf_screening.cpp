@@ -9,17 +9,17 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::size_t kDeepestNode = 256;
+constexpr std::size_t kMaxNodeDepth = 256;
 
-/// Null where it is missing, which is iterated as an empty list.
+/// Returns a member of an object. A missing one is null, which iterates as an empty list.
 const Json& member(const Json& object, const char* name) {
   static const Json missing;
   return object.contains(name) ? object[name] : missing;
 }
 
-/// Only those that change the geometry matter.
+/// Refuses the extensions that change how geometry is stored. All others can be ignored.
 void check_extensions(const Json& gltf) {
-  static const std::map<std::string, std::string_view> unread{
+  static const std::map<std::string, std::string_view> unsupported{
       {"KHR_draco_mesh_compression", "Draco compression"},
       {"EXT_meshopt_compression", "meshopt compression"},
       {"KHR_meshopt_compression", "meshopt compression"},
@@ -27,8 +27,9 @@ void check_extensions(const Json& gltf) {
       {"EXT_mesh_gpu_instancing", "GPU instances"}};
   for (const char* list : {"extensionsRequired", "extensionsUsed"})
     for (const std::string name : member(gltf, list))
-      if (unread.contains(name))
-        fail("it uses {}, which Volery can't read; export it without {}", name, unread.at(name));
+      if (unsupported.contains(name))
+        fail("it uses {}, which Volery can't read; export it without {}", name,
+             unsupported.at(name));
 }
 
 double triangles_in(const Json& gltf, const Json& mesh) {
@@ -50,7 +51,7 @@ double triangles_in(const Json& gltf, const Json& mesh) {
   return triangles;
 }
 
-/// Counts the triangles of all copies, and makes sure that the nodes are trees.
+/// Checks that the nodes form trees, and that all instances together keep to the triangle limit.
 void check_nodes(const Json& gltf) {
   const Json& nodes = member(gltf, "nodes");
   std::vector<std::optional<std::size_t>> parents(nodes.size());
@@ -63,10 +64,10 @@ void check_nodes(const Json& gltf) {
       if (child >= parents.size() || std::exchange(parents[child], i))
         fail("node {} is missing, or has two parents", child);
   }
-  for (std::optional<std::size_t> above : parents)
-    for (std::size_t depth = 0; above; above = parents[*above])
-      if (++depth > kDeepestNode)
-        fail("its nodes form a circle, or are nested more than {} deep", kDeepestNode);
+  for (std::optional<std::size_t> ancestor : parents)
+    for (std::size_t depth = 0; ancestor; ancestor = parents[*ancestor])
+      if (++depth > kMaxNodeDepth)
+        fail("its nodes form a circle, or are nested more than {} deep", kMaxNodeDepth);
 }
 
 void check_gltf(std::string_view text) {
@@ -87,16 +88,17 @@ void check_gltf(std::string_view text) {
 bool is_glb(std::string_view bytes) { return bytes.starts_with("glTF"); }
 
 std::string screened_gltf(std::string bytes) {
-  constexpr std::size_t kHead = 20;
+  constexpr std::size_t kHeaderBytes = 20;
   if (!is_glb(bytes)) {
-    bytes = plain_text(bytes);
+    bytes = to_utf8_text(bytes);
     check_gltf(bytes);
     return bytes;
   }
-  if (bytes.size() < kHead || bytes.size() < little_endian_at(bytes, 8)) fail("it is cut short");
+  if (bytes.size() < kHeaderBytes || bytes.size() < little_endian_at(bytes, 8))
+    fail("it is cut short");
   if (little_endian_at(bytes, 4) != 2)
     fail("it is glTF {}, and Volery reads glTF 2", little_endian_at(bytes, 4));
-  check_gltf(std::string_view(bytes).substr(kHead, little_endian_at(bytes, 12)));
+  check_gltf(std::string_view(bytes).substr(kHeaderBytes, little_endian_at(bytes, 12)));
   return bytes;
 }
 

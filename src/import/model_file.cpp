@@ -1,4 +1,4 @@
-// glTF, GLB, STL and PLY, as assimp reads them.
+// Reads glTF, GLB, STL and PLY with assimp, after screening them.
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/scene.h>
@@ -16,12 +16,12 @@
 namespace volery {
 namespace {
 
-/// Enough for the most triangles in any of the formats.
+/// This is enough for `kMaxTriangles` in any of the formats.
 constexpr std::streamoff kMaxModelBytes = std::streamoff{4} << 30;
 
 using Matrix = aiMatrix4x4t<double>;
 
-/// glTF names its other files by URIs, as in "my%20level.bin".
+/// Decodes percent escapes, since glTF names its other files by URIs such as "my%20level.bin".
 std::string unescaped(std::string uri) {
   for (std::size_t i = uri.find('%'); i != std::string::npos && i + 2 < uri.size();
        i = uri.find('%', i + 1)) {
@@ -33,7 +33,7 @@ std::string unescaped(std::string uri) {
   return uri;
 }
 
-/// Serves the screened bytes under one name, and the files beside it as they are.
+/// Gives assimp the screened bytes in place of the file `name`, and any other file from the disk.
 class ScreenedFiles : public Assimp::DefaultIOSystem {
  public:
   ScreenedFiles(std::string name, std::string_view bytes) : name_(std::move(name)), bytes_(bytes) {}
@@ -82,8 +82,8 @@ void add_faces(Mesh& whole, const aiMesh& part, const Matrix& transform) {
   }
 }
 
-void add_node(Mesh& whole, const aiScene& scene, const aiNode& node, const Matrix& above) {
-  const Matrix transform = above * static_cast<Matrix>(node.mTransformation);
+void add_node(Mesh& whole, const aiScene& scene, const aiNode& node, const Matrix& parent) {
+  const Matrix transform = parent * static_cast<Matrix>(node.mTransformation);
   for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
     if (const aiMesh& part = *scene.mMeshes[index]; part.HasPositions())
       add_faces(whole, part, transform);
@@ -106,7 +106,8 @@ Mesh import_model(std::filesystem::path file, std::string bytes) {
                               : (gltf ? screened_gltf : screened_stl)(std::move(bytes));
   file.replace_extension(!gltf ? extension : is_glb(bytes) ? ".glb" : ".gltf");
   Assimp::Importer importer;
-  importer.SetIOHandler(new ScreenedFiles(path_to_utf8(file), bytes));  // which it deletes
+  // The importer takes ownership.
+  importer.SetIOHandler(new ScreenedFiles(path_to_utf8(file), bytes));
   const aiScene* scene = importer.ReadFile(path_to_utf8(file), 0);
   if (!scene) fail("it can't be read: {}", importer.GetErrorString());
   std::string().swap(bytes);
@@ -123,7 +124,7 @@ Mesh read_model(const std::filesystem::path& file) {
   try {
     return import_model(file, bytes_of(std::move(in)));
   } catch (const Error& error) {
-    // Text is read under this name, so that its errors come as "line:12: ".
+    // The text readers are given the file name "line", so that their errors begin "line:12: ".
     const std::string_view message = error.what();
     fail(
         "{}:{}", path_to_utf8(file),

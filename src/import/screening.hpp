@@ -1,5 +1,5 @@
-// What assimp would misread or choke on is refused before it gets a file. Each function takes a
-// file's bytes and returns those to give it. An `Error` doesn't name the file.
+// Refuses the files that assimp would misread, crash on or hang on. Each `screened_` function takes
+// a file's bytes, and returns the bytes to give to assimp. An `Error` here doesn't name the file.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +14,11 @@ std::string screened_ply(std::string_view bytes);
 
 bool is_glb(std::string_view bytes);
 
-/// Refuses more than the limit.
+/// Throws if a mesh of this many triangles would exceed `kMaxTriangles`.
 void check_triangle_count(double triangles);
 
-/// As UTF-8 with plain line ends.
-std::string plain_text(std::string_view bytes);
+/// Converts text to UTF-8 with LF line ends.
+std::string to_utf8_text(std::string_view bytes);
 
 std::uint32_t little_endian_at(std::string_view bytes, std::size_t offset);
 
