@@ -5,10 +5,8 @@
 // The header above must come first.
 #include "cpu/step_kernels-inl.hpp"
 
-HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
 template struct StepKernels<3>;
 
 }  // namespace volery::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "scene/behavior.hpp"
+#include "scene/bounds.hpp"
 
 namespace volery {
 
