@@ -108,6 +108,30 @@ void add_plane(Vertices& out, const Obstacle& plane, const Bounds& bounds) {
   add_square(out, center - normal * reach, normal * reach, u * reach);
 }
 
+void add_triangles(Vertices& out, const Triangles& triangles) {
+  for (const auto& [a, b, c] : triangles.corners)
+    add_facet(out, to_glm(triangles.vertices[a]), to_glm(triangles.vertices[b]),
+              to_glm(triangles.vertices[c]));
+}
+
+/// A sphere is drawn as a capsule with no length.
+void add_capsule(Vertices& out, const Obstacle& obstacle, Surface surface, bool flat) {
+  const vec3 from(0);
+  const vec3 to = obstacle.shape == ShapeKind::kCapsule ? to_glm(obstacle.to - obstacle.at) : from;
+  const auto radius = static_cast<float>(obstacle.radius);
+  std::uint32_t seed = 0;
+  for (const unsigned char letter : obstacle.name) seed = (seed + letter) * 1009;
+  if (surface == Surface::kGrass) {
+    add_round(out, from, to, radius, 128);  // smooth enough to stand on
+  } else if (obstacle.inside || surface == Surface::kPlain) {
+    add_round(out, from, to, radius, 24);
+  } else if (surface == Surface::kRock) {
+    add_rock(out, from, to, radius, seed);
+  } else {
+    add_leaves(out, from, to, radius, seed, flat);
+  }
+}
+
 }  // namespace
 
 Obstacle drawn_form(Obstacle obstacle) {
@@ -124,33 +148,20 @@ std::vector<SolidVertex> solid_mesh(const Obstacle& obstacle, Surface surface,
                                     const Bounds& bounds) {
   Vertices out;
   const bool flat = bounds.dimensions == 2;
-  if (obstacle.shape == ShapeKind::kBox) {
-    add_box(out, to_glm(obstacle.size) / 2.0F, flat);
-  } else if (obstacle.shape == ShapeKind::kPlane) {
-    add_plane(out, obstacle, bounds);
-  } else if (obstacle.shape == ShapeKind::kCylinder) {
-    add_cylinder(out, to_glm(obstacle.to - obstacle.at), static_cast<float>(obstacle.radius));
-  } else if (obstacle.has_triangles()) {
-    const Triangles triangles = triangles_of(drawn_form(obstacle), bounds.dimensions);
-    for (const auto& [a, b, c] : triangles.corners)
-      add_facet(out, to_glm(triangles.vertices[a]), to_glm(triangles.vertices[b]),
-                to_glm(triangles.vertices[c]));
-  } else {
-    const vec3 from(0);
-    const vec3 to =
-        obstacle.shape == ShapeKind::kCapsule ? to_glm(obstacle.to - obstacle.at) : from;
-    const auto radius = static_cast<float>(obstacle.radius);
-    std::uint32_t seed = 0;
-    for (const unsigned char letter : obstacle.name) seed = (seed + letter) * 1009;
-    if (surface == Surface::kGrass) {
-      add_round(out, from, to, radius, 128);  // smooth enough to stand on
-    } else if (obstacle.inside || surface == Surface::kPlain) {
-      add_round(out, from, to, radius, 24);
-    } else if (surface == Surface::kRock) {
-      add_rock(out, from, to, radius, seed);
-    } else {
-      add_leaves(out, from, to, radius, seed, flat);
-    }
+  switch (obstacle.shape) {
+    case ShapeKind::kBox: add_box(out, to_glm(obstacle.size) / 2.0F, flat); break;
+    case ShapeKind::kPlane: add_plane(out, obstacle, bounds); break;
+    case ShapeKind::kCylinder:
+      add_cylinder(out, to_glm(obstacle.to - obstacle.at), static_cast<float>(obstacle.radius));
+      break;
+    case ShapeKind::kMesh:
+    case ShapeKind::kTerrain:
+    case ShapeKind::kHull:
+      add_triangles(out, triangles_of(drawn_form(obstacle), bounds.dimensions));
+      break;
+    case ShapeKind::kSphere:
+    case ShapeKind::kCapsule:
+    case ShapeKind::kPoint: add_capsule(out, obstacle, surface, flat); break;
   }
   return out;
 }

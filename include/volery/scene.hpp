@@ -50,6 +50,10 @@ class VOLERY_API Scene {
   /// a file, its `size` stretches them from the lowest to the highest.
   void set_heights(std::string_view name, std::span<const float> heights, std::size_t columns);
 
+  /// Bakes its meshes, hulls and terrains on the calling thread. Until this scene is destroyed or
+  /// prepared again, no world that gets them from it or from a copy of it bakes them again.
+  void prepare();
+
   /// The value that was set, or else the default.
   Value get(std::string_view path) const;
 
@@ -79,6 +83,7 @@ class VOLERY_API Scene {
   friend struct SceneAccess;
   friend class World;
   std::unique_ptr<Settings> settings_;
+  std::shared_ptr<const void> prepared_;  ///< A copy lacks it, or a world would hold it for good.
 };
 
 }  // namespace volery

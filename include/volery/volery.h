@@ -2,7 +2,7 @@
 //
 // - A call that can fail returns a status, and `volery_message` then says why. Bad input changes
 //   nothing. No call aborts, prints or throws.
-// - Use one scene or world from one thread at a time. Separate ones share nothing.
+// - Use one scene or world from one thread at a time. Separate ones never interfere.
 // - Texts and file names are UTF-8. Vectors are x, y, z, and a 2D world ignores z and reports 0.
 // - Zero a struct and set its `size` to its `sizeof`: a zero field means the default. Structs grow
 //   only at their ends, so a program goes on working with later releases. Those with no `size`
@@ -117,6 +117,8 @@ VOLERY_API volery_status volery_scene_set_heights(volery_scene* scene, const cha
                                                   const float* heights, size_t columns,
                                                   size_t rows);
 VOLERY_API volery_status volery_scene_erase(volery_scene* scene, const char* path);
+/// Bakes its meshes, hulls and terrains now, on this thread, so that no world has to.
+VOLERY_API volery_status volery_scene_prepare(volery_scene* scene);
 
 /// The value that was set, or else the default, as TOML.
 VOLERY_API volery_status volery_scene_get(const volery_scene* scene, const char* path, char* out,
@@ -270,6 +272,8 @@ VOLERY_API volery_status volery_world_set_mesh(volery_world* world, const char* 
 VOLERY_API volery_status volery_world_set_heights(volery_world* world, const char* name,
                                                   const float* heights, size_t columns,
                                                   size_t rows);
+VOLERY_API volery_status volery_world_set_obstacle(volery_world* world, const char* name,
+                                                   const volery_scene* source);
 VOLERY_API volery_status volery_world_set_scene(volery_world* world, const volery_scene* scene);
 VOLERY_API volery_status volery_world_erase(volery_world* world, const char* path);
 

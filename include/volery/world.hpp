@@ -216,6 +216,10 @@ class VOLERY_API World {
   /// Takes a whole other scene. Boids live on unless their species is gone.
   void set_scene(const Scene& scene);
 
+  /// Makes `obstacles.NAME` what it is in another scene, with which it then shares any mesh or
+  /// terrain. After `Scene::prepare`, that takes no baking.
+  void set_obstacle(std::string_view name, const Scene& source);
+
   /// As `Scene::set_mesh`.
   void set_mesh(std::string_view name, std::span<const float> vertices,
                 std::span<const std::uint32_t> triangles);

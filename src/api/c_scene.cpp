@@ -79,6 +79,10 @@ volery_status volery_scene_set_heights(volery_scene* scene, const char* name, co
   });
 }
 
+volery_status volery_scene_prepare(volery_scene* scene) {
+  return c::call([&] { editable(scene).prepare(); });
+}
+
 volery_status volery_scene_erase(volery_scene* scene, const char* path) {
   return c::call([&] { editable(scene).erase(c::text(path, "the path")); });
 }

@@ -241,6 +241,12 @@ volery_status volery_world_shift_origin(volery_world* world, const float origin[
   return c::call([&] { c::world_of(world).shift_origin(c::vector_of(origin, "the origin")); });
 }
 
+volery_status volery_world_set_obstacle(volery_world* world, const char* name,
+                                        const volery_scene* source) {
+  return c::call(
+      [&] { c::world_of(world).set_obstacle(c::text(name, "the name"), c::scene_of(source)); });
+}
+
 volery_status volery_world_set_scene(volery_world* world, const volery_scene* scene) {
   return c::call([&] { c::world_of(world).set_scene(c::scene_of(scene)); });
 }

@@ -4,6 +4,7 @@
 
 #include "api/scene_access.hpp"
 #include "base/errors.hpp"
+#include "base/runner.hpp"
 #include "io/checkpoint/file.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
@@ -12,6 +13,7 @@
 #include "scene/built_in.hpp"
 #include "scene/make_model.hpp"
 #include "scene/warnings.hpp"
+#include "solid/surface_cache.hpp"
 
 namespace volery {
 
@@ -67,6 +69,11 @@ void Scene::set_mesh(std::string_view name, std::span<const float> vertices,
 void Scene::set_heights(std::string_view name, std::span<const float> heights,
                         std::size_t columns) {
   set_asset(*settings_, name, [&] { return checked_asset(heights_of(heights, columns)); });
+}
+
+void Scene::prepare() {
+  const DefaultFloats floats;
+  prepared_ = prepare_solids(make_model(*settings_));
 }
 
 void Scene::set(std::string_view path, const Value& value) {

@@ -71,6 +71,12 @@ void SceneTransaction::apply(const Edit& edit) {
   fail("{} is no kind of edit", static_cast<int>(edit.kind));
 }
 
+void SceneTransaction::copy_item(const Key& key, const Settings& source) {
+  Item item = source.item_of(key).second;
+  touch(key);
+  settings_.restore(key.section, *key.item, std::move(item));
+}
+
 void SceneTransaction::set(const Key& key, const Value& value) {
   const bool is_new = !settings_.find(key);
   // A misspelled species would otherwise spawn a whole flock.

@@ -20,6 +20,7 @@ class SceneTransaction {
   ~SceneTransaction();
 
   void apply(const Edit& edit);
+  void copy_item(const Key& key, const Settings& source);
 
   /// Brings the engine in line with the scene.
   void commit(Engine& engine);

@@ -52,6 +52,13 @@ void World::set_scene(const Scene& scene) {
   scene_.settings_.swap(copy.settings_);
 }
 
+void World::set_obstacle(std::string_view name, const Scene& source) {
+  const DefaultFloats floats;
+  SceneTransaction transaction(*scene_.settings_);
+  transaction.copy_item(parse_key(obstacle_path(name)), *source.settings_);
+  transaction.commit(*engine_);
+}
+
 void World::set_mesh(std::string_view name, std::span<const float> vertices,
                      std::span<const std::uint32_t> triangles) {
   apply(std::array{Edit{obstacle_path(name), {}, Edit::Kind::kSetMesh, vertices, triangles}});

@@ -31,7 +31,8 @@ void test_catch(const StepView& world, const SpeciesView& hunters, std::uint32_t
         for (const double time : {approach.entry, approach.closest}) {
           if (!is_clear_between(solids, Vec3d(place(chase, time)), Vec3d(place(flight, time))))
             continue;
-          PendingEvent dies = prey.note(PendingEvent::kDies, prey_slot, hunters.ids[hunter_slot]);
+          PendingEvent dies =
+              prey.make_event(PendingEvent::kDies, prey_slot, hunters.ids[hunter_slot]);
           dies.position = place(flight, time);
           dies.order = time == approach.entry ? approach.order : time;
           dies.hunter = {hunters.species, hunter_slot};

@@ -104,7 +104,7 @@ HWY_NOINLINE LaneBits test_arrivals(Packet<D> packet, std::uint32_t goal_index, 
   near &= bits_of(path_length < broadcast(goal.arrive));
   for_each_lane(near, [&](std::uint32_t lane) {
     PendingEvent event =
-        packet.species.note(PendingEvent::kArrived, packet.slots.begin + lane, goal_index);
+        packet.species.make_event(PendingEvent::kArrived, packet.slots.begin + lane, goal_index);
     event.position = places.get(lane);
     event.order = orders[lane];
     world.event_queue->add(event);

@@ -42,8 +42,8 @@ HWY_NOINLINE void sweep(const Packet<D>& packet, Mask touching) {
   }
   collide_with_solids(packet.world.solids.stopping(packet.role_index()), own, own.negligible, moves,
                       bits_of(touching), [&](std::uint32_t lane, const SolidSet::Entry& solid) {
-                        PendingEvent hit =
-                            own.note(PendingEvent::kHit, packet.slots.begin + lane, solid.obstacle);
+                        PendingEvent hit = own.make_event(
+                            PendingEvent::kHit, packet.slots.begin + lane, solid.obstacle);
                         for (int k = 0; k < D; ++k) hit.position[k] = moves.to[k][lane];
                         packet.world.event_queue->add(hit);
                       });

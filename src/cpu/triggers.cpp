@@ -178,7 +178,7 @@ VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& speci
   StoreU(next, kWords, states.data());
   for_each_lane(changing, [&](std::uint32_t lane) {
     world.event_queue->add(
-        species.note(PendingEvent::kChanges, slots.begin + lane, states[lane] - 1));
+        species.make_event(PendingEvent::kChanges, slots.begin + lane, states[lane] - 1));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "gait/boid_step.hpp"
 #include "gait/support.hpp"
+#include "scene/species.hpp"
 
 namespace volery {
 

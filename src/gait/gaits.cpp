@@ -33,7 +33,7 @@ class GaitStepper {
   void step(std::uint32_t slot, const std::uint32_t* spots) {
     const Footing footing = view_.footing_at(slot);
     if (footing == kAirborne && !entering_) {
-      if (has_free_spot_) world_.event_queue->add(view_.note(PendingEvent::kSeeks, slot));
+      if (has_free_spot_) world_.event_queue->add(view_.make_event(PendingEvent::kSeeks, slot));
       return;
     }
     BoidStep& boid = grounded_[grounded_count_];
@@ -94,13 +94,13 @@ class GaitStepper {
   void report(const BoidStep& boid) const {
     const std::uint32_t slot = boid.slot;
     if (boid.hit_solid)
-      world_.event_queue->add(view_.note(PendingEvent::kHit, slot, boid.hit_solid->obstacle));
+      world_.event_queue->add(view_.make_event(PendingEvent::kHit, slot, boid.hit_solid->obstacle));
     if (boid.footing == view_.footing_at(slot)) return;
     view_.footings[slot] = boid.footing;
     if (boid.footing >= kGrounded)
       world_.event_queue->add(
-          view_.note(PendingEvent::kLanded, slot,
-                     boid.landed_on ? boid.landed_on->obstacle : PendingEvent::kNothing));
+          view_.make_event(PendingEvent::kLanded, slot,
+                           boid.landed_on ? boid.landed_on->obstacle : PendingEvent::kNothing));
   }
 
   /// A gait takes its height from the ground alone, and a wall or seam may shift its result. If

@@ -57,7 +57,7 @@ class EventQueue {
   }
 
   /// Returns the events, or throws `std::bad_alloc` if any was dropped for lack of memory.
-  std::vector<PendingEvent>& notes() {
+  std::vector<PendingEvent>& events() {
     if (!complete_) throw std::bad_alloc();
     return events_;
   }

@@ -8,7 +8,6 @@
 #include <cstring>
 
 #include "scene/behavior.hpp"
-#include "scene/bounds.hpp"
 
 namespace volery {
 

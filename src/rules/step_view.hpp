@@ -204,8 +204,8 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   Vec3f position_at(std::size_t slot) const {
     return {positions[0][slot], positions[1][slot], positions[2] ? positions[2][slot] : 0};
   }
-  PendingEvent note(PendingEvent::Kind kind, std::uint32_t slot,
-                    std::size_t about = PendingEvent::kNothing) const {
+  PendingEvent make_event(PendingEvent::Kind kind, std::uint32_t slot,
+                          std::size_t about = PendingEvent::kNothing) const {
     return {kind, ids[slot], species, slot, static_cast<std::uint32_t>(about), position_at(slot)};
   }
 };

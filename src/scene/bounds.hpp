@@ -10,6 +10,7 @@
 namespace volery {
 
 enum class Edge : std::uint8_t { kWrap, kBounce, kSteer, kOpen };
+enum class IndexKind : std::uint8_t { kAuto, kGrid, kTree, kBrute };
 
 /// The world's box, in the floats that positions use. A 2D world has an open z of no size.
 struct Bounds {

@@ -29,10 +29,7 @@ Value site_radius(const Lookup& site) { return shortest_side(site) / 20; }
 Value near_end(const Lookup& perch) { return perch.get("at"); }
 
 Value perch_spacing(const Lookup& perch) {
-  double radius = 0;
-  for (const Lookup& species : perch.all(Section::kSpecies))
-    for (const Lookup& role : species.roles())
-      if (role.is("gait", "perch")) radius = std::max(radius, role.number("body.radius"));
+  const double radius = percher_radius(perch);
   return radius > 0 ? 2 * radius : 1;
 }
 

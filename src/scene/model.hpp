@@ -14,7 +14,6 @@
 
 namespace volery {
 
-enum class IndexKind : std::uint8_t { kAuto, kGrid, kTree, kBrute };
 /// A goal, or a point obstacle with its weight negated.
 struct Goal {
   std::string name;         ///< Its whole path, such as "goals.roost" or "obstacles.post".

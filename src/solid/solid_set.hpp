@@ -5,7 +5,9 @@
 #include <span>
 
 #include "base/function_ref.hpp"
-#include "scene/model.hpp"
+#include "scene/behavior.hpp"
+#include "scene/bounds.hpp"
+#include "scene/obstacle.hpp"
 #include "solid/box_index.hpp"
 #include "solid/lane_vectors.hpp"
 #include "solid/shape_sweep.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/function_ref.hpp"
-#include "scene/model.hpp"
+#include "scene/bounds.hpp"
 #include "space/cells.hpp"
 
 namespace volery {

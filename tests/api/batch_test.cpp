@@ -1,7 +1,11 @@
 // Batches of edits, what errors say of their cause, and the profile.
 #include <chrono>
+#include <thread>
 
+#include "api/scene_access.hpp"
+#include "base/text.hpp"
 #include "engine/support.hpp"
+#include "solid/surface_cache.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
 
@@ -71,12 +75,40 @@ TEST(Batch, ARefusedOneLeavesEveryByte) {
   EXPECT_THAT(world.placement("obstacles.rock").position, ElementsAre(5, 5, 5));
 }
 
+TEST(Batch, AnObstacleFromAPreparedSceneKeepsItsBakedSurface) {
+  const std::vector<float> vertices{0, 0, 0, 19, 0, 0, 0, 19, 0, 0, 0, 19};
+  const std::vector<std::uint32_t> triangles{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+  World world = hive(), plain = hive();
+  Scene level = world.scene();
+  std::thread([&] {
+    level.set_mesh("cliff", vertices, triangles);
+    level.prepare();
+  }).join();
+  // Nothing but the scene holds the surface here.
+  const std::weak_ptr surface = shared_surface(SceneAccess::model(level).obstacles[0], 3);
+  EXPECT_EQ(surface.use_count(), 1);
+  world.set_obstacle("cliff", level);
+  plain.set_mesh("cliff", vertices, triangles);
+  world.step(20);
+  plain.step(20);
+  EXPECT_EQ(world.to_bytes(), plain.to_bytes());
+  EXPECT_EQ(details_of([&] { world.set_obstacle("none", level); }), "not_found obstacles.none :0");
+
+  level = Scene();
+  level.add("species.any");
+  level.prepare();
+  EXPECT_FALSE(surface.expired());
+  world.erase("obstacles.cliff");
+  world.step();
+  EXPECT_TRUE(surface.expired());
+}
+
 TEST(ErrorDetails, NameTheKindOfMistakeAndItsKey) {
   World world = hive();
   const auto set = [&](const char* path, const Value& value) {
     return details_of([&] { world.set(path, value); });
   };
-  EXPECT_EQ(set("species.bee.cohesoin.weight", 1), "unknown_key species.bee.cohesoin.weight :0");
+  EXPECT_EQ(set("species.bee.cohesoin.weight", 1), "unknown_key species.bee.cohesoin :0");
   EXPECT_EQ(set("species.bee.count", -1), "bad_value species.bee.count :0");
   EXPECT_EQ(set("species.bee.speed.min", 8), "conflict species.bee.speed.min :0");
   EXPECT_EQ(set("species.ant.count", 1), "not_found species.ant :0");

@@ -115,6 +115,10 @@ Call Caller::erase() {
 Call Caller::set_scene() {
   Scene scene = scene_;
   if (error_of([&] { add_feature(scene, dice_); }) != "no error") return step();
+  if (const auto names = scene.names("obstacles"); !names.empty() && dice_.chance(0.3)) {
+    const std::string name = dice_.one_of(names);
+    return {"set_obstacle(" + name + ")", [=](World& world) { world.set_obstacle(name, scene); }};
+  }
   return {"set_scene(with a feature)", [=](World& world) { world.set_scene(scene); }};
 }
 

@@ -68,6 +68,8 @@ namespace Volery
         internal static extern Status volery_scene_erase(
             SceneHandle scene, [MarshalAs(Utf8)] string path);
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_scene_prepare(SceneHandle scene);
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_scene_get(
             SceneHandle scene, [MarshalAs(Utf8)] string path, [Out] byte[] result, UIntPtr capacity,
             out UIntPtr count);
@@ -184,6 +186,9 @@ namespace Volery
         internal static extern Status volery_world_set_heights(
             WorldHandle world, [MarshalAs(Utf8)] string name, float[,] heights, UIntPtr columns,
             UIntPtr rows);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern Status volery_world_set_obstacle(
+            WorldHandle world, [MarshalAs(Utf8)] string name, SceneHandle source);
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern Status volery_world_set_scene(WorldHandle world, SceneHandle scene);
         [DllImport(Library, CallingConvention = Cdecl)]

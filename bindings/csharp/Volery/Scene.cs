@@ -56,6 +56,9 @@ namespace Volery
         /// <summary>Returns a key to its default, or removes a whole item.</summary>
         public void Erase(string path) => Check(volery_scene_erase(Handle, path));
 
+        /// <summary>Bakes its meshes, hulls and terrains now, so that no world has to.</summary>
+        public void Prepare() => Check(volery_scene_prepare(Handle));
+
         /// <summary>The value that was set, or else the default, as TOML.</summary>
         public string Get(string path) =>
             Text((byte[] result, UIntPtr capacity, out UIntPtr count) =>

@@ -151,6 +151,10 @@ namespace Volery
         public void Set(string path, params double[] numbers) =>
             Check(volery_world_set_numbers(handle, path, numbers, Native.Count(numbers)));
 
+        /// <summary>Copies an obstacle from a scene, with no baking if that is prepared.</summary>
+        public void SetObstacle(string name, Scene source) =>
+            Check(volery_world_set_obstacle(handle, name, source.Handle));
+
         public void SetMesh(string name, Array vertices, int[] triangles)
         {
             using (var pinned = new Pinned(vertices))

@@ -81,6 +81,7 @@ void bind_scene(nb::module_& module) {
       .def("set_heights",
            [](Scene& scene, std::string_view name, const Given<const float>& heights,
               std::size_t columns) { scene.set_heights(name, span_of(heights), columns); })
+      .def("prepare", &Scene::prepare, release)
       .def("is_set", &Scene::is_set)
       .def("applies", &Scene::applies)
       .def("paths", &Scene::paths)

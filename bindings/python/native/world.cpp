@@ -405,6 +405,7 @@ void bind_changing(nb::class_<SharedWorld>& type) {
            })
       .def("set_if_plain", &set_if_plain, "path"_a, "value"_a.none())
       .def("set_scene", shared(&World::set_scene))
+      .def("set_obstacle", shared(&World::set_obstacle))
       .def("set_forces", &set_forces)
       .def("set_trait",
            [](SharedWorld& self, std::string_view key, const Words& ids,

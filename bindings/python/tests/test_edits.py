@@ -60,3 +60,10 @@ def test_the_profile_covers_the_steps_since_its_last_call(hive):
     hive.step(20)
     assert hive.profile()["steer_and_move"] > 0
     assert set(hive.profile().values()) == {0}
+
+
+def test_an_obstacle_comes_from_a_prepared_scene():
+    world = volery.World({"world.size": [60, 60, 60], "species.bee.count": 0})
+    level = world.scene.with_mesh("sail", [[0, 0, 9], [50, 0, 9], [0, 50, 9]], [[0, 1, 2]])
+    world.set_obstacle("sail", volery.Scene(level, {"obstacles.sail.at": [0, 0, 1]}).prepared())
+    assert world.cast([5, 5, 2], [5, 5, 30]).distance == pytest.approx(8, abs=0.01)

@@ -30,6 +30,9 @@ OTHER_NAMES = {
     **{f"scene_{c}": ("Scene", f"Scene.{c}") for c in ("load", "add", "set", "erase")},
     "scene_set_mesh": ("Scene.with_mesh", "Scene.setMesh"),
     "scene_set_heights": ("Scene.with_heights", "Scene.setHeights"),
+    # JavaScript's threads share no memory.
+    "scene_prepare": ("Scene.prepared", None),
+    "world_set_obstacle": ("World.set_obstacle", None),
     "scene_destroy": (None, "Scene.dispose"),
     "world_destroy": (None, "World.dispose"),
     "world_create": ("World", "World.constructor"),

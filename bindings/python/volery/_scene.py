@@ -167,6 +167,12 @@ class Scene:
         scene._native.set_heights(name, *grid("heights", heights))
         return scene
 
+    def prepared(self) -> Scene:
+        """A copy whose meshes, hulls and terrains are baked. Other threads run meanwhile."""
+        scene = Scene(self)
+        scene._native.prepare()
+        return scene
+
     def is_set(self, path: str) -> bool:
         """Whether a key was given, and so doesn't take its default."""
         return self._native.is_set(path)

@@ -278,6 +278,10 @@ class World(Boids):
         """Removes a goal, obstacle or species, or returns a key to its default."""
         self.set(path, None)
 
+    def set_obstacle(self, name: str, source: Scene) -> None:
+        """Makes `obstacles.NAME` what it is in another scene. A `prepared` one needs no baking."""
+        self._native.set_obstacle(name, source._native)
+
     def set_mesh(self, name: str, vertices: ArrayLike, triangles: ArrayLike) -> None:
         """Makes `obstacles.NAME` a mesh of (n, 3) vertices and (m, 3) indices of them."""
         self._native.set_mesh(name, rows("vertices", vertices, 3), indices("triangles", triangles))

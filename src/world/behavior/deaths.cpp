@@ -6,15 +6,15 @@
 
 namespace volery {
 
-void settle_deaths(std::vector<PendingEvent>& notes,
+void settle_deaths(std::vector<PendingEvent>& events,
                    std::vector<std::pair<std::uint32_t, double>>& times) {
   constexpr double kAlive = 2;  // later than any time of a step
-  const auto is_death = [](const PendingEvent& note) {
-    return note.kind == PendingEvent::kDies || note.kind == PendingEvent::kSunk;
+  const auto is_death = [](const PendingEvent& event) {
+    return event.kind == PendingEvent::kDies || event.kind == PendingEvent::kSunk;
   };
   times.clear();
-  for (const PendingEvent& note : notes)
-    if (is_death(note)) times.emplace_back(note.id, kAlive);
+  for (const PendingEvent& event : events)
+    if (is_death(event)) times.emplace_back(event.id, kAlive);
   if (times.empty()) return;
   std::sort(times.begin(), times.end());
   double unlisted = kAlive;
@@ -24,27 +24,28 @@ void settle_deaths(std::vector<PendingEvent>& notes,
     return found != times.end() && found->first == id ? found->second : unlisted;
   };
 
-  const auto timed_end = std::partition(notes.begin(), notes.end(), [&](const PendingEvent& note) {
-    return is_death(note) || note.kind == PendingEvent::kArrived;
-  });
-  std::sort(notes.begin(), timed_end, [](const PendingEvent& a, const PendingEvent& b) {
+  const auto timed_end =
+      std::partition(events.begin(), events.end(), [&](const PendingEvent& event) {
+        return is_death(event) || event.kind == PendingEvent::kArrived;
+      });
+  std::sort(events.begin(), timed_end, [](const PendingEvent& a, const PendingEvent& b) {
     return std::tuple(a.order, a.kind, a.about, a.id) < std::tuple(b.order, b.kind, b.about, b.id);
   });
-  auto kept = notes.begin();
-  for (const PendingEvent& note : std::span(notes).first(timed_end - notes.begin())) {
-    const double time = std::max(note.order, 0.0);
-    double& death = death_of(note.id);
-    if (is_death(note) ? death != kAlive : death < time) continue;
-    if (note.kind == PendingEvent::kDies && death_of(note.about) < time) continue;
-    if (is_death(note)) death = time;
-    *kept++ = note;
+  auto kept = events.begin();
+  for (const PendingEvent& event : std::span(events).first(timed_end - events.begin())) {
+    const double time = std::max(event.order, 0.0);
+    double& death = death_of(event.id);
+    if (is_death(event) ? death != kAlive : death < time) continue;
+    if (event.kind == PendingEvent::kDies && death_of(event.about) < time) continue;
+    if (is_death(event)) death = time;
+    *kept++ = event;
   }
-  notes.erase(kept, timed_end);
+  events.erase(kept, timed_end);
 
-  for (std::size_t i = notes.size(); i-- > 0;)
-    if (const PendingEvent dies = notes[i]; dies.kind == PendingEvent::kDies)
-      notes.push_back({PendingEvent::kCatches, dies.about, dies.hunter.species, dies.hunter.slot,
-                       dies.id, dies.position});
+  for (std::size_t i = events.size(); i-- > 0;)
+    if (const PendingEvent dies = events[i]; dies.kind == PendingEvent::kDies)
+      events.push_back({PendingEvent::kCatches, dies.about, dies.hunter.species, dies.hunter.slot,
+                        dies.id, dies.position});
 }
 
 }  // namespace volery

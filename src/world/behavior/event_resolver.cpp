@@ -75,7 +75,7 @@ void EventResolver::act_on(WorldState& world, PendingEvent event) {
 
 void EventResolver::resolve(WorldState& world, EventQueue& queue) {
   world.events.begin_step(world.clock.step, world.time());
-  std::vector<PendingEvent>& events = queue.notes();
+  std::vector<PendingEvent>& events = queue.events();
   settle_deaths(events, death_times_);
   const auto rank = [](const PendingEvent& event) {
     return std::tuple(event.id, event.kind, event.about);

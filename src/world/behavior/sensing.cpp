@@ -35,7 +35,7 @@ void sweep_sink(const StepView& world, const Scans& scans, const SpeciesView& sp
         const StepPath path(world, species, slot);
         find_approach(world.bounds, path, {sink.at, {}}, sink.radius,
                       [&](const Approach& approach) {
-                        PendingEvent event = species.note(PendingEvent::kSunk, slot, index);
+                        PendingEvent event = species.make_event(PendingEvent::kSunk, slot, index);
                         event.position = world.bounds.wrapped(Vec3f(path.at(approach.entry)));
                         event.order = approach.entry;
                         world.event_queue->add(event);

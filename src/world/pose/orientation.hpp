@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "rules/pose_rates.hpp"
+#include "scene/bounds.hpp"
 #include "space/flock.hpp"
 #include "volery/buffers.hpp"
 
