@@ -15,6 +15,7 @@ namespace volery {
 struct SpeciesScales {
   double top_speed = 0;
   double percher_radius = 0;  ///< The largest body among those that perch.
+  bool any_sees_everyone = false;
 
   bool operator==(const SpeciesScales&) const = default;
 };

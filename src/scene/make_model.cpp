@@ -270,6 +270,7 @@ Model make_model(const Settings& settings) {
 
 void include_in(SpeciesScales& scales, const Species& species) {
   scales.top_speed = std::max(scales.top_speed, species.speed.flight);
+  scales.any_sees_everyone |= species.vision.radius == kUnlimited && species.vision.nearest == 0;
   for (const Role& role : species.roles())
     if (role.gait == Gait::kPerch)
       scales.percher_radius = std::max(scales.percher_radius, role.body.radius);

@@ -47,10 +47,10 @@ class PatchMaker {
     if (needs_whole_model()) return {};
     if (stale_.items.contains({Section::kWorld, ""})) remake_world();
     remake_species();
+    const auto [before, after] = scales();
     // The default edges follow whether any species sees its whole flock.
-    if (!patch_.species.empty() && !world_.given("edges") && make_bounds(world_) != model_.bounds)
-      return {};
-    remake_others();
+    if (before.any_sees_everyone != after.any_sees_everyone) return {};
+    remake_others(before, after);
     return std::move(patch_);
   }
 
@@ -102,7 +102,8 @@ class PatchMaker {
       if (section == Section::kSpecies) remake(*find_named(model_.species, name));
   }
 
-  void remake_others() {
+  /// Before and after the patch.
+  std::pair<SpeciesScales, SpeciesScales> scales() const {
     SpeciesScales before, after;
     auto remade = patch_.species.begin();
     for (const Species& species : model_.species) {
@@ -110,6 +111,10 @@ class PatchMaker {
       include_in(after, remade != patch_.species.end() && remade->index == species.index ? *remade++
                                                                                          : species);
     }
+    return {before, after};
+  }
+
+  void remake_others(const SpeciesScales& before, const SpeciesScales& after) {
     const Lookup world(settings_, world_.dimensions(), &after);
     if (before == after) return remake_items(world, stale_.items);
 

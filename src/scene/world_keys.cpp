@@ -10,6 +10,8 @@ Value size(const Lookup& world) {
 }
 
 Value edges(const Lookup& world) {
+  if (const SpeciesScales* known = world.known_scales())
+    return known->any_sees_everyone ? "steer" : "wrap";
   for (const Lookup& species : world.all(Section::kSpecies))
     if (sees_everyone(species)) return "steer";
   return "wrap";

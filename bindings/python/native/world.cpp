@@ -272,12 +272,19 @@ nb::dict profile(SharedWorld& self) {
   return phases;
 }
 
-/// Does nothing, and returns false, unless the value is plain and the scene has the key's item.
-bool set_if_plain(SharedWorld& self, std::string_view path, nb::handle object) {
-  const std::optional<Value> value = value_of(object);
-  return value && self.use([&](World& world) {
-    if (!has_item(world, path)) return false;
-    world.set(path, *value);
+/// Does nothing, and returns false, unless all values are plain and the scene has their items.
+bool apply_if_plain(SharedWorld& self, const nb::dict& changes) {
+  std::vector<Edit> edits;
+  for (const auto& [path, object] : changes) {
+    std::optional<Value> value = value_of(object);
+    if (!value && nb::hasattr(object, "tolist")) value = value_of(object.attr("tolist")());
+    if (!value || !nb::isinstance<nb::str>(path)) return false;
+    edits.push_back({nb::cast<std::string>(path), std::move(*value)});
+  }
+  return self.use([&](World& world) {
+    for (const Edit& edit : edits)
+      if (!has_item(world, edit.path)) return false;
+    world.apply(edits);
     return true;
   });
 }
@@ -403,7 +410,7 @@ void bind_changing(nb::class_<SharedWorld>& type) {
            [](SharedWorld& self, std::string_view path) {
              return self.use([&](World& world) { return has_item(world, path); });
            })
-      .def("set_if_plain", &set_if_plain, "path"_a, "value"_a.none())
+      .def("apply_if_plain", &apply_if_plain)
       .def("set_scene", shared(&World::set_scene))
       .def("set_obstacle", shared(&World::set_obstacle))
       .def("set_forces", &set_forces)

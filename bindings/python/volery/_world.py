@@ -259,16 +259,15 @@ class World(Boids):
         A new `count` adds boids, or removes the species' newest. Edits take effect together:
         boids are pushed out of their way at the next step or read.
         """
-        plain = value.tolist() if type(value) is np.ndarray else value
-        if not self._native.set_if_plain(path, plain):
-            self.apply({path: value})
+        self.apply({path: value})
 
     def apply(self, changes: Keys) -> None:
         """Makes all of the changes, given as for `Scene`, or none. It costs what it changes.
 
         Only the resulting scene is checked, so keys that depend on each other go in any order.
         """
-        self._native.apply(edits_of(self._native, changes))
+        if type(changes) is not dict or not self._native.apply_if_plain(changes):
+            self._native.apply(edits_of(self._native, changes))
 
     def set_scene(self, scene: SceneLike) -> None:
         """Takes a whole other scene. Boids live on unless their species is gone."""
