@@ -1,6 +1,7 @@
 // The C functions that make, run and change a world.
 #include "api/c_call.hpp"
 #include "api/world_access.hpp"
+#include "base/errors.hpp"
 #include "io/paths.hpp"
 
 namespace c = volery::c;
@@ -38,8 +39,12 @@ volery::Edit take_edit(const volery_edit& given) {
       std::string(c::text(given.path, "the path")), {}, static_cast<Kind>(given.kind)};
   if (edit.kind == Kind::kAdd || edit.kind == Kind::kErase) return edit;
   const std::string key = edit.kind == Kind::kTeleport ? edit.path + ".at" : edit.path;
-  edit.value =
-      given.value ? c::value_of(key.c_str(), given.value) : c::value_of(given.numbers, given.count);
+  try {
+    edit.value = given.value ? c::value_of(key.c_str(), given.value)
+                             : c::value_of(given.numbers, given.count);
+  } catch (const volery::Error& error) {
+    rethrow(error, given.value ? "" : key + ": ", {volery::ErrorCode::kBadValue, key});
+  }
   return edit;
 }
 

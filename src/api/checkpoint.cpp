@@ -36,10 +36,18 @@ auto using_file(const std::filesystem::path& file, const Use& use) {
 /// release.
 constexpr std::string_view kUnsound = "the checkpoint is damaged, or written by a newer Volery";
 
+/// A checkpoint has no place for pending edits.
+const WorldState& committed_state(const World& world) {
+  Engine& engine = WorldAccess::engine(world);
+  // A fault of the GPU may set the clock back, so it has to show before anything is read.
+  engine.unsettled().boids.read();
+  return engine.committed();
+}
+
 auto contents_of(const World& world) {
   return [&](CheckpointWriter& out) {
     put_scene(out, SceneAccess::settings(world.scene()));
-    put_state(out, WorldAccess::state(world));
+    put_state(out, committed_state(world));
   };
 }
 
@@ -79,7 +87,7 @@ std::uint32_t World::checksum() const {
   const DefaultFloats floats;
   return CheckpointWriter::checksum_of([&](CheckpointWriter& out) {
     put_simulated_scene(out, *scene_.settings_);
-    put_simulated_state(out, WorldAccess::state(*this));
+    put_simulated_state(out, committed_state(*this));
   });
 }
 

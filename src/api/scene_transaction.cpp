@@ -100,6 +100,7 @@ void SceneTransaction::erase(const Key& key) {
     stale_.dimensions = true;
   }
   settings_.erase(key);
+  if (is_whole_item) erased_item_ = key.path();
 }
 
 void SceneTransaction::teleport(const Key& key, const Value& at) {
@@ -125,10 +126,16 @@ void SceneTransaction::set_surface(const Edit& edit) {
 }
 
 void SceneTransaction::commit(Engine& engine) {
-  if (std::optional<ModelPatch> patch = make_patch(settings_, engine.model(), stale_)) {
-    patch_model(engine, std::move(*patch), intents_);
-  } else {
-    replace_model(engine, make_model(settings_), intents_);
+  try {
+    if (std::optional<ModelPatch> patch = make_patch(settings_, engine.model(), stale_)) {
+      patch_model(engine, std::move(*patch), intents_);
+    } else {
+      replace_model(engine, make_model(settings_), intents_);
+    }
+  } catch (const Error& error) {
+    // Otherwise the message would deny an item that the host can still see.
+    if (erased_item_.empty() || error.details().code != ErrorCode::kNotFound) throw;
+    rethrow(error, fmt::format("once {} is erased, ", erased_item_));
   }
   is_committed_ = true;
 }

@@ -39,6 +39,7 @@ class SceneTransaction {
   std::map<std::pair<Section, std::string>, std::optional<Item>> old_items_;
   /// The whole scene, from before the first edit that reaches into other items.
   std::optional<Settings> old_settings_;
+  std::string erased_item_;  ///< The last one.
   StaleParts stale_;
   EditIntents intents_;
   bool is_committed_ = false;

@@ -11,6 +11,11 @@ std::string_view error_name(ErrorCode code) {
   return kNames.at(static_cast<std::size_t>(code));
 }
 
+void fail_at(std::string_view file, std::size_t line, std::string_view message) {
+  fail_with({ErrorCode::kBadFile, "", std::string(file), static_cast<std::uint32_t>(line)},
+            "{}:{}: {}", file, line, message);
+}
+
 void rethrow(const Error& error, std::string_view prefix, const ErrorDetails& context) {
   ErrorDetails details = error.details();
   if (details.code == ErrorCode::kInvalid) details.code = context.code;

@@ -11,6 +11,9 @@ template <class... Arguments>
   throw Error(fmt::format(format, std::forward<Arguments>(arguments)...), details);
 }
 
+/// Throws "file:line: " and the message, for a text that is malformed.
+[[noreturn]] void fail_at(std::string_view file, std::size_t line, std::string_view message);
+
 /// Throws an error again, with more at the start of its message. `context` fills in the details
 /// that the error lacks.
 [[noreturn]] void rethrow(const Error& error, std::string_view prefix,

@@ -70,7 +70,7 @@ struct LineReader::Stream {
       const std::string_view rest = std::string_view(text).substr(begin);
       while (length < rest.size() && rest[length] != '\n' && rest[length] != '\r') {
         if (rest[length++] == 0)
-          fail("{}:{}: this is not a text file (it holds a zero byte)", name, line + 1);
+          fail_at(name, line + 1, "this is not a text file (it holds a zero byte)");
       }
       if (length < rest.size()) {
         after_return = rest[length] == '\r';
@@ -78,7 +78,7 @@ struct LineReader::Stream {
         return rest.substr(0, length);
       }
       if (length > kLongestLine)
-        fail("{}:{}: the line is longer than {} MiB", name, line + 1, kLongestLine >> 20);
+        fail_at(name, line + 1, fmt::format("the line is longer than {} MiB", kLongestLine >> 20));
     }
     begin = text.size();
     if (text.empty() || text == "\x1a") return {};  // DOS programs end a file with Ctrl-Z

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "base/runner.hpp"
 #include "route/fast_marcher.hpp"
 #include "route/route_view.hpp"
@@ -46,6 +48,11 @@ class Route {
 
   void set_radius(double radius);
   void note_change(const Box3d& box);
+
+  /// All that those two calls change.
+  using Invalidation = std::pair<double, Box<int>>;
+  Invalidation invalidation() const { return {radius_, state_.stale}; }
+  void restore(const Invalidation& saved) { std::tie(radius_, state_.stale) = saved; }
 
   /// Continues the survey and the march, with a budget of about `work` cells.
   void update(const SolidSet& solids, Vec3d goal, std::uint32_t work);

@@ -11,6 +11,7 @@ namespace {
 
 /// A host's move after a longer pause is sensed as if it had taken this many seconds.
 constexpr double kMaxMoveSeconds = 0.1;
+constexpr std::uint64_t kMaxMoveSteps = 1000;
 
 /// The most degrees that a solid spins in one sweep. A sweep takes the shorter arc, and over this
 /// angle a capsule's tip stays near its true path.
@@ -115,9 +116,8 @@ Solids::Body Solids::edited_body(const Body* before, const Obstacle& obstacle, S
     body.state.move.reset();
   } else if (auto& move = body.state.move;
              body.posed.transform != before->posed.transform && !(move && move->step == step)) {
-    const double max_steps = std::clamp(kMaxMoveSeconds / dt_, 1.0, 1000.0);
-    const double since = move ? static_cast<double>(step - move->step) : max_steps;
-    move = {before->posed.transform, step, static_cast<std::uint32_t>(std::min(since, max_steps))};
+    const std::uint64_t since = move ? std::min(step - move->step, kMaxMoveSteps) : kMaxMoveSteps;
+    move = {before->posed.transform, step, static_cast<std::uint32_t>(since)};
   }
   body.state.teleports = body.state.teleports || edit.teleports;
   // A change of velocity counts, because the periodic images depend on it.
@@ -229,15 +229,18 @@ bool Solids::replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t ste
 }
 
 void Solids::sense_motion(const Model& model, std::uint64_t step) {
+  const auto max_steps =
+      static_cast<std::uint32_t>(std::clamp<double>(kMaxMoveSeconds / dt_, 1, kMaxMoveSteps));
   std::erase_if(sensed_, [&](std::size_t i) {
     Body& body = bodies_[i];
     const Transform& transform = body.posed.transform;
     Vec3d velocity = body.obstacle.velocity, spin = body.obstacle.spin * (std::numbers::pi / 180);
     // A host's frames don't fall evenly on steps, so a move is sensed for one step more than it
     // took.
-    if (const auto& move = body.state.move;
-        move && !body.obstacle.moves() && step <= move->step + move->steps) {
-      const double seconds = move->steps * dt_;
+    const auto& move = body.state.move;
+    const std::uint32_t steps = move ? std::min(move->steps, max_steps) : 0;
+    if (move && !body.obstacle.moves() && step <= move->step + steps) {
+      const double seconds = steps * dt_;
       velocity = (transform.at - move->from.at) / seconds;
       spin = move->from.rotation.angular_velocity_to(
                  body.posed.transform_aligned_with(move->from).rotation) /
@@ -309,6 +312,24 @@ Box3d Solids::settle() {
   }
   changed_.clear();
   return changes;
+}
+
+Solids::Unsettled Solids::save_unsettled() const {
+  Unsettled saved{{}, removed_box_};
+  saved.changed.reserve(changed_.size());
+  for (const std::size_t i : changed_) saved.changed.emplace_back(i, bodies_[i]);
+  return saved;
+}
+
+void Solids::unsettle(Unsettled saved) {
+  removed_box_ = saved.removed_box;
+  for (auto& [i, old] : saved.changed) {
+    Body& body = bodies_[i];
+    body.settled = std::move(old.settled);
+    body.settled_box = old.settled_box;
+    body.settled_images = old.settled_images;
+    set_state(i, old.state);
+  }
 }
 
 }  // namespace volery

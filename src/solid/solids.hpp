@@ -18,7 +18,7 @@ struct SolidState {
   struct Move {
     Transform from;
     std::uint64_t step = 0;
-    std::uint32_t steps = 1;  ///< The number of steps since the previous move.
+    std::uint32_t steps = 1;  ///< The number of steps since the previous move, up to a limit.
   };
   std::optional<Move> move{};
 
@@ -86,6 +86,11 @@ class Solids {
   /// that changed.
   Box3d settle();
 
+  /// What `settle` is about to overwrite. `unsettle` puts it back, if no edit has come between.
+  struct Unsettled;
+  Unsettled save_unsettled() const;
+  void unsettle(Unsettled saved);
+
  private:
   using Surface = std::shared_ptr<const BakedSurface>;
 
@@ -128,6 +133,11 @@ class Solids {
   Box3d removed_box_;  ///< Bounds the solids removed since the last `settle`.
   /// Keeps what `foresee` baked alive until the solids are rebuilt, by the obstacle's name.
   std::map<std::string, Surface, std::less<>> pending_surfaces_;
+};
+
+struct Solids::Unsettled {
+  std::vector<std::pair<std::size_t, Body>> changed;
+  Box3d removed_box;
 };
 
 }  // namespace volery

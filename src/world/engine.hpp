@@ -12,7 +12,7 @@ namespace volery {
 /// free functions, in the folders step, edit and query. One that throws `Error` changes nothing.
 ///
 /// An edit of the solids leaves the boids where they are, so that many edits cost one pass over
-/// them. Hence there are two ways to the state.
+/// them. Hence there are several ways to the state.
 class Engine {
   WorldState state_;
 
@@ -21,14 +21,26 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  /// With the pending edits applied, so that each boid is where it can be.
+  /// For a read: with the pending edits applied, so that each boid is where it can be.
   WorldState& settled() {
-    profiler.time(&Profile::apply_edits, [&] { pending.apply(state_); });
+    profiler.time(&Profile::apply_edits, [&] { pending.preview(state_); });
     return state_;
   }
 
-  /// With those edits still pending. It is for what they can't change, such as ids and the model,
-  /// and for checking a call's arguments, since a call that is refused must leave them pending.
+  /// For a step, a change of the boids or a checkpoint: with those edits applied for good.
+  WorldState& committed() {
+    profiler.time(&Profile::apply_edits, [&] { pending.commit(state_); });
+    return state_;
+  }
+
+  /// For another edit of the model: with those edits pending again, if a read has applied them.
+  WorldState& editable() {
+    profiler.time(&Profile::apply_edits, [&] { pending.revert(state_); });
+    return state_;
+  }
+
+  /// For what those edits can't change, such as ids and the model, and for checking a call's
+  /// arguments, since a call that is refused must not commit them.
   WorldState& unsettled() { return state_; }
   const WorldState& unsettled() const { return state_; }
   const Model& model() const { return state_.model; }

@@ -75,6 +75,42 @@ TEST(Batch, ARefusedOneLeavesEveryByte) {
   EXPECT_THAT(world.placement("obstacles.rock").position, ElementsAre(5, 5, 5));
 }
 
+TEST(Batch, TheOrderOfAMoveAndANewStepLengthIsOfNoAccount) {
+  const Edit move{"obstacles.rock.at", {33, 30, 30}}, dt{"world.dt", 0.03};
+  World first = hive(), second = hive(), both = hive();
+  for (const Edit& edit : {move, dt}) first.apply({&edit, 1});
+  for (const Edit& edit : {dt, move}) second.apply({&edit, 1});
+  both.apply(std::array{move, dt});
+  for (World* world : {&first, &second, &both}) world->step(5);
+  EXPECT_EQ(first.checksum(), second.checksum());
+  EXPECT_EQ(first.checksum(), both.checksum());
+}
+
+TEST(Batch, AReadBetweenTwoEditsShowsTheFirstAndChangesNoMotion) {
+  World watched = hive(), unwatched = hive();
+  const auto inside = [&] {
+    std::vector<World::Neighbor> found;
+    watched.within({30, 30, 30}, 24, found);
+    return found.size();
+  };
+  ASSERT_GT(inside(), 20);
+  for (World* world : {&watched, &unwatched}) world->set("obstacles.rock.radius", 25);
+  EXPECT_EQ(inside(), 0);
+  for (World* world : {&watched, &unwatched}) {
+    world->set("obstacles.rock.radius", 4);
+    world->step(5);
+  }
+  EXPECT_GT(inside(), 20);
+  EXPECT_EQ(watched.checksum(), unwatched.checksum());
+}
+
+TEST(Batch, AnItemThatIsStillNamedCantBeErased) {
+  World world = hive();
+  world.apply(std::vector<Edit>{{"emitters.nest.species", "wasp"}, {"emitters.nest.limit", 9}});
+  EXPECT_THAT(error_of([&] { world.erase("species.wasp"); }),
+              testing::StartsWith("once species.wasp is erased, emitters.nest.species names wasp"));
+}
+
 TEST(Batch, AnObstacleFromAPreparedSceneKeepsItsBakedSurface) {
   const std::vector<float> vertices{0, 0, 0, 19, 0, 0, 0, 19, 0, 0, 0, 19};
   const std::vector<std::uint32_t> triangles{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
@@ -113,6 +149,9 @@ TEST(ErrorDetails, NameTheKindOfMistakeAndItsKey) {
   EXPECT_EQ(set("species.bee.speed.min", 8), "conflict species.bee.speed.min :0");
   EXPECT_EQ(set("species.ant.count", 1), "not_found species.ant :0");
   EXPECT_THAT(set("obstacles.rock.radius", 999), testing::StartsWith("no_room "));
+  EXPECT_EQ(
+      details_of([] { World(Scene::from_text("[species.bee]\n[obstacles.rock]\nradius = 1e6")); }),
+      "no_room species.bee :0");
   EXPECT_EQ(details_of([&] { world.boid(999); }), "not_found  :0");
 }
 
@@ -127,6 +166,10 @@ TEST(ErrorDetails, NameTheFileAndTheLine) {
   EXPECT_EQ(load("[species.bee]\ncount = = 3"), "bad_file  FILE:2");
   EXPECT_EQ(load("[species.bee]\nspeed.min = 5\nspeed.max = 2"),
             "conflict species.bee.speed.min FILE:2");
+  const std::string mesh = folder.write("bad.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9").string();
+  EXPECT_EQ(details_of([&] { Scene().set("obstacles.rock.file", mesh); }),
+            "bad_file obstacles.rock.file " + mesh + ":4");
+
   EXPECT_EQ(details_of([] { Scene::load("no/such.toml"); }), "unreadable_file  no/such.toml:0");
 }
 

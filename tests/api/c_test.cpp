@@ -44,7 +44,9 @@ TEST_F(CApi, ABatchIsCheckedAndItsErrorHasDetails) {
   const auto apply = [&] { return outcome(volery_world_apply(world, edits, 2, sizeof edits[0])); };
   EXPECT_THAT(apply(), is_bad("the path is a null"));
   edits[1] = {"world.dt", nullptr, {-1}, 4, VOLERY_EDIT_SET};
-  EXPECT_THAT(apply(), is_bad("1, 2 or 3 numbers"));
+  EXPECT_THAT(apply(), is_bad("world.dt: a value has 1, 2 or 3 numbers"));
+  edits[1].value = "[1,";
+  EXPECT_THAT(apply(), is_bad("world.dt: [1, is not valid TOML"));
   edits[1].kind = 260;
   EXPECT_THAT(apply(), is_bad("260 is no kind of edit"));
   edits[1] = {"world.dt", nullptr, {-1}, 1, VOLERY_EDIT_SET};

@@ -163,7 +163,7 @@ Call Caller::read() {
         VOLERY_CALL(Found found; world.within(from, 3, found)),
         VOLERY_CALL(Found found; world.nearest(from, 3, found)), VOLERY_CALL(world.pairs()),
         VOLERY_CALL(world.warnings()), VOLERY_CALL(world.profile()), VOLERY_CALL(measure(world)),
-        VOLERY_CALL(world.to_bytes())
+        VOLERY_CALL(world.boids())
   });
 }
 

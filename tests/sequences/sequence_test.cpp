@@ -53,7 +53,7 @@ std::string difference(const World& world, const World& twin) {
 /// Three worlds take the same calls, and must stay the same:
 /// - `world_` takes every call, the refused ones and the reads too.
 /// - The twin is restored from its checkpoint before each frame, and is spared the refused calls.
-/// - `unwatched_` is never restored, saved, drawn or queried, and is spared them too.
+/// - `unwatched_` is never restored, drawn or queried, and is spared them too.
 class Sequence {
  public:
   explicit Sequence(std::uint64_t seed)
@@ -74,7 +74,7 @@ class Sequence {
   }
 
  private:
-  /// Edits wait for the next step or read, so a frame has several calls with no read between them.
+  /// A checkpoint commits the edits, so a frame has several calls with none between them.
   void run_frame(World& twin) {
     const std::vector<Boid> boids = world_.boids();
     Caller caller(dice_, world_.scene(), boids);
@@ -84,6 +84,8 @@ class Sequence {
         change.run(unwatched_);
         ++accepted_;
       }
+      // Drawing adds poses to a checkpoint, so the twin has to draw as well.
+      if (const Call read = caller.read(); dice_.chance(0.5) && is_accepted(read)) read.run(twin);
       if (dice_.chance(0.3)) {
         ASSERT_FALSE(is_accepted(caller.mistake()));
       }
@@ -93,7 +95,6 @@ class Sequence {
     ASSERT_EQ(misplaced_boid(world_), "");
     for (const Event& event : world_.events())
       ASSERT_LT(event.species, world_.scene().names("species").size());
-    if (dice_.chance(0.5)) is_accepted(caller.read());
     ASSERT_EQ(world_.checksum(), unwatched_.checksum());
   }
 

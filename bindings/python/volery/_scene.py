@@ -22,6 +22,12 @@ SceneLike: TypeAlias = "Scene | FilePath | Keys"
 _NAMED_SECTIONS = ("species", "goals", "obstacles", "perches", "emitters", "sinks")
 
 
+def _error(code: str, path: str, message: str) -> Error:
+    error = Error(message)
+    error.code, error.path = code, path
+    return error
+
+
 def plain_value(path: str, value: Any) -> Any:
     """A flag, number, text or list, without NumPy's types."""
     if isinstance(value, np.ndarray | np.generic):
@@ -31,7 +37,8 @@ def plain_value(path: str, value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain_value(path, entry) for entry in value]
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
-        raise Error(f"{path} can't be {value}, which doesn't fit a signed 64-bit number")
+        message = f"{path} can't be {value}, which doesn't fit a signed 64-bit number"
+        raise _error("bad_value", path, message)
     if not isinstance(value, int | float | str):
         raise TypeError(f"{path} must be a flag, number, text or list, not {value!r}")
     return value
@@ -70,11 +77,8 @@ def _check_item(scene: _native.Scene, path: str) -> None:
     if name not in names:
         nearest = difflib.get_close_matches(name, names, 1)
         hint = f"did you mean {nearest[0]}?" if nearest else f"it has {', '.join(names) or 'none'}"
-        error = Error(
-            f'the scene has no {item} ({hint}); to add it, set "{item}" to a dict of its keys'
-        )
-        error.code, error.path = "not_found", item
-        raise error
+        message = f'the scene has no {item} ({hint}); to add it, set "{item}" to a dict of its keys'
+        raise _error("not_found", item, message)
 
 
 def edits_of(world: _native.World, changes: Keys) -> list[tuple[str, Any]]:

@@ -1,6 +1,6 @@
 #include "io/mesh/word_reader.hpp"
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 
 namespace volery {
 
@@ -45,7 +45,7 @@ double WordReader::number(std::string_view word) {
 
 void WordReader::refuse(std::size_t line, std::string_view why) const {
   if (line == 0) fail("{}: {}", lines_.name(), why);
-  fail("{}:{}: {}", lines_.name(), line, why);
+  fail_at(lines_.name(), line, why);
 }
 
 }  // namespace volery

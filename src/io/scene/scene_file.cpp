@@ -39,8 +39,6 @@ toml::table parse_toml(std::string_view text, const std::string& source) {
   try {
     check_toml_shape(text, source);
     return parse_shifted(text);
-  } catch (const Error& error) {
-    rethrow(error, "", {.code = ErrorCode::kBadFile, .file = source});
   } catch (const toml::parse_error& error) {
     const std::size_t line = std::max<std::size_t>(error.source().begin.line, 1);
     const std::vector<std::string_view> lines = split(text, '\n');
@@ -188,7 +186,12 @@ void set_key(Settings& settings, const Key& key, const Value& value) {
 }
 
 Value parse_value(const Key& key, std::string_view text) {
-  return value_of(parse_assigned(trim(text), &single_parameter(key), key.path()).at("value"), key);
+  const Parameter& parameter = single_parameter(key);
+  try {
+    return value_of(parse_assigned(trim(text), &parameter, key.path()).at("value"), key);
+  } catch (const Error& error) {
+    fail_with({ErrorCode::kBadValue, key.path()}, "{}", error.what());
+  }
 }
 
 void override_key(Settings& settings, std::string_view assignment) {

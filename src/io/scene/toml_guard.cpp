@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "base/limits.hpp"
-#include "base/text.hpp"
 
 namespace volery {
 namespace {
@@ -36,10 +36,11 @@ std::size_t end_of_string(std::string_view text, std::size_t start) {
 
 void check_toml_shape(std::string_view text, std::string_view source) {
   if (text.size() > kMaxSceneBytes)
-    fail("{}: a scene can't be larger than {} MiB", source, kMaxSceneBytes >> 20);
+    fail_with({ErrorCode::kBadFile, "", std::string(source)},
+              "{}: a scene can't be larger than {} MiB", source, kMaxSceneBytes >> 20);
   if (const auto stray = utf8::find_invalid(text.begin(), text.end()); stray != text.end())
-    fail("{}:{}: not valid TOML: the text is not UTF-8", source,
-         1 + std::count(text.begin(), stray, '\n'));
+    fail_at(source, 1 + std::count(text.begin(), stray, '\n'),
+            "not valid TOML: the text is not UTF-8");
   std::size_t brackets = 0;
   std::size_t dots = 0;  // in the key or number at hand
   std::size_t dots_in_keys = 0;
@@ -70,9 +71,12 @@ void check_toml_shape(std::string_view text, std::string_view source) {
     if (!deep && dots_in_keys <= kMaxDots) continue;
     const auto line =
         1 + std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(i), '\n');
-    if (deep) fail("{}:{}: keys or lists are nested more than {} deep", source, line, kMaxDepth);
-    fail("{}:{}: the scene is too large: its keys and headers hold more than {} dots in all",
-         source, line, kMaxDots);
+    if (deep)
+      fail_at(source, line, fmt::format("keys or lists are nested more than {} deep", kMaxDepth));
+    fail_at(
+        source, line,
+        fmt::format("the scene is too large: its keys and headers hold more than {} dots in all",
+                    kMaxDots));
   }
 }
 

@@ -94,8 +94,28 @@ void Goals::invalidate_routes_in(const Box3d& box) {
   routes_stale_ = routes_stale_ || !routes_.empty();
 }
 
+void Goals::save(Undo& undo) const {
+  undo.replaced.clear();
+  undo.invalidations.clear();
+  for (const auto& [name, route] : routes_) undo.invalidations.push_back(route.invalidation());
+}
+
+void Goals::revert(Undo& undo) {
+  for (auto& [name, old] : std::exchange(undo.replaced, {})) {
+    if (old) {
+      routes_.at(name) = std::move(*old);
+    } else {
+      routes_.erase(name);
+    }
+  }
+  auto saved = undo.invalidations.begin();
+  for (auto& [name, route] : routes_) route.restore(*saved++);
+  routes_stale_ = true;
+  ++version_;
+}
+
 void Goals::prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
-                           const Runner& runner) {
+                           const Runner& runner, Undo* undo) {
   if (!routes_stale_) return;
   for (const Goal& goal : model.goals) {
     if (!goal.route) continue;
@@ -109,7 +129,12 @@ void Goals::prepare_routes(const Model& model, const SolidSet& solids, double ti
     if (!is_new) continue;
     const SolidSet stopping = solids_on_route(solids, model, goal);
     within_memory(goal.name, [&] {
-      routes_.insert_or_assign(goal.name, Route(grid, radius, stopping, place, runner));
+      Route made(grid, radius, stopping, place, runner);
+      if (undo) {
+        const auto [saved, is_first] = undo->replaced.try_emplace(goal.name);
+        if (is_first && route(goal)) saved->second = std::move(routes_.at(goal.name));
+      }
+      routes_.insert_or_assign(goal.name, std::move(made));
     });
   }
   routes_stale_ = false;

@@ -38,10 +38,20 @@ class Goals {
   /// Says that the solids have changed within a box.
   void invalidate_routes_in(const Box3d& box);
 
+  /// What it takes to undo `invalidate_routes_in` and `prepare_routes`.
+  struct Undo {
+    std::vector<Route::Invalidation> invalidations;  ///< In the order of the routes.
+    std::map<std::string, std::optional<Route>> replaced;
+  };
+  void save(Undo& undo) const;
+  void revert(Undo& undo);
+
+  bool has_stale_routes() const { return routes_stale_; }
+
   /// Gives each goal the route that the model asks for. A new one is worked out at once, and so are
   /// all of them if `at_once`.
   void prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
-                      const Runner& runner);
+                      const Runner& runner, Undo* undo);
 
   /// Goes on with each route's incremental update, by one step's budget.
   void update_routes(const Model& model, const SolidSet& solids, double time, std::size_t boids);

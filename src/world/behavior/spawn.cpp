@@ -1,6 +1,6 @@
 #include "world/behavior/spawn.hpp"
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "gait/support.hpp"
 
 namespace volery {
@@ -99,8 +99,9 @@ Vec3f Spawner::position(Id id) const {
   }
   // The region has next to no free room, so the boid starts at the nearest point that is free.
   if (const auto free = free_point(solids_, model_.bounds.confined(point))) return *free;
-  fail("species.{} has no room to start: solids fill its spawn region and all around it",
-       species_.name);
+  fail_with({ErrorCode::kNoRoom, "species." + species_.name},
+            "species.{} has no room to start: solids fill its spawn region and all around it",
+            species_.name);
 }
 
 }  // namespace volery

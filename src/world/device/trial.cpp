@@ -40,7 +40,7 @@ void Device::run_trial() {
     for (const bool on_device : {false, true}) {
       Engine engine({1, "auto", nullptr});
       start_world(engine, trial_model(), {});
-      WorldState& world = engine.settled();
+      WorldState& world = engine.committed();
       if (on_device) device->upload(world.boids.write());
       for (; world.clock.step < kSteps; ++world.clock.step) {
         if (on_device) {

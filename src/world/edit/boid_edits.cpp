@@ -138,7 +138,7 @@ void add_first_boids(Engine& engine, std::span<const Boid> given) {
 Id add_boids(Engine& engine, std::span<const Boid> given) {
   const std::vector<Boid> boids = checked_boids(engine, given, Given::kNew, kNever);
   reserve_boids(engine.unsettled(), boids);
-  WorldState& world = engine.settled();
+  WorldState& world = engine.committed();
   const Id first = next_id(world);
   for (const Boid& boid : boids) append_boid(world, boid, next_id(world));
   return first;
@@ -150,13 +150,13 @@ void remove_boids(Engine& engine, std::span<const Id> ids) {
   if (const auto twice = std::adjacent_find(sorted.begin(), sorted.end()); twice != sorted.end())
     fail("the id {} is listed twice for removal", *twice);
   for (const Id id : sorted) engine.unsettled().boids.check_alive(id);
-  erase_boids(engine.settled(), sorted);
+  erase_boids(engine.committed(), sorted);
 }
 
 void update_boids(Engine& engine, std::span<const Boid> given,
                   FunctionRef<bool(std::size_t)> keeps_position) {
   std::vector<Boid> boids = checked_boids(engine, given, Given::kLiving, keeps_position);
-  WorldState& world = engine.settled();
+  WorldState& world = engine.committed();
   for (const Boid& boid : boids) keep_mass_of(world, boid);
   change_species(world, boids);
   for (std::size_t i = 0; i < boids.size(); ++i) {
@@ -180,7 +180,7 @@ void set_species(Engine& engine, std::span<const Id> ids, std::uint32_t species)
                state_among(to, world.model.species[boid.species], world.role_at(boid)), id);
     boids.push_back({.id = id, .species = to.index});
   }
-  change_species(engine.settled(), boids);
+  change_species(engine.committed(), boids);
 }
 
 void set_state(Engine& engine, std::span<const Id> ids, std::string_view name) {
@@ -198,7 +198,7 @@ void set_state(Engine& engine, std::span<const Id> ids, std::string_view name) {
     check_room(world, solids, species, *state, id);
     changes.emplace_back(boid, *state);
   }
-  WorldState& settled = engine.settled();
+  WorldState& settled = engine.committed();
   for (const auto& [boid, state] : changes) enter_state(settled, boid, state);
 }
 

@@ -38,7 +38,8 @@ LaneBits disturbed_lanes(const SolidSet& set, const LaneVectors& points, double 
 /// Takes the boids in one state.
 void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock& flock,
                        const Species& species, std::uint32_t state, Range slots,
-                       std::atomic<bool>& moved, FunctionRef<void(std::size_t)> squeezed_by) {
+                       FunctionRef<void(std::uint32_t slot)> will_move,
+                       FunctionRef<void(std::size_t)> squeezed_by) {
   const Role& role = species.role(state);
   const SolidSet all = world.solids.set().stopping(role.index);
   const auto place = [&](std::uint32_t slot, Vec3f position) {
@@ -51,11 +52,11 @@ void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock&
     const Vec3f last_resort = how.fallback.of(role).value_or(carried.position);
     const Vec3f to = free_point(set, carried.position).value_or(last_resort);
     if (to == position) return;
+    will_move(slot);
     flock.set(kPosition, slot, to);
     dislodge(flock, slot);
     // A push is drawn as motion, and a jump isn't.
     if (from != position || to != carried.position) flock.set(kLastPosition, slot, to);
-    moved.store(true, std::memory_order_relaxed);
   };
   for (std::uint32_t first = slots.begin; first < slots.end; first += kMaxLanes) {
     const std::uint32_t count = std::min(slots.end - first, kMaxLanes);
@@ -73,6 +74,8 @@ void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock&
 }  // namespace
 
 void depenetrate(WorldState& world, const Depenetration& how) {
+  // The log can't run out of memory halfway. The pages that it doesn't use are never touched.
+  if (how.log) how.log->reserve(how.log->size() + world.boids.count());
   std::atomic<bool> moved = false;
   std::mutex reporting;
   std::exception_ptr failure;  // It waits until every boid is out of the way.
@@ -88,15 +91,35 @@ void depenetrate(WorldState& world, const Depenetration& how) {
     }
   };
   world.boids.write_if([&](std::span<Flock> flocks) {
-    for (const Species& species : world.model.species)
-      for_parts(world.runner, flocks[species.index].size(), 2048, [&](Range slots) {
+    for (const Species& species : world.model.species) {
+      Flock& flock = flocks[species.index];
+      const auto will_move = [&](std::uint32_t slot) {
+        moved.store(true, std::memory_order_relaxed);
+        if (!how.log) return;
+        const std::scoped_lock lock(reporting);
+        how.log->push_back({flock.ids()[slot], flock.get(kPosition, slot),
+                            flock.get(kLastPosition, slot), flock.word(kFooting, slot)});
+      };
+      for_parts(world.runner, flock.size(), 2048, [&](Range slots) {
         for (std::uint32_t state = 0; state < species.roles().size(); ++state)
-          depenetrate_slots(world, how, flocks[species.index], species, state, slots, moved,
-                            report);
+          depenetrate_slots(world, how, flock, species, state, slots, will_move, report);
       });
+    }
     return moved.load();
   });
   if (failure) std::rethrow_exception(failure);
+}
+
+void undo_pushes(WorldState& world, std::span<const PushedBoid> log) {
+  if (log.empty()) return;
+  const std::span<Flock> flocks = world.boids.write();
+  for (auto pushed = log.rbegin(); pushed != log.rend(); ++pushed) {
+    const BoidLocation boid = world.boids.find(pushed->id);
+    Flock& flock = flocks[boid.species];
+    flock.set(kPosition, boid.slot, pushed->position);
+    flock.set(kLastPosition, boid.slot, pushed->last_position);
+    if (flock.keeps(kFooting)) flock.words(kFooting)[boid.slot] = pushed->footing;
+  }
 }
 
 }  // namespace volery

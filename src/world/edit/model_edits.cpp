@@ -86,7 +86,7 @@ void start_world(Engine& engine, Model model, std::optional<std::span<const Boid
 }
 
 void replace_model(Engine& engine, Model model, const EditIntents& intents) {
-  WorldState& world = engine.unsettled();
+  WorldState& world = engine.editable();
   const Model& old = world.model;
   if (model.bounds.dimensions != old.bounds.dimensions)
     fail_with(
@@ -131,7 +131,7 @@ void replace_model(Engine& engine, Model model, const EditIntents& intents) {
 }
 
 void shift_origin(Engine& engine, Model model, Vec3d by) {
-  WorldState& world = engine.settled();
+  WorldState& world = engine.committed();
   const std::span<Flock> flocks = world.boids.write();
   Solids solids(model, world.solids, world.clock.step);
   for (std::size_t i = 0; i < model.obstacles.size(); ++i) {
@@ -163,7 +163,7 @@ void load_state(Engine& engine, Model model, SavedState state) {
 }
 
 void copy_state(Engine& engine, Engine& other) {
-  const WorldState& from = other.settled();
+  const WorldState& from = other.committed();
   const std::span<const Flock> flocks = from.boids.read();
   SavedState state{from.clock,
                    from.boids.ids().next_id(),

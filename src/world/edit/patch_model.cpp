@@ -103,7 +103,7 @@ void apply_places(Engine& engine, ModelPatch& patch, const SolidEdits& edits) {
 }  // namespace
 
 void patch_model(Engine& engine, ModelPatch patch, const EditIntents& intents) {
-  WorldState& world = engine.unsettled();
+  WorldState& world = engine.editable();
   for (const Goal& goal : patch.goals) engine.device.check(goal);
   for (const Obstacle& obstacle : patch.obstacles) engine.device.check(obstacle);
   const PopulationChange population = check_all_but_places(engine, patch, intents);

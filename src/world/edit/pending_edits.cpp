@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "scene/by_name.hpp"
-#include "world/edit/depenetrate.hpp"
 
 namespace volery {
 namespace {
@@ -21,20 +20,69 @@ void PendingEdits::find_fallback(const WorldState& world) {
   fallback_.fill(world);
 }
 
-void PendingEdits::apply(WorldState& world) {
+void PendingEdits::apply(WorldState& world, Undo* undo) {
   const DefaultFloats floats;
-  if (solids_are_stale_) world.solids = Solids(world.model, world.solids, world.clock.step);
-  solids_are_stale_ = false;
+  if (solids_are_stale_) {
+    Solids rebuilt(world.model, world.solids, world.clock.step);
+    if (undo) undo->stale_solids = std::move(world.solids);
+    world.solids = std::move(rebuilt);
+    solids_are_stale_ = false;
+  }
   if (misplaced_ == Misplaced::kAny ||
       (misplaced_ != Misplaced::kNone && world.solids.has_changes())) {
     std::sort(riders_.begin(), riders_.end());
-    depenetrate(world, {misplaced_ == Misplaced::kAny, riders_, fallback_});
+    if (undo && !undo->incidents) undo->incidents = world.incidents;
+    depenetrate(world,
+                {misplaced_ == Misplaced::kAny, riders_, fallback_, undo ? &undo->boids : nullptr});
   }
-  if (world.solids.has_changes()) world.goals.invalidate_routes_in(world.solids.settle());
+  if (world.solids.has_changes()) {
+    if (undo && !undo->stale_solids) undo->unsettled = world.solids.save_unsettled();
+    world.goals.invalidate_routes_in(world.solids.settle());
+  }
   misplaced_ = Misplaced::kNone;
   riders_.clear();
   world.goals.prepare_routes(world.model, world.solids.set(), world.time(), world.clock.step == 0,
-                             world.runner);
+                             world.runner, undo ? &undo->goals : nullptr);
+}
+
+void PendingEdits::Undo::clear() {
+  is_active = false;
+  stale_solids.reset();
+  unsettled.reset();
+  boids.clear();
+  incidents.reset();
+  goals.replaced.clear();
+}
+
+void PendingEdits::commit(WorldState& world) {
+  undo_.clear();
+  apply(world, nullptr);
+}
+
+void PendingEdits::preview(WorldState& world) {
+  if (!solids_are_stale_ && misplaced_ == Misplaced::kNone && !world.solids.has_changes() &&
+      !world.goals.has_stale_routes())
+    return;
+  if (!undo_.is_active) {
+    undo_.misplaced = misplaced_;
+    undo_.riders = riders_;
+    world.goals.save(undo_.goals);
+    undo_.is_active = true;
+  }
+  apply(world, &undo_);
+}
+
+void PendingEdits::revert(WorldState& world) {
+  if (!undo_.is_active) return;
+  undo_pushes(world, undo_.boids);
+  if (undo_.stale_solids) world.solids = std::move(*undo_.stale_solids);
+  if (undo_.unsettled) world.solids.unsettle(std::move(*undo_.unsettled));
+  if (undo_.incidents) world.incidents = std::move(*undo_.incidents);
+  world.goals.revert(undo_.goals);
+  solids_are_stale_ = solids_are_stale_ || undo_.stale_solids.has_value();
+  misplaced_ = undo_.misplaced;
+  riders_.swap(undo_.riders);
+  undo_.clear();
 }
 
 void PendingEdits::move_obstacles(WorldState& world) {

@@ -6,19 +6,25 @@
 #include <string>
 #include <vector>
 
-#include "world/edit/fallback_positions.hpp"
+#include "world/edit/depenetrate.hpp"
 
 namespace volery {
 
 /// How the host has edited each obstacle, by its whole path. One that is missing has the defaults.
 using SolidEdits = std::map<std::string, SolidEdit, std::less<>>;
 
-/// Changes a world's solids, and remembers what that means for the boids until `apply`. The `check`
-/// calls may refuse, and change nothing that shows. The calls that follow them can't be refused.
+/// Changes a world's solids, and remembers what that means for the boids until `commit`. The
+/// `check` calls may refuse, and change nothing that shows. The calls that follow them can't be
+/// refused.
 class PendingEdits {
  public:
   /// Depenetrates the boids, once for all edits, and brings the routes up to date.
-  void apply(WorldState& world);
+  void commit(WorldState& world);
+
+  /// Does the same for a read, but so that `revert` can undo it. That has to come before any
+  /// further edit, whose result then doesn't depend on whether anyone has looked.
+  void preview(WorldState& world);
+  void revert(WorldState& world);
 
   /// Moves the obstacles that have a velocity or a spin by one step, and pushes the boids ahead.
   void move_obstacles(WorldState& world);
@@ -49,6 +55,21 @@ class PendingEdits {
   /// Which boids the edits may have left where they can't be.
   enum class Misplaced : std::uint8_t { kNone, kByChangedSolids, kAny };
 
+  /// The world as it was before a preview. The lists keep their memory from one to the next.
+  struct Undo {
+    bool is_active = false;
+    Misplaced misplaced = Misplaced::kNone;
+    std::vector<Id> riders;
+    std::optional<Solids> stale_solids;
+    std::optional<Solids::Unsettled> unsettled;
+    std::vector<PushedBoid> boids;
+    std::optional<decltype(WorldState::incidents)> incidents;
+    Goals::Undo goals;
+
+    void clear();
+  };
+
+  void apply(WorldState& world, Undo* undo);
   static Misplaced misplaced_by(const WorldState& world, const Model& model, const Solids& solids);
   void find_fallback(const WorldState& world);
 
@@ -56,6 +77,7 @@ class PendingEdits {
   Misplaced misplaced_ = Misplaced::kNone;
   FallbackPositions fallback_;
   std::vector<Id> riders_;
+  Undo undo_;
 };
 
 }  // namespace volery

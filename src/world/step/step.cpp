@@ -30,7 +30,7 @@ const StepView* build_index(Engine& engine, bool tries_gpu) {
 // them early.
 void step_once(Engine& engine) {
   Profiler& profiler = engine.profiler;
-  WorldState& world = engine.settled();
+  WorldState& world = engine.committed();
   const double time_before = world.time();
   const bool tries_gpu = engine.device.is_chosen();
   const StepView* view = build_index(engine, tries_gpu);
