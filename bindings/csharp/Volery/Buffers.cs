@@ -19,13 +19,13 @@ namespace Volery
     {
         public static Vector ToHost(this Convention convention, Vector vector, int dimensions)
         {
-            Native.Check(Native.volery_to_host(convention, dimensions, ref vector));
+            Native.Check(Native.volery_to_host((uint)convention, dimensions, ref vector));
             return vector;
         }
 
         public static Vector ToScene(this Convention convention, Vector vector, int dimensions)
         {
-            Native.Check(Native.volery_to_scene(convention, dimensions, ref vector));
+            Native.Check(Native.volery_to_scene((uint)convention, dimensions, ref vector));
             return vector;
         }
     }
@@ -129,9 +129,9 @@ namespace Volery
                     States = States.ToNative(states, 4, ref capacity),
                     Animation = Animation.ToNative(animation, 16, ref capacity),
                     Capacity = (UIntPtr)capacity,
-                    Layout = Layout,
+                    Layout = (uint)Layout,
                     Scale = Scale,
-                    Convention = Convention,
+                    Convention = (uint)Convention,
                     OnlySpecies = checked(OnlySpecies + 1) ?? 0,
                 };
                 Native.Check(Native.volery_world_read(world, ref native, out UIntPtr count));

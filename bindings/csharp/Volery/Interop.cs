@@ -1,4 +1,4 @@
-// The handles and sized structs of volery.h, and the way that results and errors cross over.
+// The handles of volery.h, and the way that arrays, results and errors are marshaled.
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
@@ -10,6 +10,9 @@ namespace Volery
     sealed class SceneHandle : SafeHandleZeroOrMinusOneIsInvalid
     {
         public SceneHandle() : base(true) { }
+
+        /// <summary>Borrows a world's own scene, and never destroys it.</summary>
+        public SceneHandle(IntPtr borrowed) : base(false) => SetHandle(borrowed);
 
         protected override bool ReleaseHandle()
         {
@@ -27,112 +30,6 @@ namespace Volery
             Native.volery_world_destroy(handle);
             return true;
         }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeOptions
-    {
-        public UIntPtr Size, Threads;
-        [MarshalAs(UnmanagedType.LPStr)] public string Simd;
-        public IntPtr ForEach, Jobs;
-
-        public NativeOptions(Options options)
-        {
-            if (options.Threads < 0)
-                throw new ArgumentOutOfRangeException(nameof(options), "Threads is negative.");
-            Size = Native.SizeOf<NativeOptions>();
-            Threads = (UIntPtr)options.Threads;
-            Simd = options.Simd;
-            ForEach = options.ForEach;
-            Jobs = options.Jobs;
-        }
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeError
-    {
-        public UIntPtr Size;
-        public IntPtr Code, Path, File;
-        public UIntPtr Line;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativePhase
-    {
-        public double Seconds;
-        public IntPtr Name;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeKey
-    {
-        public UIntPtr Size;
-        public IntPtr Path, Type, Meaning, Unit, Needs, Choices, DefaultText;
-        public UIntPtr Flags;
-        public double Low, High, UsualLow, UsualHigh;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeStrided
-    {
-        public IntPtr Data;
-        public UIntPtr Stride;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeBuffers
-    {
-        public UIntPtr Size, Capacity;
-        public NativeStrided Ids, Species, Positions, Velocities, Rotations, Matrices;
-        public MatrixLayout Layout;
-        public float Scale;
-        public Convention Convention;
-        public uint OnlySpecies;
-        public NativeStrided States, Animation;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeEvent
-    {
-        public ulong Step;
-        public double Time;
-        public EventKind Kind;
-        public uint Id, Other, Species;
-        public Vector Position;
-        public IntPtr Name;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeShare
-    {
-        public IntPtr Name;
-        public Vector Acceleration;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeExplanation
-    {
-        public UIntPtr Size, FlockmateCount, StrangerCount, RayCount, ShareCount;
-        public IntPtr Flockmates, Strangers, Rays, Shares;
-        public Vector Acceleration;
-        public uint Reserved;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativePairs
-    {
-        public UIntPtr Size, Count;
-        public IntPtr Rows, Others, Offsets;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    struct NativeFrame
-    {
-        public UIntPtr Size, Count;
-        public double Interval, Link;
-        public IntPtr Positions, Velocities, Previous, Options;
-        public int Dimensions;
-        public Vector Wrap;
     }
 
     /// <summary>Holds an array, which may be null, in place until it is disposed.</summary>

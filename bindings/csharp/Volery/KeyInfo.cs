@@ -6,7 +6,7 @@ namespace Volery
     /// <summary>All that an editor needs to offer one key of a scene.</summary>
     public sealed class KeyInfo
     {
-        readonly NativeKey info = new NativeKey { Size = SizeOf<NativeKey>() };
+        readonly NativeKeyInfo info = new NativeKeyInfo { Size = SizeOf<NativeKeyInfo>() };
 
         /// <summary>Takes a path such as "species.fish.speed.max".</summary>
         public KeyInfo(string path) => Check(volery_key(path, ref info));

@@ -42,16 +42,19 @@ namespace Volery
         /// <summary>Takes vertices of three floats, such as Vector3, and three indices a triangle.</summary>
         public void SetMesh(string name, Array vertices, int[] triangles)
         {
-            using (var pinned = new Pinned(vertices))
-                Check(volery_scene_set_mesh(Handle, name, pinned.Address,
-                    Triples(vertices, nameof(vertices)),
-                    triangles, Triples(triangles, nameof(triangles))));
+            using (Pinned points = new Pinned(vertices), indices = new Pinned(triangles))
+                Check(volery_scene_set_mesh(Handle, name,
+                    points.Address, Triples(vertices, nameof(vertices)),
+                    indices.Address, Triples(triangles, nameof(triangles))));
         }
 
         /// <summary>A terrain, by [z, x], as Unity's GetHeights gives it. NaN is a hole.</summary>
-        public void SetHeights(string name, float[,] heights) =>
-            Check(volery_scene_set_heights(Handle, name, heights,
-                (UIntPtr)heights.GetLength(1), (UIntPtr)heights.GetLength(0)));
+        public void SetHeights(string name, float[,] heights)
+        {
+            using (var pinned = new Pinned(heights))
+                Check(volery_scene_set_heights(Handle, name, pinned.Address,
+                    (UIntPtr)heights.GetLength(1), (UIntPtr)heights.GetLength(0)));
+        }
 
         /// <summary>Returns a key to its default, or removes a whole item.</summary>
         public void Erase(string path) => Check(volery_scene_erase(Handle, path));

@@ -77,7 +77,7 @@ namespace Volery
         {
             Step = native.Step;
             Time = native.Time;
-            Kind = native.Kind;
+            Kind = (EventKind)native.Kind;
             Id = native.Id;
             Other = native.Other;
             Species = native.Species;
@@ -134,6 +134,20 @@ namespace Volery
         public string Simd;
         /// <summary>A job system: the function pointer and its argument of volery_options.</summary>
         public IntPtr ForEach, Jobs;
+
+        internal static NativeOptions ToNative(Options options)
+        {
+            if (options.Threads < 0)
+                throw new ArgumentOutOfRangeException(nameof(options), "Threads is negative.");
+            return new NativeOptions
+            {
+                Size = Native.SizeOf<NativeOptions>(),
+                Threads = (UIntPtr)options.Threads,
+                Simd = options.Simd,
+                ForEach = options.ForEach,
+                Jobs = options.Jobs,
+            };
+        }
     }
 
     /// <summary>Why one boid turns, as the next step will compute it.</summary>

@@ -11,14 +11,14 @@ namespace Volery
 
         public World(Scene scene, Options options = default(Options))
         {
-            var native = new NativeOptions(options);
+            NativeOptions native = Options.ToNative(options);
             Check(volery_world_create(scene.Handle, ref native, out handle));
         }
 
         /// <summary>Starts from these boids, with their ids, in place of the scene's spawning.</summary>
         public World(Scene scene, Boid[] boids, Options options = default(Options))
         {
-            var native = new NativeOptions(options);
+            NativeOptions native = Options.ToNative(options);
             Check(volery_world_from_boids(
                 scene.Handle, boids, Native.Count(boids), SizeOf<Boid>(), ref native, out handle));
         }
@@ -34,7 +34,7 @@ namespace Volery
 
         public static World Load(string file, Options options = default(Options))
         {
-            var native = new NativeOptions(options);
+            NativeOptions native = Options.ToNative(options);
             Check(volery_world_load(file, ref native, out WorldHandle loaded));
             return new World(loaded);
         }
@@ -52,7 +52,7 @@ namespace Volery
 
         public static World FromBytes(byte[] checkpoint, Options options = default(Options))
         {
-            var native = new NativeOptions(options);
+            NativeOptions native = Options.ToNative(options);
             Check(volery_world_from_bytes(
                 checkpoint, Native.Count(checkpoint), ref native, out WorldHandle loaded));
             return new World(loaded);
@@ -101,9 +101,12 @@ namespace Volery
         /// <summary>A copy of the world's scene, for getting keys or for <c>SetScene</c>.</summary>
         public Scene Scene()
         {
-            Check(volery_scene_copy(volery_world_scene(handle), out SceneHandle copy));
-            GC.KeepAlive(handle);
-            return new Scene(copy);
+            using (var borrowed = new SceneHandle(volery_world_scene(handle)))
+            {
+                Check(volery_scene_copy(borrowed, out SceneHandle copy));
+                GC.KeepAlive(handle);
+                return new Scene(copy);
+            }
         }
 
         /// <summary>The boids of one species, by its index or handle.</summary>
@@ -157,15 +160,18 @@ namespace Volery
 
         public void SetMesh(string name, Array vertices, int[] triangles)
         {
-            using (var pinned = new Pinned(vertices))
-                Check(volery_world_set_mesh(handle, name, pinned.Address,
-                    Triples(vertices, nameof(vertices)),
-                    triangles, Triples(triangles, nameof(triangles))));
+            using (Pinned points = new Pinned(vertices), indices = new Pinned(triangles))
+                Check(volery_world_set_mesh(handle, name,
+                    points.Address, Triples(vertices, nameof(vertices)),
+                    indices.Address, Triples(triangles, nameof(triangles))));
         }
 
-        public void SetHeights(string name, float[,] heights) =>
-            Check(volery_world_set_heights(handle, name, heights,
-                (UIntPtr)heights.GetLength(1), (UIntPtr)heights.GetLength(0)));
+        public void SetHeights(string name, float[,] heights)
+        {
+            using (var pinned = new Pinned(heights))
+                Check(volery_world_set_heights(handle, name, pinned.Address,
+                    (UIntPtr)heights.GetLength(1), (UIntPtr)heights.GetLength(0)));
+        }
 
         /// <summary>Moves an obstacle, and pushes no boids on the way there.</summary>
         public void Teleport(string path, Vector at) =>
@@ -196,7 +202,8 @@ namespace Volery
         {
             if (ids.Length != forces.Length)
                 throw new ArgumentException($"There are {ids.Length} ids but {forces.Length} forces.");
-            Check(volery_world_set_forces(handle, ids, forces, Native.Count(ids)));
+            using (var pinned = new Pinned(forces))
+                Check(volery_world_set_forces(handle, ids, pinned.Address, Native.Count(ids)));
         }
 
         /// <summary>Gives boids their own values of a key such as "speed.max". NaN is their species' again.</summary>
@@ -204,7 +211,8 @@ namespace Volery
         {
             if (ids.Length != values.Length)
                 throw new ArgumentException($"There are {ids.Length} ids but {values.Length} values.");
-            Check(volery_world_set_trait(handle, key, ids, values, Native.Count(ids)));
+            using (var pinned = new Pinned(values))
+                Check(volery_world_set_trait(handle, key, ids, pinned.Address, Native.Count(ids)));
         }
 
         /// <summary>The value of such a key that each boid acts by, in id order.</summary>
@@ -260,15 +268,15 @@ namespace Volery
         public Hit? Cast(Vector from, Vector to, float radius = 0, Targets targets = Targets.All)
         {
             var hit = new Hit { size = SizeOf<Hit>() };
-            Check(volery_world_cast(handle, ref from, ref to, radius, targets, ref hit));
+            Check(volery_world_cast(handle, ref from, ref to, radius, (uint)targets, ref hit));
             return hit.found != 0 ? hit : (Hit?)null;
         }
 
         /// <summary>Where a goal or obstacle is now.</summary>
         public Placement Placement(string path)
         {
-            Placement now;
-            Check(volery_world_placement(handle, path, out now.Position, out now.Rotation));
+            var now = new Placement();
+            Check(volery_world_placement(handle, path, ref now.Position, ref now.Rotation));
             return now;
         }
 
