@@ -17,8 +17,8 @@ float within_range(const std::string& within, float value) {
 
 }  // namespace
 
-void Camera::set_bounds(const Bounds& bounds) {
-  box_ = to_glm(bounds.high - bounds.low);
+void Camera::set_bounds(const WorldBounds& bounds) {
+  box_ = bounds.size();
   flat_ = bounds.dimensions == 2;
   update();
 }

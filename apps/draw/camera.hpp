@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "draw/look.hpp"
-#include "scene/bounds.hpp"
+#include "draw/scene_cache.hpp"
 
 namespace volery::draw {
 
@@ -12,7 +12,7 @@ namespace volery::draw {
 /// start at the top left of the viewport.
 class Camera {
  public:
-  void set_bounds(const Bounds& bounds);
+  void set_bounds(const WorldBounds& bounds);
   void set_size(vec2 pixels);
   void set_viewpoint(const Viewpoint& viewpoint);
 

@@ -3,38 +3,12 @@
 #include <algorithm>
 #include <string>
 
-#include "api/scene_access.hpp"
 #include "base/text.hpp"
-#include "scene/scales.hpp"
-#include "volery/keys.hpp"
+#include "draw/item_keys.hpp"
+#include "volery/debug.hpp"
 
 namespace volery::draw {
 namespace {
-
-/// The keys of the world, or of one species or obstacle.
-struct ItemKeys {
-  const Scene& scene;
-  std::string table;
-
-  Value get(const char* within) const { return scene.get(table + '.' + within); }
-  float number(const char* within) const { return static_cast<float>(get(within).number()); }
-
-  /// Of a species or state. It is finite even where `speed.max` isn't.
-  float top_speed() const {
-    const Lookup species = Lookup(SceneAccess::settings(scene)).item_of(parse_key(table));
-    for (const Lookup& state : species.states())
-      if (state.path() == table) return static_cast<float>(nominal_speed(state));
-    return static_cast<float>(nominal_speed(species));
-  }
-
-  /// The enum lists the key's choices in their order.
-  template <class Enum>
-  Enum choice(const char* within) const {
-    const std::vector<std::string>& words = key(table + '.' + within).choices;
-    return static_cast<Enum>(std::find(words.begin(), words.end(), get(within).text()) -
-                             words.begin());
-  }
-};
 
 /// A color wheel, for a unit vector. Headings in the x-y plane go once around it.
 vec3 wheel(vec3 heading) {
@@ -50,7 +24,7 @@ SpeciesLook look_of(const ItemKeys& item) {
                    item.choice<ColorBy>("look.color_by"),
                    item.number("look.trail"),
                    item.number("speed.min"),
-                   item.top_speed(),
+                   static_cast<float>(debug::nominal_speed(item.scene, item.table)),
                    item.number("body.radius"),
                    item.number("look.beat"),
                    gait == "walk",

@@ -61,10 +61,10 @@ struct Look {
 
   float longest_trail() const;
 
-  std::vector<SpeciesLook> species;  ///< As in `Model::species`.
+  std::vector<SpeciesLook> species;  ///< They are in the order of their names.
   /// By species, then state. A species without states has one entry.
   std::vector<std::vector<SpeciesLook>> states;
-  std::vector<SolidLook> solids;  ///< As in `Model::obstacles`.
+  std::vector<SolidLook> solids;  ///< They are in the order of `SceneCache::solids`.
   std::vector<vec3> sky;
   std::optional<vec3> land;
   float clouds = 0, haze = 0;

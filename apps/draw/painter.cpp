@@ -29,7 +29,7 @@ Painter::Painter(std::size_t max_triangles)
 std::vector<Label> Painter::paint(Studio& studio, const Pointer* pointer) {
   Sketch trails(studio.camera);
   Sketch overlays(studio.camera);
-  studio.trails().draw(trails, studio.clock(), studio.look(), studio.model().bounds, studio.boids(),
+  studio.trails().draw(trails, studio.clock(), studio.look(), studio.cache().bounds, studio.boids(),
                        studio.poses());
 
   glClear(GL_DEPTH_BUFFER_BIT);

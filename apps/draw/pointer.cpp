@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "api/world_access.hpp"
 #include "base/text.hpp"
 #include "draw/overlays.hpp"
+#include "volery/debug.hpp"
 
 namespace volery::draw {
 namespace {
@@ -24,33 +24,24 @@ std::string unused_path(const Scene& scene, std::string_view section, std::strin
 }
 
 /// The solid under a pixel. Tanks and the ground are left out, as they lie under every pixel.
-const Obstacle* solid_at(const WorldState& world, const Camera& camera, vec2 pixel) {
+const SceneCache::Solid* solid_at(const Studio& studio, vec2 pixel) {
+  const Camera& camera = studio.camera;
   const vec3 point = camera.point_at(pixel, camera.viewpoint().at);
   const vec3 from = camera.flat() ? point : camera.eye();
-  const Sweep ray{Vec3d(from_glm(from)), Vec3d(from_glm(point - from)) * 1000, 0};
-  Box3d box{ray.from, ray.from};
-  box.add(ray.at(1));
-  const Obstacle* nearest = nullptr;
-  double earliest = kInfinity;
-  world.solids.set().for_each_in(box, [&](const SolidSet::Entry& entry, const Solid& solid) {
-    const Obstacle& obstacle = world.model.obstacles[entry.obstacle];
-    if (obstacle.inside || obstacle.shape == ShapeKind::kPlane ||
-        obstacle.shape == ShapeKind::kTerrain)
-      return;
-    const std::optional<Hit> hit = solid.contains(ray.from) ? Hit{}
-                                   : camera.flat()          ? std::nullopt
-                                                            : solid.hit(ray);
-    if (!hit || hit->time >= earliest) return;
-    earliest = hit->time;
-    nearest = &obstacle;
-  });
-  return nearest;
+  const vec3 to = from + (point - from) * 1000.0F;
+  for (const debug::RayHit& hit :
+       debug::raycast_all(studio.world(), from_glm(from).at, from_glm(to).at)) {
+    const SceneCache::Solid* solid = studio.cache().find_solid(studio.world().path(hit.obstacle));
+    const SolidForm& form = solid->form;
+    if (!form.inside && form.shape != Shape::kPlane && form.shape != Shape::kTerrain) return solid;
+  }
+  return nullptr;
 }
 
 /// A point of the box, or no farther outside than it began. Open edges hold nothing back.
-vec3 kept_in(const Bounds& bounds, vec3 from, vec3 to) {
+vec3 kept_in(const WorldBounds& bounds, vec3 from, vec3 to) {
   for (int k = 0; k < bounds.dimensions; ++k)
-    if (bounds.edges[k] != Edge::kOpen)
+    if (!bounds.open[k])
       to[k] =
           std::clamp(to[k], std::min(bounds.low[k], from[k]), std::max(bounds.high[k], from[k]));
   return to;
@@ -119,21 +110,19 @@ std::optional<Id> Pointer::boid_at(vec2 pixel) const {
 }
 
 std::optional<Pointer::Grip> Pointer::item_at(vec2 pixel) const {
-  Engine& engine = WorldAccess::engine(studio_.world());
-  const std::span<const GoalView> goals = engine.view().goals;
-  for (std::size_t i = 0; i < engine.model().goals.size(); ++i) {
-    const std::optional<vec2> at = studio_.camera.pixel_of(to_glm(goals[i].position));
-    if (at && distance(*at, pixel) < kGrasp)
-      return Grip{engine.model().goals[i].name, to_glm(engine.model().goals[i].path.front())};
+  for (const SceneCache::Goal& goal : studio_.cache().goals) {
+    const vec3 position = to_glm(debug::goal_position(studio_.world(), goal.path));
+    const std::optional<vec2> at = studio_.camera.pixel_of(position);
+    if (at && distance(*at, pixel) < kGrasp) return Grip{goal.path, to_glm(goal.waypoints.front())};
   }
-  if (const Obstacle* solid = solid_at(engine.settled(), studio_.camera, pixel))
-    return Grip{solid->name, to_glm(studio_.world().placement(solid->name).position)};
+  if (const SceneCache::Solid* solid = solid_at(studio_, pixel))
+    return Grip{solid->path, to_glm(studio_.world().placement(solid->path).position)};
   return {};
 }
 
 vec3 Pointer::place_at(vec2 pixel) const {
   const vec3 point = studio_.camera.point_at(pixel, studio_.camera.viewpoint().at);
-  return to_glm(studio_.model().bounds.confined(from_glm(point)));
+  return studio_.cache().bounds.confined(point);
 }
 
 float Pointer::reach() const {
@@ -141,23 +130,21 @@ float Pointer::reach() const {
 }
 
 void Pointer::add_boids(vec2 pixel) {
-  const WorldState& world = WorldAccess::state(studio_.world());
-  const Species& species = world.model.species[studio_.species];
+  const SceneCache::Species& species = studio_.cache().species[studio_.species];
   const auto direction = [&] {
     const float z = studio_.camera.flat() ? 0 : 2 * scatter(draws_++) - 1;
     const float turn = kTurn * scatter(draws_++);
     return vec3(vec2(std::cos(turn), std::sin(turn)) * std::sqrt(1 - z * z), z);
   };
   const float spread = 2.5F * studio_.look().species[studio_.species].size;
-  const vec3 velocity =
-      direction() * static_cast<float>(species.speed.min + species.speed.max) / 2.0F;
+  const vec3 velocity = direction() * species.middle_speed;
   std::vector<Boid> boids;
   for (int i = 0; i < kBoidsPerClick; ++i) {
     const vec3 way = direction();
     const vec3 wanted = place_at(pixel) + way * spread * std::sqrt(scatter(draws_++));
-    if (const auto free = free_point(world.solids.set().stopping(studio_.species),
-                                     world.model.bounds.confined(from_glm(wanted))))
-      boids.push_back({0, studio_.species, free->at, from_glm(velocity).at});
+    if (const auto free =
+            debug::find_free_point(studio_.world(), studio_.species, from_glm(wanted).at))
+      boids.push_back({0, studio_.species, *free, from_glm(velocity).at});
   }
   studio_.world().add(boids);
   // The scene keeps count, so that its slider and a saved file agree with the picture.
@@ -182,25 +169,23 @@ Pointer::Grip Pointer::place_item(vec2 pixel) {
 void Pointer::drag_item(vec2 pixel) {
   const Camera& camera = studio_.camera;
   const vec3 move = camera.point_at(pixel, grip_->at) - camera.point_at(pressed_at_, grip_->at);
-  const vec3 at = kept_in(studio_.model().bounds, grip_->at, grip_->at + move);
+  const vec3 at = kept_in(studio_.cache().bounds, grip_->at, grip_->at + move);
   const int dimensions = studio_.world().dimensions();
   Scene scene = studio_.world().scene();
   bool has_path = false;
-  for (const Goal& goal : studio_.model().goals) {
-    has_path = goal.name == grip_->path && goal.name.starts_with("goals.") &&
-               !scene.get(goal.name + ".path").list().empty();
+  for (const SceneCache::Goal& goal : studio_.cache().goals) {
+    has_path = goal.path == grip_->path && goal.has_path;
     if (!has_path) continue;
     Value::List corners;
-    for (const Vec3d& corner : goal.path)
-      corners.push_back(value_of(at + to_glm(corner - goal.path.front()), dimensions));
-    scene.set(goal.name + ".path", corners);
+    for (const Vec3d& corner : goal.waypoints)
+      corners.push_back(value_of(at + to_glm(corner - goal.waypoints.front()), dimensions));
+    scene.set(goal.path + ".path", corners);
     break;
   }
   if (!has_path) scene.set(grip_->path + ".at", value_of(at, dimensions));
-  for (const Obstacle& solid : studio_.model().obstacles)
-    if (solid.name == grip_->path &&
-        (solid.shape == ShapeKind::kCapsule || solid.shape == ShapeKind::kCylinder))
-      scene.set(solid.name + ".to", value_of(at + to_glm(solid.to - solid.at), dimensions));
+  const SceneCache::Solid* solid = studio_.cache().find_solid(grip_->path);
+  if (solid && solid->form.has_ends())
+    scene.set(solid->path + ".to", value_of(at + solid->form.to, dimensions));
   studio_.set_scene(scene);
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solid/triangles.hpp"
+#include "volery/debug.hpp"
 
 namespace volery::draw {
 namespace {
@@ -98,70 +98,52 @@ void add_cylinder(Vertices& out, vec3 to, float radius) {
   }
 }
 
-void add_plane(Vertices& out, const Obstacle& plane, const Bounds& bounds) {
-  const vec3 normal = to_glm(plane.normal);
-  const vec3 middle = to_glm(bounds.low + bounds.high) / 2.0F - to_glm(plane.at);
+void add_plane(Vertices& out, const SolidForm& plane, const WorldBounds& bounds) {
+  const vec3 normal = plane.normal;
+  const vec3 middle = (bounds.low + bounds.high) / 2.0F - plane.at;
   const vec3 center = middle - normal * dot(middle, normal);
-  const float reach = 30 * length(to_glm(bounds.high - bounds.low));
+  const float reach = 30 * length(bounds.size());
   const auto [u, v] = across(normal);
   if (bounds.dimensions == 3) return add_square(out, center, u * reach, v * reach);
   add_square(out, center - normal * reach, normal * reach, u * reach);
 }
 
-void add_triangles(Vertices& out, const Triangles& triangles) {
-  for (const auto& [a, b, c] : triangles.corners)
-    add_facet(out, to_glm(triangles.vertices[a]), to_glm(triangles.vertices[b]),
-              to_glm(triangles.vertices[c]));
+void add_triangles(Vertices& out, const debug::TriangleMesh& mesh) {
+  for (const auto& [a, b, c] : mesh.triangles)
+    add_facet(out, to_glm(mesh.vertices[a]), to_glm(mesh.vertices[b]), to_glm(mesh.vertices[c]));
 }
 
 /// A sphere is drawn as a capsule with no length.
-void add_capsule(Vertices& out, const Obstacle& obstacle, Surface surface, bool flat) {
+void add_capsule(Vertices& out, const SolidForm& form, Surface surface, bool flat) {
   const vec3 from(0);
-  const vec3 to = obstacle.shape == ShapeKind::kCapsule ? to_glm(obstacle.to - obstacle.at) : from;
-  const auto radius = static_cast<float>(obstacle.radius);
-  std::uint32_t seed = 0;
-  for (const unsigned char letter : obstacle.name) seed = (seed + letter) * 1009;
   if (surface == Surface::kGrass) {
-    add_round(out, from, to, radius, 128);  // smooth enough to stand on
-  } else if (obstacle.inside || surface == Surface::kPlain) {
-    add_round(out, from, to, radius, 24);
+    add_round(out, from, form.to, form.radius, 128);  // smooth enough to stand on
+  } else if (form.inside || surface == Surface::kPlain) {
+    add_round(out, from, form.to, form.radius, 24);
   } else if (surface == Surface::kRock) {
-    add_rock(out, from, to, radius, seed);
+    add_rock(out, from, form.to, form.radius, form.seed);
   } else {
-    add_leaves(out, from, to, radius, seed, flat);
+    add_leaves(out, from, form.to, form.radius, form.seed, flat);
   }
 }
 
 }  // namespace
 
-Obstacle drawn_form(Obstacle obstacle) {
-  obstacle.rotation = obstacle.velocity = obstacle.spin = {};
-  if (obstacle.shape == ShapeKind::kPlane) return obstacle;
-  if (obstacle.shape == ShapeKind::kCapsule || obstacle.shape == ShapeKind::kCylinder)
-    obstacle.to -= obstacle.at;
-  obstacle.at = {};
-  if (obstacle.has_triangles()) obstacle.name.clear();
-  return obstacle;
-}
-
-std::vector<SolidVertex> solid_mesh(const Obstacle& obstacle, Surface surface,
-                                    const Bounds& bounds) {
+std::vector<SolidVertex> solid_mesh(const World& world, const SceneCache::Solid& solid,
+                                    Surface surface, const WorldBounds& bounds) {
   Vertices out;
+  const SolidForm& form = solid.form;
   const bool flat = bounds.dimensions == 2;
-  switch (obstacle.shape) {
-    case ShapeKind::kBox: add_box(out, to_glm(obstacle.size) / 2.0F, flat); break;
-    case ShapeKind::kPlane: add_plane(out, obstacle, bounds); break;
-    case ShapeKind::kCylinder:
-      add_cylinder(out, to_glm(obstacle.to - obstacle.at), static_cast<float>(obstacle.radius));
-      break;
-    case ShapeKind::kMesh:
-    case ShapeKind::kTerrain:
-    case ShapeKind::kHull:
-      add_triangles(out, triangles_of(drawn_form(obstacle), bounds.dimensions));
-      break;
-    case ShapeKind::kSphere:
-    case ShapeKind::kCapsule:
-    case ShapeKind::kPoint: add_capsule(out, obstacle, surface, flat); break;
+  switch (form.shape) {
+    case Shape::kBox: add_box(out, form.size / 2.0F, flat); break;
+    case Shape::kPlane: add_plane(out, form, bounds); break;
+    case Shape::kCylinder: add_cylinder(out, form.to, form.radius); break;
+    case Shape::kMesh:
+    case Shape::kTerrain:
+    case Shape::kHull: add_triangles(out, debug::collision_mesh(world, solid.path)); break;
+    case Shape::kSphere:
+    case Shape::kCapsule:
+    case Shape::kPoint: add_capsule(out, form, surface, flat); break;
   }
   return out;
 }

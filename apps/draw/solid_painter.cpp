@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
-#include "api/world_access.hpp"
 #include "draw/air.hpp"
 #include "draw/solid_mesh.hpp"
+#include "volery/debug.hpp"
 
 namespace volery::draw {
 namespace {
@@ -39,10 +39,6 @@ void main() {
   if (u_shadow > 0.0) o_color = vec4(0.0, 0.02, 0.03, 0.3);
 })";
 
-bool is_round(const Obstacle& obstacle) {
-  return obstacle.shape == ShapeKind::kSphere || obstacle.shape == ShapeKind::kCapsule;
-}
-
 mat4 matrix_of(const Placement& placement) {
   const auto [x, y, z, w] = placement.rotation;
   mat4 matrix = glm::mat4_cast(glm::quat(w, x, y, z));
@@ -52,10 +48,13 @@ mat4 matrix_of(const Placement& placement) {
 
 }  // namespace
 
-SolidPainter::Piece::Piece(Obstacle drawn, Surface style, const Bounds& box)
-    : form(std::move(drawn)), surface(style), bounds(box) {
-  const std::vector<SolidVertex> triangles = solid_mesh(form, surface, bounds);
-  if (bounds.dimensions == 2 && (form.inside || form.shape == ShapeKind::kMesh)) {
+SolidPainter::Piece::Piece(const Studio& studio, std::size_t solid)
+    : form(studio.cache().solids[solid].form),
+      surface(studio.look().solids[solid].surface),
+      bounds(studio.cache().bounds) {
+  const std::vector<SolidVertex> triangles =
+      solid_mesh(studio.world(), studio.cache().solids[solid], surface, bounds);
+  if (bounds.dimensions == 2 && (form.inside || form.shape == Shape::kMesh)) {
     outline = outline_of(triangles);
     return;
   }
@@ -67,26 +66,24 @@ SolidPainter::Piece::Piece(Obstacle drawn, Surface style, const Bounds& box)
 SolidPainter::SolidPainter() : program_(in_air(kVertex), in_air(kFragment)) {}
 
 void SolidPainter::update(const Studio& studio) {
-  const Model& model = studio.model();
-  pieces_.resize(model.obstacles.size());
+  const SceneCache& cache = studio.cache();
+  pieces_.resize(cache.solids.size());
   instances_.clear();
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
-    const mat4 place = matrix_of(studio.world().placement(model.obstacles[i].name));
-    const Images& images = WorldAccess::state(studio.world()).solids.images(i);
-    for (std::size_t image = 0; image < images.count(); ++image) {
+    const SceneCache::Solid& solid = cache.solids[i];
+    const mat4 place = matrix_of(studio.world().placement(solid.path));
+    for (const Vector& offset : debug::periodic_images(studio.world(), solid.path)) {
       instances_.push_back({i, place});
-      instances_.back().place[3] += vec4(to_glm(Vec3f(images.shift(model.bounds, image))), 0);
+      instances_.back().place[3] += vec4(to_glm(offset), 0);
     }
-    const Obstacle form = drawn_form(model.obstacles[i]);
     const Surface surface = studio.look().solids[i].surface;
     const auto fits = [&](const std::shared_ptr<const Piece>& piece) {
-      return piece && piece->form == form && piece->surface == surface &&
-             piece->bounds == model.bounds;
+      return piece && piece->form == solid.form && piece->surface == surface &&
+             piece->bounds == cache.bounds;
     };
     if (fits(pieces_[i])) continue;
     const auto copy = std::find_if(pieces_.begin(), pieces_.end(), fits);
-    pieces_[i] =
-        copy != pieces_.end() ? *copy : std::make_shared<Piece>(form, surface, model.bounds);
+    pieces_[i] = copy != pieces_.end() ? *copy : std::make_shared<Piece>(studio, i);
   }
 }
 
@@ -95,8 +92,8 @@ void SolidPainter::draw(const Instance& instance, const Studio& studio, float sh
   const Piece& piece = *pieces_[solid];
   if (piece.count == 0) return;
   const bool grass = piece.surface == Surface::kGrass;
-  const float size = is_round(piece.form) && !grass ? 2.5F * static_cast<float>(piece.form.radius)
-                                                    : studio.camera.world_radius();
+  const float size =
+      piece.form.is_round() && !grass ? 2.5F * piece.form.radius : studio.camera.world_radius();
   program_.set("u_place", instance.place);
   program_.set("u_color", studio.look().solids[solid].color);
   program_.set("u_rough", piece.surface == Surface::kPlain ? 0 : 0.8F);
@@ -113,19 +110,17 @@ void SolidPainter::paint(const Studio& studio, Sketch& sketch) {
   use_in_air(program_, studio.look(), camera);
   for (const Instance& instance : instances_) {
     const std::size_t solid = instance.solid;
-    const Obstacle& form = pieces_[solid]->form;
+    const SolidForm& form = pieces_[solid]->form;
     const std::vector<vec3>& outline = pieces_[solid]->outline;
     const auto placed = [&](vec3 point) { return vec3(instance.place * vec4(point, 1)); };
     for (std::size_t i = 0; i < outline.size(); i += 2)
       sketch.line(placed(outline[i]), placed(outline[i + 1]),
                   {vec4(studio.look().solids[solid].color, 1), 3});
     // A plane seen from its solid side would hide the whole world.
-    const bool behind =
-        form.shape == ShapeKind::kPlane && !camera.flat() &&
-        dot(camera.eye() - placed({}), placed(to_glm(form.normal)) - placed({})) < 0;
+    const bool behind = form.shape == Shape::kPlane && !camera.flat() &&
+                        dot(camera.eye() - placed({}), placed(form.normal) - placed({})) < 0;
     if (form.inside || behind) continue;
-    if (camera.flat() && is_round(form))
-      draw(instance, studio, 0.5F * static_cast<float>(form.radius));
+    if (camera.flat() && form.is_round()) draw(instance, studio, 0.5F * form.radius);
     draw(instance, studio, 0);
   }
 }

@@ -21,11 +21,11 @@ class SolidPainter {
 
  private:
   struct Piece {
-    Piece(Obstacle drawn, Surface style, const Bounds& box);
+    Piece(const Studio& studio, std::size_t solid);
 
-    Obstacle form;
+    SolidForm form;
     Surface surface;
-    Bounds bounds;
+    WorldBounds bounds;
     std::vector<vec3> outline;
     Buffer vertices;
     VertexArray array;

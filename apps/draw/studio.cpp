@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstdlib>
 
-#include "api/world_access.hpp"
 #include "base/text.hpp"
 
 namespace volery::draw {
@@ -27,10 +26,12 @@ vec3 center_of(const std::vector<Pose>& poses) {
   return to_glm(sum / static_cast<double>(poses.size()));
 }
 
-std::uint32_t most_numerous(const Model& model) {
-  const auto fewer = [](const Species& a, const Species& b) { return a.count < b.count; };
-  return std::max_element(model.species.begin(), model.species.end(), fewer) -
-         model.species.begin();
+std::uint32_t most_numerous(const Scene& scene) {
+  std::vector<std::int64_t> counts;
+  for (const std::string& name : scene.names("species"))
+    counts.push_back(scene.get("species." + name + ".count").whole());
+  return static_cast<std::uint32_t>(std::max_element(counts.begin(), counts.end()) -
+                                    counts.begin());
 }
 
 }  // namespace
@@ -40,9 +41,9 @@ void Plot::add(double value) {
   values.push_back(static_cast<float>(value));
 }
 
-Studio::Studio(World world) : world_(std::move(world)), look_(world_.scene()) {
+Studio::Studio(World world) : world_(std::move(world)), cache_(world_), look_(world_.scene()) {
   camera.set_viewpoint(look_.viewpoint);
-  species = most_numerous(model());
+  species = most_numerous(world_.scene());
   scene_changed();
 }
 
@@ -56,7 +57,7 @@ void Studio::replace(World world, bool keep_view) {
   scene_changed();
   if (keep_view) return;
   reset_camera();
-  species = most_numerous(model());
+  species = most_numerous(world_.scene());
 }
 
 void Studio::set(std::string_view path, const Value& value) {
@@ -76,8 +77,9 @@ void Studio::set_scene(const Scene& scene) {
 
 void Studio::scene_changed() {
   const Viewpoint before = look_.viewpoint;
+  cache_ = SceneCache(world_);
   look_ = Look(world_.scene());
-  camera.set_bounds(model().bounds);
+  camera.set_bounds(cache_.bounds);
   if (look_.viewpoint != before) reset_camera();
   if (species >= look_.species.size()) species = 0;
   ++revision_;
@@ -103,7 +105,7 @@ void Studio::advance(double seconds) {
   const int most = static_cast<int>(std::clamp(affordable, 1.0, kMaxSteps));
   int steps = 0;
   const double spent = seconds_of([&] { steps = world_.advance(wanted, most); });
-  const double passed = std::min(wanted, most * model().dt);
+  const double passed = std::min(wanted, most * cache_.dt);
   clock_ += passed;
   pace_ += (passed / (seconds * time_scale) - pace_) * std::min(2 * seconds, 1.0);
   if (steps > 0) measure(spent / steps);
@@ -111,11 +113,11 @@ void Studio::advance(double seconds) {
 
 void Studio::step() {
   measure(seconds_of([&] { world_.step(); }));
-  clock_ += model().dt;
+  clock_ += cache_.dt;
 }
 
 void Studio::pass(double seconds) {
-  const double interval = std::max(look_.longest_trail() / Trails::kSamples, model().dt);
+  const double interval = std::max(look_.longest_trail() / Trails::kSamples, cache_.dt);
   const double marked = std::min(seconds, static_cast<double>(look_.longest_trail()));
   const auto take = [&](double part) {
     world_.advance(part, std::numeric_limits<int>::max());
@@ -172,8 +174,6 @@ void Studio::look_again() {
   if (following) view.at = to_glm(poses_[*place].position);
   camera.set_viewpoint(view);
 }
-
-const Model& Studio::model() const { return WorldAccess::model(world_); }
 
 std::optional<std::size_t> Studio::find(Id id) const {
   const auto found = std::partition_point(boids_.begin(), boids_.end(),

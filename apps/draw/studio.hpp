@@ -7,8 +7,8 @@
 
 #include "draw/camera.hpp"
 #include "draw/look.hpp"
+#include "draw/scene_cache.hpp"
 #include "draw/trails.hpp"
-#include "scene/model.hpp"
 #include "volery/world.hpp"
 
 namespace volery::draw {
@@ -59,7 +59,7 @@ class Studio {
 
   World& world() { return world_; }
   const World& world() const { return world_; }
-  const Model& model() const;
+  const SceneCache& cache() const { return cache_; }
   const Look& look() const { return look_; }
   const Trails& trails() const { return trails_; }
   const std::vector<Boid>& boids() const { return boids_; }
@@ -100,6 +100,7 @@ class Studio {
   void measure(double seconds_per_step);
 
   World world_;
+  SceneCache cache_;
   Look look_;
   Trails trails_;
   std::vector<Boid> boids_;

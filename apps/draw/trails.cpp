@@ -22,7 +22,7 @@ void Trails::record(double clock, const Look& look, const std::vector<Boid>& boi
   }
 }
 
-void Trails::draw(Sketch& sketch, double clock, const Look& look, const Bounds& bounds,
+void Trails::draw(Sketch& sketch, double clock, const Look& look, const WorldBounds& bounds,
                   const std::vector<Boid>& boids, const std::vector<Pose>& poses) const {
   const auto before = [](const auto& item, Id id) { return item.id < id; };
   for (std::size_t species = 0; species < samples_.size(); ++species) {
@@ -44,8 +44,7 @@ void Trails::draw(Sketch& sketch, double clock, const Look& look, const Bounds& 
             std::lower_bound(sample.marks.begin(), sample.marks.end(), newest.id, before);
         if (age >= 1 || mark == sample.marks.end() || mark->id != newest.id) break;
         const auto older = static_cast<float>((clock - sample.clock) / style.trail);
-        const Vec3d jump(from_glm(mark->position - from));
-        vec3 back = to_glm(bounds.nearest_image(jump));
+        vec3 back = bounds.nearest_image(mark->position - from);
         if (older > 1) back *= (1 - age) / (older - age);
         sketch.line(from, from + back, pen(age), pen(std::min(older, 1.0F)));
         from = mark->position;

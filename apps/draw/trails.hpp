@@ -17,7 +17,7 @@ class Trails {
   void record(double clock, const Look& look, const std::vector<Boid>& boids,
               const std::vector<Pose>& poses);
 
-  void draw(Sketch& sketch, double clock, const Look& look, const Bounds& bounds,
+  void draw(Sketch& sketch, double clock, const Look& look, const WorldBounds& bounds,
             const std::vector<Boid>& boids, const std::vector<Pose>& poses) const;
 
  private:

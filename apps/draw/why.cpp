@@ -1,6 +1,7 @@
 // The "why it turns" overlay.
 #include <algorithm>
 
+#include "draw/item_keys.hpp"
 #include "draw/overlays.hpp"
 
 namespace volery::draw {
@@ -10,12 +11,12 @@ namespace {
 constexpr std::size_t kMaxMarked = 300;
 constexpr int kMaxIdleRules = 5;
 
-void sketch_vision(Sketch& sketch, const Studio& studio, const Role& species, const Boid& boid,
-                   const Pose& pose) {
-  if (std::isinf(species.vision.radius)) return;
-  const auto radius = static_cast<float>(species.vision.radius);
+void sketch_vision(Sketch& sketch, const Studio& studio, const SceneCache::State& state,
+                   const Boid& boid, const Pose& pose) {
+  if (std::isinf(state.vision_radius)) return;
+  const float radius = state.vision_radius;
   const bool at_rest = boid.velocity == Vector{};
-  const float angle = at_rest ? kTurn : glm::radians(static_cast<float>(species.vision.angle));
+  const float angle = at_rest ? kTurn : glm::radians(state.vision_angle);
   const Pen pen{ink(studio.look(), 0.45F), boldness(sketch.camera())};
   const vec3 at = to_glm(pose.position);
   const vec3 facing = turned(pose.rotation, {0, 0, 1});
@@ -34,19 +35,19 @@ void sketch_vision(Sketch& sketch, const Studio& studio, const Role& species, co
 }
 
 /// The radii within the vision's at which a rule starts or stops.
-void sketch_zones(Sketch& sketch, const Role& species, vec3 at) {
-  const auto draw = [&](double radius, std::string_view rule) {
+void sketch_zones(Sketch& sketch, const Scene& scene, const SceneCache::State& state,
+                  const Explanation& why, vec3 at) {
+  const auto draw = [&](float radius, std::string_view rule) {
     const vec3 color = color_of_share(rule);
-    sketch.disk(at, static_cast<float>(radius), vec4(color, 0.1F));
-    sketch.ring(at, static_cast<float>(radius), {vec4(color, 0.7F), boldness(sketch.camera())});
+    sketch.disk(at, radius, vec4(color, 0.1F));
+    sketch.ring(at, radius, {vec4(color, 0.7F), boldness(sketch.camera())});
   };
-  if (species.steering == Steering::kCouzin) {
-    draw(species.zones.orientation, "alignment");
-    draw(species.zones.repulsion, "separation");
-  } else if (has_rules(species.steering)) {
-    draw(species.separation.radius, "separation");
-  }
-  for (const PairRule& rule : species.pairs) draw(rule.radius, rule.name);
+  if (state.alignment_radius > 0) draw(state.alignment_radius, "alignment");
+  if (state.separation_radius > 0) draw(state.separation_radius, "separation");
+  // The shares name the pair rules that act on the boid in its state.
+  for (const Explanation::Share& share : why.shares)
+    if (share.name.starts_with("pairs."))
+      draw(ItemKeys{scene, state.path + '.' + share.name}.number("radius"), share.name);
 }
 
 void sketch_seen(Sketch& sketch, const Studio& studio, vec3 at, const std::vector<Id>& ids,
@@ -56,7 +57,7 @@ void sketch_seen(Sketch& sketch, const Studio& studio, vec3 at, const std::vecto
     const std::optional<std::size_t> place = studio.find(ids[i]);
     if (!place) continue;
     const vec3 other = to_glm(studio.poses()[*place].position);
-    const vec3 offset = to_glm(studio.model().bounds.nearest_image(Vec3d(from_glm(other - at))));
+    const vec3 offset = studio.cache().bounds.nearest_image(other - at);
     const float size = studio.look().species[studio.boids()[*place].species].size;
     sketch.line(at, at + offset, {color * vec4(1, 1, 1, 0.3F), boldness(camera)});
     sketch.ring(other, std::max(0.6F * size, 3 * camera.pixel_at(other)),
@@ -128,9 +129,10 @@ void sketch_why(Sketch& sketch, Studio& studio, Id id) {
   const vec3 at = to_glm(studio.poses()[place].position);
   const float width = boldness(sketch.camera());
 
-  const Role& role = studio.model().species[boid.species].role(studio.state_at(place));
-  sketch_vision(sketch, studio, role, boid, studio.poses()[place]);
-  sketch_zones(sketch, role, at);
+  const SceneCache::State& state =
+      studio.cache().species[boid.species].states[studio.state_at(place)];
+  sketch_vision(sketch, studio, state, boid, studio.poses()[place]);
+  sketch_zones(sketch, studio.world().scene(), state, why, at);
   const vec4 beam = studio.look().dark() ? vec4(1, 0.9F, 0.5F, 0.6F) : vec4(0.8F, 0.45F, 0, 0.8F);
   for (const Vector& ray : why.rays) sketch.line(at, at + to_glm(ray), {beam, width});
   sketch_seen(sketch, studio, at, why.flockmates, ink(studio.look(), 0.8F));

@@ -111,7 +111,7 @@ void show_overlay_switches(draw::Studio& studio) {
   ImGui::SameLine();
   ImGui::Checkbox("routes", &studio.show_routes);
   hover_tip("The ways around solids to each goal that has route = true.");
-  const std::vector<Species>& all = studio.model().species;
+  const std::vector<draw::SceneCache::Species>& all = studio.cache().species;
   if (all.size() == 1) return;
   caption("species in hand", "The one that the Add tool adds, and whose overlays are shown.");
   if (!ImGui::BeginCombo("##species", all[studio.species].name.c_str())) return;
@@ -155,7 +155,7 @@ void show_side_panel(Document& document, Sliders& sliders, float width) {
   show_clock(document);
   ImGui::Separator();
   const float row = ImGui::GetFrameHeightWithSpacing();
-  const float rows_below = document.studio.model().species.size() > 1 ? 3 : 2;
+  const float rows_below = document.studio.cache().species.size() > 1 ? 3 : 2;
   ImGui::BeginChild("keys", {0, -(rows_below + 0.3F) * row});
   const std::optional<Edit> edit = sliders.show(document.studio);
   ImGui::EndChild();
@@ -202,7 +202,7 @@ void show_selection(draw::Studio& studio, Area picture) {
   const Boid boid = studio.world().boid(*studio.selected);
   const Explanation why = studio.world().explain(boid.id);
   begin_card("selection", picture, {0, 1});
-  ImGui::Text("%s %u", studio.model().species[boid.species].name.c_str(), boid.id);
+  ImGui::Text("%s %u", studio.cache().species[boid.species].name.c_str(), boid.id);
   faint_text(fmt::format("speed {:.3g}", length(draw::to_glm(boid.velocity))));
   faint_text(fmt::format("sees {}, {}", cli::counted(why.flockmates.size(), "flockmate"),
                          cli::counted(why.strangers.size(), "stranger")));

@@ -42,7 +42,7 @@ void lead_in(draw::Studio& studio, std::uint64_t steps) {
   cli::ProgressBar bar("step", steps);
   for (std::uint64_t done = 0; done < steps && !cli::interrupted(); ++done) {
     bar.show(done);
-    if (static_cast<double>(steps - done) * studio.model().dt <= trail) studio.look_again();
+    if (static_cast<double>(steps - done) * studio.cache().dt <= trail) studio.look_again();
     studio.step();
   }
 }
@@ -50,7 +50,7 @@ void lead_in(draw::Studio& studio, std::uint64_t steps) {
 /// Returns how many frames it added.
 std::uint64_t record(draw::Studio& studio, Photographer& photographer, Film& film,
                      const RenderRequest& request) {
-  const double dt = studio.model().dt;
+  const double dt = studio.cache().dt;
   const double steps_per_frame = request.every > 0 ? static_cast<double>(request.every)
                                                    : std::max(1 / (film.rate() * dt), 1.0);
   const auto frames =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/text.hpp"
@@ -57,13 +58,13 @@ std::vector<std::string> names_for(const Scene& scene, const std::string& path) 
   return names;
 }
 
-double shortest_side(const Bounds& bounds) {
-  const Vec3f size = bounds.high - bounds.low;
+double shortest_side(const draw::WorldBounds& bounds) {
+  const Vec3f size = draw::from_glm(bounds.size());
   return *std::min_element(size.at.begin(), size.at.begin() + bounds.dimensions);
 }
 
-Value center_of(const Bounds& bounds) {
-  const Vec3d center = Vec3d(bounds.low + bounds.high) / 2;
+Value center_of(const draw::WorldBounds& bounds) {
+  const Vec3d center = Vec3d(draw::from_glm(bounds.low + bounds.high)) / 2;
   return Value::List(center.at.begin(), center.at.begin() + bounds.dimensions);
 }
 
@@ -109,7 +110,7 @@ std::optional<Edit> Sliders::show(const draw::Studio& studio) {
 
 void Sliders::show_sheet(const draw::Studio& studio, const Sheet& sheet) {
   const bool open = sheet.path == "world" ||
-                    sheet.path == "species." + studio.model().species[studio.species].name;
+                    sheet.path == "species." + studio.cache().species[studio.species].name;
   const bool erasable = sheet.path != "world" && !sheet.path.starts_with("species.");
   bool stays = true;
   const bool unfolded = ImGui::CollapsingHeader(sheet.path.c_str(), erasable ? &stays : nullptr,
@@ -144,7 +145,8 @@ void Sliders::show_row(const draw::Studio& studio, const Row& row, std::string_v
 void Sliders::show_menu(const Scene& scene, const Row& row) {
   if (!ImGui::BeginPopupContextItem("menu")) return;
   if (ImGui::MenuItem("Default", nullptr, false, scene.is_set(row.path))) edit_ = {row.path, {}};
-  if (row.info->allows_inf && ImGui::MenuItem("Unlimited (inf)")) edit_ = {row.path, kUnlimited};
+  if (row.info->allows_inf && ImGui::MenuItem("Unlimited (inf)"))
+    edit_ = {row.path, std::numeric_limits<double>::infinity()};
   if (ImGui::MenuItem("Copy as --set"))
     ImGui::SetClipboardText(fmt::format("{}={}", row.path, scene.get(row.path).to_toml()).c_str());
   ImGui::EndPopup();
@@ -152,7 +154,7 @@ void Sliders::show_menu(const Scene& scene, const Row& row) {
 
 std::optional<Value> Sliders::control(const draw::Studio& studio, const Row& row) {
   const Scene& scene = studio.world().scene();
-  const Bounds& bounds = studio.model().bounds;
+  const draw::WorldBounds& bounds = studio.cache().bounds;
   const KeyInfo& info = *row.info;
   const Value value = scene.get(row.path);
   // A drag of 500 pixels covers the usual range or, for a position, the world.

@@ -159,7 +159,7 @@ TEST_F(Flat, ATrailDoesNotStreakAcrossAWrappedWorld) {
     studio.look_again();
   }
   Sketch sketch(studio.camera);
-  studio.trails().draw(sketch, studio.clock(), studio.look(), studio.model().bounds, studio.boids(),
+  studio.trails().draw(sketch, studio.clock(), studio.look(), studio.cache().bounds, studio.boids(),
                        studio.poses());
   ASSERT_THAT(sketch.triangles(), testing::Not(IsEmpty()));
   for (const Sketch::Vertex& vertex : sketch.triangles()) EXPECT_GT(std::abs(vertex.clip.x), 0.7);

@@ -118,11 +118,11 @@ void cancel(Show& show) { show.pointer.cancel(); }
 void resize(Show& show, float width, float height) {
   draw::Camera& camera = show.studio.camera;
   camera.set_size({width, height});
-  const Bounds& bounds = show.studio.model().bounds;
+  const draw::WorldBounds& bounds = show.studio.cache().bounds;
   draw::Viewpoint view = show.studio.look().viewpoint;
   if (camera.viewpoint() != view && camera.viewpoint() != show.framed) return;
-  if (camera.flat() && bounds.wraps(0) && bounds.wraps(1)) {
-    const float ratio = (bounds.size(0) / bounds.size(1)) / (camera.size().x / camera.size().y);
+  if (camera.flat() && bounds.wraps.x && bounds.wraps.y) {
+    const float ratio = (bounds.size().x / bounds.size().y) / (camera.size().x / camera.size().y);
     view.zoom = std::max({view.zoom, ratio, 1 / ratio});
   }
   camera.set_viewpoint(view);
