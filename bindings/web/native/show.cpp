@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/limits.hpp"
 #include "convert.hpp"
 #include "draw/painter.hpp"
 #include "io/text_file.hpp"
