@@ -16,7 +16,7 @@ add_compile_definitions(HWY_BROKEN_EMU128=1 FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUC
 add_subdirectory(.. volery)
 
 add_executable(fuzz_readers readers.cpp)
-target_include_directories(fuzz_readers PRIVATE ../tests)
+target_include_directories(fuzz_readers PRIVATE ../tests ../apps)
 target_link_libraries(fuzz_readers PRIVATE volery_tracks volery_options -fsanitize=fuzzer)
 
 set(writers encoding export_frame npy_writer table_writer)

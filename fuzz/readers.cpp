@@ -5,10 +5,10 @@
 #include <map>
 #include <stdexcept>
 
-#include "api/poses.hpp"
 #include "import/screening.hpp"
 #include "io/checkpoint/bytes.hpp"
 #include "limits/soundness.hpp"
+#include "record/poses.hpp"
 #include "support/temp_folder.hpp"
 #include "tracks/start_table.hpp"
 #include "tracks/tracks.hpp"

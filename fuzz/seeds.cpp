@@ -2,9 +2,9 @@
 // the files in fuzz/samples, and what Volery's own writers make of those scenes.
 #include <fstream>
 
-#include "api/poses.hpp"
 #include "base/text.hpp"
 #include "record/exports.hpp"
+#include "record/poses.hpp"
 #include "record/table_writer.hpp"
 #include "scene/built_in.hpp"
 #include "scene/parameter.hpp"

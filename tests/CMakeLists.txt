@@ -29,7 +29,7 @@ foreach(area IN LISTS areas)
   set(sources ${test_sources})
   list(FILTER sources INCLUDE REGEX "^${area}/")
   add_executable(test_${area} ${sources})
-  target_include_directories(test_${area} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(test_${area} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ../apps)
   target_link_libraries(test_${area} PRIVATE volery_tracks volery_options GTest::gmock_main rapidcheck)
   target_compile_definitions(test_${area} PRIVATE
     VOLERY_SHARED_DATA="${VOLERY_SHARED_DATA}"

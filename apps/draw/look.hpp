@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "api/poses.hpp"
 #include "draw/math.hpp"
+#include "record/poses.hpp"
 
 namespace volery::draw {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "api/poses.hpp"
 #include "base/trig.hpp"
 #include "record/exports.hpp"
+#include "record/poses.hpp"
 #include "scene/bounds.hpp"
 #include "scene/traits.hpp"
 

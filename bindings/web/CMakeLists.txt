@@ -52,7 +52,7 @@ if(EXISTS ${VOLERY_GOOGLETEST_SOURCE})
     ${root}/tests/engine/same_bits_test.cpp ${root}/tests/engine/random_scene.cpp)
   target_include_directories(same_bits SYSTEM PRIVATE
     ${gtest} ${gtest}/include ${VOLERY_GOOGLETEST_SOURCE}/googlemock/include)
-  target_include_directories(same_bits PRIVATE ${root}/tests)
+  target_include_directories(same_bits PRIVATE ${root}/tests ${root}/apps)
   target_link_libraries(same_bits PRIVATE volery volery_options)
   target_compile_options(same_bits PRIVATE -O0 -w)
   target_link_options(same_bits PRIVATE -sENVIRONMENT=node -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0)

@@ -1,6 +1,6 @@
 // Handles, and edits that wait for the next step or read.
-#include "api/poses.hpp"
 #include "engine/support.hpp"
+#include "record/poses.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
 #include "volery/keys.hpp"

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "api/poses.hpp"
 #include "engine/support.hpp"
+#include "record/poses.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
 

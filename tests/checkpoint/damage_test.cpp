@@ -1,11 +1,11 @@
 #include <cmath>
 #include <cstring>
 
-#include "api/poses.hpp"
 #include "checkpoint/version1.hpp"
 #include "engine/support.hpp"
 #include "io/checkpoint/bytes.hpp"
 #include "io/checkpoint/file.hpp"
+#include "record/poses.hpp"
 #include "support/allocations.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"

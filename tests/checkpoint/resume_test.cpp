@@ -1,12 +1,12 @@
 #include <sstream>
 
-#include "api/poses.hpp"
 #include "api/scene_access.hpp"
 #include "checkpoint/version1.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
 #include "io/checkpoint/file.hpp"
 #include "io/text_file.hpp"
+#include "record/poses.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
 #include "tracks/start_table.hpp"

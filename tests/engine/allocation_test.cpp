@@ -1,6 +1,6 @@
-#include "api/poses.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
+#include "record/poses.hpp"
 #include "support/allocations.hpp"
 
 namespace volery {

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "api/poses.hpp"
 #include "engine/support.hpp"
+#include "record/poses.hpp"
 #include "support/errors.hpp"
 
 namespace volery {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <limits>
 
-#include "api/poses.hpp"
 #include "engine/support.hpp"
+#include "record/poses.hpp"
 #include "support/errors.hpp"
 
 namespace volery {

@@ -2,11 +2,11 @@
 #include <cfenv>
 #include <thread>
 
-#include "api/poses.hpp"
 #include "engine/golden_hashes.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
 #include "fauna/busy_scene.hpp"
+#include "record/poses.hpp"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>

@@ -3,9 +3,9 @@
 #include <set>
 #include <thread>
 
-#include "api/poses.hpp"
 #include "gpu/driver/spirv_words.hpp"
 #include "gpu/support.hpp"
+#include "record/poses.hpp"
 #include "support/temp_folder.hpp"
 #include "volery/keys.hpp"
 

@@ -1,8 +1,8 @@
 #include <set>
 
-#include "api/poses.hpp"
 #include "engine/random_scene.hpp"
 #include "gpu/support.hpp"
+#include "record/poses.hpp"
 
 namespace volery {
 namespace {

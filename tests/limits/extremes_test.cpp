@@ -5,8 +5,8 @@
 #include <random>
 #include <set>
 
-#include "api/poses.hpp"
 #include "limits/soundness.hpp"
+#include "record/poses.hpp"
 #include "scene/lookup.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "api/poses.hpp"
 #include "limits/soundness.hpp"
+#include "record/poses.hpp"
 #include "support/allocations.hpp"
 
 namespace volery {

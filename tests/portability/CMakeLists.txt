@@ -26,7 +26,7 @@ target_compile_options(gtest PRIVATE -w $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 add_executable(same_bits ../engine/same_bits_test.cpp ../engine/random_scene.cpp
   ../engine/simd_test.cpp ../engine/thread_pool_test.cpp)
 set_target_properties(same_bits PROPERTIES UNITY_BUILD ON)
-target_include_directories(same_bits PRIVATE ..)
+target_include_directories(same_bits PRIVATE .. ../../apps)
 target_link_libraries(same_bits PRIVATE volery volery_options gtest)
 
 # Nothing here could run them.
