@@ -74,10 +74,10 @@ void fuzz_scene(std::string_view input) {
   if (may_leave_folder(input)) return;
   const std::vector<std::string_view> parts = split(input, '\f');
   Scene scene = Scene::from_text(parts[0], folder().path());
-  for (std::size_t i = 1; i < parts.size(); ++i) SceneAccess::override_key(scene, parts[i]);
+  for (std::size_t i = 1; i < parts.size(); ++i) scene.override_key(parts[i]);
   must_work([&] {
     const Scene again = Scene::from_text(scene.to_toml(folder().path()), folder().path());
-    if (SceneAccess::to_bytes(again) != SceneAccess::to_bytes(scene))
+    if (again.to_bytes() != scene.to_bytes())
       fail("the scene changed when it was written and read");
   });
   scene.warnings();
@@ -95,7 +95,6 @@ void fuzz_table(std::string_view whole) {
   static const std::array scenes{
       Scene::from_text("world.size = [40, 30]\n[species.bird]"),
       Scene::from_text("world.edges = ['wrap', 'bounce', 'open']\n[species.bird]\n[species.hawk]")};
-  static const std::array models{SceneAccess::model(scenes[0]), SceneAccess::model(scenes[1])};
   const std::filesystem::path file = folder().write("input.csv", input);
   const std::size_t pick = input.size() % 2;
   const auto fps = input.size() % 3 == 0 ? std::optional(25.0) : std::nullopt;
@@ -108,7 +107,7 @@ void fuzz_table(std::string_view whole) {
     // It may still do as a start.
   }
   exercise(World(scenes[pick],
-                 read_start(file, models[pick], {.fps = fps, .columns = columns}).boids,
+                 read_start(file, scenes[pick], {.fps = fps, .columns = columns}).boids,
                  one_thread()));
 }
 

@@ -58,6 +58,8 @@ struct Buffers {
   float scale = 1;  ///< Of the model in `matrices`.
   Convention convention{};
   std::optional<std::uint32_t> only_species{};  ///< Its index or handle.
+  /// How far through the last step the poses are, from 0 to 1, in place of what `advance` left.
+  std::optional<double> interpolation{};
 };
 
 /// What else `World::read` can fill, with the capacity and the choice of species of its `Buffers`.
@@ -68,6 +70,12 @@ struct LifeBuffers {
   /// up to 0.2 on foot and from 0.3 to 1 in the air; the state; and the boid's own number in [0,
   /// 1).
   Strided<float> animation{};
+};
+
+/// The host's memory for the arrays of a `Pairs`. It need not be initialized.
+struct PairBuffers {
+  std::uint32_t *rows, *others;
+  float* offsets;
 };
 
 }  // namespace volery

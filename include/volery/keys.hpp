@@ -32,6 +32,9 @@ enum class KeyType : std::uint8_t {
 
 inline constexpr std::size_t kMaxColors = 8;
 
+/// The `format` of the scene files that are written, and the highest that is read.
+inline constexpr int kSceneFormat = 1;
+
 /// Such as "number" or "word_per_axis".
 VOLERY_API std::string_view type_name(KeyType type);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -15,6 +16,14 @@ namespace volery {
 
 /// The sorted names of the built-in scenes, which `Scene::load` knows without a file.
 VOLERY_API std::vector<std::string> scenes();
+
+/// A built-in scene's one-line description, and its TOML with the comments. Letter case is ignored,
+/// and an unknown name is an `Error`.
+VOLERY_API std::string_view describe_scene(std::string_view name);
+VOLERY_API std::string_view scene_text(std::string_view name);
+
+/// Whether a file is named `.volery` or begins as a checkpoint does.
+VOLERY_API bool is_checkpoint(const std::filesystem::path& file);
 
 class Settings;
 
@@ -36,10 +45,20 @@ class VOLERY_API Scene {
   /// Reads TOML. The files that it names are relative to `folder`.
   static Scene from_text(std::string_view toml, const std::filesystem::path& folder = {});
 
+  /// A checkpoint of the scene alone, with its meshes and terrains. Equal scenes give equal bytes.
+  std::vector<std::byte> to_bytes() const;
+
+  /// Reads the scene of any checkpoint.
+  static Scene from_bytes(std::span<const std::byte> checkpoint);
+
   /// Adds a table with all its defaults, such as `species.bird` or `species.bird.flees.hawk`.
   void add(std::string_view path);
 
   void set(std::string_view path, const Value& value);
+
+  /// Does the program's `--set PATH=VALUE`, where the value is TOML or a bare word. Unlike `set`,
+  /// it refuses a species, goal or obstacle that the scene lacks.
+  void override_key(std::string_view assignment);
 
   /// Makes `obstacles.NAME` a copy of this mesh, with x, y and z for each vertex and three indices
   /// for each triangle. The obstacle's other keys place it.
@@ -53,6 +72,12 @@ class VOLERY_API Scene {
   /// Bakes its meshes, hulls and terrains on the calling thread. Until this scene is destroyed or
   /// prepared again, no world that gets them from it or from a copy of it bakes them again.
   void prepare();
+
+  /// Checks the keys against each other, as making a world does, but bakes and spawns nothing.
+  void validate() const;
+
+  /// Whether the scene has the item that a path names or lies in, such as `goals.roost`.
+  bool has_item(std::string_view path) const;
 
   /// The value that was set, or else the default.
   Value get(std::string_view path) const;
@@ -72,6 +97,9 @@ class VOLERY_API Scene {
   /// The sorted names under a section such as `"goals"`, or under `"species.NAME.states"` or
   /// `"species.NAME.triggers"`.
   std::vector<std::string> names(std::string_view section) const;
+
+  /// A species' place in `names("species")`. An unknown name is an `Error`.
+  std::uint32_t species_index(std::string_view name) const;
 
   /// What is legal but probably not meant, such as a key with no effect.
   std::vector<std::string> warnings() const;

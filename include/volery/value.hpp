@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -39,6 +40,7 @@ class VOLERY_API Value {
   double number() const;
   const std::string& text() const;
   const List& list() const;
+  std::array<double, 3> vector() const;  ///< Takes 2 or 3 numbers. A missing z is 0.
 
   /// The value as TOML writes it.
   std::string to_toml() const;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -29,6 +30,20 @@ struct Boid {
   Vector position{};
   Vector velocity{};
   float mass = 0;  ///< 0 means its species' mass.
+};
+
+/// New values for some fields of a living boid. Those that are left out keep theirs.
+struct BoidUpdate {
+  Id id = 0;
+  std::optional<std::uint32_t> species{};
+  std::optional<Vector> position{}, velocity{};
+  std::optional<float> mass{};
+};
+
+/// The values that boids were given of a key such as "speed.max".
+struct OwnTrait {
+  std::string_view key;       ///< It lasts as long as the library.
+  std::vector<float> values;  ///< In id order. A boid that has none of its own has NaN.
 };
 
 /// Why one boid turns, as the next step will compute it.
@@ -76,6 +91,11 @@ struct Edit {
   std::span<const std::uint32_t> triangles{};
 };
 
+/// The batch that builds a scene from an empty one. Each item is added, and is followed by its
+/// tables, its mesh or terrain in place of `file`, and the keys that were set. The spans point into
+/// the scene, and are good until it changes.
+VOLERY_API std::vector<Edit> edits_of(const Scene& scene);
+
 /// The seconds that each phase of the step has taken, in their order.
 struct Profile {
   double apply_edits = 0;     ///< Pushing boids out of edited solids, and making new routes.
@@ -117,6 +137,9 @@ VOLERY_API std::vector<std::string> simd_targets();
 /// The Vulkan devices that this build can run on, the best first. Some may be software.
 VOLERY_API std::vector<std::string> gpu_devices();
 
+/// Whether one of `gpu_devices()` is a software driver, which runs on the CPU.
+VOLERY_API bool is_software_gpu(std::string_view device);
+
 VOLERY_API std::string_view version();
 
 class Engine;
@@ -156,6 +179,10 @@ class VOLERY_API World {
   std::vector<std::byte> to_bytes() const;
   static World from_bytes(std::span<const std::byte> checkpoint, const Options& options = {});
 
+  /// Streams the bytes of `to_bytes` to `sink` piece by piece, which takes next to no memory.
+  void write_checkpoint(const std::function<void(std::span<const std::byte>)>& sink) const;
+  std::uint64_t checkpoint_size() const;  ///< In bytes.
+
   /// Becomes the world of a checkpoint, but keeps its options and reuses its meshes: a rollback.
   void restore(std::span<const std::byte> checkpoint);
 
@@ -176,6 +203,9 @@ class VOLERY_API World {
   std::string why_cpu() const;
 
   void step(std::uint64_t steps = 1);
+
+  /// Takes one more step as a part of the last `step` or `advance`, and so adds to its `events`.
+  void step_keeping_events();
 
   /// Takes the fixed steps that fit into `seconds` plus what earlier calls left over, and returns
   /// how many. Time beyond `most_steps` is dropped, so a slow machine gets a slow flock.
@@ -244,6 +274,12 @@ class VOLERY_API World {
   std::vector<Boid> boids() const;  ///< In id order.
   Boid boid(Id id) const;
 
+  /// Fills `out` with a part of `boids()`, from its entry `first` on. It costs O(N) however small
+  /// the part is, except that an empty one only applies the edits and downloads from a GPU.
+  void read_boids(std::size_t first, std::span<Boid> out) const;
+  /// Whether any boid's `mass` is other than 0.
+  bool has_own_masses() const;
+
   /// Fills the host's buffers, and returns how many boids that was. Too small a capacity is an
   /// `Error`. While the flock doesn't grow, only the first call allocates. Orientations are kept
   /// from the first read of rotations or matrices on.
@@ -262,6 +298,9 @@ class VOLERY_API World {
   /// closer than that. A graph that would take over half of the memory is a `std::bad_alloc` at
   /// once.
   Pairs pairs(std::optional<float> radius = {});
+  /// The same in the host's memory. `allocate` is called once, with the number of pairs.
+  void read_pairs(std::optional<float> radius,
+                  const std::function<PairBuffers(std::size_t)>& allocate);
 
   /// The first boid's body or solid that a ball meets on a straight way. A radius of 0 is a ray. It
   /// doesn't cross a wrapped edge, and one that starts within something meets that at once.
@@ -274,6 +313,8 @@ class VOLERY_API World {
 
   /// Sets the position, velocity, mass and species of living boids.
   void update(std::span<const Boid> boids);
+  /// Sets only some of those. `update_at` is called once for each index below `count`, in order.
+  void update_fields(std::size_t count, const std::function<BoidUpdate(std::size_t)>& update_at);
   /// Puts boids into a state of their species, and starts their time in it anew.
   void set_state(std::span<const Id> ids, std::string_view state);
   /// A boid keeps its state if the new species has one of that name, and else takes its `start`.
@@ -281,11 +322,17 @@ class VOLERY_API World {
 
   /// Sets the host's own acceleration of each boid, which lasts until it is set again.
   void set_forces(std::span<const Id> ids, std::span<const Vector> forces);
+  /// The same for all boids in id order, with as many numbers each as the world has axes.
+  void set_all_forces(std::span<const float> forces);
 
   /// Gives boids their own values of a key such as "speed.max". NaN is their species' again.
   void set_trait(std::string_view key, std::span<const Id> ids, std::span<const float> values);
   /// The value that each boid acts by, in id order.
   std::vector<float> trait(std::string_view key) const;
+  /// The traits of which some boid has a value.
+  std::vector<OwnTrait> own_traits() const;
+  /// Those of `warnings` that are about traits with no effect. This leaves edits pending.
+  std::vector<std::string> trait_warnings() const;
 
   /// 1 when all boids head the same way, near 0 in disorder, and none without boids.
   std::optional<double> polarization() const;

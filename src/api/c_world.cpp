@@ -82,7 +82,7 @@ volery_status volery_world_load(const char* file, const volery_options* options,
 volery_status volery_world_to_bytes(const volery_world* world, void* out, size_t capacity,
                                     size_t* count) {
   return c::call([&] {
-    const auto size = static_cast<size_t>(volery::WorldAccess::checkpoint_size(c::world_of(world)));
+    const auto size = static_cast<size_t>(c::world_of(world).checkpoint_size());
     if (c::has_room(out, capacity, size, count))
       std::memcpy(out, c::world_of(world).to_bytes().data(), size);
   });

@@ -45,12 +45,11 @@ auto contents_of(const World& world) {
 
 }  // namespace
 
-std::vector<std::byte> SceneAccess::to_bytes(const Scene& scene) {
-  return CheckpointWriter::bytes_of(
-      [&](CheckpointWriter& out) { put_scene(out, *scene.settings_); });
+std::vector<std::byte> Scene::to_bytes() const {
+  return CheckpointWriter::bytes_of([&](CheckpointWriter& out) { put_scene(out, *settings_); });
 }
 
-Scene SceneAccess::from_bytes(std::span<const std::byte> checkpoint) {
+Scene Scene::from_bytes(std::span<const std::byte> checkpoint) {
   CheckpointReader in(checkpoint);
   Scene scene;
   *scene.settings_ = reading(kUnsound, [&] { return get_scene(in, Settings()); });
@@ -58,17 +57,15 @@ Scene SceneAccess::from_bytes(std::span<const std::byte> checkpoint) {
 }
 
 Scene SceneAccess::load_checkpoint(const std::filesystem::path& file) {
-  return using_file(file, from_bytes);
+  return using_file(file, Scene::from_bytes);
 }
 
-std::uint64_t WorldAccess::checkpoint_size(const World& world) {
-  return CheckpointWriter::size_of(contents_of(world));
+std::uint64_t World::checkpoint_size() const {
+  return CheckpointWriter::size_of(contents_of(*this));
 }
 
-void WorldAccess::write_checkpoint(const World& world, OutputFile& file) {
-  CheckpointWriter::write(contents_of(world), [&](std::span<const std::byte> piece) {
-    file.write({reinterpret_cast<const char*>(piece.data()), piece.size()});
-  });
+void World::write_checkpoint(const std::function<void(std::span<const std::byte>)>& sink) const {
+  CheckpointWriter::write(contents_of(*this), sink);
 }
 
 std::vector<std::byte> World::to_bytes() const {
@@ -85,7 +82,9 @@ std::uint32_t World::checksum() const {
 
 void World::save(const std::filesystem::path& file) const {
   OutputFile out(file);
-  WorldAccess::write_checkpoint(*this, out);
+  write_checkpoint([&](std::span<const std::byte> piece) {
+    out.write({reinterpret_cast<const char*>(piece.data()), piece.size()});
+  });
   out.commit();
 }
 

@@ -20,8 +20,7 @@ Arena arena_of(const Model& model) {
 
 /// In id order, as in a boid table, so that a world and its table give the same bits.
 Sample sample_of(const World& world, std::string_view species) {
-  const std::uint32_t index =
-      species.empty() ? 0 : SceneAccess::species_index(world.scene(), species);
+  const std::uint32_t index = species.empty() ? 0 : world.scene().species_index(species);
   std::vector<Boid> boids = world.boids();
   if (!species.empty())
     std::erase_if(boids, [&](const Boid& boid) { return boid.species != index; });

@@ -1,11 +1,10 @@
 #include "volery/scene.hpp"
 
-#include <algorithm>
+#include <iterator>
 
 #include "api/scene_access.hpp"
 #include "base/errors.hpp"
 #include "base/runner.hpp"
-#include "io/checkpoint/file.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
 #include "io/scene/assets.hpp"
@@ -14,14 +13,27 @@
 #include "scene/make_model.hpp"
 #include "scene/warnings.hpp"
 #include "solid/surface_cache.hpp"
+#include "volery/world.hpp"
 
 namespace volery {
+namespace {
+
+template <class Number, class Triple>
+std::span<const Number> flat_span(const std::vector<Triple>& triples) {
+  static_assert(sizeof(Triple) == 3 * sizeof(Number));
+  return {reinterpret_cast<const Number*>(triples.data()), 3 * triples.size()};
+}
+
+}  // namespace
 
 std::vector<std::string> scenes() {
   std::vector<std::string> names;
   for (const BuiltInScene& scene : built_in_scenes()) names.emplace_back(scene.name);
   return names;
 }
+
+std::string_view describe_scene(std::string_view name) { return built_in_scene(name).description; }
+std::string_view scene_text(std::string_view name) { return built_in_scene(name).text; }
 
 Scene::Scene() : settings_(std::make_unique<Settings>()) {}
 Scene::Scene(const Scene& other) : settings_(std::make_unique<Settings>(*other.settings_)) {}
@@ -80,6 +92,21 @@ void Scene::set(std::string_view path, const Value& value) {
   set_key(*settings_, parse_key(path), value);
 }
 
+void Scene::override_key(std::string_view assignment) {
+  auto changed = std::make_unique<Settings>(*settings_);
+  volery::override_key(*changed, assignment);
+  settings_ = std::move(changed);
+}
+
+void Scene::validate() const {
+  const DefaultFloats floats;
+  make_model(*settings_);
+}
+
+bool Scene::has_item(std::string_view path) const {
+  return settings_->find(parse_key(path)) != nullptr;
+}
+
 Value Scene::get(std::string_view path) const {
   const Key key = single_key(path);
   return Lookup(*settings_).item_of(key).get(key.within);
@@ -119,6 +146,13 @@ std::vector<std::string> Scene::names(std::string_view section) const {
   return result;
 }
 
+std::uint32_t Scene::species_index(std::string_view name) const {
+  const ByName<Item>& all = settings_->items(Section::kSpecies);
+  const auto found = all.find(name);
+  if (found == all.end()) refuse_species(*settings_, name);
+  return static_cast<std::uint32_t>(std::distance(all.begin(), found));
+}
+
 std::vector<std::string> Scene::warnings() const { return scene_warnings(Lookup(*settings_)); }
 
 std::string Scene::to_toml(const std::filesystem::path& folder) const {
@@ -129,17 +163,28 @@ const Settings& SceneAccess::settings(const Scene& scene) { return *scene.settin
 
 Model SceneAccess::model(const Scene& scene) { return make_model(*scene.settings_); }
 
-std::uint32_t SceneAccess::species_index(const Scene& scene, std::string_view name) {
-  const std::vector<std::string> names = scene.names("species");
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) refuse_species(*scene.settings_, name);
-  return static_cast<std::uint32_t>(found - names.begin());
-}
-
-void SceneAccess::override_key(Scene& scene, std::string_view assignment) {
-  auto changed = std::make_unique<Settings>(*scene.settings_);
-  volery::override_key(*changed, assignment);
-  scene.settings_ = std::move(changed);
+std::vector<Edit> edits_of(const Scene& scene) {
+  using Kind = Edit::Kind;
+  std::vector<Edit> edits;
+  for (const Section section : kSections) {
+    for (const auto& [name, item] : SceneAccess::settings(scene).items(section)) {
+      const std::string path = Key{section, name, ""}.path();
+      edits.push_back({path, {}, Kind::kAdd});
+      for (const auto& table : item.tables)
+        edits.push_back({path + '.' + table.first, {}, Kind::kAdd});
+      if (const Heights* heights = item.asset.heights.get())
+        edits.push_back({path, heights->columns, Kind::kSetHeights, heights->samples});
+      if (const Mesh* mesh = item.asset.mesh.get()) {
+        const auto vertices = flat_span<float>(mesh->vertices);
+        const auto triangles = flat_span<std::uint32_t>(mesh->triangles);
+        edits.push_back({path, {}, Kind::kSetMesh, vertices, triangles});
+      }
+      // The keys come last, since setting a mesh would replace a `shape` of "hull".
+      for (const auto& [key, setting] : item.keys)
+        if (key != "file") edits.push_back({path + '.' + key, setting.value});
+    }
+  }
+  return edits;
 }
 
 }  // namespace volery

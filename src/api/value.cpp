@@ -48,6 +48,12 @@ const Value::List& Value::list() const {
   return std::get<List>(data_);
 }
 
+std::array<double, 3> Value::vector() const {
+  const List& axes = list();
+  if (axes.size() != 2 && axes.size() != 3) fail("expected 2 or 3 numbers, not {}", axes.size());
+  return {axes[0].number(), axes[1].number(), axes.size() == 3 ? axes[2].number() : 0};
+}
+
 std::string Value::to_toml() const {
   if (is_flag()) return flag() ? "true" : "false";
   if (is_whole()) return fmt::format("{}", whole());

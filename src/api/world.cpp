@@ -19,6 +19,12 @@ std::vector<std::string> gpu_devices() {
   return names;
 }
 
+bool is_software_gpu(std::string_view device) {
+  for (const gpu::DeviceName& known : gpu::list_devices())
+    if (known.name == device) return known.software;
+  return false;
+}
+
 std::string_view version() { return VOLERY_VERSION; }
 
 World::World(const Options& options)
@@ -61,6 +67,11 @@ void World::step(std::uint64_t steps) {
   volery::step(*engine_, steps);
 }
 
+void World::step_keeping_events() {
+  const DefaultFloats floats;
+  step_once(*engine_);
+}
+
 int World::advance(double seconds, int most_steps) {
   const DefaultFloats floats;
   return volery::advance(*engine_, seconds, most_steps);
@@ -80,9 +91,18 @@ std::size_t World::count(std::uint32_t species) const {
 
 std::vector<Boid> World::boids() const {
   std::vector<Boid> boids(count());
-  read_boids(WorldAccess::state(*this), 0, boids);
+  read_boids(0, boids);
   return boids;
 }
+
+void World::read_boids(std::size_t first, std::span<Boid> out) const {
+  if (first > count() || out.size() > count() - first)
+    fail("can't read {} boids from entry {} on, since there are {}", out.size(), first, count());
+  const WorldState& world = WorldAccess::state(*this);
+  if (!out.empty()) volery::read_boids(world, first, out);
+}
+
+bool World::has_own_masses() const { return volery::has_own_masses(engine_->unsettled()); }
 
 Boid World::boid(Id id) const {
   engine_->unsettled().boids.check_alive(id);
@@ -144,6 +164,31 @@ void World::update(std::span<const Boid> boids) {
   update_boids(*engine_, boids, [](std::size_t /*index*/) { return false; });
 }
 
+void World::update_fields(std::size_t count,
+                          const std::function<BoidUpdate(std::size_t)>& update_at) {
+  const DefaultFloats floats;
+  // The edits stay pending, since the updates may yet be refused.
+  const WorldState& world = engine_->unsettled();
+  std::vector<Boid> boids(count);
+  std::vector<bool> keeps_position(count);
+  // One pass over the whole flock is faster than a search for each boid.
+  const bool is_bulk = count == world.boids.count();
+  if (is_bulk) volery::read_boids(world, 0, boids);
+  for (std::size_t i = 0; i < count; ++i) {
+    const BoidUpdate given = update_at(i);
+    const Boid old = is_bulk && boids[i].id == given.id ? boids[i] : read_boid(world, given.id);
+    boids[i] = {given.id, given.species.value_or(old.species),
+                given.position.value_or(old.position), given.velocity.value_or(old.velocity),
+                given.mass.value_or(old.mass)};
+    keeps_position[i] = !given.position;
+  }
+  update_boids(*engine_, boids, [&](std::size_t i) -> bool { return keeps_position[i]; });
+}
+
+void World::set_all_forces(std::span<const float> forces) {
+  volery::set_all_forces(engine_->unsettled(), forces);
+}
+
 void World::set_forces(std::span<const Id> ids, std::span<const Vector> forces) {
   volery::set_forces(engine_->unsettled(), ids, forces);
 }
@@ -160,14 +205,31 @@ std::vector<float> World::trait(std::string_view key) const {
   return trait_values_in_effect(engine_->unsettled(), trait);
 }
 
-Pairs World::pairs(std::optional<float> radius) {
+std::vector<OwnTrait> World::own_traits() const {
+  const WorldState& world = WorldAccess::state(*this);
+  std::vector<OwnTrait> traits;
+  for (const Trait trait : traits_in_use(world))
+    traits.push_back({key_of(trait), own_trait_values(world, trait)});
+  return traits;
+}
+
+std::vector<std::string> World::trait_warnings() const {
+  return volery::trait_warnings(engine_->unsettled());
+}
+
+void World::read_pairs(std::optional<float> radius,
+                       const std::function<PairBuffers(std::size_t)>& allocate) {
   const DefaultFloats floats;
+  list_pairs(*engine_, radius, allocate);
+}
+
+Pairs World::pairs(std::optional<float> radius) {
   Pairs pairs;
-  list_pairs(*engine_, radius, [&](std::size_t size) {
+  read_pairs(radius, [&](std::size_t size) {
     pairs.rows.resize(size);
     pairs.others.resize(size);
     pairs.offsets.resize(size * dimensions());
-    return GraphArrays{pairs.rows.data(), pairs.others.data(), pairs.offsets.data()};
+    return PairBuffers{pairs.rows.data(), pairs.others.data(), pairs.offsets.data()};
   });
   return pairs;
 }

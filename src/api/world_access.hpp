@@ -1,6 +1,5 @@
 #pragma once
 
-#include "io/output_file.hpp"
 #include "volery/world.hpp"
 #include "world/edit/boid_edits.hpp"
 #include "world/query/queries.hpp"
@@ -21,9 +20,6 @@ struct WorldAccess {
 
   /// This leaves the edits pending.
   static const Model& model(const World& world) { return world.engine_->model(); }
-
-  static std::uint64_t checkpoint_size(const World& world);
-  static void write_checkpoint(const World& world, OutputFile& file);
 };
 
 }  // namespace volery

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "api/scene_access.hpp"
 #include "base/limits.hpp"
 #include "base/memory.hpp"
 #include "base/text.hpp"
@@ -232,7 +233,8 @@ Start start_of(const std::filesystem::path& file, const Model& model, const Tabl
 
 }  // namespace
 
-Start read_start(const std::filesystem::path& file, const Model& model, TableOptions options) {
+Start read_start(const std::filesystem::path& file, const Scene& scene, TableOptions options) {
+  const Model model = SceneAccess::model(scene);
   options.dimensions = model.bounds.dimensions;
   if (is_npy(file)) fail("{}: a start must be a CSV table, not a .npy array", path_to_utf8(file));
   return within_memory(path_to_utf8(file), [&] { return start_of(file, model, options); });

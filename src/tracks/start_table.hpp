@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "scene/model.hpp"
 #include "tracks/table_reader.hpp"
 #include "volery/world.hpp"
 
@@ -33,6 +32,6 @@ struct Start {
 };
 
 /// Holds two frames at most, whatever the table's length and order, unless it is resampled.
-Start read_start(const std::filesystem::path& file, const Model& model, TableOptions options = {});
+Start read_start(const std::filesystem::path& file, const Scene& scene, TableOptions options = {});
 
 }  // namespace volery

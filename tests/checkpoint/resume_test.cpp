@@ -1,6 +1,5 @@
 #include <sstream>
 
-#include "api/scene_access.hpp"
 #include "checkpoint/version1.hpp"
 #include "engine/random_scene.hpp"
 #include "engine/support.hpp"
@@ -100,9 +99,9 @@ TEST_F(SavedRocks, AFileNeedsNoneOfTheScenesOwn) {
 TEST_F(SavedRocks, EqualScenesGiveEqualBytesFromAnyFolder) {
   Scene scene = scene_in("here");
   scene.set("obstacles.two.file", (folder / "here/rock.obj").string());  // read a second time
-  const std::vector<std::byte> bytes = SceneAccess::to_bytes(scene);
-  EXPECT_TRUE(bytes == SceneAccess::to_bytes(scene_in("there")));
-  EXPECT_TRUE(bytes == SceneAccess::to_bytes(SceneAccess::from_bytes(bytes)));
+  const std::vector<std::byte> bytes = scene.to_bytes();
+  EXPECT_TRUE(bytes == scene_in("there").to_bytes());
+  EXPECT_TRUE(bytes == Scene::from_bytes(bytes).to_bytes());
   EXPECT_THAT(error_of([&] { World::from_bytes(bytes); }), HasSubstr("only a scene"));
 }
 
@@ -166,7 +165,7 @@ TEST(Version1, OfTheFirstReleaseHoldsTheBoidsOfItsTable) {
   const std::filesystem::path folder = VOLERY_SOURCE_DIR "/tests/checkpoint";
   const World world = World::load(folder / "released.volery");
   const Scene scene = Scene::load((folder / "released.toml").string());
-  const Start table = read_start(folder / "released.csv", SceneAccess::model(scene), {});
+  const Start table = read_start(folder / "released.csv", scene, {});
   EXPECT_EQ(world.count(), 12);
   EXPECT_EQ(world.steps(), 20);
   EXPECT_EQ(hash_of(world), hash_of(World(scene, table.boids)));

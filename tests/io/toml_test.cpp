@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "api/scene_access.hpp"
 #include "support/errors.hpp"
 
 namespace volery {
@@ -17,7 +16,7 @@ TEST(Toml, TextThatBreaksTheParsersAssumptionsIsAnError) {
                            "a = \ufb01", "[=", "[[!]]", "a = [}", "a = {b = ,}"})
     EXPECT_THAT(toml_error(text), HasSubstr("scene:1: not valid TOML")) << text;
   Scene scene;
-  EXPECT_THAT(error_of([&] { SceneAccess::override_key(scene, "world.dt=1\u00e9"); }),
+  EXPECT_THAT(error_of([&] { scene.override_key("world.dt=1\u00e9"); }),
               HasSubstr("world.dt must be a number"));
 }
 

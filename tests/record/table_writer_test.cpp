@@ -5,7 +5,6 @@
 #include <cstring>
 #include <random>
 
-#include "api/scene_access.hpp"
 #include "support/temp_folder.hpp"
 #include "tracks/start_table.hpp"
 #include "tracks/table_reader.hpp"
@@ -72,7 +71,7 @@ TEST(TableWriter, ASpeciesThatLooksLikeAFormulaIsGuardedAndReadsBack) {
   const TempFolder folder;
   record(World(scene, boids), folder);
   EXPECT_THAT(folder.read("t.csv"), testing::EndsWith("\n0,0,0,'-A1,1,2,3,4\n"));
-  EXPECT_EQ(read_start(folder / "t.csv", SceneAccess::model(scene)).boids.at(0).species, 0);
+  EXPECT_EQ(read_start(folder / "t.csv", scene).boids.at(0).species, 0);
 }
 
 TEST(TableWriter, FloatsOfEverySizeReadBackToTheSameBits) {
@@ -90,8 +89,7 @@ TEST(TableWriter, FloatsOfEverySizeReadBackToTheSameBits) {
     boids[id] = {id, 0, {any_float(), any_float(), any_float()}, {any_float(), any_float(), -0.0F}};
   const TempFolder folder;
   record(World(scene, boids), folder);
-  EXPECT_TRUE(bits_of(read_start(folder / "t.csv", SceneAccess::model(scene)).boids) ==
-              bits_of(boids));
+  EXPECT_TRUE(bits_of(read_start(folder / "t.csv", scene).boids) == bits_of(boids));
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ TEST(LookKeys, AGradientOfThreeColorsDoesNotMakeTheWorld3D) {
 
 TEST(LookKeys, AColorNeedsNoQuotesOnTheCommandLine) {
   Scene scene = Scene::from_text("species.a = {}");
-  SceneAccess::override_key(scene, "species.a.look.color=#123456");
+  scene.override_key("species.a.look.color=#123456");
   EXPECT_EQ(scene.get("species.a.look.color").text(), "#123456");
 }
 

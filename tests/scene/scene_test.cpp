@@ -102,7 +102,7 @@ TEST(Override, TakesTomlBareWordsAndInlineTables) {
                                  "world.index='tree'", "species.bird.vision={radius=3, nearest=7}",
                                  "species.bird.count=1e3", "species.bird.limits.turn=inf",
                                  "species.bird.walls.ramp=False", "species.bird.flocks_with=7"})
-    SceneAccess::override_key(scene, assignment);
+    scene.override_key(assignment);
   EXPECT_EQ(scene.to_toml(), R"(format = 1
 
 [world]
@@ -126,7 +126,7 @@ TEST(Override, ARefusalChangesNothing) {
   Scene scene = Scene::from_text("[species.bird]");
   const std::string before = scene.to_toml();
   const auto refusal = [&](const char* assignment) {
-    return error_of([&] { SceneAccess::override_key(scene, assignment); });
+    return error_of([&] { scene.override_key(assignment); });
   };
   EXPECT_EQ(refusal("species.brid.count=5"),
             "--set: the scene has no species.brid (did you mean bird?)");

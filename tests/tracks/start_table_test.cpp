@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "api/scene_access.hpp"
 #include "base/text.hpp"
 #include "support/errors.hpp"
 #include "support/temp_folder.hpp"
@@ -26,8 +25,7 @@ const std::string kTwoSpecies = kTank + "[species.shark]\n";
 Start start_of(std::string_view table, const std::string& scene = kTank,
                std::optional<double> fps = {}) {
   const TempFolder folder;
-  return read_start(folder.write("t.csv", table), SceneAccess::model(Scene::from_text(scene)),
-                    {.fps = fps});
+  return read_start(folder.write("t.csv", table), Scene::from_text(scene), {.fps = fps});
 }
 
 /// Each boid as "id species x y vx vy mass".
@@ -116,11 +114,11 @@ TEST(StartTable, ASpeciesIsFoundInEitherUnicodeForm) {
 
 TEST(StartTable, TheLastFrameIsTheHighestInAnyOrderOfRows) {
   std::vector<std::string> rows{"0,0,9,9\n", "1,0,1,1\n", "1,1,5,5\n", "2,0,2,1\n", "2,1,5,7\n"};
-  const Model model = SceneAccess::model(Scene::from_text(kTank));
+  const Scene scene = Scene::from_text(kTank);
   const TempFolder folder;
   do {
     const auto file = folder.write("t.csv", fmt::format("frame,id,x,y\n{}", fmt::join(rows, "")));
-    ASSERT_THAT(rows_of(read_start(file, model)), ElementsAre("0 0 2 1 2 0 0", "1 0 5 7 0 4 0"));
+    ASSERT_THAT(rows_of(read_start(file, scene)), ElementsAre("0 0 2 1 2 0 0", "1 0 5 7 0 4 0"));
   } while (std::next_permutation(rows.begin(), rows.end()));
 }
 

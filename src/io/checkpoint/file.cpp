@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "io/checkpoint/bytes.hpp"
 #include "io/paths.hpp"
+#include "volery/scene.hpp"
 
 namespace volery {
 namespace {

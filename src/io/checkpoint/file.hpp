@@ -6,9 +6,6 @@
 
 namespace volery {
 
-/// Whether a file is named `.volery` or begins as a checkpoint does.
-bool is_checkpoint(const std::filesystem::path& file);
-
 /// A file's bytes. One that can't be read, or is no checkpoint, is an `Error` that leaves
 /// it to the caller to name the file.
 std::vector<std::byte> read_checkpoint_file(const std::filesystem::path& file);

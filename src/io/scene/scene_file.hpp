@@ -9,9 +9,6 @@
 
 namespace volery {
 
-/// The `format` that is written, and the highest that is read.
-inline constexpr int kSceneFormat = 1;
-
 Settings read_scene(const std::filesystem::path& file);
 
 /// Messages call the text `source`. The files that it names are relative to `folder`.

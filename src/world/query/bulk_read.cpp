@@ -187,8 +187,7 @@ class Filler {
 
 }  // namespace
 
-std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffers& life,
-                         std::optional<double> part) {
+std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffers& life) {
   const WorldState& world = engine.unsettled();
   std::optional<std::uint32_t> only = buffers.only_species;
   if (only) only = species_index(world, *only);
@@ -197,8 +196,10 @@ std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffe
     fail("the buffers have a capacity of {}, but there are {} boids", buffers.capacity, total);
   if (buffers.layout == MatrixLayout::kRows2x4 && world.model.bounds.dimensions == 3)
     fail("a layout of 2 rows is for a 2D world");
-  const Filler filler(buffers, life, world.model,
-                      static_cast<float>(part.value_or(world.clock.left_over.value_or(1))));
+  const double part = buffers.interpolation.value_or(world.clock.left_over.value_or(1));
+  if (buffers.interpolation && !(part >= 0 && part <= 1))
+    fail("the interpolation must be from 0 to 1, not {}", part);
+  const Filler filler(buffers, life, world.model, static_cast<float>(part));
   // Pending edits change only where boids are, and how they are drawn.
   if (buffers.positions.data) engine.settled();
   if (filler.needs_orientations()) start_poses(engine.settled());

@@ -25,11 +25,11 @@ class GraphBuilder {
              starts_.data()};
   }
 
-  void build(const std::function<GraphArrays(std::size_t)>& allocate) {
+  void build(const std::function<PairBuffers(std::size_t)>& allocate) {
     count();
     std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), std::uint32_t{0});
     const std::size_t size = starts_.back();
-    const GraphArrays arrays = allocate(size);
+    const PairBuffers arrays = allocate(size);
     for (std::uint32_t row = 0; row < rows_.size(); ++row)
       std::fill(arrays.rows + starts_[row], arrays.rows + starts_[row + 1], row);
     view_.others = arrays.others;
@@ -78,7 +78,7 @@ class GraphBuilder {
 }  // namespace
 
 void list_pairs(Engine& engine, std::optional<float> radius,
-                const std::function<GraphArrays(std::size_t)>& allocate) {
+                const std::function<PairBuffers(std::size_t)>& allocate) {
   if (radius && !(*radius >= 0)) fail("the radius must be 0 or more, not {}", *radius);
   const StepView& view = engine.view();
   const WorldState& world = engine.unsettled();

@@ -20,9 +20,7 @@ void read_boids(const WorldState& world, std::size_t first, std::span<Boid> out)
 Boid read_boid(const WorldState& world, Id id);
 bool has_own_masses(const WorldState& world);
 
-/// `part` says how far through the last step the poses are, in place of the clock.
-std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffers& life,
-                         std::optional<double> part = {});
+std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffers& life);
 
 std::string state_name(const WorldState& world, Id id);
 std::vector<std::string> state_endings(const WorldState& world, Id id);
@@ -37,14 +35,9 @@ void find_within(Engine& engine, Vec3f point, float radius, std::vector<World::N
 void find_nearest(Engine& engine, Vec3f point, std::size_t k, std::vector<World::Neighbor>& found);
 std::optional<World::Hit> cast(Engine& engine, Vec3f from, Vec3f to, float radius, Targets targets);
 
-/// The arrays of a `Pairs`, which need no values yet.
-struct GraphArrays {
-  std::uint32_t *rows, *others;
-  float* offsets;
-};
 /// `allocate` is told how many pairs there are.
 void list_pairs(Engine& engine, std::optional<float> radius,
-                const std::function<GraphArrays(std::size_t)>& allocate);
+                const std::function<PairBuffers(std::size_t)>& allocate);
 
 Explanation explain(Engine& engine, Id id);
 std::vector<Vec3f> turbulence_at(Engine& engine, std::size_t species,
