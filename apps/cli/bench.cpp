@@ -105,14 +105,15 @@ double mean_seen(World& world) {
   std::size_t seen = 0;
   for (std::size_t i = 0; i < samples; ++i) {
     Boid boid;
-    read_boids(WorldAccess::state(world), i * world.count() / samples, {&boid, 1});
+    world.read_boids(i * world.count() / samples, {&boid, 1});
     const Explanation why = world.explain(boid.id);
     seen += why.flockmates.size() + why.strangers.size();
   }
   return static_cast<double>(seen) / static_cast<double>(samples);
 }
 
-/// Null unless the next step runs on a GPU, which then has the boids.
+/// Null unless the next step runs on a GPU, which then has the boids. This reaches into the engine,
+/// since the GPU's own timers are not public.
 gpu::Flocks* gpu_of(World& world) {
   Engine& engine = WorldAccess::engine(world);
   if (!engine.device.is_chosen()) return nullptr;

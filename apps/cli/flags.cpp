@@ -3,15 +3,12 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "api/scene_access.hpp"
 #include "base/limits.hpp"
 #include "base/runner.hpp"
 #include "base/simd.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "io/checkpoint/file.hpp"
 #include "io/paths.hpp"
-#include "scene/settings.hpp"
 #include "tracks/start_table.hpp"
 
 namespace volery::cli {
@@ -104,7 +101,7 @@ void SceneFlags::add_to(CLI::App& command) {
 }
 
 Scene SceneFlags::overridden(Scene loaded) const {
-  for (const std::string& assignment : overrides) SceneAccess::override_key(loaded, assignment);
+  for (const std::string& assignment : overrides) loaded.override_key(assignment);
   print_warnings(loaded.warnings());
   return loaded;
 }
@@ -127,7 +124,7 @@ World SceneFlags::start_world() const {
   const Scene loaded = overridden(Scene::load(scene));
   if (!start) return World(loaded, options);
 
-  const Start read = read_start(path_from_utf8(*start), SceneAccess::model(loaded), table);
+  const Start read = read_start(path_from_utf8(*start), loaded, table);
   print_note(read.summary);
   print_warnings(read.warnings);
   return read.world_of(loaded, options);
@@ -146,9 +143,9 @@ void SceneFlags::check_output(const std::string& file, std::string_view format,
   if (format != (resumes ? ".volery" : ".toml"))
     protect(scene, resumes ? "the checkpoint" : "the scene");
   if (start && format != ".csv") protect(*start, "the start table");
-  for (const auto& [name, obstacle] : SceneAccess::settings(loaded).items(Section::kObstacles))
-    if (const auto named = obstacle.keys.find("file"); named != obstacle.keys.end())
-      protect(named->second.value.text(), "the file of obstacles." + name);
+  for (const std::string& name : loaded.names("obstacles"))
+    if (const std::string key = "obstacles." + name + ".file"; loaded.is_set(key))
+      protect(loaded.get(key).text(), "the file of obstacles." + name);
 }
 
 }  // namespace volery::cli

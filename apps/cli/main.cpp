@@ -6,7 +6,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
-#include "gpu/flocks.hpp"
 #include "volery/world.hpp"
 
 namespace volery::cli {
@@ -25,9 +24,9 @@ constexpr const char* kExamples = R"(Examples:
 std::string version_text() {
   std::string text =
       fmt::format("volery {}\nSIMD targets: {}", version(), fmt::join(simd_targets(), " "));
-  for (const gpu::DeviceName& device : gpu::list_devices())
-    text += fmt::format("\nGPU: {}{}", device.name, device.software ? " (software)" : "");
-  if (gpu::list_devices().empty()) text += "\nGPU: none";
+  for (const std::string& device : gpu_devices())
+    text += fmt::format("\nGPU: {}{}", device, is_software_gpu(device) ? " (software)" : "");
+  if (gpu_devices().empty()) text += "\nGPU: none";
   return text;
 }
 

@@ -8,9 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
-#include "io/checkpoint/file.hpp"
 #include "io/paths.hpp"
-#include "scene/lookup.hpp"
 
 namespace volery::cli {
 namespace {
@@ -65,7 +63,7 @@ void measure_file(const MeasureFlags& flags) {
   if (flags.scene) {
     const Scene scene = Scene::load(*flags.scene);
     arena = Arena::of(scene);
-    wind = vector_of(scene.get("world.wind"));
+    wind = scene.get("world.wind").vector();
     reading.dimensions = static_cast<int>(scene.get("world.size").list().size());
   }
   const std::unique_ptr<Tracks> tracks = open_tracks(files, reading);

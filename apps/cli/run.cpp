@@ -3,7 +3,6 @@
 #include <memory>
 #include <system_error>
 
-#include "api/world_access.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -44,7 +43,7 @@ void take_step(World& world, const Recording& recording, bool last, Stopwatch& s
   world.step();
   tally.seconds += watch.seconds();
   if (!last && !recording.is_due(world) && since_read.seconds() < kSecondsBetweenReads) return;
-  WorldAccess::state(world);
+  world.read_boids(0, {});
   since_read = {};
 }
 

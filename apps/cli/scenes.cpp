@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "scene/built_in.hpp"
+#include "volery/scene.hpp"
 
 namespace volery::cli {
 namespace {
@@ -16,10 +16,10 @@ constexpr const char* kScenesExamples = R"(Examples:
 
 std::string scene_list() {
   std::size_t width = 0;
-  for (const BuiltInScene& scene : built_in_scenes()) width = std::max(width, scene.name.size());
+  for (const std::string& name : scenes()) width = std::max(width, name.size());
   std::string text;
-  for (const BuiltInScene& scene : built_in_scenes())
-    text += fmt::format("{:<{}}  {}\n", scene.name, width, scene.description);
+  for (const std::string& name : scenes())
+    text += fmt::format("{:<{}}  {}\n", name, width, describe_scene(name));
   return text;
 }
 
@@ -31,8 +31,7 @@ void add_scenes(CLI::App& app) {
       *app.add_subcommand("scenes", "List the built-in scenes, or print one to start from");
   command.add_option("NAME", *name, "The scene to print, as TOML")->type_name("");
   command.footer(kScenesExamples);
-  command.callback(
-      [name] { print_data(name->empty() ? scene_list() : built_in_scene(*name).text); });
+  command.callback([name] { print_data(name->empty() ? scene_list() : scene_text(*name)); });
 }
 
 }  // namespace volery::cli

@@ -1,6 +1,7 @@
 #include "cli/workloads.hpp"
 
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <numeric>
 
@@ -10,7 +11,6 @@
 #include "cli/fauna_workloads.hpp"
 #include "cli/level_workloads.hpp"
 #include "cli/workload_parts.hpp"
-#include "scene/model.hpp"
 
 namespace volery::cli {
 namespace {
@@ -117,7 +117,7 @@ Workload pile(const WorkloadSize& size) {
 template <int Angle>
 Workload nearest(const WorkloadSize& size) {
   Workload workload = uniform<3>(size);
-  workload.scene.set("species.boid.vision.radius", kUnlimited);
+  workload.scene.set("species.boid.vision.radius", std::numeric_limits<double>::infinity());
   workload.scene.set("species.boid.vision.nearest", 7);
   workload.scene.set("species.boid.vision.angle", Angle);
   return workload;

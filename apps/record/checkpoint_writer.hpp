@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/world_access.hpp"
+#include "io/output_file.hpp"
 #include "record/frame_writer.hpp"
 
 namespace volery {
@@ -10,11 +10,16 @@ class CheckpointFile final : public FrameWriter {
  public:
   explicit CheckpointFile(const std::filesystem::path& file) : file_(file) {}
 
-  void write(World& world) override { WorldAccess::write_checkpoint(world, file_); }
+  void write(World& world) override {
+    world.write_checkpoint([&](std::span<const std::byte> piece) {
+      file_.write({reinterpret_cast<const char*>(piece.data()), piece.size()});
+    });
+  }
+
   void finish() override { file_.commit(); }
 
   std::uint64_t least_frame_size(const World& world) const override {
-    return WorldAccess::checkpoint_size(world);
+    return world.checkpoint_size();
   }
 
  private:

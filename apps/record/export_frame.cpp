@@ -4,25 +4,20 @@
 #include <numeric>
 #include <tuple>
 
-#include "api/world_access.hpp"
 #include "base/text.hpp"
-#include "scene/lookup.hpp"
 #include "volery/measures.hpp"
 
 namespace volery {
 namespace {
 
-Bounds bounds_of(const World& world, const Convention& convention) {
+ExportBounds bounds_of(const World& world, const Convention& convention) {
   const auto to_host = [&](Vec3f v) { return Vec3f(convention.to_host(v.at, world.dimensions())); };
-  const Vec3f origin(vector_of(world.scene().get("world.origin")));
+  const Vec3f origin(Vec3d(world.scene().get("world.origin").vector()));
   Box3f box;
   box.add(to_host(origin));
-  box.add(to_host(origin + Vec3f(vector_of(world.scene().get("world.size")))));
-  Bounds bounds{3, box.low, box.high};
+  box.add(to_host(origin + Vec3f(Vec3d(world.scene().get("world.size").vector()))));
   const Vec3f wrap = to_host(Arena::of(world.scene()).wrap);
-  for (int k = 0; k < 3; ++k)
-    if (wrap[k] != 0) bounds.edges[k] = Edge::kWrap;
-  return bounds;
+  return {box.low, box.high, {wrap[0] != 0, wrap[1] != 0, wrap[2] != 0}};
 }
 
 }  // namespace
@@ -36,10 +31,10 @@ ExportFrame::ExportFrame(const World& world, const ExportOptions& options)
     for (Figure::Vertex& vertex : figure.vertices)
       for (Vec3f* v : {&vertex.position, &vertex.sine, &vertex.cosine, &vertex.fold})
         *v = convention.to_host(v->at, 3);
-  for (const Trait trait : traits_in_use(WorldAccess::state(world))) {
-    std::string name(key_of(trait));
+  for (const OwnTrait& trait : world.own_traits()) {
+    std::string name(trait.key);
     std::replace(name.begin(), name.end(), '.', '_');
-    traits.push_back({trait, name, {}});
+    traits.push_back({trait.key, name, {}});
   }
   for (const Boid& boid : world.boids()) {
     ids.push_back(boid.id);
@@ -56,21 +51,18 @@ void ExportFrame::capture(World& world, double time) {
                std::tie(ids, species, positions, velocities, rotations, gestures));
   };
   resize(world.count() + 1);
-  Engine& engine = WorldAccess::engine(world);
-  const DefaultFloats floats;
-  resize(read_buffers(engine,
-                      {.capacity = size(),
-                       .ids = {ids.data()},
-                       .species = {species.data()},
-                       .positions = {positions[0].data()},
-                       .velocities = {velocities[0].data()},
-                       .rotations = {rotations[0].data()},
-                       .convention = convention},
-                      {.animation = {&gestures[0].phase}},
-                      std::clamp(1 - (world.time() - time) / engine.model().dt, 0.0, 1.0)));
+  const double dt = world.scene().get("world.dt").number();
+  resize(world.read({.capacity = size(),
+                     .ids = {ids.data()},
+                     .species = {species.data()},
+                     .positions = {positions[0].data()},
+                     .velocities = {velocities[0].data()},
+                     .rotations = {rotations[0].data()},
+                     .convention = convention,
+                     .interpolation = std::clamp(1 - (world.time() - time) / dt, 0.0, 1.0)},
+                    {.animation = {&gestures[0].phase}}));
 
-  for (TraitValues& each : traits)
-    each.values = trait_values_in_effect(engine.settled(), each.trait);
+  for (TraitValues& each : traits) each.values = world.trait(each.key);
 
   for (std::size_t i = 0, last = 0; i < size(); ++i) {
     while (last < last_rotations.size() && last_ids[last] < ids[i]) ++last;

@@ -1,16 +1,21 @@
 // What the exports have in common.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
 #include "base/trig.hpp"
 #include "record/exports.hpp"
 #include "record/poses.hpp"
-#include "scene/bounds.hpp"
-#include "scene/traits.hpp"
 
 namespace volery {
+
+/// The world's box in an export's axes. It is always 3D.
+struct ExportBounds {
+  Vec3f low, high;
+  std::array<bool, 3> wraps{};
+};
 
 /// A world's boids at one moment, in id order and in an export's axes.
 struct ExportFrame {
@@ -28,7 +33,7 @@ struct ExportFrame {
 
   Convention convention;
   std::vector<Figure> figures;
-  Bounds bounds;  ///< Always 3D. Each edge is either wrapped or open.
+  ExportBounds bounds;
   std::vector<std::string> species_names;
   std::vector<Id> ids;
   std::vector<std::uint32_t> species;
@@ -37,7 +42,7 @@ struct ExportFrame {
   /// A trait that was in use at the first frame: its export name, such as "speed_max", and each
   /// boid's effective value.
   struct TraitValues {
-    Trait trait;
+    std::string_view key;
     std::string name;
     std::vector<float> values;
   };

@@ -46,10 +46,13 @@ std::vector<float> jump_times(float start, float end) {
 }
 
 /// Adds teleport keyframes if the move to `to` crosses a wrapped edge.
-void add_jump(Track& track, float end, Vec3f to, const Bounds& bounds) {
+void add_jump(Track& track, float end, Vec3f to, const ExportBounds& bounds) {
   const float* last = &track.positions[track.positions.size() - 3];
   const Vec3d from(last[0], last[1], last[2]);
-  const Vec3d move = bounds.nearest_image(Vec3d(to) - from);
+  const Vec3f size = bounds.high - bounds.low;
+  Vec3d move = Vec3d(to) - from;
+  for (int k = 0; k < 3; ++k)
+    if (bounds.wraps[k]) move[k] -= size[k] * std::floor(move[k] / size[k] + 0.5);
   if (move == Vec3d(to) - from) return;
   const float start = track.times.back();
   const std::vector<float> times = jump_times(start, end);

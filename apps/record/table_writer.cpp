@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "api/world_access.hpp"
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 #include "tracks/csv.hpp"
@@ -22,14 +21,18 @@ struct RoleFields {
   float mass;
 };
 
-std::vector<std::vector<RoleFields>> role_fields(const Model& model) {
+/// By species and then by state. A species without states has one entry.
+std::vector<std::vector<RoleFields>> role_fields(const Scene& scene, bool with_mass) {
+  const auto mass_of = [&](const std::string& path) {
+    return with_mass ? static_cast<float>(scene.get(path + ".mass").number()) : 0;
+  };
   std::vector<std::vector<RoleFields>> fields;
-  for (const Species& species : model.species) {
-    fields.emplace_back();
-    for (const Role& role : species.roles())
-      fields.back().push_back({text_field(species.name),
-                               species.states.empty() ? "" : text_field(role.name),
-                               static_cast<float>(role.mass)});
+  for (const std::string& species : scene.names("species")) {
+    const std::string path = "species." + species;
+    std::vector<RoleFields>& roles = fields.emplace_back();
+    for (const std::string& state : scene.names(path + ".states"))
+      roles.push_back({text_field(species), text_field(state), mass_of(path + ".states." + state)});
+    if (roles.empty()) roles.push_back({text_field(species), "", mass_of(path)});
   }
   return fields;
 }
@@ -39,12 +42,13 @@ class TableWriter final : public FrameWriter {
   explicit TableWriter(const std::filesystem::path& file) : file_(file) {}
 
   void write(World& world) override {
-    const WorldState& state = WorldAccess::state(world);
-    const std::vector<std::vector<RoleFields>> fields = role_fields(state.model);
-    const bool own_masses = has_own_masses(state);
-    if (dimensions_ == 0) traits_ = traits_in_use(state);
-    if (dimensions_ == 0) add_header(world.dimensions(), own_masses, state.model.has_states());
-    if (state.model.has_states() && !has_state_)
+    std::vector<OwnTrait> traits = world.own_traits();
+    const bool own_masses = world.has_own_masses();
+    const auto fields = role_fields(world.scene(), own_masses || has_mass_);
+    const bool has_states = std::any_of(fields.begin(), fields.end(),
+                                        [](const auto& roles) { return !roles[0].state.empty(); });
+    if (dimensions_ == 0) add_header(world.dimensions(), own_masses, has_states, traits);
+    if (has_states && !has_state_)
       fail("the scene has states at step {}, but the table began without a state column",
            world.steps());
     std::vector<std::uint32_t> states(has_state_ ? world.count() : 0);
@@ -53,22 +57,29 @@ class TableWriter final : public FrameWriter {
       fail("a boid has its own mass at step {}, but the table began without a mass column",
            world.steps());
 
-    for (const Trait trait : traits_in_use(state))
-      if (std::find(traits_.begin(), traits_.end(), trait) == traits_.end())
-        fail("a boid has its own {} at step {}, but the table began without that column",
-             key_of(trait), world.steps());
-    own_values_.clear();
-    for (const Trait trait : traits_) own_values_.push_back(own_trait_values(state, trait));
+    // A column stays empty if no boid has that trait anymore.
+    std::vector<std::vector<float>> own_values(trait_keys_.size());
+    for (OwnTrait& trait : traits) {
+      const auto column = std::find(trait_keys_.begin(), trait_keys_.end(), trait.key);
+      if (column == trait_keys_.end())
+        fail("a boid has its own {} at step {}, but the table began without that column", trait.key,
+             world.steps());
+      own_values[column - trait_keys_.begin()] = std::move(trait.values);
+    }
 
     const std::string frame = fmt::format("{},{}", world.steps(), world.time());
     // A large flock goes in parts, since a copy of it would take half as much memory as the world.
     std::vector<Boid> boids;
     for (std::size_t first = 0; first < world.count(); first += boids.size()) {
       boids.resize(std::min(world.count() - first, std::max(world.count() / 16, kMinAtOnce)));
-      read_boids(state, first, boids);
+      world.read_boids(first, boids);
       for (std::size_t i = 0; i < boids.size(); ++i) {
-        add_row(frame, first + i, boids[i],
-                fields[boids[i].species][has_state_ ? states[first + i] : 0]);
+        const std::size_t row = first + i;
+        add_boid(frame, boids[i], fields[boids[i].species][has_state_ ? states[row] : 0]);
+        for (const std::vector<float>& values : own_values)
+          values.empty() || std::isnan(values[row]) ? text_.push_back(',')
+                                                    : add_number(values[row]);
+        text_.push_back('\n');
         if (text_.size() >= kBytesPerWrite) flush();
       }
     }
@@ -82,26 +93,24 @@ class TableWriter final : public FrameWriter {
   void finish() override { file_.commit(); }
 
  private:
-  void add_header(int dimensions, bool has_mass, bool has_state) {
+  void add_header(int dimensions, bool has_mass, bool has_state, std::span<const OwnTrait> traits) {
     has_state_ = has_state;
     dimensions_ = dimensions;
     has_mass_ = has_mass;
     fmt::format_to(fmt::appender(text_), "step,time,id,species,{}{}{}",
                    dimensions == 2 ? "x,y,vx,vy" : "x,y,z,vx,vy,vz", has_mass ? ",mass" : "",
                    has_state ? ",state" : "");
-    for (const Trait trait : traits_) fmt::format_to(fmt::appender(text_), ",{}", key_of(trait));
+    for (const OwnTrait& trait : traits)
+      fmt::format_to(fmt::appender(text_), ",{}", trait_keys_.emplace_back(trait.key));
     text_.push_back('\n');
   }
 
-  void add_row(std::string_view frame, std::size_t row, const Boid& boid, const RoleFields& role) {
+  void add_boid(std::string_view frame, const Boid& boid, const RoleFields& role) {
     fmt::format_to(fmt::appender(text_), FMT_COMPILE("{},{},{}"), frame, boid.id, role.species);
     for (int k = 0; k < dimensions_; ++k) add_number(boid.position[k]);
     for (int k = 0; k < dimensions_; ++k) add_number(boid.velocity[k]);
     if (has_mass_) add_number(boid.mass != 0 ? boid.mass : role.mass);
     if (has_state_) fmt::format_to(fmt::appender(text_), FMT_COMPILE(",{}"), role.state);
-    for (const std::vector<float>& values : own_values_)
-      std::isnan(values[row]) ? text_.push_back(',') : add_number(values[row]);
-    text_.push_back('\n');
   }
 
   void add_number(float number) {
@@ -117,8 +126,7 @@ class TableWriter final : public FrameWriter {
   fmt::memory_buffer text_;
   int dimensions_ = 0;  ///< 0 until the header is written.
   bool has_mass_ = false, has_state_ = false;
-  std::vector<Trait> traits_;
-  std::vector<std::vector<float>> own_values_;  ///< Of those traits, in this frame.
+  std::vector<std::string_view> trait_keys_;
 };
 
 }  // namespace

@@ -24,12 +24,12 @@ std::string word_of(std::string_view name) {
 
 /// Formats the world's box as a simulation cell. A 2D box gets a thickness, because a cell needs a
 /// volume.
-std::string cell_of(const Bounds& bounds) {
+std::string cell_of(const ExportBounds& bounds) {
   Vec3f origin = bounds.low;
   Vec3f size = bounds.high - bounds.low;
   std::array<char, 3> periodic{};
   for (int k = 0; k < 3; ++k) {
-    periodic[k] = bounds.wraps(k) ? 'T' : 'F';
+    periodic[k] = bounds.wraps[k] ? 'T' : 'F';
     if (size[k] > 0) continue;
     size[k] = 1;
     origin[k] = -0.5F;

@@ -3,9 +3,7 @@
 #include <deque>
 #include <numeric>
 
-#include "api/scene_access.hpp"
 #include "base/errors.hpp"
-#include "scene/settings.hpp"
 
 namespace volery::godot {
 namespace {
@@ -99,27 +97,23 @@ void change(Scene& scene, const std::string& path, const Variant& value) {
   }
 }
 
-void put_shape(const Variant& keys, const Asset& asset) {
-  if (asset.heights)
-    keys.put("heights",
-             Variant::array({pack(kFloats, asset.heights->samples), asset.heights->columns}));
-  if (!asset.mesh) return;
-  std::vector<Vec3f> points;
-  for (const auto& triangle : asset.mesh->triangles)
-    for (const std::uint32_t corner : triangle) points.push_back(asset.mesh->vertices[corner]);
+void put_shape(const Variant& keys, const Edit& shape) {
+  if (shape.kind == Edit::Kind::kSetHeights)
+    return keys.put("heights", Variant::array({pack(kFloats, shape.numbers), shape.value.whole()}));
+  std::vector<float> points;
+  for (const std::size_t corner : shape.triangles)
+    for (const float x : shape.numbers.subspan(3 * corner, 3)) points.push_back(x);
   keys.put("mesh", pack(kPoints3, points));
 }
 
 /// The keys that a node holds in another way, or for which it has another default.
-std::vector<std::string> placing_keys(Section section) {
-  switch (section) {
-    case Section::kWorld: return {"size", "origin", "edges"};
-    case Section::kSpecies: return {"spawn.at", "spawn.radius", "look.shape"};
-    case Section::kObstacles:
-      return {"shape", "at", "to", "radius", "size", "rotation", "normal", "scale"};
-    case Section::kPerches: return {"at", "to"};
-    default: return {"at"};
-  }
+std::vector<std::string> placing_keys(std::string_view item) {
+  if (item == "world") return {"size", "origin", "edges"};
+  if (item.starts_with("species.")) return {"spawn.at", "spawn.radius", "look.shape"};
+  if (item.starts_with("obstacles."))
+    return {"shape", "at", "to", "radius", "size", "rotation", "normal", "scale"};
+  if (item.starts_with("perches.")) return {"at", "to"};
+  return {"at"};
 }
 
 }  // namespace
@@ -160,22 +154,26 @@ Scene scene_as_far_as_sound(const Variant& changes, std::string_view but) {
 }
 
 Variant items_of(const Scene& scene) {
-  SceneAccess::model(scene);
+  scene.validate();
   Variant items = Variant::empty(kDictionary);
-  for (const Section section : kSections) {
-    for (const auto& [name, item] : SceneAccess::settings(scene).items(section)) {
-      const std::string path =
-          section == Section::kWorld ? "world" : fmt::format("{}.{}", section_name(section), name);
-      const Variant keys = Variant::empty(kDictionary);
-      for (const auto& table : item.tables) keys.put(table.first, Variant::empty(kDictionary));
-      for (const auto& [key, setting] : item.keys)
-        if (key != "file") keys.put(key, variant_of(setting.value));
-      for (const std::string& key : placing_keys(section))
-        if (const std::string whole = fmt::format("{}.{}", path, key); scene.applies(whole))
-          keys.put(key, variant_of(scene.get(whole)));
-      put_shape(keys, item.asset);
-      items.put(path, keys);
+  const std::vector<Edit> edits = edits_of(scene);
+  for (auto edit = edits.begin(); edit != edits.end();) {
+    const std::string path = edit->path, prefix = path + '.';
+    const Variant keys = Variant::empty(kDictionary);
+    const Edit* shape = nullptr;
+    for (++edit; edit != edits.end() && (edit->path + '.').starts_with(prefix); ++edit) {
+      if (edit->path == path) {
+        shape = &*edit;
+      } else {
+        keys.put(edit->path.substr(prefix.size()), edit->kind == Edit::Kind::kAdd
+                                                       ? Variant::empty(kDictionary)
+                                                       : variant_of(edit->value));
+      }
     }
+    for (const std::string& key : placing_keys(path))
+      if (scene.applies(prefix + key)) keys.put(key, variant_of(scene.get(prefix + key)));
+    if (shape) put_shape(keys, *shape);
+    items.put(path, keys);
   }
   return items;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "api/scene_access.hpp"
 #include "base/text.hpp"
 #include "changes.hpp"
 #include "draw/bodies.hpp"
@@ -25,7 +24,7 @@ std::vector<Id> ids_of(const Variant& array) {
 }
 
 std::uint32_t species_of(Host& host, const Variant& name) {
-  return SceneAccess::species_index(host.world().scene(), name.text());
+  return host.world().scene().species_index(name.text());
 }
 
 Variant texts_of(const std::vector<std::string>& lines) {

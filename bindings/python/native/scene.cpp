@@ -1,6 +1,4 @@
-#include "api/scene_access.hpp"
 #include "module.hpp"
-#include "scene/built_in.hpp"
 #include "volery/keys.hpp"
 
 namespace volery::python {
@@ -18,8 +16,8 @@ nb::object object_of(const Value& value) {
 
 nb::dict scenes() {
   nb::dict descriptions;
-  for (const BuiltInScene& scene : built_in_scenes())
-    descriptions[nb::cast(scene.name)] = scene.description;
+  for (const std::string& name : volery::scenes())
+    descriptions[nb::cast(name)] = describe_scene(name);
   return descriptions;
 }
 
@@ -66,9 +64,8 @@ void bind_scene(nb::module_& module) {
       .def_static("load", &Scene::load, release)
       .def_static("from_text", &Scene::from_text, release)
       .def_static("from_bytes",
-                  [](const nb::bytes& bytes) { return SceneAccess::from_bytes(span_of(bytes)); })
-      .def("to_bytes",
-           [](const Scene& scene) { return to_python_bytes(SceneAccess::to_bytes(scene)); })
+                  [](const nb::bytes& bytes) { return Scene::from_bytes(span_of(bytes)); })
+      .def("to_bytes", [](const Scene& scene) { return to_python_bytes(scene.to_bytes()); })
       .def("add", &Scene::add)
       .def("set", &Scene::set, release)
       .def("get",

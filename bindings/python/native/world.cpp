@@ -1,12 +1,11 @@
 #include <nanobind/stl/array.h>
 
+#include <cstring>
 #include <map>
 #include <mutex>
 
-#include "api/scene_access.hpp"
-#include "api/world_access.hpp"
+#include "base/text.hpp"
 #include "module.hpp"
-#include "scene/settings.hpp"
 #include "tracks/start_table.hpp"
 
 namespace volery::python {
@@ -74,8 +73,7 @@ nb::tuple step_briefly(SharedWorld& self, std::uint64_t steps, const Gauge* gaug
   self.use([&](World& world) {
     const Slice slice;
     do {
-      const DefaultFloats floats;
-      step_once(WorldAccess::engine(world));
+      world.step_keeping_events();
       if (++taken != to_frame || !gauge) continue;
       gauge->read(world, rows);
       to_frame += every;
@@ -115,26 +113,22 @@ nb::object read_vectors(SharedWorld& self, Strided<float> Buffers::*field) {
   return to_numpy<float>(std::move(values), axes);
 }
 
-nb::object boids_before_edits(SharedWorld& self) {
-  return to_numpy<std::uint32_t>(self.use([](World& world) {
-    std::vector<Boid> boids(world.count());
-    read_boids(WorldAccess::engine(world).unsettled(), 0, boids);
-    return boids;
-  }));
-}
-
-void update(SharedWorld& self, const Words& words, bool keeps_positions) {
-  const auto boids = boids_in(words);
-  self.use([&](World& world) {
-    const DefaultFloats floats;
-    update_boids(WorldAccess::engine(world), boids, [&](std::size_t) { return keeps_positions; });
-  });
-}
-
-void set_forces(SharedWorld& self, const Given<const float>& values) {
-  self.use([&](World& world) {
-    set_all_forces(WorldAccess::engine(world).unsettled(), span_of(values));
-  });
+/// Assigns one field of all boids, from `Number`s in id order.
+template <class Number, class Field>
+auto assigning(std::optional<Field> BoidUpdate::*field) {
+  return [field](SharedWorld& self, const Given<const Number>& values) {
+    self.use([&](World& world) {
+      const std::vector<Id> ids = ids_of(world);
+      const std::size_t width = std::is_same_v<Field, Vector> ? world.dimensions() : 1;
+      if (values.size() != ids.size() * width)
+        fail("there are {} boids but {} values", ids.size(), values.size() / width);
+      world.update_fields(ids.size(), [&](std::size_t i) {
+        BoidUpdate update{ids[i]};
+        std::memcpy(&(update.*field).emplace(), values.data() + i * width, width * sizeof(Number));
+        return update;
+      });
+    });
+  };
 }
 
 /// NumPy's own arrays are neither zeroed nor in small pages, which would take longer than the
@@ -143,14 +137,13 @@ nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
   nb::object rows, others, offsets;
   const auto data_of = [](nb::handle array) { return nb::cast<nb::ndarray<>>(array).data(); };
   self.use([&](World& world) {
-    const DefaultFloats floats;
-    list_pairs(WorldAccess::engine(world), radius, [&](std::size_t size) {
+    world.read_pairs(radius, [&](std::size_t size) {
       const nb::gil_scoped_acquire gil;
       const nb::object empty = nb::module_::import_("numpy").attr("empty");
       rows = empty(size, "int32");  // signed, as NumPy's and SciPy's indices are
       others = empty(size, "int32");
       offsets = empty(nb::make_tuple(size, world.dimensions()), "float32");
-      return GraphArrays{static_cast<std::uint32_t*>(data_of(rows)),
+      return PairBuffers{static_cast<std::uint32_t*>(data_of(rows)),
                          static_cast<std::uint32_t*>(data_of(others)),
                          static_cast<float*>(data_of(offsets))};
     });
@@ -160,14 +153,9 @@ nb::tuple pairs(SharedWorld& self, std::optional<float> radius) {
 
 /// By key, with NaN for a boid that has no value of its own.
 nb::dict own_traits(SharedWorld& self) {
-  std::map<Trait, std::vector<float>> values;
-  self.use([&](World& world) {
-    const WorldState& state = WorldAccess::state(world);
-    for (const Trait trait : traits_in_use(state)) values[trait] = own_trait_values(state, trait);
-  });
   nb::dict traits;
-  for (auto& [trait, each] : values)
-    traits[nb::cast(key_of(trait))] = to_numpy<float>(std::move(each));
+  for (OwnTrait& trait : shared (&World::own_traits)(self))
+    traits[nb::cast(trait.key)] = to_numpy<float>(std::move(trait.values));
   return traits;
 }
 
@@ -244,10 +232,6 @@ nb::tuple poses(SharedWorld& self, float scale, const std::array<bool, 3>& conve
                         to_numpy<float>(std::move(matrices), 16));
 }
 
-bool has_item(const World& world, std::string_view path) {
-  return SceneAccess::settings(world.scene()).find(parse_key(path)) != nullptr;
-}
-
 /// Takes pairs of a path and a plain value. None erases, and a dict adds a table.
 void apply(SharedWorld& self, const nb::list& changes) {
   std::vector<Edit> edits;
@@ -283,7 +267,7 @@ bool apply_if_plain(SharedWorld& self, const nb::dict& changes) {
   }
   return self.use([&](World& world) {
     for (const Edit& edit : edits)
-      if (!has_item(world, edit.path)) return false;
+      if (!world.scene().has_item(edit.path)) return false;
     world.apply(edits);
     return true;
   });
@@ -305,7 +289,7 @@ void bind_making(nb::class_<SharedWorld>& type) {
                      int threads, Simd simd) {
                     Start start;
                     SharedWorld* world = share([&] {
-                      start = read_start(table, SceneAccess::model(scene), reading);
+                      start = read_start(table, scene, reading);
                       return start.world_of(scene, Options{threads, simd});
                     });
                     return nb::make_tuple(nb::cast(world, nb::rv_policy::take_ownership),
@@ -408,12 +392,15 @@ void bind_changing(nb::class_<SharedWorld>& type) {
       .def("profile", &profile)
       .def("has_item",
            [](SharedWorld& self, std::string_view path) {
-             return self.use([&](World& world) { return has_item(world, path); });
+             return self.use([&](World& world) { return world.scene().has_item(path); });
            })
       .def("apply_if_plain", &apply_if_plain)
       .def("set_scene", shared(&World::set_scene))
       .def("set_obstacle", shared(&World::set_obstacle))
-      .def("set_forces", &set_forces)
+      .def("set_forces",
+           [](SharedWorld& self, const Given<const float>& values) {
+             shared (&World::set_all_forces)(self, span_of(values));
+           })
       .def("set_trait",
            [](SharedWorld& self, std::string_view key, const Words& ids,
               const Given<const float>& values) {
@@ -442,14 +429,11 @@ void bind_changing(nb::class_<SharedWorld>& type) {
       .def("shift_origin", shared(&World::shift_origin))
       .def("add", [](SharedWorld& self,
                      const Words& boids) { return shared(&World::add)(self, boids_in(boids)); })
-      .def("boids_before_edits", boids_before_edits)
-      .def("update", update)
-      .def("trait_warnings",
-           [](SharedWorld& self) {
-             return self.use([](World& world) {
-               return trait_warnings(WorldAccess::engine(world).unsettled());
-             });
-           })
+      .def("assign_species", assigning<std::uint32_t>(&BoidUpdate::species))
+      .def("assign_positions", assigning<float>(&BoidUpdate::position))
+      .def("assign_velocities", assigning<float>(&BoidUpdate::velocity))
+      .def("assign_masses", assigning<float>(&BoidUpdate::mass))
+      .def("trait_warnings", shared(&World::trait_warnings))
       .def("remove", [](SharedWorld& self, const Words& ids) {
         shared (&World::remove)(self, span_of(ids));
       });

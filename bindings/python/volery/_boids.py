@@ -85,7 +85,7 @@ class Boids:
             raise Error(f"species must be one name, or one per boid, not {np.shape(names)}")
         distinct, which = np.unique(np.asarray(names, np.str_), return_inverse=True)
         handles = np.array([self.handle(f"species.{name}") for name in distinct])
-        self._update("species", handles[which])
+        self._native.assign_species(np.full(self.count, handles[which], np.uint32))
 
     @property
     def positions(self) -> Floats:
@@ -94,7 +94,7 @@ class Boids:
 
     @positions.setter
     def positions(self, values: ArrayLike) -> None:
-        self._update("position", per_boid("positions", values, (self.count, self.dimensions)))
+        self._native.assign_positions(per_boid("positions", values, (self.count, self.dimensions)))
 
     @property
     def velocities(self) -> Floats:
@@ -103,7 +103,9 @@ class Boids:
 
     @velocities.setter
     def velocities(self, values: ArrayLike) -> None:
-        self._update("velocity", per_boid("velocities", values, (self.count, self.dimensions)))
+        self._native.assign_velocities(
+            per_boid("velocities", values, (self.count, self.dimensions))
+        )
 
     @property
     def masses(self) -> Floats:
@@ -114,7 +116,7 @@ class Boids:
 
     @masses.setter
     def masses(self, values: ArrayLike) -> None:
-        self._update("mass", per_boid("masses", values, (self.count,)))
+        self._native.assign_masses(per_boid("masses", values, (self.count,)))
 
     @property
     def states(self) -> NDArray[np.str_]:
@@ -165,13 +167,6 @@ class Boids:
 
     def _boids(self) -> NDArray[np.void]:
         return self._native.boids().view(_BOID)
-
-    def _update(self, field: str, values: ArrayLike) -> None:
-        # An ordinary read would apply the edits that are waiting, even if the values are refused.
-        boids = self._native.boids_before_edits().view(_BOID)
-        column = boids[field]
-        column[(..., slice(self.dimensions)) if column.ndim == 2 else ...] = values
-        self._native.update(boids.view(np.uint32), field != "position")
 
     def add(
         self, positions: ArrayLike, velocities: ArrayLike = 0, species: str | None = None

@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "convert.hpp"
 #include "io/paths.hpp"
-#include "scene/built_in.hpp"
 #include "volery/keys.hpp"
 
 namespace volery::web::for_scene {
@@ -45,10 +44,10 @@ Scene from_text(const std::string& toml, const val& files) {
 }
 
 val described_scenes() {
-  return array_of(built_in_scenes(), [](const BuiltInScene& scene) {
+  return array_of(scenes(), [](const std::string& name) {
     val entry = val::object();
-    entry.set("name", to_js(scene.name));
-    entry.set("description", to_js(scene.description));
+    entry.set("name", to_js(name));
+    entry.set("description", to_js(describe_scene(name)));
     return entry;
   });
 }
@@ -75,7 +74,10 @@ val describe(const KeyInfo& info) {
 val described_keys() { return array_of(keys(), describe); }
 val described_key(const std::string& path) { return describe(key(path)); }
 
-Scene load(const std::string& name) { return Scene::load(std::string(built_in_scene(name).name)); }
+Scene load(const std::string& name) {
+  describe_scene(name);  // A browser has no files, so this refuses all but the built-in names.
+  return Scene::load(name);
+}
 
 Scene copy(const Scene& scene) { return scene; }
 val get(const Scene& scene, const std::string& path) { return to_js(scene.get(path)); }

@@ -1,8 +1,6 @@
 // What src/world.ts calls.
 #include <algorithm>
 
-#include "api/scene_access.hpp"
-#include "api/world_access.hpp"
 #include "base/text.hpp"
 #include "convert.hpp"
 
@@ -11,12 +9,13 @@ namespace {
 
 /// A species is given by its name, its handle, or its index among the names.
 std::uint32_t species_of(const Scene& scene, const val& species) {
-  return species.isString() ? SceneAccess::species_index(scene, species.as<std::string>())
+  return species.isString() ? scene.species_index(species.as<std::string>())
                             : whole_of(species, "species");
 }
 
 /// Takes from `given` the fields that it has.
-Boid changed(Boid boid, const val& given, const Scene& scene) {
+template <class BoidOrUpdate>
+BoidOrUpdate changed(BoidOrUpdate boid, const val& given, const Scene& scene) {
   if (const val id = given["id"]; !id.isUndefined()) boid.id = whole_of(id, "id");
   if (const val kind = given["species"]; !kind.isUndefined())
     boid.species = species_of(scene, kind);
@@ -183,15 +182,12 @@ Id add(World& world, const val& boids) { return world.add(new_boids(boids, world
 void remove(World& world, const val& ids) { world.remove(wholes_of(ids, "ids")); }
 
 void update(World& world, const val& list) {
-  Engine& engine = WorldAccess::engine(world);
-  std::vector<Boid> boids;
-  std::vector<bool> keeps_position;
+  std::vector<BoidUpdate> updates;
   for (const val& given : items_of(list, "boids")) {
-    const Id id = whole_of(object_of(given, "a boid")["id"], "id");
-    boids.push_back(changed(read_boid(engine.unsettled(), id), given, world.scene()));
-    keeps_position.push_back(given["position"].isUndefined());
+    const BoidUpdate blank{whole_of(object_of(given, "a boid")["id"], "id")};
+    updates.push_back(changed(blank, given, world.scene()));
   }
-  update_boids(engine, boids, [&](std::size_t i) -> bool { return keeps_position[i]; });
+  world.update_fields(updates.size(), [&](std::size_t i) { return updates[i]; });
 }
 
 void set_forces(World& world, const val& ids, const val& forces) {
