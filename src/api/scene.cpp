@@ -179,7 +179,7 @@ std::vector<Edit> edits_of(const Scene& scene) {
         const auto triangles = flat_span<std::uint32_t>(mesh->triangles);
         edits.push_back({path, {}, Kind::kSetMesh, vertices, triangles});
       }
-      // The keys come last, since setting a mesh would replace a `shape` of "hull".
+      // The keys come last, since a mesh or terrain also sets `shape`.
       for (const auto& [key, setting] : item.keys)
         if (key != "file") edits.push_back({path + '.' + key, setting.value});
     }

@@ -48,10 +48,9 @@ TEST(HostCalls, TheEditsOfASceneBuildIt) {
   const std::vector<float> vertices{-9, 0, -9, 9, 0, -9, 0, 0, 9, 0, 20, 0}, heights{0, 1, 2, 3};
   const std::vector<std::uint32_t> triangles{0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0};
   scene.set_mesh("rock", vertices, triangles);
-  scene.set("obstacles.rock.shape", "hull");
   scene.set_heights("ground", heights, 2);
   scene.set("obstacles.ground.size", {60, 2, 60});
-  World world(Scene::from_text("world.size = [60, 60, 60]"));
+  World world(Scene::from_text("world.size = [60, 60, 60]\nspecies.carp.count = 1"));
   world.apply(edits_of(scene));
   EXPECT_EQ(world.scene().to_toml(), scene.to_toml());
   EXPECT_EQ(Scene::from_bytes(scene.to_bytes()).to_toml(), scene.to_toml());

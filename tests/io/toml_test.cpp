@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "support/errors.hpp"
+#include "volery/scene.hpp"
 
 namespace volery {
 namespace {
