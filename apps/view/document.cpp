@@ -1,7 +1,6 @@
 #include "view/document.hpp"
 
 #include "base/text.hpp"
-#include "io/checkpoint/file.hpp"
 #include "io/output_file.hpp"
 #include "io/paths.hpp"
 #include "view/forecast.hpp"

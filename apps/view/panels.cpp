@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "draw/overlays.hpp"
-#include "scene/built_in.hpp"
 #include "view/controls.hpp"
 
 namespace volery::view {
@@ -63,11 +62,10 @@ void begin_card(const char* name, Area picture, vec2 anchor, ImGuiWindowFlags fl
 void show_picker(Document& document) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (!ImGui::BeginCombo("##scene", document.name().c_str(), ImGuiComboFlags_HeightLargest)) return;
-  for (const BuiltInScene& scene : built_in_scenes()) {
-    const std::string name(scene.name);
+  for (const std::string& name : scenes()) {
     if (ImGui::Selectable(name.c_str(), name == document.name())) document.open(name);
     ImGui::SameLine(em(8));
-    faint_text(std::string(scene.description));
+    faint_text(std::string(describe_scene(name)));
   }
   ImGui::EndCombo();
 }

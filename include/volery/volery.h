@@ -240,7 +240,7 @@ VOLERY_API volery_status volery_world_handle(const volery_world* world, const ch
 VOLERY_API volery_status volery_world_path(const volery_world* world, volery_handle item, char* out,
                                            size_t capacity, size_t* count);
 
-/// Edits take effect together: boids are pushed out of their way at the next step or read.
+/// Edits take effect together: boids are pushed out of their way once, for the next step.
 VOLERY_API volery_status volery_world_set(volery_world* world, const char* path, const char* value);
 VOLERY_API volery_status volery_world_set_numbers(volery_world* world, const char* path,
                                                   const double* numbers, size_t count);

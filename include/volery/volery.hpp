@@ -1,5 +1,6 @@
 #pragma once
 
+#include "volery/debug.hpp"
 #include "volery/events.hpp"
 #include "volery/keys.hpp"
 #include "volery/measures.hpp"

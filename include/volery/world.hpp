@@ -233,7 +233,7 @@ class VOLERY_API World {
   /// Changes one key. A new `count` adds boids, or removes the species' newest. A goal or obstacle
   /// that the scene lacks is added, but a new species takes `apply` or `set_scene`.
   ///
-  /// Edits take effect together: boids are pushed out of their way at the next step or read.
+  /// Edits take effect together: boids are pushed out of their way once, for the next step.
   void set(std::string_view path, const Value& value);
 
   /// Changes a key within an item, such as "at" or "vision.radius". It never adds an item.
@@ -258,7 +258,7 @@ class VOLERY_API World {
   void set_heights(std::string_view name, std::span<const float> heights, std::size_t columns);
 
   /// Sets an obstacle's `at`, and moves its `to` along. Unlike after `set`, it pushes no boids on
-  /// its way there, nor does it for its other edits before the next step or read.
+  /// its way there, nor does it for its other edits before the next step.
   void teleport(std::string_view path, Vector at);
 
   /// Of a goal or obstacle, which may move by itself. After `advance` it lags as the boids' poses

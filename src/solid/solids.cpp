@@ -18,6 +18,15 @@ constexpr std::uint64_t kMaxMoveSteps = 1000;
 constexpr double kMaxSubstepAngle = 30;
 constexpr double kMaxSubsteps = 64;
 
+std::uint32_t max_move_steps(double dt) {
+  return static_cast<std::uint32_t>(std::clamp<double>(kMaxMoveSeconds / dt, 1, kMaxMoveSteps));
+}
+
+/// Before the step's length changes. Else a shorter step would revive a move that has ended.
+void fix_duration(std::optional<SolidState::Move>& move, double old_dt, std::uint64_t step) {
+  if (move && move->step < step) move->steps = std::min(move->steps, max_move_steps(old_dt));
+}
+
 bool same_rotation(const Obstacle& a, const Obstacle& b) {
   return a.rotation == b.rotation && a.normal == b.normal &&
          (a.to == b.to || a.to - a.at == b.to - b.at);
@@ -55,6 +64,7 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
     const std::optional<std::size_t> old = before.find(obstacle.name);
     Body& body = bodies_.emplace_back(
         edited_body(old ? &before.bodies_[*old] : nullptr, obstacle, std::move(surface), {}, step));
+    if (old && before.dt_ != dt_) fix_duration(body.state.move, before.dt_, step);
     body.first_entry = entries_.size();
     body.entry_count = 0;
     body.sensed = false;
@@ -228,9 +238,13 @@ bool Solids::replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t ste
   return true;
 }
 
+void Solids::set_dt(double dt, std::uint64_t step) {
+  if (dt == dt_) return;
+  for (Body& body : bodies_) fix_duration(body.state.move, dt_, step);
+  dt_ = dt;
+}
+
 void Solids::sense_motion(const Model& model, std::uint64_t step) {
-  const auto max_steps =
-      static_cast<std::uint32_t>(std::clamp<double>(kMaxMoveSeconds / dt_, 1, kMaxMoveSteps));
   std::erase_if(sensed_, [&](std::size_t i) {
     Body& body = bodies_[i];
     const Transform& transform = body.posed.transform;
@@ -238,7 +252,7 @@ void Solids::sense_motion(const Model& model, std::uint64_t step) {
     // A host's frames don't fall evenly on steps, so a move is sensed for one step more than it
     // took.
     const auto& move = body.state.move;
-    const std::uint32_t steps = move ? std::min(move->steps, max_steps) : 0;
+    const std::uint32_t steps = move ? std::min(move->steps, max_move_steps(dt_)) : 0;
     if (move && !body.obstacle.moves() && step <= move->step + steps) {
       const double seconds = steps * dt_;
       velocity = (transform.at - move->from.at) / seconds;

@@ -63,7 +63,7 @@ class Solids {
   bool replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
 
   /// Sets the step's length in seconds, which converts the host's moves to velocities.
-  void set_dt(double dt) { dt_ = dt; }
+  void set_dt(double dt, std::uint64_t step);
 
   /// Computes each solid's velocity and spin, as the boids sense them in this step.
   void sense_motion(const Model& model, std::uint64_t step);

@@ -38,5 +38,20 @@ TEST(Architecture, AFolderIncludesOnlyFromThoseAboveIt) {
   }
 }
 
+TEST(Architecture, AppsAndBindingsUseOnlyThePublicApi) {
+  const std::filesystem::path root = VOLERY_SOURCE_DIR;
+  const std::set<std::string> plumbing{"io/output_file.hpp", "io/paths.hpp", "io/text_file.hpp"};
+  std::vector<std::string> internal;
+  for (const char* top :
+       {"apps", "bindings/python/native", "bindings/web/native", "bindings/godot/native"})
+    for (const auto& file : std::filesystem::recursive_directory_iterator(root / top))
+      for (const std::string& header : cut_from(file.path(), "#include \"", '"'))
+        if (std::filesystem::exists(root / "src" / header) && !header.starts_with("base/") &&
+            !header.starts_with("tracks/") && !plumbing.contains(header))
+          internal.push_back(file.path().filename().string() + ": " + header);
+  // The benchmark reads a GPU's own timers.
+  EXPECT_EQ(internal, std::vector<std::string>{"bench.cpp: api/world_access.hpp"});
+}
+
 }  // namespace
 }  // namespace volery

@@ -294,10 +294,7 @@ def test_no_call_stands_in_for_another(binding):
 
 
 @each_binding
-def test_the_manual_names_exactly_the_absent_calls(binding, request):
-    if binding is CSHARP:
-        reason = "docs/embedding.md doesn't name volery_scene_copy yet"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_the_manual_names_exactly_the_absent_calls(binding):
     page, heading = binding.manual
     section = text_of(page).split(f"\n## {heading}\n")[1].split("\n## ")[0]
     assert set(re.findall(r"`volery_(\w+)`", section)) == set(jobs_in(binding.absent))

@@ -257,7 +257,7 @@ class World(Boids):
         """Changes a key, or with a dict several at once. Only a dict adds a new item.
 
         A new `count` adds boids, or removes the species' newest. Edits take effect together:
-        boids are pushed out of their way at the next step or read.
+        boids are pushed out of their way once, for the next step.
         """
         self.apply({path: value})
 

@@ -93,12 +93,13 @@ void depenetrate(WorldState& world, const Depenetration& how) {
   world.boids.write_if([&](std::span<Flock> flocks) {
     for (const Species& species : world.model.species) {
       Flock& flock = flocks[species.index];
+      const Column last = flock.keeps(kLastPosition) ? kLastPosition : kPosition;
       const auto will_move = [&](std::uint32_t slot) {
         moved.store(true, std::memory_order_relaxed);
         if (!how.log) return;
         const std::scoped_lock lock(reporting);
-        how.log->push_back({flock.ids()[slot], flock.get(kPosition, slot),
-                            flock.get(kLastPosition, slot), flock.word(kFooting, slot)});
+        how.log->push_back({flock.ids()[slot], flock.get(kPosition, slot), flock.get(last, slot),
+                            flock.word(kFooting, slot)});
       };
       for_parts(world.runner, flock.size(), 2048, [&](Range slots) {
         for (std::uint32_t state = 0; state < species.roles().size(); ++state)

@@ -26,7 +26,7 @@ void keep_columns(WorldState& world, std::span<const std::uint32_t> species) {
 
 void retime(WorldState& world, double dt) {
   if (dt != world.model.dt) world.clock.start_epoch(world.time());
-  world.solids.set_dt(dt);
+  world.solids.set_dt(dt, world.clock.step);
 }
 
 Model set_model(Engine& engine, Model model) {

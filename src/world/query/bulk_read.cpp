@@ -200,9 +200,13 @@ std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffe
   if (buffers.interpolation && !(part >= 0 && part <= 1))
     fail("the interpolation must be from 0 to 1, not {}", part);
   const Filler filler(buffers, life, world.model, static_cast<float>(part));
+  if (!world.has_poses && (filler.needs_orientations() || life.animation.data)) {
+    start_poses(engine.settled());
+    // The pending pushes are made again, so that they are drawn as motion like any later ones.
+    engine.editable();
+  }
   // Pending edits change only where boids are, and how they are drawn.
-  if (buffers.positions.data) engine.settled();
-  if (filler.needs_orientations()) start_poses(engine.settled());
+  if (buffers.positions.data || filler.needs_orientations()) engine.settled();
   if (life.animation.data) start_animation(engine.settled());
   const std::span<const Flock> flocks = world.boids.read();
   const Rows& rows = world.boids.rows(only.has_value());
