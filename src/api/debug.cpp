@@ -12,19 +12,28 @@
 namespace volery::debug {
 namespace {
 
+[[noreturn]] void refuse_path(std::string_view path, std::string_view noun) {
+  fail_with({ErrorCode::kNotFound, std::string(path)}, "the scene has no {} \"{}\"", noun,
+            excerpt(path));
+}
+
 template <class Item>
 std::size_t index_by_path(const std::vector<Item>& items, std::string_view path,
                           std::string_view noun) {
   const Item* item = find_named(items, path);
-  if (!item)
-    fail_with({ErrorCode::kNotFound, std::string(path)}, "the scene has no {} \"{}\"", noun,
-              excerpt(path));
+  if (!item) refuse_path(path, noun);
   return static_cast<std::size_t>(item - items.data());
 }
 
+std::size_t solid_index(const World& world, std::string_view path) {
+  const std::optional<std::size_t> index =
+      WorldAccess::engine(world).model().obstacles.index_of(path);
+  if (!index) refuse_path(path, "solid");
+  return *index;
+}
+
 const Obstacle& solid_named(const World& world, std::string_view path) {
-  const std::vector<Obstacle>& solids = WorldAccess::engine(world).model().obstacles;
-  return solids[index_by_path(solids, path, "solid")];
+  return WorldAccess::engine(world).model().obstacles[solid_index(world, path)];
 }
 
 std::vector<Vec3f> checked_points(std::span<const Vector> points, const Bounds& bounds) {
@@ -137,7 +146,7 @@ std::shared_ptr<const void> mesh_asset(const World& world, std::string_view soli
 std::vector<Vector> periodic_images(const World& world, std::string_view solid) {
   const DefaultFloats floats;
   Engine& engine = WorldAccess::engine(world);
-  const std::size_t index = index_by_path(engine.model().obstacles, solid, "solid");
+  const std::size_t index = solid_index(world, solid);
   const Images& images = engine.settled().solids.images(index);
   std::vector<Vector> offsets(images.count());
   for (std::size_t i = 0; i < offsets.size(); ++i)

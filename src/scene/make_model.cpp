@@ -263,8 +263,10 @@ Model make_model(const Settings& settings) {
   for (const Lookup& emitter : world.all(Section::kEmitters))
     model.emitters.push_back(make_emitter(emitter));
   for (const Lookup& sink : world.all(Section::kSinks)) model.sinks.push_back(make_sink(sink));
+  std::vector<Obstacle> solids;
   for (const Section section : {Section::kGoals, Section::kObstacles})
-    for (const Lookup& item : world.all(section)) add_place(item, model.goals, model.obstacles);
+    for (const Lookup& item : world.all(section)) add_place(item, model.goals, solids);
+  for (Obstacle& solid : solids) model.obstacles.put(std::move(solid));
   return model;
 }
 

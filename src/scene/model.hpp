@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "scene/bounds.hpp"
-#include "scene/obstacle.hpp"
+#include "scene/obstacle_list.hpp"
 #include "scene/species.hpp"
 
 namespace volery {
@@ -56,7 +56,7 @@ struct Model {
   IndexKind index = IndexKind::kAuto;
   std::vector<Species> species;  ///< Each list is sorted by name.
   std::vector<Goal> goals;
-  std::vector<Obstacle> obstacles;
+  ObstacleList obstacles;
   std::vector<Perch> perches;
   std::vector<Emitter> emitters;
   std::vector<Sink> sinks;

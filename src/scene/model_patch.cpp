@@ -136,7 +136,7 @@ class PatchMaker {
           settings_.find(key) ? std::optional(world.item_of(key)) : std::nullopt;
       if (is_place(section)) {
         const std::string path = key.path();
-        const bool was_there = find_named(model_.obstacles, path) || find_named(model_.goals, path);
+        const bool was_there = model_.obstacles.index_of(path) || find_named(model_.goals, path);
         names_differ = names_differ || was_there != item.has_value();
         if (item) add_place(*item, patch_.goals, patch_.obstacles);
         if (!item && was_there) patch_.erased_places.push_back(path);

@@ -27,8 +27,8 @@ Model baked_model() {
   model.dt = 0.02;
   model.bounds.dimensions = 3;
   model.bounds.high = Vec3f::splat(10);
-  model.obstacles.assign(3, tetrahedron_obstacle());
-  Obstacle &hull = model.obstacles[1], &terrain = model.obstacles[2];
+  const Obstacle mesh = tetrahedron_obstacle();
+  Obstacle hull = mesh, terrain = mesh;
   hull.mesh = terrain.mesh = nullptr;
   hull.name = "obstacles.b";
   hull.shape = ShapeKind::kHull;
@@ -37,6 +37,7 @@ Model baked_model() {
   terrain.shape = ShapeKind::kTerrain;
   terrain.size = {4, 1, 4};
   terrain.heights = std::make_shared<Heights>(Heights{2, 2, {0, 1, 0.5F, 0}});
+  for (const Obstacle& obstacle : {mesh, hull, terrain}) model.obstacles.put(obstacle);
   return model;
 }
 
@@ -103,9 +104,11 @@ TEST(SurfaceSharing, ThreadsMayAskWhileOthersRelease) {
 
 TEST(SurfaceSharing, AFailedBakeNamesItsCallersObstacleAndKeepsNothing) {
   Model model = baked_model();
-  model.obstacles[1].points[3] = {1, 1, 0};
+  Obstacle flat = model.obstacles[1];
+  flat.points[3] = {1, 1, 0};
   for (const std::string name : {"obstacles.b", "obstacles.bb"}) {
-    model.obstacles[1].name = name;
+    model.obstacles.erase(std::exchange(flat.name, name));
+    model.obstacles.put(flat);
     try {
       (void)prepare_solids(model);
       ADD_FAILURE() << "a flat hull was baked";

@@ -81,8 +81,8 @@ Subject subject_in(const Model& model, const std::string& path) {
   if (path.empty()) return {};
   if (const Goal* goal = find_named(model.goals, path))
     return {Subject::kGoal, index_of(goal, model.goals)};
-  if (const Obstacle* solid = find_named(model.obstacles, path))
-    return {Subject::kObstacle, index_of(solid, model.obstacles)};
+  if (const std::optional<std::size_t> solid = model.obstacles.index_of(path))
+    return {Subject::kObstacle, static_cast<std::uint32_t>(*solid)};
   return {Subject::kSpecies, find_named(model.species, last_part(path))->index};
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "scene/by_name.hpp"
-
 namespace volery {
 namespace {
 
@@ -131,8 +129,8 @@ void PendingEdits::check_room(WorldState& world, std::span<const Obstacle> obsta
   }
   if (!may_fill) return;
   Model trial = world.model;
-  for (const std::string& path : erased) erase_from(trial.obstacles, path);
-  for (const Obstacle& obstacle : obstacles) put_in(trial.obstacles, obstacle);
+  for (const std::string& path : erased) trial.obstacles.erase(path);
+  for (const Obstacle& obstacle : obstacles) trial.obstacles.put(obstacle);
   fallback_ = fallback_.moved_into(world.model, trial, solids_for(world, trial, edits));
 }
 
@@ -140,13 +138,13 @@ bool PendingEdits::put(WorldState& world, Obstacle obstacle, const SolidEdits& e
   misplaced_ = std::max(misplaced_, Misplaced::kByChangedSolids);
   if (!world.solids.replace(obstacle, edit_of(obstacle, edits), world.clock.step))
     solids_are_stale_ = true;
-  const bool is_new = put_in(world.model.obstacles, std::move(obstacle));
+  const bool is_new = world.model.obstacles.put(std::move(obstacle));
   solids_are_stale_ = solids_are_stale_ || is_new;
   return is_new;
 }
 
 void PendingEdits::erase(WorldState& world, std::string_view path) {
-  if (!erase_from(world.model.obstacles, path)) return;
+  if (!world.model.obstacles.erase(path)) return;
   solids_are_stale_ = true;
   // Another of this name may come before the next step, and must not be swept there from this one.
   if (const auto old = world.solids.find(path)) world.solids.set_state(*old, {.teleports = true});
@@ -156,8 +154,8 @@ Solids PendingEdits::solids_for(const WorldState& world, const Model& model,
                                 const SolidEdits& edits) {
   Solids solids(model, world.solids, world.clock.step);
   for (const auto& [path, edit] : edits)
-    if (const Obstacle* obstacle = find_named(model.obstacles, path))
-      solids.replace(*obstacle, edit, world.clock.step);
+    if (const std::optional<std::size_t> index = model.obstacles.index_of(path))
+      solids.replace(model.obstacles[*index], edit, world.clock.step);
   return solids;
 }
 
