@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "draw/item_keys.hpp"
 #include "volery/debug.hpp"
 
@@ -87,7 +88,7 @@ SolidForm read_form(const World& world, const ItemKeys& item, Shape shape) {
 std::vector<ItemKeys> items_in(const Scene& scene, const std::string& section) {
   std::vector<ItemKeys> items;
   for (const std::string& name : scene.names(section))
-    items.push_back({scene, section + '.' + name});
+    items.push_back({scene, fmt::format("{}.{}", section, name)});
   return items;
 }
 

@@ -31,7 +31,8 @@ std::vector<std::vector<RoleFields>> role_fields(const Scene& scene, bool with_m
     const std::string path = "species." + species;
     std::vector<RoleFields>& roles = fields.emplace_back();
     for (const std::string& state : scene.names(path + ".states"))
-      roles.push_back({text_field(species), text_field(state), mass_of(path + ".states." + state)});
+      roles.push_back({text_field(species), text_field(state),
+                       mass_of(fmt::format("{}.states.{}", path, state))});
     if (roles.empty()) roles.push_back({text_field(species), "", mass_of(path)});
   }
   return fields;

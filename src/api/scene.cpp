@@ -181,7 +181,7 @@ std::vector<Edit> edits_of(const Scene& scene) {
       }
       // The keys come last, since a mesh or terrain also sets `shape`.
       for (const auto& [key, setting] : item.keys)
-        if (key != "file") edits.push_back({path + '.' + key, setting.value});
+        if (key != "file") edits.push_back({fmt::format("{}.{}", path, key), setting.value});
     }
   }
   return edits;

@@ -60,6 +60,7 @@ std::vector<Parameter> species_keys();
 std::vector<Parameter> rule_keys();
 std::vector<Parameter> motion_keys();
 std::vector<Parameter> urge_keys();
+std::vector<Parameter> pursuit_keys();
 std::vector<Parameter> pair_keys();
 std::vector<Parameter> goal_keys();
 std::vector<Parameter> obstacle_keys();

@@ -157,6 +157,12 @@ std::vector<Parameter> urge_keys() {
           .usual(0, 5)
           .only(kPreferring),
 
+  };
+}
+
+std::vector<Parameter> pursuit_keys() {
+  using enum KeyType;
+  return {
       Row("species.*.flees.*.weight", kNumber, "The push away from boids of the other species.")
           .in(kAcceleration, kAnySign)
           .is(flees_weight, "4/s × speed.max if the scene has this table, else 0")

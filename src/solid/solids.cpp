@@ -335,11 +335,11 @@ Solids::Unsettled Solids::save_unsettled() const {
   return saved;
 }
 
-void Solids::unsettle(Unsettled saved) {
+void Solids::unsettle(const Unsettled& saved) {
   removed_box_ = saved.removed_box;
-  for (auto& [i, old] : saved.changed) {
+  for (const auto& [i, old] : saved.changed) {
     Body& body = bodies_[i];
-    body.settled = std::move(old.settled);
+    body.settled = old.settled;
     body.settled_box = old.settled_box;
     body.settled_images = old.settled_images;
     set_state(i, old.state);

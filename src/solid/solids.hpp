@@ -89,7 +89,7 @@ class Solids {
   /// What `settle` is about to overwrite. `unsettle` puts it back, if no edit has come between.
   struct Unsettled;
   Unsettled save_unsettled() const;
-  void unsettle(Unsettled saved);
+  void unsettle(const Unsettled& saved);
 
  private:
   using Surface = std::shared_ptr<const BakedSurface>;

@@ -15,7 +15,9 @@ def exported(prefix):
     """The function or class that each exported symbol belongs to."""
     names = set()
     for _, symbol in symbols(find(prefix, "libvolery.so"), "--dynamic"):
-        ours = re.match(r"(?:(?:typeinfo|typeinfo name|vtable) for )?volery::(\w+)", symbol)
+        ours = re.match(
+            r"(?:(?:typeinfo|typeinfo name|vtable) for )?volery::(?:debug::)?(\w+)", symbol
+        )
         names.add(ours[1] if ours else symbol)
     return names
 

@@ -74,7 +74,7 @@ void PendingEdits::revert(WorldState& world) {
   if (!undo_.is_active) return;
   undo_pushes(world, undo_.boids);
   if (undo_.stale_solids) world.solids = std::move(*undo_.stale_solids);
-  if (undo_.unsettled) world.solids.unsettle(std::move(*undo_.unsettled));
+  if (undo_.unsettled) world.solids.unsettle(*undo_.unsettled);
   if (undo_.incidents) world.incidents = std::move(*undo_.incidents);
   world.goals.revert(undo_.goals);
   solids_are_stale_ = solids_are_stale_ || undo_.stale_solids.has_value();
