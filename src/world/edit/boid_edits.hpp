@@ -22,7 +22,7 @@ void update_boids(Engine& engine, std::span<const Boid> given,
 void set_species(Engine& engine, std::span<const Id> ids, std::uint32_t species);
 void set_state(Engine& engine, std::span<const Id> ids, std::string_view name);
 
-// No pending edit bears on these.
+// Pending edits have no effect on these.
 void set_trait(WorldState& world, Trait trait, std::span<const Id> ids,
                std::span<const float> values);
 void set_forces(WorldState& world, std::span<const Id> ids, std::span<const Vector> forces);

@@ -2,7 +2,7 @@
 @icon("../icons/emitter_3d.svg")
 class_name VoleryEmitter3D
 extends VoleryNode3D
-## A ball in which boids are born. Under a flock it bears that flock's.
+## A sphere in which boids spawn. As the child of a flock, it spawns boids of that flock.
 
 # The build adds a property for each key here.
 
