@@ -19,17 +19,27 @@ volery_status new_world(volery_world** world, const Make& make) {
   });
 }
 
-std::vector<volery::Boid> take_boids(const volery_boid* boids, size_t count, size_t boid_size) {
-  c::check_struct_size(boid_size, "volery_boid");
-  const auto bytes = c::array(reinterpret_cast<const std::byte*>(boids), count, "boids", boid_size);
-  std::vector<volery::Boid> taken;
+/// Converts an array of structs of `size` bytes each, which may be those of another release.
+template <class Struct, class Result>
+std::vector<Result> take_structs(const Struct* given, size_t count, size_t size,
+                                 std::string_view type, std::string_view name,
+                                 Result (*convert)(const Struct&)) {
+  c::check_struct_size(size, type);
+  const auto bytes = c::array(reinterpret_cast<const std::byte*>(given), count, name, size);
+  std::vector<Result> taken;
   taken.reserve(count);
-  for (size_t i = 0; i < count; ++i) {
-    const auto boid = c::take_struct<volery_boid>(&bytes[i * boid_size], boid_size, "volery_boid");
-    taken.push_back({boid.id, boid.species, c::vector_of(boid.position, "position"),
-                     c::vector_of(boid.velocity, "velocity"), boid.mass});
-  }
+  for (size_t i = 0; i < count; ++i)
+    taken.push_back(convert(c::take_struct<Struct>(&bytes[i * size], size, type)));
   return taken;
+}
+
+volery::Boid take_boid(const volery_boid& boid) {
+  return {boid.id, boid.species, c::vector_of(boid.position, "position"),
+          c::vector_of(boid.velocity, "velocity"), boid.mass};
+}
+
+std::vector<volery::Boid> take_boids(const volery_boid* boids, size_t count, size_t boid_size) {
+  return take_structs(boids, count, boid_size, "volery_boid", "boids", take_boid);
 }
 
 volery::Edit take_edit(const volery_edit& given) {
@@ -194,14 +204,7 @@ volery_status volery_world_set_numbers(volery_world* world, const char* path, co
 volery_status volery_world_apply(volery_world* world, const volery_edit* edits, size_t count,
                                  size_t edit_size) {
   return c::call([&] {
-    c::check_struct_size(edit_size, "volery_edit");
-    const auto bytes =
-        c::array(reinterpret_cast<const std::byte*>(edits), count, "edits", edit_size);
-    std::vector<volery::Edit> taken;
-    taken.reserve(count);
-    for (size_t i = 0; i < count; ++i)
-      taken.push_back(
-          take_edit(c::take_struct<volery_edit>(&bytes[i * edit_size], edit_size, "volery_edit")));
+    const auto taken = take_structs(edits, count, edit_size, "volery_edit", "edits", take_edit);
     c::world_of(world).apply(taken);
   });
 }

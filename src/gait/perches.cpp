@@ -19,7 +19,7 @@ Perches::Perches(const std::vector<Perch>& perches) {
   // Most roles use all perches. Their tree is built here so that no step has to allocate it.
   std::vector<std::uint32_t> all(perches.size());
   std::iota(all.begin(), all.end(), 0U);
-  list_id(all);
+  tree_of(all);
 }
 
 std::uint32_t Perches::perch_of(std::uint32_t spot) const {
@@ -35,9 +35,9 @@ std::size_t Perches::find_list(std::span<const std::uint32_t> perches) const {
   return static_cast<std::size_t>(found - lists_.begin());
 }
 
-Perches::ListId Perches::list_id(std::span<const std::uint32_t> perches) {
+const SpotTree& Perches::tree_of(std::span<const std::uint32_t> perches) {
   const std::size_t index = find_list(perches);
-  if (index < lists_.size()) return static_cast<ListId>(index);
+  if (index < lists_.size()) return lists_[index].tree;
 
   std::vector<std::uint32_t> distinct(perches.begin(), perches.end()), members;
   std::sort(distinct.begin(), distinct.end());
@@ -49,7 +49,7 @@ Perches::ListId Perches::list_id(std::span<const std::uint32_t> perches) {
   for (const std::uint32_t spot : members)
     if (taken_[spot]) tree.set_taken(spot, true);
   lists_.push_back({std::vector(perches.begin(), perches.end()), std::move(tree)});
-  return static_cast<ListId>(index);
+  return lists_.back().tree;
 }
 
 // Tasks call this concurrently, so it can't build a tree for a list that has none yet.

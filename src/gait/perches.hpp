@@ -25,19 +25,9 @@ class Perches {
   bool is_free(std::uint32_t spot) const { return !taken_[spot]; }
   bool has_free(std::span<const std::uint32_t> perches) const;
 
-  /// Identifies a list of perches for as long as this object lives.
-  enum class ListId : std::uint32_t {};
-
-  /// Finds a list by comparing its contents, and builds its tree if the list is new. The list of
-  /// all perches in order is built by the constructor.
-  ListId list_id(std::span<const std::uint32_t> perches);
-
   /// Returns the free spot that is nearest in a straight line. A tie goes to the lower spot.
-  std::optional<std::uint32_t> nearest_free(ListId list, Vec3f point) const {
-    return lists_[static_cast<std::size_t>(list)].tree.nearest_free(point);
-  }
   std::optional<std::uint32_t> nearest_free(std::span<const std::uint32_t> perches, Vec3f point) {
-    return nearest_free(list_id(perches), point);
+    return tree_of(perches).nearest_free(point);
   }
 
   void set_taken(std::uint32_t spot, bool taken);
@@ -50,6 +40,9 @@ class Perches {
 
   /// Returns the list's index, or the number of lists if it is new.
   std::size_t find_list(std::span<const std::uint32_t> perches) const;
+
+  /// Builds the tree if the list is new. The constructor builds that of all perches.
+  const SpotTree& tree_of(std::span<const std::uint32_t> perches);
 
   std::vector<Vec3f> positions_;
   std::vector<bool> taken_;

@@ -85,6 +85,7 @@ def edits_of(world: _native.World, changes: Keys) -> list[tuple[str, Any]]:
     """A batch for a running world. Only a function or a mistake makes it copy the whole scene."""
     edits = []
     added = set()
+    sampled: Scene | None = None
     for path, value in sorted(_flatten(changes), key=lambda entry: callable(entry[1])):
         if value == {}:
             if path.lower() in _NAMED_SECTIONS:
@@ -92,8 +93,11 @@ def edits_of(world: _native.World, changes: Keys) -> list[tuple[str, Any]]:
             added.add(path)
         if (item := _item_of(path)) and item not in added and not world.has_item(path):
             _check_item(world.scene(), path)
-        sampled = Scene(Scene._of(world.scene()), changes).get(path) if callable(value) else value
-        edits.append((path, sampled))
+        if callable(value):
+            sampled = sampled or Scene(Scene._of(world.scene()), changes)
+            edits.append((path, sampled.get(path)))
+        else:
+            edits.append((path, value))
     return edits
 
 

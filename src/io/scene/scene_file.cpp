@@ -43,9 +43,9 @@ toml::table parse_toml(std::string_view text, const std::string& source) {
     const std::size_t line = std::max<std::size_t>(error.source().begin.line, 1);
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string_view culprit = lines[std::min(line, lines.size()) - 1];
-    fail_with({ErrorCode::kBadFile, "", source, static_cast<std::uint32_t>(line)},
-              "{}:{}: not valid TOML: {}{}\n  {}", source, line, unshifted(error.description()),
-              slip_hint(culprit), excerpt(trim(culprit)));
+    fail_at(source, line,
+            fmt::format("not valid TOML: {}{}\n  {}", unshifted(error.description()),
+                        slip_hint(culprit), excerpt(trim(culprit))));
   }
 }
 
