@@ -174,6 +174,7 @@ class VOLERY_API World {
 
   /// A checkpoint holds the whole world, and a run that resumes from it has the bits of an unbroken
   /// one. A file is replaced at once or not at all. A damaged or newer checkpoint is an `Error`.
+  /// These calls, a copy and `checksum` apply the edits so far for good, as a step would.
   void save(const std::filesystem::path& file) const;
   static World load(const std::filesystem::path& file, const Options& options = {});
   std::vector<std::byte> to_bytes() const;
@@ -268,7 +269,8 @@ class VOLERY_API World {
   /// Makes a point the new 0, by subtracting it from all places in the world and its scene.
   void shift_origin(Vector origin);
 
-  /// Removes a goal, obstacle or species, or returns a key to its default.
+  /// Removes an item, such as a goal or species, or a whole section, or returns a key to its
+  /// default.
   void erase(std::string_view path);
 
   std::vector<Boid> boids() const;  ///< In id order.

@@ -12,23 +12,27 @@
 namespace volery::debug {
 namespace {
 
-[[noreturn]] void refuse_path(std::string_view path, std::string_view noun) {
-  fail_with({ErrorCode::kNotFound, std::string(path)}, "the scene has no {} \"{}\"", noun,
-            excerpt(path));
+/// `section` goes before the items' names, where those aren't whole paths.
+template <class Items>
+[[noreturn]] void refuse_path(const Items& items, std::string_view path, std::string_view noun,
+                              std::string_view section = "") {
+  std::vector<std::string> paths;
+  paths.reserve(items.size());
+  for (const auto& item : items) paths.push_back(fmt::format("{}{}", section, item.name));
+  fail_with({ErrorCode::kNotFound, std::string(path)}, "the scene has no {} \"{}\"{}", noun,
+            excerpt(path), suggest(path, paths));
 }
 
-template <class Item>
-std::size_t index_by_path(const std::vector<Item>& items, std::string_view path,
-                          std::string_view noun) {
-  const Item* item = find_named(items, path);
-  if (!item) refuse_path(path, noun);
-  return static_cast<std::size_t>(item - items.data());
+std::size_t goal_index(const Model& model, std::string_view path) {
+  const Goal* goal = find_named(model.goals, path);
+  if (!goal) refuse_path(model.goals, path, "goal");
+  return static_cast<std::size_t>(goal - model.goals.data());
 }
 
 std::size_t solid_index(const World& world, std::string_view path) {
-  const std::optional<std::size_t> index =
-      WorldAccess::engine(world).model().obstacles.index_of(path);
-  if (!index) refuse_path(path, "solid");
+  const ObstacleList& solids = WorldAccess::model(world).obstacles;
+  const std::optional<std::size_t> index = solids.index_of(path);
+  if (!index) refuse_path(solids, path, "solid");
   return *index;
 }
 
@@ -90,7 +94,7 @@ std::vector<RouteSample> sample_route(World& world, std::string_view goal, std::
                                       std::span<const Vector> points) {
   const DefaultFloats floats;
   Engine& engine = WorldAccess::engine(world);
-  const std::size_t index = index_by_path(engine.model().goals, goal, "goal");
+  const std::size_t index = goal_index(engine.model(), goal);
   species = species_index(engine.unsettled(), species);
   const std::vector<Vec3f> checked = checked_points(points, engine.model().bounds);
 
@@ -116,17 +120,18 @@ std::vector<RouteSample> sample_route(World& world, std::string_view goal, std::
 Vector goal_position(World& world, std::string_view goal) {
   const DefaultFloats floats;
   Engine& engine = WorldAccess::engine(world);
-  const std::size_t index = index_by_path(engine.model().goals, goal, "goal");
+  const std::size_t index = goal_index(engine.model(), goal);
   return engine.view().goals[index].position.at;
 }
 
 std::vector<Vector> perch_spots(const World& world, std::string_view perch) {
   // Unlike a goal or an obstacle, a perch is named in the model without its section.
   constexpr std::string_view kSection = "perches.";
-  if (!perch.starts_with(kSection))
-    fail("only a perch has spots, such as perches.NAME; not {}", excerpt(perch));
-  const std::vector<Perch>& perches = WorldAccess::engine(world).model().perches;
-  return to_vectors(perches[index_by_path(perches, perch.substr(kSection.size()), "perch")].spots);
+  const std::vector<Perch>& perches = WorldAccess::model(world).perches;
+  const Perch* found =
+      perch.starts_with(kSection) ? find_named(perches, perch.substr(kSection.size())) : nullptr;
+  if (!found) refuse_path(perches, perch, "perch", kSection);
+  return to_vectors(found->spots);
 }
 
 TriangleMesh collision_mesh(const World& world, std::string_view solid) {
@@ -202,7 +207,8 @@ double nominal_speed(const Scene& scene, std::string_view path) {
     for (const Lookup& state : species.states())
       if (state.path() == key.path()) return volery::nominal_speed(state);
   }
-  fail("only a species or one of its states has a speed, not {}", excerpt(path));
+  fail_with({ErrorCode::kNotFound, std::string(path)}, "the scene has no species or state \"{}\"",
+            excerpt(path));
 }
 
 }  // namespace volery::debug

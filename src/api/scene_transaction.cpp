@@ -84,7 +84,10 @@ void SceneTransaction::set(const Key& key, const Value& value) {
   touch(key);
   const int axes = axes_given(settings_, key);
   set_key(settings_, key, value);
-  stale_.dimensions |= axes_given(settings_, key) != axes || key.parameter->type == KeyType::kFile;
+  const int new_axes = axes_given(settings_, key);
+  stale_.dimensions |= new_axes != axes || key.parameter->type == KeyType::kFile;
+  if (new_axes != axes && (new_axes == 2 || new_axes == 3))
+    first_vectors_.try_emplace(new_axes, key);
   if (is_new) settings_.find(key)->implied = true;
 }
 
@@ -120,7 +123,7 @@ void SceneTransaction::set_surface(const Edit& edit) {
     if (edit.kind == Edit::Kind::kSetMesh)
       return checked_asset(mesh_of(edit.numbers, edit.triangles));
     if (!edit.value.is_whole() || edit.value.whole() < 0)
-      fail("the number of columns can't be {}", edit.value.to_toml());
+      fail("the number of columns must be an integer from 0 up, not {}", edit.value.to_toml());
     return checked_asset(heights_of(edit.numbers, static_cast<std::size_t>(edit.value.whole())));
   });
 }
@@ -133,6 +136,13 @@ void SceneTransaction::commit(Engine& engine) {
       replace_model(engine, make_model(settings_), intents_);
     }
   } catch (const Error& error) {
+    // Without a `world.size`, any vector would make the whole scene 2D or 3D.
+    const int dimensions = engine.model().bounds.dimensions;
+    if (const auto other = first_vectors_.find(dimensions == 2 ? 3 : 2);
+        other != first_vectors_.end() && error.details().path == "world.size" &&
+        other->second.path() != "world.size" && error.details().code == ErrorCode::kConflict)
+      fail_with({ErrorCode::kConflict, other->second.path()}, "{} is {}D, but {}",
+                other->second.path(), other->first, error.what());
     // Otherwise the message would deny an item that the host can still see.
     if (erased_item_.empty() || error.details().code != ErrorCode::kNotFound) throw;
     rethrow(error, fmt::format("once {} is erased, ", erased_item_));

@@ -39,7 +39,8 @@ class SceneTransaction {
   std::map<std::pair<Section, std::string>, std::optional<Item>> old_items_;
   /// The whole scene, from before the first edit that reaches into other items.
   std::optional<Settings> old_settings_;
-  std::string erased_item_;  ///< The last one.
+  std::string erased_item_;           ///< The last one.
+  std::map<int, Key> first_vectors_;  ///< The first key that came to have 2 axes, and 3.
   StaleParts stale_;
   EditIntents intents_;
   bool is_committed_ = false;

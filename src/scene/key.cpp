@@ -124,7 +124,10 @@ Key parse_key(const std::vector<std::string_view>& parts) {
   return key;
 }
 
-Key parse_key(std::string_view path) { return parse_key(split(path, '.')); }
+Key parse_key(std::string_view path) {
+  if (path.empty()) fail_with({ErrorCode::kUnknownKey}, "the key's path is empty");
+  return parse_key(split(path, '.'));
+}
 
 const Parameter& single_parameter(const Key& key) {
   if (key.parameter) return *key.parameter;

@@ -35,6 +35,14 @@ std::string details_of(const Call& call) {
   return "no error";
 }
 
+TEST(Batch, AVectorOfTheOtherDimensionIsNamedThoughTheWorldHasNoSize) {
+  World world(Scene::from_text("species.bee.count = 5"));
+  EXPECT_EQ(details_of([&] {
+              world.set("obstacles.rock.at", {1, 2, 3});
+            }),
+            "conflict obstacles.rock.at :0");
+}
+
 TEST(Batch, OnlyTheResultingSceneIsChecked) {
   World world = hive();
   ASSERT_NE(error_of([&] { world.set("species.bee.speed.min", 8); }), "no error");

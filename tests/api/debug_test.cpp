@@ -158,7 +158,9 @@ TEST(DebugDrawing, UnknownItemsAndBadPointsAreRefused) {
   World world = flat_world("goals.g.at = [5, 5]");
   const std::vector<Vector> bad{{NAN, 0, 0}};
   EXPECT_EQ(error_of([&] { collision_mesh(world, "goals.g"); }),
-            "the scene has no solid \"goals.g\"");
+            "the scene has no solid \"goals.g\" (there are none)");
+  EXPECT_EQ(error_of([&] { goal_position(world, "g"); }),
+            "the scene has no goal \"g\" (expected goals.g)");
   EXPECT_THROW(goal_position(world, "goals.h"), Error);
   EXPECT_THROW(perch_spots(world, "wire"), Error);
   EXPECT_THROW(spatial_index(world, 1), Error);

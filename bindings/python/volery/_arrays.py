@@ -78,10 +78,12 @@ def grid(name: str, values: ArrayLike) -> tuple[Floats, int]:
 
 def point_in_3d(name: str, values: ArrayLike, dimensions: int) -> list[float]:
     """One point, with 0 for the z that a flat one lacks."""
-    points = rows(name, values, dimensions)
-    if len(points) != 1:
-        raise Error(f"{name} must be one point, not {len(points)}")
-    return [*points[0].tolist(), 0.0][:3]
+    point = floats(name, values)
+    if point.shape not in [(dimensions,), (1, dimensions)]:
+        raise Error(
+            f"{name} must be one point of {dimensions} numbers, not of the shape {point.shape}"
+        )
+    return [*point.ravel().tolist(), 0.0][:3]
 
 
 def per_boid(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
