@@ -209,6 +209,11 @@ VOLERY_API volery_status volery_world_device(const volery_world* world, char* ou
 VOLERY_API volery_status volery_world_why_cpu(const volery_world* world, char* out, size_t capacity,
                                               size_t* count);
 
+/// When the steps are computed: "immediate", as at first, within `_step` and `_advance`;
+/// "background", ahead of time on another thread; or "sliced", ahead of time and a part in each
+/// `_advance`. With those two, reads and edits don't wait, and an edit acts as if it were made when
+/// the number of steps next changes. A checkpoint, copy or checksum waits, and is of that moment.
+VOLERY_API volery_status volery_world_set_stepping(volery_world* world, const char* stepping);
 VOLERY_API volery_status volery_world_step(volery_world* world, uint64_t steps);
 /// Takes the fixed steps that fit, and drops the time beyond `most_steps`. `taken` may be null.
 VOLERY_API volery_status volery_world_advance(volery_world* world, double seconds,

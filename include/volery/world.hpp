@@ -143,6 +143,7 @@ VOLERY_API bool is_software_gpu(std::string_view device);
 VOLERY_API std::string_view version();
 
 class Engine;
+class Pipeline;
 
 /// A running flock. Use one world from one thread at a time; separate worlds share nothing.
 /// A call that throws `Error` changes nothing.
@@ -202,6 +203,12 @@ class VOLERY_API World {
 
   /// Why that is the CPU though a GPU was asked for, or else nothing.
   std::string why_cpu() const;
+
+  /// When the steps are computed: "immediate", as at first, within `step` and `advance`;
+  /// "background", ahead of time on another thread; or "sliced", ahead of time and a part in each
+  /// `advance`. With those two, reads and edits don't wait, and an edit acts as if it were made
+  /// when `steps()` next changes. A checkpoint, copy or `checksum` waits, and is of that moment.
+  void set_stepping(std::string_view stepping);
 
   void step(std::uint64_t steps = 1);
 
@@ -356,6 +363,7 @@ class VOLERY_API World {
   Scene scene_;
   Options options_;
   std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Pipeline> pipeline_;  ///< Null while the stepping is "immediate".
 };
 
 }  // namespace volery

@@ -121,6 +121,10 @@ volery_status volery_world_checksum(const volery_world* world, uint32_t* checksu
   });
 }
 
+volery_status volery_world_set_stepping(volery_world* world, const char* stepping) {
+  return c::call([&] { c::world_of(world).set_stepping(c::text(stepping, "the stepping")); });
+}
+
 volery_status volery_world_set_device(volery_world* world, const char* device) {
   return c::call([&] { c::world_of(world).set_device(c::text(device, "the device")); });
 }

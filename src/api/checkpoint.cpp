@@ -38,7 +38,7 @@ constexpr std::string_view kUnsound = "the checkpoint is damaged, or written by 
 
 /// A checkpoint has no place for pending edits.
 const WorldState& committed_state(const World& world) {
-  Engine& engine = WorldAccess::engine(world);
+  Engine& engine = WorldAccess::latest(world);
   // A fault of the GPU may set the clock back, so it has to show before anything is read.
   engine.unsettled().boids.read();
   return engine.committed();
@@ -120,6 +120,7 @@ void World::restore(std::span<const std::byte> checkpoint) {
     SavedState state = get_state(in, model);
     load_state(*engine_, std::move(model), std::move(state));
   });
+  if (pipeline_) pipeline_->drop_step();
   scene_.settings_.swap(scene.settings_);
 }
 

@@ -1,5 +1,7 @@
 #include "api/scene_transaction.hpp"
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "io/scene/assets.hpp"
 #include "io/scene/scene_file.hpp"
@@ -23,7 +25,35 @@ void require_obstacle(const Key& key, std::string_view action) {
               action, key.path());
 }
 
+void patch_model(Engine& engine, Pipeline* pipeline, ModelPatch patch, const EditIntents& intents) {
+  if (!pipeline) return patch_model(engine, std::move(patch), intents);
+  if (!intents.recounted.empty()) pipeline->reserve_ids(engine);
+  patch_model(engine, patch, intents);
+  if (!intents.recounted.empty()) pipeline->note_recount();
+  pipeline->record(engine, 0, [&] {
+    return [kept = std::move(patch), intents](Engine& other) { patch_model(other, kept, intents); };
+  });
+}
+
 }  // namespace
+
+void replace_model(Engine& engine, Pipeline* pipeline, Model model, const EditIntents& intents) {
+  if (!pipeline) return replace_model(engine, std::move(model), intents);
+  const auto has_same_count = [](const Species& a, const Species& b) {
+    return a.name == b.name && a.count == b.count;
+  };
+  const bool may_spawn =
+      !intents.recounted.empty() ||
+      !std::equal(model.species.begin(), model.species.end(), engine.model().species.begin(),
+                  engine.model().species.end(), has_same_count);
+  if (may_spawn) pipeline->reserve_ids(engine);
+  replace_model(engine, model, intents);
+  if (may_spawn) pipeline->note_recount();
+  pipeline->record(engine, model.obstacles.size(), [&] {
+    return
+        [kept = std::move(model), intents](Engine& other) { replace_model(other, kept, intents); };
+  });
+}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only putting back an erased item takes any memory.
 SceneTransaction::~SceneTransaction() {
@@ -128,12 +158,12 @@ void SceneTransaction::set_surface(const Edit& edit) {
   });
 }
 
-void SceneTransaction::commit(Engine& engine) {
+void SceneTransaction::commit(Engine& engine, Pipeline* pipeline) {
   try {
     if (std::optional<ModelPatch> patch = make_patch(settings_, engine.model(), stale_)) {
-      patch_model(engine, std::move(*patch), intents_);
+      patch_model(engine, pipeline, std::move(*patch), intents_);
     } else {
-      replace_model(engine, make_model(settings_), intents_);
+      replace_model(engine, pipeline, make_model(settings_), intents_);
     }
   } catch (const Error& error) {
     // Without a `world.size`, any vector would make the whole scene 2D or 3D.

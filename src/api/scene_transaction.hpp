@@ -7,6 +7,7 @@
 #include "scene/model_patch.hpp"
 #include "volery/world.hpp"
 #include "world/edit/model_edits.hpp"
+#include "world/pipeline/pipeline.hpp"
 
 namespace volery {
 
@@ -22,8 +23,8 @@ class SceneTransaction {
   void apply(const Edit& edit);
   void copy_item(const Key& key, const Settings& source);
 
-  /// Brings the engine in line with the scene.
-  void commit(Engine& engine);
+  /// Brings the engine in line with the scene. The pipeline may be null.
+  void commit(Engine& engine, Pipeline* pipeline);
 
  private:
   /// Saves the key's item for the undo, and notes what a change of the key invalidates.
@@ -45,5 +46,8 @@ class SceneTransaction {
   EditIntents intents_;
   bool is_committed_ = false;
 };
+
+/// Gives an engine a whole new model, and records that if there is a pipeline.
+void replace_model(Engine& engine, Pipeline* pipeline, Model model, const EditIntents& intents);
 
 }  // namespace volery

@@ -3,6 +3,7 @@
 
 #include "api/scene_access.hpp"
 #include "api/world_access.hpp"
+#include "base/errors.hpp"
 #include "world/edit/model_edits.hpp"
 
 namespace volery {
@@ -45,7 +46,7 @@ World::World(const Scene& scene, std::span<const Boid> boids, const Options& opt
 
 World::World(const World& other) : World(other.options_) {
   const DefaultFloats floats;
-  copy_state(*engine_, *other.engine_);
+  copy_state(*engine_, WorldAccess::latest(other));
   scene_ = other.scene_;
 }
 
@@ -56,7 +57,20 @@ World::~World() = default;
 
 void World::set_device(std::string_view device) {
   const DefaultFloats floats;
+  if (pipeline_ && (device == "gpu" || device == "auto"))
+    fail_with({ErrorCode::kUnsupported}, "the device \"{}\" needs the stepping \"immediate\"",
+              device);
   engine_->device.choose(device);
+}
+
+void World::set_stepping(std::string_view stepping) {
+  const std::vector<std::string> choices{"immediate", "background", "sliced"};
+  if (std::find(choices.begin(), choices.end(), stepping) == choices.end())
+    fail("there is no stepping \"{}\"{}", excerpt(stepping), suggest(stepping, choices));
+  if (stepping == "immediate") return pipeline_.reset();
+  if (!engine_->device.is_cpu_only())
+    fail_with({ErrorCode::kUnsupported}, "the stepping \"{}\" needs the device \"cpu\"", stepping);
+  pipeline_ = std::make_unique<Pipeline>(options_, stepping == "background");
 }
 
 std::string World::device() const { return engine_->device.name(); }
@@ -64,17 +78,18 @@ std::string World::why_cpu() const { return engine_->device.why_cpu(); }
 
 void World::step(std::uint64_t steps) {
   const DefaultFloats floats;
-  volery::step(*engine_, steps);
+  pipeline_ ? pipeline_->step(engine_, steps, false) : volery::step(*engine_, steps);
 }
 
 void World::step_keeping_events() {
   const DefaultFloats floats;
-  step_once(*engine_);
+  pipeline_ ? pipeline_->step(engine_, 1, true) : step_once(*engine_);
 }
 
 int World::advance(double seconds, int most_steps) {
   const DefaultFloats floats;
-  return volery::advance(*engine_, seconds, most_steps);
+  return pipeline_ ? pipeline_->advance(engine_, seconds, most_steps)
+                   : volery::advance(*engine_, seconds, most_steps);
 }
 
 Profile World::profile() { return engine_->profiler.take(); }
@@ -122,16 +137,6 @@ std::vector<std::string> World::endings(Id id) const {
   return state_endings(engine_->unsettled(), id);
 }
 
-void World::set_state(std::span<const Id> ids, std::string_view state) {
-  const DefaultFloats floats;
-  volery::set_state(*engine_, ids, state);
-}
-
-void World::set_species(std::span<const Id> ids, std::uint32_t species) {
-  const DefaultFloats floats;
-  volery::set_species(*engine_, ids, species);
-}
-
 void World::within(Vector point, float radius, std::vector<Neighbor>& found) {
   const DefaultFloats floats;
   find_within(*engine_, point, radius, found);
@@ -150,53 +155,6 @@ std::optional<World::Hit> World::cast(Vector from, Vector to, float radius, Targ
 std::vector<std::string> World::warnings() const {
   const DefaultFloats floats;
   return run_warnings(engine_->settled());
-}
-
-Id World::add(std::span<const Boid> boids) {
-  const DefaultFloats floats;
-  return add_boids(*engine_, boids);
-}
-
-void World::remove(std::span<const Id> ids) { remove_boids(*engine_, ids); }
-
-void World::update(std::span<const Boid> boids) {
-  const DefaultFloats floats;
-  update_boids(*engine_, boids, [](std::size_t /*index*/) { return false; });
-}
-
-void World::update_fields(std::size_t count,
-                          const std::function<BoidUpdate(std::size_t)>& update_at) {
-  const DefaultFloats floats;
-  // The edits stay pending, since the updates may yet be refused.
-  const WorldState& world = engine_->unsettled();
-  std::vector<Boid> boids(count);
-  std::vector<bool> keeps_position(count);
-  // One pass over the whole flock is faster than a search for each boid.
-  const bool is_bulk = count == world.boids.count();
-  if (is_bulk) volery::read_boids(world, 0, boids);
-  for (std::size_t i = 0; i < count; ++i) {
-    const BoidUpdate given = update_at(i);
-    const Boid old = is_bulk && boids[i].id == given.id ? boids[i] : read_boid(world, given.id);
-    boids[i] = {given.id, given.species.value_or(old.species),
-                given.position.value_or(old.position), given.velocity.value_or(old.velocity),
-                given.mass.value_or(old.mass)};
-    keeps_position[i] = !given.position;
-  }
-  update_boids(*engine_, boids, [&](std::size_t i) -> bool { return keeps_position[i]; });
-}
-
-void World::set_all_forces(std::span<const float> forces) {
-  volery::set_all_forces(engine_->unsettled(), forces);
-}
-
-void World::set_forces(std::span<const Id> ids, std::span<const Vector> forces) {
-  volery::set_forces(engine_->unsettled(), ids, forces);
-}
-
-void World::set_trait(std::string_view key, std::span<const Id> ids,
-                      std::span<const float> values) {
-  const DefaultFloats floats;
-  volery::set_trait(engine_->unsettled(), trait_named(key), ids, values);
 }
 
 std::vector<float> World::trait(std::string_view key) const {

@@ -2,6 +2,7 @@
 
 #include "volery/world.hpp"
 #include "world/edit/boid_edits.hpp"
+#include "world/pipeline/pipeline.hpp"
 #include "world/query/queries.hpp"
 #include "world/step/step.hpp"
 
@@ -16,6 +17,11 @@ struct WorldAccess {
     // A fault of the GPU may set the clock back, so it has to show before anything is read.
     world.engine_->unsettled().boids.read();
     return world.engine_->settled();
+  }
+
+  /// For a copy or a checkpoint, which includes any step that is under way.
+  static Engine& latest(const World& world) {
+    return world.pipeline_ ? world.pipeline_->latest(*world.engine_) : *world.engine_;
   }
 
   /// This leaves the edits pending.

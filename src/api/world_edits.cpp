@@ -25,7 +25,7 @@ void World::apply(std::span<const Edit> edits) {
   const DefaultFloats floats;
   SceneTransaction transaction(*scene_.settings_);
   for (const Edit& edit : edits) transaction.apply(edit);
-  transaction.commit(*engine_);
+  transaction.commit(*engine_, pipeline_.get());
 }
 
 void World::set(std::string_view path, const Value& value) {
@@ -48,7 +48,7 @@ void World::set_item(Handle item, std::string_view key, const Value& value) {
 void World::set_scene(const Scene& scene) {
   const DefaultFloats floats;
   Scene copy = scene;
-  replace_model(*engine_, SceneAccess::model(copy));
+  replace_model(*engine_, pipeline_.get(), SceneAccess::model(copy), {});
   scene_.settings_.swap(copy.settings_);
 }
 
@@ -56,7 +56,7 @@ void World::set_obstacle(std::string_view name, const Scene& source) {
   const DefaultFloats floats;
   SceneTransaction transaction(*scene_.settings_);
   transaction.copy_item(parse_key(obstacle_path(name)), *source.settings_);
-  transaction.commit(*engine_);
+  transaction.commit(*engine_, pipeline_.get());
 }
 
 void World::set_mesh(std::string_view name, std::span<const float> vertices,
@@ -81,7 +81,12 @@ void World::shift_origin(Vector origin) {
   const DefaultFloats floats;
   const Vec3d by = Vec3d{} - place_in(origin, dimensions());
   Settings settings = translated(*scene_.settings_, by);
-  volery::shift_origin(*engine_, make_model(settings), by);
+  const Model model = make_model(settings);
+  volery::shift_origin(*engine_, model, by);
+  if (pipeline_)
+    pipeline_->record(*engine_, model.obstacles.size(), [&] {
+      return [model, by](Engine& other) { volery::shift_origin(other, model, by); };
+    });
   *scene_.settings_ = std::move(settings);
 }
 

@@ -18,6 +18,7 @@ bool is_clear_between(const SolidSet& solids, Vec3d hunter, Vec3d prey) {
 
 void test_catch(const StepView& world, const SpeciesView& hunters, std::uint32_t hunter_slot,
                 const SpeciesView& prey, std::uint32_t prey_slot) {
+  if (hunters.sleeps(hunter_slot)) return;
   const SpeciesView& role = hunters.role_at(hunter_slot);
   const StepPath chase(world, hunters, hunter_slot), flight(world, prey, prey_slot);
   const auto place = [&](const StepPath& path, double time) {

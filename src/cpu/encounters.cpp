@@ -119,9 +119,11 @@ HWY_NOINLINE void find_arrivals(const StepView& world, const SpeciesView& specie
   const Packet<D> whole(world, species, slots);
   const Words none = broadcast_word(0), before = load(species.arrivals, slots.begin);
   const Floats travel = path_lengths<D>(world, species, slots.begin);
-  Words now = none;
+  const Mask asleep = sleeping_lanes(species, slots.begin);
+  Words now = select(asleep, before, none);
   for_each_role(
-      species, slots.begin, whole.used, [&](const SpeciesView& role, Mask lanes) HWY_ATTR {
+      species, slots.begin, AndNot(asleep, whole.used),
+      [&](const SpeciesView& role, Mask lanes) HWY_ATTR {
         const Packet<D> packet(whole, role, lanes);
         const auto counts = [&](const GoalView& goal) {
           return goal.arrive > 0 && goal.species[packet.role_index()];

@@ -16,6 +16,11 @@ VOLERY_INLINE Mask lanes_with(const std::uint32_t* column, Slot first, std::uint
   return column ? equal(load(column, first), broadcast_word(value)) : broadcast_flag(value == 0);
 }
 
+VOLERY_INLINE Mask sleeping_lanes(const SpeciesView& species, Slot first) {
+  return species.lod_levels ? less(broadcast_word(kCoasting), load(species.lod_levels, first))
+                            : broadcast_flag(false);
+}
+
 /// Returns the lanes whose state has its bit set in `states`.
 VOLERY_INLINE Mask lanes_in_states(const SpeciesView& species, Slot first, std::uint32_t states) {
   if (!species.states) return broadcast_flag(true);

@@ -1,5 +1,5 @@
-// The step of a packet whose boids are in several states, or don't all fly. States that look for
-// neighbors in the same way share one search, and then each one's lanes steer and move.
+// The step of a packet whose boids differ in state, footing or level of detail. States that look
+// for neighbors in the same way share one search, and then each one's lanes steer and move.
 #if defined(VOLERY_STATES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_STATES_INL
 #undef VOLERY_STATES_INL
@@ -55,10 +55,23 @@ VOLERY_INLINE void ease_limits(Packet<D>& packet, const Vectors<D>& acceleration
   packet.min_speed = Min(packet.min_speed, packet.speed + change);
 }
 
+/// Stores what the boids will coast with. The gains that keep drag stable depend on how long that
+/// is, and so are applied now.
+template <int D>
+VOLERY_INLINE void hold_steering(const Packet<D>& packet, Vectors<D> acceleration) {
+  const SpeciesView& role = packet.species;
+  acceleration = clamp_each(acceleration, kMaxMagnitude);
+  if (role.drag_rate > kLongStep) acceleration = after_drag(packet, acceleration);
+  for (int k = 0; k < D; ++k) packet.put(acceleration[k], role.held_steering[k]);
+  packet.put(packet.min_speed, role.held_min_speeds);
+  packet.put(packet.max_speed, role.held_max_speeds);
+}
+
 /// Integrates airborne boids, and walkers in 2D. For the others it writes only the desired
 /// velocity, from which their gait completes the step.
 template <int D>
 HWY_NOINLINE void move_by_footing(Packet<D>& packet, Vectors<D> acceleration) {
+  if (packet.world.holds_steering) return hold_steering(packet, acceleration);
   const SpeciesView& role = packet.species;
   const bool walks = role.gait == Gait::kWalk;
   if (D == 3 && walks) acceleration[1] = zero();
@@ -90,7 +103,8 @@ VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
   SeparationParams separation = SeparationParams::of(packet.species);
   set_view_by_state(packet, view, separation);
   const FlockingTerms<D> rules = sense_flock(packet, view, separation);
-  const bool together = packet.species.states_move_alike && packet.world.solids.empty();
+  const bool together = packet.species.states_move_alike && packet.world.solids.empty() &&
+                        !packet.world.holds_steering;
   Vectors<D> acceleration = zeros<D>();
   for_each_role(packet.species, packet.first, packet.used,
                 [&](const SpeciesView& role, Mask lanes) VOLERY_INLINE_LAMBDA {
@@ -107,6 +121,31 @@ VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
   if (together) move(packet, acceleration);
 }
 
+/// Steps those of `lanes` that sleep or coast, and returns those that have to steer.
+template <int D>
+HWY_NOINLINE Mask step_low_detail(const StepView& world, const SpeciesView& species, Range slots,
+                                  Mask lanes) {
+  const Slot first = slots.begin;
+  if (world.holds_steering) return And(lanes, lanes_with(species.lod_levels, first, kSteersAhead));
+  // Everyone starts out unmoved, and those who move then overwrite their own lanes.
+  for (int k = 0; k < D; ++k) {
+    store(load(species.positions[k], first), species.next_positions[k], first);
+    store(masked(lanes, load(species.velocities[k], first)), species.next_velocities[k], first);
+  }
+  const Mask full_rate = And(lanes, lanes_with(species.lod_levels, first, kFullRate));
+  const Mask coasting = AndNot(Or(full_rate, sleeping_lanes(species, first)), lanes);
+  for_each_role(species, first, coasting,
+                [&](const SpeciesView& role, Mask own) VOLERY_INLINE_LAMBDA {
+                  Packet<D> packet(world, role, slots, own);
+                  packet.min_speed = load(species.held_min_speeds, first);
+                  packet.max_speed = load(species.held_max_speeds, first);
+                  Vectors<D> held;
+                  for (int k = 0; k < D; ++k) held[k] = load(species.held_steering[k], first);
+                  move_by_footing(packet, held);
+                });
+  return full_rate;
+}
+
 template <int D>
 HWY_NOINLINE void step_by_state(const StepView& world, const SpeciesView& species, Range slots) {
   Mask left = first_lanes(slots.size());
@@ -117,6 +156,7 @@ HWY_NOINLINE void step_by_state(const StepView& world, const SpeciesView& specie
     }
     left = AndNot(perched, left);
   }
+  if (species.lod_levels) left = step_low_detail<D>(world, species, slots, left);
   while (any(left)) {
     const SpeciesView& role = species.role_at(slots.begin + std::countr_zero(bits_of(left)));
     const Mask alike = And(left, lanes_in_states(species, slots.begin, role.senses_with));

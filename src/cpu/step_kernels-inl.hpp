@@ -43,7 +43,7 @@ void StepKernels<D>::step(const StepView& world, const SpeciesView& species, Ran
   for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
     if (first % kMaxLanes == 0) prefetch_rows<D>(species, first);
     const Range part{first, std::min(first + kLanes, slots.end)};
-    if (species.states || species.footings) {
+    if (species.steps_in_groups()) {
       step_by_state<D>(world, species, part);
     } else {
       Packet<D> packet(world, species, part);

@@ -25,6 +25,7 @@ std::optional<double> time_of_entry(Vec3d from, Vec3d move, double radius) {
 // boid's velocity, this looks for a bounce or a lap around the world that makes it match.
 StepPath::StepPath(const StepView& world, const SpeciesView& species, std::uint32_t slot)
     : from_(species.position_at(slot)) {
+  if (species.sleeps(slot)) return;
   const Bounds& bounds = world.bounds;
   const bool backward = species.role_at(slot).update == Update::kBackward;
   for (int k = 0; k < bounds.dimensions; ++k) {

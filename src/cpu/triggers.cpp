@@ -146,11 +146,14 @@ template <int D>
 VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& species, Range slots) {
   const Slot first = slots.begin;
   const Words none = broadcast_word(0);
+  const Mask asleep = sleeping_lanes(species, first);
+  const Mask awake = AndNot(asleep, first_lanes(slots.size()));
   Words next = species.next_states ? load(species.next_states, first) : none;
-  Words wait = species.waits ? load(species.waits, first) - broadcast_word(1) : none;
+  Words wait =
+      species.waits ? load(species.waits, first) - select(asleep, none, broadcast_word(1)) : none;
   wait = select(equal(next, none), broadcast_word(UINT32_MAX), wait);
 
-  Mask open = first_lanes(slots.size());
+  Mask open = awake;
   for (const TriggerView& trigger : species.triggers) {
     Mask lanes = And(And(open, less(broadcast_word(trigger.delay), wait)),
                      lanes_in_states(species, first, trigger.from));
@@ -166,13 +169,16 @@ VOLERY_INLINE void test_triggers(const StepView& world, const SpeciesView& speci
   }
 
   if (species.wait_roundings)
-    store(masked(open, load(species.wait_roundings, first)), species.wait_roundings, first);
-  if (species.recent_events) StoreU(none, kWords, species.recent_events + first);
+    store(masked(Or(open, asleep), load(species.wait_roundings, first)), species.wait_roundings,
+          first);
+  if (species.recent_events)
+    StoreU(select(asleep, load(species.recent_events, first), none), kWords,
+           species.recent_events + first);
   if (species.waits) {
     StoreU(next, kWords, species.next_states + first);
     StoreU(select(equal(next, none), none, wait), kWords, species.waits + first);
   }
-  const LaneBits changing = bits_of(And(first_lanes(slots.size()), equal(wait, none)));
+  const LaneBits changing = bits_of(And(awake, equal(wait, none)));
   if (changing == 0) return;
   std::array<std::uint32_t, kMaxLanes> states;
   StoreU(next, kWords, states.data());

@@ -147,7 +147,8 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
   const SpeciesView& view = world.species[species.index];
   std::optional<GaitStepper> gaits;
   for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
-    if (view.footing_at(slot) != kPerched && (!view.states || view.states[slot] == state) &&
+    if (view.footing_at(slot) != kPerched && !view.sleeps(slot) &&
+        (!view.states || view.states[slot] == state) &&
         (!view.entering_tank || (view.entering_tank[slot] != 0) == entering)) {
       if (!gaits) gaits.emplace(world, species.role(state), perches, entering);
       gaits->step(slot, spots);

@@ -110,9 +110,8 @@ struct Boids {
 
   /// Writes the used lanes to their slots of an array.
   VOLERY_INLINE void put(Floats x, float* array) const {
-    store(
-        species.states || species.footings ? select(used, x, load(array, first)) : masked(used, x),
-        array, first);
+    store(species.steps_in_groups() ? select(used, x, load(array, first)) : masked(used, x), array,
+          first);
   }
 
   VOLERY_INLINE Words id() const { return load(species.ids, first); }

@@ -91,7 +91,7 @@ Torus::Torus(const Bounds& bounds) {
   }
 }
 
-SpeciesConstants::SpeciesConstants(const Behavior& species, const Model& model)
+SpeciesConstants::SpeciesConstants(const Behavior& species, const Model& model, double dt)
     : vision2(squared(species.vision.radius)),
       separation2(squared(species.separation.radius)),
       epsilon(std::max(static_cast<float>(species.separation.radius / 100), 1e-12F)),
@@ -108,9 +108,8 @@ SpeciesConstants::SpeciesConstants(const Behavior& species, const Model& model)
     const double cos = half_angle.cos - 4e-7;
     cone = static_cast<float>(cos * std::abs(cos));
   }
-  if (const double degrees = species.limits.turn * model.dt; degrees < 180)
-    max_turn = cos_sin(degrees);
-  euler_dt = picks_direction(species.steering) ? 0 : model.dt;
+  if (const double degrees = species.limits.turn * dt; degrees < 180) max_turn = cos_sin(degrees);
+  euler_dt = picks_direction(species.steering) ? 0 : dt;
   set_rates(species, model.bounds.dimensions, *this);
 }
 

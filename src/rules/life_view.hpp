@@ -19,6 +19,16 @@ enum Footing : std::uint8_t {
   kPerched
 };
 
+/// How a boid takes a step, by its distance from the observers. These numbers are part of the
+/// checkpoint format.
+enum LodLevel : std::uint8_t {
+  kFullRate,
+  kSteersAhead,  ///< It steers for this step and the next few, and then moves like one that coasts.
+  kCoasting,     ///< It moves with the acceleration that it holds.
+  kAsleep,       ///< It stays as it is, but others sense it.
+  kDormant       ///< It is asleep where no one who is awake could sense it, and so isn't indexed.
+};
+
 /// Returns an event's bit in a boid's `recent_events`.
 constexpr std::uint32_t event_bit(EventKind kind) { return 1U << static_cast<int>(kind); }
 

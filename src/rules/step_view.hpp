@@ -53,7 +53,7 @@ struct Torus {
 /// Constants derived from a species' behavior.
 struct SpeciesConstants {
   SpeciesConstants() = default;
-  SpeciesConstants(const Behavior& species, const Model& model);
+  SpeciesConstants(const Behavior& species, const Model& model, double dt);
 
   float vision2 = 0, separation2 = 0;  ///< Squared radii.
 
@@ -150,8 +150,8 @@ struct FlockView {
   /// Whether a species that flocks with this one reads its headings, masses or totals.
   bool needs_headings = false, needs_masses = false, needs_totals = false;
 
-  std::uint32_t size = 0;
-  const std::uint32_t *ids = nullptr, *states = nullptr, *entered = nullptr;
+  std::uint32_t size = 0;  ///< In a step, it leaves out the dormant boids, which come last.
+  const std::uint32_t *ids = nullptr, *states = nullptr, *entered = nullptr, *lod_levels = nullptr;
   ConstAxes positions{}, velocities{}, headings{}, forces{};
   const float *masses = nullptr, *age_offsets = nullptr;
   std::array<const std::uint32_t*, kTraits> traits{};
@@ -163,8 +163,9 @@ struct FlockView {
   float max_displacement = 0;
 
   // The step writes these arrays, so a boid may read only its own slot of them.
-  Axes next_positions{}, next_velocities{};
-  float *nearest_hints = nullptr, *wait_roundings = nullptr;
+  Axes next_positions{}, next_velocities{}, held_steering{};
+  float *held_min_speeds = nullptr, *held_max_speeds = nullptr, *nearest_hints = nullptr,
+        *wait_roundings = nullptr;
   std::uint32_t *next_states = nullptr, *waits = nullptr, *recent_events = nullptr,
                 *footings = nullptr, *arrivals = nullptr, *entering_tank = nullptr;
 };
@@ -188,6 +189,11 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   Footing footing_at(std::size_t slot) const {
     return footings ? static_cast<Footing>(footings[slot]) : kAirborne;
   }
+
+  bool sleeps(std::size_t slot) const { return lod_levels && lod_levels[slot] >= kAsleep; }
+
+  /// Whether the lanes of a packet may take their step in separate groups.
+  bool steps_in_groups() const { return states || footings || lod_levels; }
 
   /// Returns the column of per-boid values of a trait, or null if there is none or this state
   /// ignores it.
@@ -230,6 +236,11 @@ struct StepView {
   std::span<const GoalView> goals;
   SolidSet solids;
   EventQueue* event_queue = nullptr;
+
+  /// The view of the boids that steer ahead, if there are any. Its `dt` is the time for which they
+  /// hold the result, and it alone has `holds_steering` set.
+  const StepView* steering_ahead = nullptr;
+  bool holds_steering = false;
 };
 
 static_assert(std::is_trivially_copyable_v<StepView> && std::is_trivially_copyable_v<SpeciesView> &&

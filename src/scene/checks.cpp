@@ -199,8 +199,8 @@ void check_all_but_places(const Lookup& world) {
   check_types(world);
   for (const Lookup& each : species) check_types(each);
   check_box(world);
-  for (const Section section :
-       {Section::kSpecies, Section::kPerches, Section::kEmitters, Section::kSinks})
+  for (const Section section : {Section::kSpecies, Section::kPerches, Section::kEmitters,
+                                Section::kSinks, Section::kObservers})
     for (const Lookup& item : world.all(section)) check_item(item);
   check_spot_count(world);
 }
@@ -215,7 +215,8 @@ void check_item(const Lookup& item) {
     case Section::kObstacles: return check_obstacle(item);
     case Section::kPerches: return check_perch(item);
     case Section::kEmitters: return check_emitter(item);
-    case Section::kSinks: return;
+    case Section::kSinks:
+    case Section::kObservers: return;
   }
 }
 

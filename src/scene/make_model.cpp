@@ -232,6 +232,8 @@ Species make_species(const Lookup& in, std::size_t first_state) {
   out.count = whole(in, "count");
   fill_role(in, out);
   fill_spawn(in, out);
+  if (in.applies("lod.near")) out.lod_near = in.number("lod.near");
+  out.lod_far = in.number("lod.far");
   for (const Lookup& state : in.states()) {
     Role& role = out.states.emplace_back();
     role.name = state.state_name();
@@ -241,6 +243,8 @@ Species make_species(const Lookup& in, std::size_t first_state) {
   fill_triggers(in, out);
   return out;
 }
+
+Observer make_observer(const Lookup& in) { return {in.name(), in.vector("at")}; }
 
 Model make_model(const Settings& settings) {
   const Lookup first(settings);
@@ -263,6 +267,8 @@ Model make_model(const Settings& settings) {
   for (const Lookup& emitter : world.all(Section::kEmitters))
     model.emitters.push_back(make_emitter(emitter));
   for (const Lookup& sink : world.all(Section::kSinks)) model.sinks.push_back(make_sink(sink));
+  for (const Lookup& observer : world.all(Section::kObservers))
+    model.observers.push_back(make_observer(observer));
   std::vector<Obstacle> solids;
   for (const Section section : {Section::kGoals, Section::kObstacles})
     for (const Lookup& item : world.all(section)) add_place(item, model.goals, solids);

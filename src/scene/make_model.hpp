@@ -11,6 +11,7 @@ Model make_model(const Settings& settings);
 
 // Its parts. The first two take keys that have been checked.
 Bounds make_bounds(const Lookup& world);
+Observer make_observer(const Lookup& in);
 /// `first_state` is the `Role::index` of its first state, if it has any.
 Species make_species(const Lookup& in, std::size_t first_state);
 /// Checks a goal or obstacle, and adds it to one of the lists.

@@ -48,6 +48,11 @@ struct Sink {
   SpeciesSet species;
 };
 
+struct Observer {
+  std::string name;
+  Vec3d at;
+};
+
 struct Model {
   Bounds bounds;
   double dt = 0;
@@ -60,6 +65,7 @@ struct Model {
   std::vector<Perch> perches;
   std::vector<Emitter> emitters;
   std::vector<Sink> sinks;
+  std::vector<Observer> observers;
 
   /// One more than the highest `Role::index`.
   std::size_t role_count() const {

@@ -147,6 +147,8 @@ class PatchMaker {
         remake_in(patch_.emitters, model_.emitters, name, item, make_emitter);
       } else if (section == Section::kSinks) {
         remake_in(patch_.sinks, model_.sinks, name, item, make_sink);
+      } else if (section == Section::kObservers) {
+        remake_in(patch_.observers, model_.observers, name, item, make_observer);
       }
     }
     if (names_differ) check_trigger_subjects(model_, world);

@@ -32,6 +32,7 @@ struct ModelPatch {
   std::optional<std::vector<Perch>> perches;
   std::optional<std::vector<Emitter>> emitters;
   std::optional<std::vector<Sink>> sinks;
+  std::optional<std::vector<Observer>> observers;
 
   std::vector<Goal> goals;  ///< These and the obstacles are new, or replace those of their names.
   std::vector<Obstacle> obstacles;

@@ -22,12 +22,13 @@ enum class Section : std::uint8_t {
   kObstacles,
   kPerches,
   kEmitters,
-  kSinks
+  kSinks,
+  kObservers
 };
 
-inline constexpr std::array kSections{Section::kWorld,     Section::kSpecies, Section::kGoals,
-                                      Section::kObstacles, Section::kPerches, Section::kEmitters,
-                                      Section::kSinks};
+inline constexpr std::array kSections{Section::kWorld,     Section::kSpecies,  Section::kGoals,
+                                      Section::kObstacles, Section::kPerches,  Section::kEmitters,
+                                      Section::kSinks,     Section::kObservers};
 
 /// The first part of a path, such as "species".
 std::string_view section_name(Section section);

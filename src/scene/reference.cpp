@@ -35,7 +35,7 @@ radius = 10
 - A key's dotted path is its one name, as in `--set species.fish.vision.radius=6`.
 - Keys and the words that they take ignore letter case. Names, as of species or states,
   keep theirs, and can't hold dots or control characters.
-- `[species.NAME.states.STATE]` takes any of a species' keys but `count`, `spawn`, `start` and
+- `[species.NAME.states.STATE]` takes any of a species' keys but `count`, `spawn`, `lod`, `start` and
   `triggers`: see [Fauna](fauna.md).
 - Lengths are in the scene's own units. Every vector has as many numbers as the world has axes.
 - A file's path is relative to the scene's file, and in `--set` to the working folder.

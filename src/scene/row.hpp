@@ -67,6 +67,7 @@ std::vector<Parameter> obstacle_keys();
 std::vector<Parameter> gait_keys();
 std::vector<Parameter> trigger_keys();
 std::vector<Parameter> site_keys();
+std::vector<Parameter> lod_keys();
 std::vector<Parameter> look_keys();
 
 }  // namespace volery

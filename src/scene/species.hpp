@@ -41,6 +41,9 @@ struct Species : Role {
     std::optional<Vec3d> heading;  ///< A unit vector. Without it, each boid draws its own.
     std::optional<double> speed;   ///< Without it, halfway between the boid's limits.
   } spawn;
+  /// The distances from the nearest observer beyond which its boids coast, and sleep. Windows'
+  /// headers define `near` and `far` as macros.
+  double lod_near = kUnlimited, lod_far = kUnlimited;
   std::vector<Role> states;
   std::uint32_t start = 0;
   std::vector<Trigger> triggers;
@@ -55,6 +58,9 @@ struct Species : Role {
   bool has_trigger(const Test& test) const {
     return std::any_of(triggers.begin(), triggers.end(), test);
   }
+
+  bool has_lod() const { return std::min(lod_near, lod_far) != kUnlimited; }
+  bool may_coast() const { return lod_near < lod_far; }
 
   /// Whether its boids may ever be other than flying.
   bool lands() const { return ever(Gait::kWalk) || ever(Gait::kPerch); }

@@ -1,6 +1,8 @@
 #include "solid/solids.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <cassert>
 #include <numbers>
 
 #include "base/random.hpp"
@@ -17,6 +19,11 @@ constexpr std::uint64_t kMaxMoveSteps = 1000;
 /// angle a capsule's tip stays near its true path.
 constexpr double kMaxSubstepAngle = 30;
 constexpr double kMaxSubsteps = 64;
+
+std::uint64_t new_revision() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
 
 std::uint32_t max_move_steps(double dt) {
   return static_cast<std::uint32_t>(std::clamp<double>(kMaxMoveSeconds / dt, 1, kMaxMoveSteps));
@@ -59,6 +66,7 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
   set_.scale = largest(max_each(absolute(model.bounds.low), absolute(model.bounds.high)));
   set_.dodge_key = random_key(model.seed, Purpose::kDodge);
   bodies_.reserve(model.obstacles.size());
+  revisions_.resize(model.obstacles.size());
   for (const Obstacle& obstacle : model.obstacles) {
     Surface surface = surface_for(obstacle, before);
     const std::optional<std::size_t> old = before.find(obstacle.name);
@@ -77,6 +85,36 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
     if (!find(old.obstacle.name))
       removed_box_.add(old.settled_images.around(before.set_.bounds, old.settled_box));
   build_index();
+}
+
+void Solids::copy_from(const Solids& other) {
+  assert(!other.has_changes());
+  bool has_same_layout = bodies_.size() == other.bodies_.size() &&
+                         entries_.size() == other.entries_.size() &&
+                         set_.bounds == other.set_.bounds;
+  for (std::size_t i = 0; has_same_layout && i < bodies_.size(); ++i) {
+    if (revisions_[i] == other.revisions_[i]) continue;
+    const Body& body = other.bodies_[i];
+    has_same_layout =
+        body.first_entry == bodies_[i].first_entry && body.entry_count == bodies_[i].entry_count;
+    bodies_[i] = body;
+    revisions_[i] = other.revisions_[i];
+    for (std::size_t k = body.first_entry;
+         has_same_layout && k < body.first_entry + body.entry_count; ++k) {
+      entries_[k] = other.entries_[k];
+      index_.move(k, entries_[k].box);
+    }
+  }
+  if (!has_same_layout) {
+    *this = other;
+    return;
+  }
+  set_ = other.set_;
+  dt_ = other.dt_;
+  sensed_ = other.sensed_;
+  changed_.clear();
+  removed_box_ = {};
+  pending_surfaces_.clear();
 }
 
 void Solids::build_index() {
@@ -149,11 +187,13 @@ void Solids::reserve_entries(std::size_t obstacle, std::size_t count) {
   entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(body.first_entry), added, {});
   body.entry_count = count;
   for (Body& later : std::span(bodies_).subspan(obstacle + 1)) later.first_entry += added;
+  if (indexed_) std::generate(revisions_.begin(), revisions_.end(), new_revision);
   if (indexed_) build_index();
 }
 
 void Solids::write_entries(std::size_t obstacle) {
   Body& body = bodies_[obstacle];
+  revisions_[obstacle] = new_revision();
   const Box3d extent = body.posed.extent();
   Images images(set_.bounds, extent, body.obstacle.velocity);
   Box3d box = extent.grown(set_.skin({}));
@@ -241,6 +281,7 @@ bool Solids::replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t ste
 void Solids::set_dt(double dt, std::uint64_t step) {
   if (dt == dt_) return;
   for (Body& body : bodies_) fix_duration(body.state.move, dt_, step);
+  std::generate(revisions_.begin(), revisions_.end(), new_revision);
   dt_ = dt;
 }
 

@@ -43,6 +43,10 @@ class Solids {
   Solids(Solids&&) = default;
   Solids& operator=(Solids&&) = default;
 
+  /// Becomes a copy of solids that have no changes. After an earlier copy, it costs only what
+  /// either side has changed since.
+  void copy_from(const Solids& other);
+
   /// The view is valid until the next change.
   SolidSet set() const;
 
@@ -92,6 +96,9 @@ class Solids {
   void unsettle(const Unsettled& saved);
 
  private:
+  /// The entries of a solid that is being swept point into its body, so only `copy_from` copies.
+  Solids& operator=(const Solids&) = default;
+
   using Surface = std::shared_ptr<const BakedSurface>;
 
   struct Body {
@@ -125,6 +132,8 @@ class Solids {
   SolidSet set_;
   double dt_ = 0;
   std::vector<Body> bodies_;  ///< By obstacle.
+  /// By obstacle. A body gets a number that no other has had whenever it changes.
+  std::vector<std::uint64_t> revisions_;
   std::vector<SolidSet::Entry> entries_;
   BoxIndex index_;
   bool indexed_ = false;

@@ -63,6 +63,11 @@ struct ColumnInfo {
   ROW(kSpot,         "spot",          kWord,  kOne,     kHot,     true,  0)                        \
   /* The handle of the goal at which it has arrived, or 0. */                                      \
   ROW(kArrival,      "arrival",       kWord,  kOne,     kHot,     true,  0)                        \
+  /* A `LodLevel`, and the acceleration and speed limits that a coasting boid holds. */            \
+  ROW(kLodLevel,     "lod",           kWord,  kOne,     kHot,     true,  0)                        \
+  ROW(kHeldSteering, "held steering", kFloat, kPerAxis, kHot,     true,  1e18F)                    \
+  ROW(kHeldMinSpeed, "held min speed", kFloat, kOne,    kHot,     true,  1e18F)                    \
+  ROW(kHeldMaxSpeed, "held max speed", kFloat, kOne,    kHot,     true,  1e18F)                    \
   /* Per-boid overrides of keys, in the order of `Trait` and encoded by `stored_trait`. */         \
   ROW(kOwnCohesion,   "cohesion.weight",   kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnAlignment,  "alignment.weight",  kWord, kOne, kHot, true, 0)                             \

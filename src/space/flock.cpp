@@ -98,12 +98,53 @@ bool Flock::has_any(Column column) const {
   return kColumnInfo[column].type == CellType::kFloat ? any(array(column)) : any(words(column));
 }
 
-void Flock::remove(std::uint32_t slot) {
-  --size_;
+void Flock::swap_slots(std::uint32_t a, std::uint32_t b) {
   for (const Column column : kAllColumns)
     for (int k = 0; k < kept_cells(column) && is_hot(column); ++k)
-      std::swap(live_[column][k][slot], live_[column][k][size_]);
+      std::swap(live_[column][k][a], live_[column][k][b]);
 }
+
+void Flock::with_first(std::uint32_t count, FunctionRef<void()> sort) {
+  // A sort ends by swapping the buffers, unless there is nothing to sort.
+  for (const Column column : kAllColumns)
+    if (count > 0 && count < size_ && is_hot(column)) copy_to_back(column, {count, size_});
+  const std::uint32_t all = std::exchange(size_, count);
+  try {
+    sort();
+  } catch (...) {
+    size_ = all;
+    throw;
+  }
+  size_ = all;
+}
+
+void Flock::copy_from(const Flock& other, const Runner& runner) {
+  std::bitset<kColumnCount> stored;
+  for (const Column column : kAllColumns) stored[column] = is_hot(column) || is_cold(column);
+  // The free records are listed up to the capacity, so that has to match too.
+  if (capacity_ != other.capacity_ || ((kept_ ^ other.kept_) & stored).any()) {
+    *this = other;
+    return;
+  }
+  size_ = other.size_;
+  runner.for_ranges(capacity_, 65536, [&](Range slots) {
+    for (const Column column : kAllColumns)
+      for (int k = 0; k < kept_cells(column) && is_hot(column); ++k)
+        std::copy_n(&other.live_[column][k][slots.begin], slots.size(),
+                    &live_[column][k][slots.begin]);
+    if (!keeps(kRecord)) return;
+    const std::size_t width = kRecordOffsets.back();
+    std::copy_n(&other.records_[slots.begin * width], slots.size() * width,
+                &records_[slots.begin * width]);
+  });
+}
+
+void Flock::copy_to_back(Column column, Range slots) {
+  for (int k = 0; k < kept_cells(column); ++k)
+    std::copy_n(&live_[column][k][slots.begin], slots.size(), &back_[column][k][slots.begin]);
+}
+
+void Flock::remove(std::uint32_t slot) { swap_slots(slot, --size_); }
 
 void Flock::remove(std::span<const std::uint32_t> slots, const Runner& runner) {
   if (slots.empty()) return;

@@ -54,6 +54,15 @@ class Flock {
   /// makes the next sort cheaper.
   void remove(std::span<const std::uint32_t> slots, const Runner& runner);
 
+  void swap_slots(std::uint32_t a, std::uint32_t b);
+
+  /// Runs `sort` on the flock as if it had only its first `count` boids. The others stay where they
+  /// are.
+  void with_first(std::uint32_t count, FunctionRef<void()> sort);
+
+  /// Takes the boids of a flock that has as many axes, and reuses its own memory for them.
+  void copy_from(const Flock& other, const Runner& runner);
+
   bool keeps(Column column) const { return kept_[column]; }
 
   /// Returns whether any boid has a nonzero value in a hot, one-component column.
@@ -112,6 +121,7 @@ class Flock {
   /// Each hot column has a back buffer, which takes its new state while the old is being read.
   Axes back_axes(Column column);
   void swap(Column column) { live_[column].swap(back_[column]); }
+  void copy_to_back(Column column, Range slots);
 
   /// Copies the boids at slots `order[i]` to the back buffers' slots `i`, for each `i` of `part`.
   void gather(const std::uint32_t* order, Range part);

@@ -151,7 +151,7 @@ TEST(DebugDrawing, ANominalSpeedIsFinite) {
     states.slow.speed.max = 12)");
   EXPECT_EQ(nominal_speed(scene, "species.a"), 1.5 * 10);
   EXPECT_EQ(nominal_speed(scene, "species.a.states.slow"), 12);
-  EXPECT_THAT(error_of([&] { nominal_speed(scene, "world"); }), HasSubstr("only a species"));
+  EXPECT_THAT(error_of([&] { nominal_speed(scene, "world"); }), HasSubstr("no species or state"));
 }
 
 TEST(DebugDrawing, UnknownItemsAndBadPointsAreRefused) {

@@ -65,8 +65,9 @@ std::optional<Edit> Caller::any_key_edit() {
   if (dice_.chance(0.15)) return Edit{any_species() + ".count", dice_.below(70)};
   std::vector<std::string> paths = scene_.paths();
   // The species have most of the keys, so the rarer ones are favored.
-  const std::string part = dice_.one_of({"", "", "world.dt", "world.size", "world.", ".gait",
-                                         "goals.", "perches.", "obstacles.", ".triggers."});
+  const std::string part =
+      dice_.one_of({"", "", "world.dt", "world.size", "world.", ".gait", "goals.", "perches.",
+                    "obstacles.", ".triggers.", "observers."});
   std::erase_if(paths, [&](const std::string& path) {
     return path.find(part) == std::string::npos || !scene_.applies(path);
   });
@@ -81,8 +82,9 @@ Call Caller::set_key() {
 }
 
 std::string Caller::any_erasable() {
-  std::string section = dice_.one_of({"species", "goals", "obstacles", "perches", "emitters",
-                                      "sinks", ".states", ".states", ".triggers", ".triggers"});
+  std::string section =
+      dice_.one_of({"species", "goals", "obstacles", "perches", "emitters", "sinks", "observers",
+                    ".states", ".states", ".triggers", ".triggers"});
   if (section.starts_with('.')) section = any_species() + section;
   const std::vector<std::string> names = scene_.names(section);
   return names.empty() ? any_species() + ".gait" : section + "." + dice_.one_of(names);
@@ -190,8 +192,9 @@ Call Caller::mistake() {
         VOLERY_CALL(Found found; world.within({}, -1, found)), VOLERY_CALL(world.pairs(-1)),
         VOLERY_CALL(world.placement(species)), VOLERY_CALL(measure(world, "none")),
         VOLERY_CALL(measure(world, "", -1)), VOLERY_CALL(correlation(world, "", 0)),
-        VOLERY_CALL(world.advance(-1)), VOLERY_CALL(world.set(species + ".count", -1)),
-        VOLERY_CALL(world.set("world.dt", 0)), VOLERY_CALL(world.set("obstacles.none.to", "far")),
+        VOLERY_CALL(world.advance(-1)), VOLERY_CALL(world.set_stepping("none")),
+        VOLERY_CALL(world.set(species + ".count", -1)), VOLERY_CALL(world.set("world.dt", 0)),
+        VOLERY_CALL(world.set("obstacles.none.to", "far")),
         VOLERY_CALL(world.teleport("obstacles.none", {})), VOLERY_CALL(world.apply(spoiled)),
         VOLERY_CALL(world.shift_origin({NAN, 0, 0})), VOLERY_CALL(world.set_scene(Scene())),
         VOLERY_CALL(world.restore(std::vector<std::byte>(40))),

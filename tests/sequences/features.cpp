@@ -105,6 +105,13 @@ class FeatureAdder {
     restrict_it();
   }
 
+  void add_lod() {
+    if (dice_.chance(0.7)) set("lod.near", dice_.between(0, side_ / 2));
+    if (dice_.chance(0.7)) set("lod.far", dice_.between(0, side_));
+    replace("observers", dice_.one_of({"eye", "lens"}));
+    set("at", place());
+  }
+
  private:
   void set(const std::string& key, const Value& value) { scene_.set(prefix_ + key, value); }
   Value place() { return dice_.value(point_in_box(scene_, dice_)); }
@@ -185,12 +192,12 @@ Vec3d point_in_box(const Scene& scene, Dice& dice) {
 
 void add_feature(Scene& scene, Dice& dice) {
   using Adder = FeatureAdder;
-  constexpr std::array kFeatures{&Adder::add_state,   &Adder::add_state,   &Adder::add_state,
-                                 &Adder::add_trigger, &Adder::add_trigger, &Adder::add_trigger,
-                                 &Adder::add_gait,    &Adder::add_hunt,    &Adder::add_species,
-                                 &Adder::add_goal,    &Adder::add_goal,    &Adder::add_solid,
-                                 &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch,
-                                 &Adder::add_perch,   &Adder::add_emitter, &Adder::add_sink};
+  constexpr std::array kFeatures{
+      &Adder::add_state,   &Adder::add_state,   &Adder::add_state, &Adder::add_trigger,
+      &Adder::add_trigger, &Adder::add_trigger, &Adder::add_gait,  &Adder::add_hunt,
+      &Adder::add_species, &Adder::add_goal,    &Adder::add_goal,  &Adder::add_solid,
+      &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch, &Adder::add_perch,
+      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod};
   Adder adder(scene, dice);
   (adder.*kFeatures[dice.below(kFeatures.size())])();
 }

@@ -12,7 +12,8 @@ namespace volery {
 /// can be made of it.
 Scene mixed_scene(Dice& dice);
 
-/// Adds or replaces a state, trigger, gait, hunt, goal, solid, perch, emitter, sink or species.
+/// Adds or replaces a state, trigger, gait, hunt, goal, solid, perch, emitter, sink, species or
+/// level of detail.
 /// The result may be a scene that is refused.
 void add_feature(Scene& scene, Dice& dice);
 

@@ -131,5 +131,45 @@ TEST_P(RandomCalls, LeaveAWorldThatMatchesItsTwinAndHasNoBoidInASolid) {
   EXPECT_GE(accepted, sequences * kCalls / 2) << "too many calls are refused to test much";
 }
 
+/// Runs a world that steps ahead of time beside a plain one, which takes each step as soon as the
+/// other begins it. Returns how many edits both took.
+int run_ahead_of_time(std::uint64_t seed) {
+  Dice dice(seed);
+  World world(mixed_scene(dice), kOneThread), plain(world);
+  world.set_stepping(seed % 2 == 0 ? "background" : "sliced");
+  std::string log;
+  int accepted = 0;
+  for (int i = 0; i < kCalls && !testing::Test::HasFailure(); ++i) {
+    const std::vector<Boid> boids = world.boids();
+    Caller caller(dice, world.scene(), boids);
+    const Call change = caller.change();
+    log += change.text + "\n";
+    if (change.text.starts_with("advance(") || error_of([&] { change.run(world); }) != "no error")
+      continue;
+    if (change.text.starts_with("step(")) {
+      plain.step(world.steps() + 1 - plain.steps());
+    } else if (error_of([&] { change.run(plain); }) != "no error") {
+      plain = world;  // A boid has died in the step under way, or a solid has come in the way.
+    } else {
+      ++accepted;
+    }
+    if (dice.chance(0.5)) error_of([&] { caller.read().run(world); });
+    if (dice.chance(0.7)) continue;
+    EXPECT_EQ(misplaced_boid(world), "") << log;
+    EXPECT_EQ(world.checksum(), plain.checksum()) << log;
+  }
+  return accepted;
+}
+
+TEST_P(RandomCalls, GiveTheSameBitsWhenTheStepsAreTakenAheadOfTime) {
+  const std::uint64_t end = number_in("VOLERY_SEQUENCES").value_or(400) / 2;
+  int sequences = 0, accepted = 0;
+  for (std::uint64_t seed = GetParam(); seed < end && !HasFailure(); seed += kShards, ++sequences) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    accepted += run_ahead_of_time(seed);
+  }
+  EXPECT_GE(accepted, sequences * kCalls / 4) << "too many calls are refused to test much";
+}
+
 }  // namespace
 }  // namespace volery

@@ -392,6 +392,11 @@ namespace Volery
             out UIntPtr count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status volery_world_set_stepping(
+            WorldHandle world,
+            [MarshalAs(UnmanagedType.LPUTF8Str)] string stepping);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status volery_world_step(
             WorldHandle world,
             ulong steps);

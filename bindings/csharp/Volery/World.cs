@@ -76,6 +76,9 @@ namespace Volery
         /// <summary>Where the steps run, which never changes a result: "cpu", "gpu" or "auto".</summary>
         public void SetDevice(string device) => Check(volery_world_set_device(handle, device));
 
+        /// <summary>When the steps are computed: "immediate", or ahead of time, "background" or "sliced".</summary>
+        public void SetStepping(string stepping) => Check(volery_world_set_stepping(handle, stepping));
+
         /// <summary>Where the next step will run: "cpu", or a GPU's name.</summary>
         public string Device => Text((byte[] result, UIntPtr capacity, out UIntPtr count) =>
             volery_world_device(handle, result, capacity, out count));

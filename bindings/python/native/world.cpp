@@ -314,6 +314,7 @@ void bind_making(nb::class_<SharedWorld>& type) {
              shared (&World::restore)(self, span_of(bytes));
            })
       .def("checksum", shared(&World::checksum))
+      .def("set_stepping", shared(&World::set_stepping))
       .def("set_device", shared(&World::set_device))
       .def("device", shared(&World::device))
       .def("why_cpu", shared(&World::why_cpu))

@@ -19,7 +19,7 @@ FilePath: TypeAlias = "str | os.PathLike[str]"
 Keys: TypeAlias = Mapping[str, Any]
 SceneLike: TypeAlias = "Scene | FilePath | Keys"
 
-_NAMED_SECTIONS = ("species", "goals", "obstacles", "perches", "emitters", "sinks")
+_NAMED_SECTIONS = ("species", "goals", "obstacles", "perches", "emitters", "sinks", "observers")
 
 
 def _error(code: str, path: str, message: str) -> Error:

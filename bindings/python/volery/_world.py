@@ -169,6 +169,14 @@ class World(Boids):
     def __repr__(self) -> str:
         return f"<volery.World of {self.count:,} boids in {self.dimensions}D at step {self.steps}>"
 
+    def set_stepping(self, stepping: str) -> None:
+        """Chooses when steps are computed: "immediate", or ahead of time, "background" or "sliced".
+
+        Ahead of time, an edit acts as if it were made when `steps` next changes, and a checkpoint,
+        copy or checksum is of that moment. A copy or pickle of a world starts as "immediate".
+        """
+        self._native.set_stepping(stepping)
+
     def set_device(self, device: str) -> None:
         """Chooses where the steps run: "cpu", "gpu", or "auto" for a real GPU where it pays.
 

@@ -311,6 +311,8 @@ void apply_edits(World& world, const val& changes) {
   world.apply(edits);
 }
 
+void set_stepping(World& world, const std::string& stepping) { world.set_stepping(stepping); }
+
 val profile(World& world) {
   const Profile seconds = world.profile();
   val phases = val::object();
@@ -364,6 +366,7 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("get", kGuarded<get>)
       .function("set", kGuarded<set>)
       .function("apply", kGuarded<apply_edits>)
+      .function("setStepping", kGuarded<set_stepping>)
       .function("profile", kGuarded<profile>)
       .function("setScene", kGuarded<set_scene>)
       .function("setMesh", kGuarded<set_mesh>)

@@ -27,6 +27,7 @@ const KINDS: Record<string, string> = {
   perches: "Perch",
   emitters: "Emitter",
   sinks: "Sink",
+  observers: "Observer",
 };
 
 /** The item of a key, or within a species its state or trigger. */

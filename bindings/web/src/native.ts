@@ -55,6 +55,7 @@ export interface NativeWorld extends NativeKeys {
   time(): number;
   scene(): NativeScene;
   apply(edits: Edit[]): void;
+  setStepping(stepping: string): void;
   profile(): Record<string, number>;
   setScene(scene: NativeScene): void;
   read(buffers: t.Buffers): number;

@@ -29,6 +29,7 @@ export type Section =
   | "perches"
   | "emitters"
   | "sinks"
+  | "observers"
   | `species.${string}.${"states" | "triggers" | "pairs"}`;
 
 /** x, y, z. A 2D world reports 0 for z. */

@@ -112,6 +112,14 @@ export class World extends Keyed {
     this.native.apply(flatten(changes));
   }
 
+  /**
+   * With "sliced", each `advance` computes a part of the next step, and an edit acts as if it were
+   * made when `steps` next changes. WebAssembly has one thread, so "background" is the same.
+   */
+  setStepping(stepping: "immediate" | "sliced" | "background"): void {
+    this.native.setStepping(stepping);
+  }
+
   /** The seconds in each phase of the step since the last call. The first call gives zeros. */
   profile(): Record<string, number> {
     return this.native.profile();

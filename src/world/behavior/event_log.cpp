@@ -22,6 +22,26 @@ void EventLog::clear() {
   overflowed_ = false;
 }
 
+void EventLog::swap(EventLog& other) noexcept {
+  events_.swap(other.events_);
+  names_.swap(other.names_);
+  std::swap(step_, other.step_);
+  std::swap(steps_, other.steps_);
+  std::swap(time_, other.time_);
+  std::swap(overflowed_, other.overflowed_);
+}
+
+void EventLog::append(const EventLog& later) {
+  steps_ += later.steps_;
+  overflowed_ = overflowed_ || later.overflowed_ ||
+                (steps_ > 1 && events_.size() + later.events_.size() > kMaxEvents);
+  if (overflowed_) return;
+  for (Event event : later.events_) {
+    event.name = kept(event.name);
+    events_.push_back(event);
+  }
+}
+
 void EventLog::begin_step(std::uint64_t step, double time) {
   step_ = step;
   time_ = time;

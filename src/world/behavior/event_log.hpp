@@ -16,6 +16,10 @@ class EventLog {
   EventLog& operator=(const EventLog&) = delete;
 
   void clear();
+  void swap(EventLog& other) noexcept;
+
+  /// Adds the events of later steps.
+  void append(const EventLog& later);
   void reserve(std::size_t events);
 
   /// What is added from here on is of this step.

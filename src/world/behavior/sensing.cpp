@@ -29,7 +29,7 @@ void sweep_sink(const StepView& world, const Scans& scans, const SpeciesView& sp
     scans.list_runs(species.index, world.bounds.dimensions, point, reach, [&](Range run) {
       for (std::uint32_t slot = run.begin; slot < run.end; ++slot) {
         const Vec3f offset = species.position_at(slot) - point.low;
-        if (dot(offset, offset) > reach * reach ||
+        if (dot(offset, offset) > reach * reach || species.sleeps(slot) ||
             !sink.species[&species.role_at(slot) - world.species.data()])
           continue;
         const StepPath path(world, species, slot);

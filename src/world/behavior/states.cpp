@@ -42,6 +42,8 @@ bool enter_state(WorldState& world, BoidLocation boid, std::uint32_t state) {
   Flock& flock = world.boids.write_in_place()[boid.species];
   const Species& species = world.model.species[boid.species];
   flock.words(kState)[boid.slot] = state;
+  // It would otherwise coast on with the steering of its old state.
+  if (flock.keeps(kLodLevel)) flock.words(kLodLevel)[boid.slot] = kFullRate;
   reset_age(flock, boid.slot, world.clock.step);
   cancel_wait(flock, boid.slot);
   // A state that waits for an arrival would wait for ever if the boid were there already.
@@ -89,7 +91,7 @@ void leave_solids(WorldState& world, BoidLocation boid) {
 
 void reset_behavior(WorldState& world, BoidLocation boid, std::uint32_t state) {
   Flock& flock = world.boids.write_in_place()[boid.species];
-  for (const Column column : {kRecentEvents, kFooting, kSpot, kEnteringTank})
+  for (const Column column : {kRecentEvents, kFooting, kSpot, kEnteringTank, kLodLevel})
     if (flock.keeps(column)) flock.words(column)[boid.slot] = 0;
   if (flock.keeps(kState)) flock.words(kState)[boid.slot] = state;
   reset_age(flock, boid.slot, world.clock.step);

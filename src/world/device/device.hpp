@@ -25,6 +25,7 @@ class Device final : private FlockStore::Mirror {
   std::string name() const;
   std::string why_cpu() const;
   bool is_chosen() const;
+  bool is_cpu_only() const { return wanted_ == Wanted::kCpu; }
 
   /// Whether "gpu" was asked for, so that what can't run there has to be refused.
   bool is_required() const { return wanted_ == Wanted::kGpu && fault_.empty(); }

@@ -18,11 +18,12 @@ std::optional<Unsupported> unsupported_in(const Species& species, const Model& m
   for (const Pursuit& chase : species.chases)
     if (chase.reach > 0)
       return cpu_only(path("chases." + model.species[chase.other].name + ".catch"));
+  if (species.has_lod()) return cpu_only(path(species.may_coast() ? "lod.near" : "lod.far"));
   if (species.vision.rays > 0) return cpu_only(path("vision.rays"));
   if (species.count > gpu::kMaxBoids)
     return Unsupported{path("count"), fmt::format("{} is above the {} that can run on a GPU",
                                                   path("count"), gpu::kMaxBoids)};
-  if (SpeciesConstants(species, model).negligible < kUsuallyNegligible)
+  if (SpeciesConstants(species, model, model.dt).negligible < kUsuallyNegligible)
     return Unsupported{path("speed.max"),
                        fmt::format("world.size, or {} times world.dt, is too small for the same "
                                    "bits on a GPU; use smaller units",
@@ -58,7 +59,7 @@ std::optional<Unsupported> unsupported_on_gpu(const Goal& goal) {
 std::optional<Unsupported> unsupported_besides_places(const Model& model) {
   // This names every member of the model, so a new one doesn't compile until it is judged here.
   [[maybe_unused]] const auto& [bounds, dt, seed, wind, index, all_species, goals, obstacles,
-                                perches, emitters, sinks] = model;
+                                perches, emitters, sinks, observers] = model;
   if (!emitters.empty()) return cpu_only("emitters." + emitters[0].name);
   if (!sinks.empty()) return cpu_only("sinks." + sinks[0].name);
   for (const Species& species : all_species)

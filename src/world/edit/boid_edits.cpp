@@ -167,6 +167,26 @@ void update_boids(Engine& engine, std::span<const Boid> given,
   }
 }
 
+void update_fields(Engine& engine, std::size_t count,
+                   FunctionRef<BoidUpdate(std::size_t)> update_at) {
+  // The edits stay pending, since the updates may yet be refused.
+  const WorldState& world = engine.unsettled();
+  std::vector<Boid> boids(count);
+  std::vector<bool> keeps_position(count);
+  // One pass over the whole flock is faster than a search for each boid.
+  const bool is_bulk = count == world.boids.count();
+  if (is_bulk) read_boids(world, 0, boids);
+  for (std::size_t i = 0; i < count; ++i) {
+    const BoidUpdate given = update_at(i);
+    const Boid old = is_bulk && boids[i].id == given.id ? boids[i] : read_boid(world, given.id);
+    boids[i] = {given.id, given.species.value_or(old.species),
+                given.position.value_or(old.position), given.velocity.value_or(old.velocity),
+                given.mass.value_or(old.mass)};
+    keeps_position[i] = !given.position;
+  }
+  update_boids(engine, boids, [&](std::size_t i) -> bool { return keeps_position[i]; });
+}
+
 void set_species(Engine& engine, std::span<const Id> ids, std::uint32_t species) {
   const WorldState& world = engine.unsettled();
   const Species& to = world.model.species[species_index(world, species)];

@@ -19,6 +19,9 @@ void remove_boids(Engine& engine, std::span<const Id> ids);
 void update_boids(Engine& engine, std::span<const Boid> given,
                   FunctionRef<bool(std::size_t)> keeps_position);
 
+void update_fields(Engine& engine, std::size_t count,
+                   FunctionRef<BoidUpdate(std::size_t)> update_at);
+
 void set_species(Engine& engine, std::span<const Id> ids, std::uint32_t species);
 void set_state(Engine& engine, std::span<const Id> ids, std::string_view name);
 

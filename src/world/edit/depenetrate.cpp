@@ -55,8 +55,9 @@ void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock&
     will_move(slot);
     flock.set(kPosition, slot, to);
     dislodge(flock, slot);
-    // A push is drawn as motion, and a jump isn't.
-    if (from != position || to != carried.position) flock.set(kLastPosition, slot, to);
+    // A push is drawn as motion, and a jump isn't. No step would end a sleeping boid's motion.
+    if (from != position || to != carried.position || flock.word(kLodLevel, slot) >= kAsleep)
+      flock.set(kLastPosition, slot, to);
   };
   for (std::uint32_t first = slots.begin; first < slots.end; first += kMaxLanes) {
     const std::uint32_t count = std::min(slots.end - first, kMaxLanes);

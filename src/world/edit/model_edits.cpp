@@ -180,4 +180,22 @@ void copy_state(Engine& engine, Engine& other) {
   engine.unsettled().incidents = from.incidents;
 }
 
+void mirror_state(Engine& engine, Engine& other) {
+  WorldState& world = engine.unsettled();
+  // This names every member, so a new one doesn't compile until it is judged here.
+  auto& [runner, scans, kernels, model, handles, clock, origin_shift, boids, solids, goals, perches,
+         events, incidents, has_poses, has_animation] = other.unsettled();
+  engine.pending = {};
+  world.clock = clock;
+  world.origin_shift = origin_shift;
+  world.boids.copy_from(boids, runner);
+  world.solids.copy_from(solids);
+  world.goals = goals;
+  world.perches = perches;
+  world.events.swap(events);
+  world.incidents = incidents;
+  world.has_poses = has_poses;
+  world.has_animation = has_animation;
+}
+
 }  // namespace volery

@@ -35,4 +35,8 @@ void shift_origin(Engine& engine, Model model, Vec3d by);
 void load_state(Engine& engine, Model model, SavedState state);
 void copy_state(Engine& engine, Engine& other);
 
+/// A faster `copy_state`, from an engine that has the same model and has just stepped on the CPU.
+/// It takes the events too, and leaves the other's undefined.
+void mirror_state(Engine& engine, Engine& other);
+
 }  // namespace volery

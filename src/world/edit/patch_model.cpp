@@ -19,6 +19,7 @@ void swap_all_but_places(Model& model, ModelPatch& patch) {
   if (patch.perches) model.perches.swap(*patch.perches);
   if (patch.emitters) model.emitters.swap(*patch.emitters);
   if (patch.sinks) model.sinks.swap(*patch.sinks);
+  if (patch.observers) model.observers.swap(*patch.observers);
 }
 
 /// Tries the patch's species and sites in the world's own model, which spares a copy of that.

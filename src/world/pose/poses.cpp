@@ -2,6 +2,7 @@
 
 #include "world/pose/orientation.hpp"
 #include "world/pose/posture.hpp"
+#include "world/step/lod.hpp"
 
 namespace volery {
 namespace {
@@ -19,6 +20,13 @@ void reset_pose(WorldState& world, BoidLocation boid) {
   if (footing == kGrounded && flock.dimensions() == 3)
     lean_at_once(flock, boid.slot, world.solids_stopping(boid));
   flock.set(kAnimation, boid.slot, first_animation(footing));
+}
+
+void freeze_pose(Flock& flock, std::uint32_t slot) {
+  flock.set(kLastPosition, slot, flock.get(kPosition, slot));
+  flock.set(kLastFacing, slot, flock.get(kFacing, slot));
+  const Vec3f animation = flock.get(kAnimation, slot);
+  flock.set(kAnimation, slot, {animation[0], animation[1], 0});
 }
 
 void start_poses(WorldState& world) {
@@ -50,10 +58,12 @@ void update_poses(WorldState& world) {
     Flock& flock = world.boids.write_in_place()[species.index];
     flock.tidy_records();
     const PoseRates<float> rates = pose_rates_of(species, world.model.dt, flock.dimensions());
-    world.runner.for_ranges(flock.size(), 2048, [&](Range slots) {
-      if (species.states.empty() && !species.lands())
-        return update_orientations(flock, slots, rates);
-      update_postures(flock, slots, world.model, species, solids, world.perches);
+    world.runner.for_ranges(flock.size(), 2048, [&](Range part) {
+      for_each_awake_run(flock, part, [&](Range slots) {
+        if (species.states.empty() && !species.lands())
+          return update_orientations(flock, slots, rates);
+        update_postures(flock, slots, world.model, species, solids, world.perches);
+      });
     });
   }
 }

@@ -12,6 +12,9 @@ void start_animation(WorldState& world);
 /// For a boid that has no earlier pose to come from.
 void reset_pose(WorldState& world, BoidLocation boid);
 
+/// For a boid that stops taking steps, so that it is drawn at rest between them.
+void freeze_pose(Flock& flock, std::uint32_t slot);
+
 /// Follows the step just taken on the CPU, whose old state is in the back buffers.
 void update_poses(WorldState& world);
 

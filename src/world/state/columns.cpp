@@ -16,6 +16,9 @@ void keep_behavior_columns(Flock& flock, const Species& species) {
                 kRecentEvents);
   flock.keep_if(species.lands(), kFooting);
   flock.keep_if(species.ever(Gait::kPerch), kSpot);
+  flock.keep_if(species.has_lod(), kLodLevel);
+  for (const Column column : {kHeldSteering, kHeldMinSpeed, kHeldMaxSpeed})
+    flock.keep_if(species.may_coast(), column);
 }
 
 }  // namespace volery

@@ -6,12 +6,13 @@
 
 namespace volery {
 
-/// Whether it has states or a gait, which only the CPU runs.
+/// Whether it has states, a gait or a level of detail, which only the CPU runs.
 inline bool has_behavior_columns(const Species& species) {
-  return !species.states.empty() || species.lands();
+  return !species.states.empty() || species.lands() || species.has_lod();
 }
 
-/// Keeps the columns that its states, triggers and gaits need, and drops those that they don't.
+/// Keeps the columns that its states, triggers, gaits and level of detail need, and drops those
+/// that they don't.
 void keep_behavior_columns(Flock& flock, const Species& species);
 
 }  // namespace volery

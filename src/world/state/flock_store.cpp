@@ -107,6 +107,12 @@ void FlockStore::assign(std::vector<Flock> flocks, IdTable ids) {
   mark_shuffled();
 }
 
+void FlockStore::copy_from(const FlockStore& other, const Runner& runner) {
+  const std::span<Flock> flocks = write();
+  for (std::size_t i = 0; i < flocks.size(); ++i) flocks[i].copy_from(other.read()[i], runner);
+  ids_.copy_from(other.ids_);
+}
+
 std::span<const std::uint32_t> FlockStore::slots_by_id(std::size_t species,
                                                        const Runner& runner) const {
   const Flock& flock = read()[species];

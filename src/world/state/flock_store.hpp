@@ -86,6 +86,8 @@ class FlockStore {
   /// Makes sure that there are ids and memory for more boids, or throws.
   void reserve_ids(std::size_t more, int dimensions);
 
+  void skip_ids_to(std::uint64_t next_id) { ids_.skip_to(next_id); }
+
   /// Adds a boid that is all zero. Its id must be above all earlier ones.
   BoidLocation append(std::uint32_t species, std::uint32_t id);
 
@@ -105,6 +107,9 @@ class FlockStore {
 
   /// Replaces all boids. Whatever a device has is dropped.
   void assign(std::vector<Flock> flocks, IdTable ids);
+
+  /// Takes the boids of a store that has the same species, and reuses its own memory for them.
+  void copy_from(const FlockStore& other, const Runner& runner);
 
   /// A species' slots in the order of their ids. It takes no memory, and is good until any change.
   std::span<const std::uint32_t> slots_by_id(std::size_t species, const Runner& runner) const;

@@ -42,6 +42,12 @@ IdTable::Location IdTable::find(std::uint32_t id, std::span<const Flock> flocks)
   return locations_[wanted];
 }
 
+void IdTable::copy_from(const IdTable& other) {
+  ids_ = other.ids_;
+  next_id_ = other.next_id_;
+  regrouped();
+}
+
 void IdTable::reserve(std::size_t more) {
   const std::size_t total = ids_.size() + more;
   if (total > kMaxBoids) fail("a world holds at most {} boids, not {}", kMaxBoids, total);

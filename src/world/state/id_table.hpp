@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -25,6 +26,8 @@ class IdTable {
 
   std::uint32_t at(std::size_t rank) const { return ids_[rank]; }
 
+  bool contains(std::uint32_t id) const { return std::binary_search(ids_.begin(), ids_.end(), id); }
+
   /// Throws if no such boid lives.
   std::size_t rank(std::uint32_t id) const;
 
@@ -48,6 +51,12 @@ class IdTable {
 
   /// The id that the next boid gets. Ids are never reused.
   std::uint64_t next_id() const { return next_id_; }
+
+  /// Leaves the ids below this one unused.
+  void skip_to(std::uint64_t next_id) { next_id_ = std::max(next_id_, next_id); }
+
+  /// Leaves out the lookup tables, which are made again when they are needed.
+  void copy_from(const IdTable& other);
 
   /// Makes room for more boids, or throws if there are no ids or memory for them.
   void reserve(std::size_t more);

@@ -19,6 +19,11 @@ class Profiler {
     return work();
   }
 
+  /// Counts time that was spent elsewhere, if the timing is on.
+  void add(const Profile& other) {
+    for (const auto& [name, phase] : kProfilePhases) profile_.*phase += is_on_ ? other.*phase : 0;
+  }
+
   Profile take() {
     is_on_ = true;
     return std::exchange(profile_, {});

@@ -17,26 +17,52 @@ std::size_t step_grain(const StepView& world, const SpeciesView& species) {
   return species.size * effort < kWorthSharing ? kWorthSharing : 128;
 }
 
+/// The slots that a slice steers. They begin on a whole vector.
+Range slots_of(StepSlice slice, std::uint32_t boids) {
+  if (slice.count == 1) return {0, boids};
+  if (slice.is_first() || slice.is_last()) return {};
+  const Range vectors =
+      part_of({0, (boids + kMaxLanes - 1) / kMaxLanes}, slice.index - 1, slice.count - 2);
+  return {std::min(vectors.begin * kMaxLanes, boids), std::min(vectors.end * kMaxLanes, boids)};
+}
+
+bool all_perch(const SpeciesView& species) {
+  return species.footings && std::all_of(species.footings, species.footings + species.size,
+                                         [](std::uint32_t footing) { return footing == kPerched; });
+}
+
+void step_species(WorldState& world, const StepView& view, const Species& species, Range range) {
+  const SpeciesView& own = view.species[species.index];
+  const bool sit = all_perch(own);
+  const bool steer_ahead = view.steering_ahead && species.may_coast();
+  const std::uint32_t* spots = world.boids.read()[species.index].words(kSpot);
+  for_parts(world.runner, range.size(), sit ? 16384 : step_grain(view, own), [&](Range part) {
+    const Range slots{range.begin + part.begin, range.begin + part.end};
+    if (steer_ahead) world.kernels.step(*view.steering_ahead, species.index, slots);
+    world.kernels.step(view, species.index, slots);
+    if ((own.footings || own.entering_tank) && !sit)
+      step_gaits(view, species, world.perches, spots, slots);
+  });
+}
+
 }  // namespace
 
-void steer_and_move(WorldState& world, const StepView& view) {
+void steer_and_move(WorldState& world, const StepView& view, StepSlice slice) {
   world.boids.write_through_view();
-  SpeciesSet perched;
+  SpeciesSet unmoved;
   for (const Species& species : world.model.species) {
-    const Flock& flock = world.boids.read()[species.index];
-    const std::uint32_t* footings = flock.words(kFooting);
-    const bool all_perch =
-        footings && std::all_of(footings, footings + flock.size(),
-                                [](std::uint32_t footing) { return footing == kPerched; });
-    perched[species.index] = all_perch;
-    const std::size_t grain = all_perch ? 16384 : step_grain(view, view.species[species.index]);
-    for_parts(world.runner, flock.size(), grain, [&](Range slots) {
-      world.kernels.step(view, species.index, slots);
-      if ((footings || flock.keeps(kEnteringTank)) && !all_perch)
-        step_gaits(view, species, world.perches, flock.words(kSpot), slots);
-    });
+    const SpeciesView& own = view.species[species.index];
+    // After an earlier slice, a boid that is perched may have only just landed.
+    unmoved[species.index] = slice.count == 1 && !own.lod_levels && all_perch(own);
+    if (const Range slots = slots_of(slice, own.size); slots.size() > 0)
+      step_species(world, view, species, slots);
   }
-  world.boids.swap_buffers(perched);
+  if (!slice.is_last()) return;
+  const std::span<Flock> flocks = world.boids.write();
+  for (const SpeciesView& species : view.species)
+    for (const Column column : {kPosition, kVelocity})
+      flocks[species.species].copy_to_back(column, {species.size, flocks[species.species].size()});
+  world.boids.swap_buffers(unmoved);
 }
 
 }  // namespace volery

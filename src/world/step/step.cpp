@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "base/text.hpp"
 #include "world/behavior/emitters.hpp"
@@ -16,11 +17,15 @@ namespace {
 const StepView* build_index(Engine& engine, bool tries_gpu) {
   WorldState& world = engine.unsettled();
   keep_arrival_columns(world);
+  const std::vector<Species>& species = world.model.species;
+  if (std::any_of(species.begin(), species.end(), std::mem_fn(&Species::has_lod)))
+    return engine.profiler.time(&Profile::build_index,
+                                [&] { return &engine.cache.view(world, assign_lod(world)); });
   // The host sums up a flock that is followed as a whole, even for a GPU.
   const std::span<const SpeciesView> all = engine.cache.species();
   const bool is_needed =
       !tries_gpu || needs_sensing(world, engine.cache) ||
-      std::any_of(all.begin(), all.end(), [](auto& species) { return species.sees_whole_flock; });
+      std::any_of(all.begin(), all.end(), [](auto& each) { return each.sees_whole_flock; });
   return is_needed ? &engine.view() : nullptr;
 }
 
@@ -28,20 +33,22 @@ const StepView* build_index(Engine& engine, bool tries_gpu) {
 
 // The first two phases, apply_edits and build_index, are timed in `Engine`, since a query may run
 // them early.
-void step_once(Engine& engine) {
+void step_once(Engine& engine, StepSlice slice) {
   Profiler& profiler = engine.profiler;
-  WorldState& world = engine.committed();
+  WorldState& world = slice.is_first() ? engine.committed() : engine.unsettled();
   const double time_before = world.time();
   const bool tries_gpu = engine.device.is_chosen();
-  const StepView* view = build_index(engine, tries_gpu);
-
-  profiler.time(&Profile::sense, [&] { sense(world, engine.cache, view); });
+  if (slice.is_first()) {
+    const StepView* view = build_index(engine, tries_gpu);
+    profiler.time(&Profile::sense, [&] { sense(world, engine.cache, view); });
+  }
   profiler.time(&Profile::steer_and_move, [&] {
     if (tries_gpu && engine.device.step()) return;
     // A GPU that gave up may have changed the order of the boids.
-    steer_and_move(world, tries_gpu ? engine.view() : *view);
-    profiler.time(&Profile::update_poses, [&] { update_poses(world); });
+    steer_and_move(world, tries_gpu ? engine.view() : engine.cache.latest_view(), slice);
+    if (slice.is_last()) profiler.time(&Profile::update_poses, [&] { update_poses(world); });
   });
+  if (!slice.is_last()) return;
   ++world.clock.step;
   world.clock.left_over.reset();
   profiler.time(&Profile::resolve_events, [&] {
@@ -60,15 +67,18 @@ void step(Engine& engine, std::uint64_t steps) {
   for (std::uint64_t i = 0; i < steps; ++i) step_once(engine);
 }
 
-int advance(Engine& engine, double seconds, int max_steps) {
+double steps_in_frame(const Model& model, double seconds, int max_steps) {
   if (!std::isfinite(seconds) || seconds < 0)
     fail("advance takes a finite time of 0 seconds or more, not {}", seconds);
   if (max_steps < 0) fail("the most steps to advance must be 0 or more, not {}", max_steps);
-  // Frames that add up to a whole step, but for rounding, do give that step.
-  constexpr double kRounding = 1e-9;
+  return std::min(seconds / model.dt, 1e15);
+}
+
+int advance(Engine& engine, double seconds, int max_steps) {
   Clock& clock = engine.unsettled().clock;
-  const double due = std::min(clock.left_over.value_or(0) + seconds / engine.model().dt, 1e15);
-  const double whole = std::floor(due + kRounding);
+  const double due =
+      clock.left_over.value_or(0) + steps_in_frame(engine.model(), seconds, max_steps);
+  const double whole = std::floor(due + kStepRounding);
   const int steps = static_cast<int>(std::min<double>(whole, max_steps));
   step(engine, steps);
   clock.left_over = std::max(due - whole, 0.0);

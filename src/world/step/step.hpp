@@ -3,13 +3,20 @@
 #include <cstdint>
 
 #include "world/engine.hpp"
+#include "world/step/slice.hpp"
 
 namespace volery {
 
-/// Takes one step, whose events are added to those that there are.
-void step_once(Engine& engine);
+/// Takes one step, or a slice of one, whose events are added to those that there are.
+void step_once(Engine& engine, StepSlice slice = {});
 
 void step(Engine& engine, std::uint64_t steps);
+
+/// Frames that add up to a whole step, but for this much of one, do give that step.
+inline constexpr double kStepRounding = 1e-9;
+
+/// Refuses bad arguments of `World::advance`, and returns how many steps its seconds are.
+double steps_in_frame(const Model& model, double seconds, int max_steps);
 
 /// As `World::advance`.
 int advance(Engine& engine, double seconds, int max_steps);

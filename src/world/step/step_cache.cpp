@@ -107,7 +107,7 @@ void StepCache::view_roles(const Model& model, const Species& species) {
     SpeciesView& view = species_views_[role.index];
     view = {};
     static_cast<Behavior&>(view) = role;
-    static_cast<SpeciesConstants&>(view) = SpeciesConstants(role, model);
+    static_cast<SpeciesConstants&>(view) = SpeciesConstants(role, model, model.dt);
     view.acts = &role != &species || species.states.empty();
     view.flees = role.flees;
     view.chases = role.chases;
@@ -164,6 +164,7 @@ void StepCache::set_species(const WorldState& world, std::span<const std::uint32
 }
 
 void StepCache::view_scene(WorldState& world) {
+  view_.steering_ahead = nullptr;
   view_.dt = world.model.dt;
   view_.wind = Vec3f(world.model.wind);
   view_.shift = world.origin_shift;
@@ -189,6 +190,34 @@ const StepView& StepCache::view(WorldState& world) {
   });
   boids_version_ = world.boids.version();
   return view_;
+}
+
+const StepView& StepCache::view(WorldState& world, const LodPlan& lod) {
+  view_scene(world);
+  find_needs(world);
+  world.boids.sort([&](std::size_t species, Flock& flock, bool /*is_sorted*/) {
+    flock.with_first(lod.indexed[species], [&] {
+      indexes_[species].sort(flock, search_plan(world, species), world.scans, world.runner);
+      view_arrays(world, species, flock);
+    });
+  });
+  world.boids.edit_layout();  // A query needs all boids in the index, and has to sort them again.
+  if (lod.steer_ahead.any()) view_steering_ahead(world.model, lod.steer_ahead);
+  return view_;
+}
+
+void StepCache::view_steering_ahead(const Model& model, SpeciesSet steering) {
+  steering_ahead_views_ = species_views_;
+  steering_ahead_ = view_;
+  steering_ahead_.species = {steering_ahead_views_.data(), model.species.size()};
+  steering_ahead_.dt = model.dt * coasting_interval(model.dt);
+  steering_ahead_.holds_steering = true;
+  for (SpeciesView& view : steering_ahead_views_) {
+    view.state_views = &steering_ahead_views_[view.state_views - species_views_.data()];
+    if (steering[view.species])
+      static_cast<SpeciesConstants&>(view) = SpeciesConstants(view, model, steering_ahead_.dt);
+  }
+  view_.steering_ahead = &steering_ahead_;
 }
 
 const StepView& StepCache::view_without_boids(WorldState& world) {
@@ -280,6 +309,10 @@ void StepCache::view_arrays(const WorldState& world, std::size_t species, Flock&
   view.entering_tank = flock.words(kEnteringTank);
   view.recent_events = flock.words(kRecentEvents);
   view.footings = flock.words(kFooting);
+  view.lod_levels = flock.words(kLodLevel);
+  view.held_steering = flock.axes(kHeldSteering);
+  view.held_min_speeds = flock.array(kHeldMinSpeed);
+  view.held_max_speeds = flock.array(kHeldMaxSpeed);
   view.headcount = {};
   if (view.states && anyone_follows(world.model))
     for (const std::uint32_t each : std::span(view.states, view.size)) ++view.headcount[each];

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "world/state/world_state.hpp"
+#include "world/step/lod.hpp"
 
 namespace volery {
 
@@ -18,7 +19,13 @@ class StepCache {
   /// Sorts the flocks if they need it. The view is good until any change.
   const StepView& view(WorldState& world);
 
-  /// The same for a GPU, which sorts by itself: the species lack their arrays and indexes.
+  /// The same for a step at several levels of detail. It leaves out the dormant boids.
+  const StepView& view(WorldState& world, const LodPlan& lod);
+
+  /// What the last of those calls gave.
+  const StepView& latest_view() const { return view_; }
+
+  /// The view for a GPU, which sorts by itself: the species lack their arrays and indexes.
   const StepView& view_without_boids(WorldState& world);
   std::span<const SearchPlan> search_plans(const WorldState& world);
 
@@ -36,6 +43,7 @@ class StepCache {
 
  private:
   void view_roles(const Model& model, const Species& species);
+  void view_steering_ahead(const Model& model, SpeciesSet steering);
   void view_scene(WorldState& world);
   void view_goals(const WorldState& world);
   void find_needs(const WorldState& world);
@@ -43,12 +51,13 @@ class StepCache {
   void view_arrays(const WorldState& world, std::size_t species, Flock& flock);
   Totals sum_up(const SpeciesView& species, const Runner& runner);
 
-  StepView view_;
+  StepView view_, steering_ahead_;
   EventQueue event_queue_;
   std::vector<Index> indexes_;  ///< By species, as are the triggers and the plans.
   std::vector<std::vector<TriggerView>> trigger_views_;
   std::vector<SearchPlan> plans_;
   std::vector<SpeciesView> species_views_;  ///< By role, as are the rays and the pair rules.
+  std::vector<SpeciesView> steering_ahead_views_;
   std::vector<std::vector<Vec3f>> rays_;
   std::vector<std::vector<PairRuleView>> pair_rules_;
   std::vector<GoalView> goal_views_;

@@ -1,0 +1,152 @@
+#include "world/pipeline/pipeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "world/edit/model_edits.hpp"
+#include "world/pose/poses.hpp"
+#include "world/step/step.hpp"
+
+namespace volery {
+
+Pipeline::Pipeline(const Options& options, bool has_thread)
+    : has_thread_(has_thread),
+      stepper_(std::make_unique<Engine>(options)),
+      result_(std::make_unique<Engine>(options)) {
+  stepper_->profiler.take();  // This turns the timing on.
+}
+
+void Pipeline::drop_step() {
+  job_.reset();
+  log_.clear();
+  replayed_ = log_size_ = 0;
+  is_log_whole_ = false;
+}
+
+void Pipeline::start(Engine& front, int steps) {
+  std::vector<Replay> edits = std::exchange(log_, {});
+  const bool is_in_step = is_log_whole_;
+  drop_step();
+  if (!is_in_step) {
+    edits.clear();
+    copy_state(*stepper_, front);
+    copy_state(*result_, front);
+  }
+  job_.emplace(*stepper_, *result_, std::move(edits), steps, has_thread_);
+  is_log_whole_ = true;
+  may_use_ids_ = !front.model().emitters.empty();
+}
+
+bool Pipeline::catch_up(Engine& front) {
+  try {
+    job_->finish();
+    // A read starts to keep poses, and isn't recorded.
+    if (front.unsettled().has_poses && !result_->unsettled().has_poses)
+      log_.emplace_back([](Engine& engine) { start_poses(engine.unsettled()); });
+    if (front.unsettled().has_animation && !result_->unsettled().has_animation)
+      log_.emplace_back([](Engine& engine) { start_animation(engine.unsettled()); });
+  } catch (...) {
+    drop_step();
+    throw;
+  }
+  try {
+    for (; replayed_ < log_.size(); ++replayed_) log_[replayed_](*result_);
+    return true;
+  } catch (const std::exception&) {
+    drop_step();
+    return false;
+  }
+}
+
+void Pipeline::publish(Front& front, bool keeps_events) {
+  if (keeps_events) {
+    front->unsettled().events.append(result_->unsettled().events);
+    front->unsettled().events.swap(result_->unsettled().events);
+  }
+  front->profiler.add(stepper_->profiler.take());
+  std::swap(front->profiler, result_->profiler);
+  front.swap(result_);
+  front->unsettled().clock.left_over.reset();
+}
+
+void Pipeline::step(Front& front, std::uint64_t steps, bool keeps_events) {
+  if (!keeps_events) front->unsettled().events.clear();
+  for (std::uint64_t i = 0; i < steps; ++i) {
+    if (job_ && job_->steps() != 1) drop_step();
+    while (!job_ || !catch_up(*front)) start(*front, 1);
+    publish(front, keeps_events || i > 0);
+    owed_ = 0;
+    start(*front, 1);
+  }
+}
+
+int Pipeline::advance(Front& front, double seconds, int max_steps) {
+  const double frame = steps_in_frame(front->model(), seconds, max_steps);
+  // One long frame is a hitch, and two say that frames are long.
+  const double next_frame = std::min(frame, last_frame_);
+  if (frame > 0) last_frame_ = frame;
+  const auto steps_due_by_next_frame = [&](double owed) {
+    return static_cast<int>(std::clamp<double>(std::floor(owed + next_frame + kStepRounding), 1,
+                                               std::max(max_steps, 1)));
+  };
+  front->unsettled().events.clear();
+  if (job_ && job_->steps() > std::max(max_steps, 1)) drop_step();
+  if (!job_) {
+    owed_ = front->unsettled().clock.left_over.value_or(0);
+    start_poses(front->committed());
+    start(*front, steps_due_by_next_frame(0));
+  }
+
+  int steps = job_->steps();
+  owed_ += frame;
+  bool is_complete = false;
+  try {
+    is_complete = job_->poll(owed_ / steps + kStepRounding);
+  } catch (...) {
+    drop_step();
+    throw;
+  }
+  if (is_complete && max_steps > 0 && owed_ + kStepRounding >= steps && catch_up(*front)) {
+    publish(front, false);
+    owed_ = std::clamp(owed_ - steps, 0.0, std::max(next_frame, 1.0));
+    start(*front, steps_due_by_next_frame(owed_));
+  } else {
+    // The time for which a step is late is dropped.
+    owed_ = std::min<double>(owed_, std::exchange(steps, 0));
+  }
+  front->unsettled().clock.left_over = std::min(owed_, 1.0);
+  return steps;
+}
+
+void Pipeline::record(Engine& front, std::size_t boids, FunctionRef<Replay()> make) {
+  if (!job_) return;
+  try {
+    log_.push_back(make());
+    log_size_ += 1 + boids;
+    // The log of a world that is edited and never advanced would grow for ever.
+    const std::size_t limit = 16384 + 16 * front.unsettled().boids.count();
+    if (log_size_ <= limit || (job_->has_thread() && !job_->poll(0)) || !catch_up(front)) return;
+    log_.clear();
+    replayed_ = log_size_ = 0;
+    is_log_whole_ = false;
+  } catch (const std::exception&) {
+    drop_step();
+  }
+}
+
+bool Pipeline::reserve_ids(Engine& front) {
+  if (!job_ || !may_use_ids_ || !catch_up(front)) return true;
+  const std::uint64_t next = result_->unsettled().boids.ids().next_id();
+  front.unsettled().boids.skip_ids_to(next);
+  return next == front.unsettled().boids.ids().next_id();
+}
+
+Engine& Pipeline::latest(Engine& front) {
+  const DefaultFloats floats;
+  record(front, 0, [] { return [](Engine& engine) { engine.committed(); }; });
+  if (!job_ || !catch_up(front)) return front;
+  result_->unsettled().clock.left_over = front.unsettled().clock.left_over;
+  return *result_;
+}
+
+}  // namespace volery
