@@ -125,7 +125,7 @@ endif()
 # stores, and stall.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12
    AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
+  file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp world/*/*.cpp)
   foreach(source IN LISTS cpu_sources)
     file(STRINGS ${source} is_kernel REGEX "^#include <hwy/foreach_target")
     if(is_kernel)

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "volery/export.h"
 
@@ -45,7 +46,14 @@ enum class MatrixLayout : std::uint8_t {
   kRows2x4,     ///< 8 floats, for a 2D world and a model that faces +X: a 2D MultiMesh.
 };
 
-/// What `World::read` fills, in id order.
+/// a, b, c and d. A point is on its inner side where `a x + b y + c z + d` is 0 or more.
+using ClipPlane = std::array<float, 4>;
+
+struct BoundingBox {
+  Vector low{}, high{};
+};
+
+/// What `World::read` fills, in id order unless `any_order` or `frustum` is set.
 struct Buffers {
   std::size_t capacity = 0;  ///< How many entries each buffer has room for.
   Strided<Id> ids{};
@@ -60,6 +68,26 @@ struct Buffers {
   std::optional<std::uint32_t> only_species{};  ///< Its index or handle.
   /// How far through the last step the poses are, from 0 to 1, in place of what `advance` left.
   std::optional<double> interpolation{};
+
+  /// Eight floats that lead back to the start of the last step, for a vertex shader that
+  /// interpolates. With this buffer, all others hold the end of that step.
+  ///
+  /// - 0 to 2: the travel in the step, the short way across a wrapped edge.
+  /// - 3: the cycles by which the animation's phase advanced.
+  /// - 4 to 6: x, y and z of the unit quaternion, with w >= 0, that turns the model back in its own
+  ///   axes. The rotation at the start is the one at the end times this.
+  /// - 7: the change of the animation's effort.
+  Strided<float> motion{};
+  /// Writes the boids in the order in which they are stored, which is faster. That order changes
+  /// with any step, edit or query.
+  bool any_order = false;
+  /// Up to 16 planes in the host's axes, which imply `any_order`. A boid is left out if it ends the
+  /// step farther outside one of them than `margin` plus its speed times `world.dt`.
+  std::span<const ClipPlane> frustum{};
+  float margin = 0;
+  /// Receives the box around the positions of the boids that were read and, with `motion`, around
+  /// where they came from. It is in the host's axes, and all zero if there were none.
+  BoundingBox* bounds = nullptr;
 };
 
 /// What else `World::read` can fill, with the capacity and the choice of species of its `Buffers`.

@@ -228,6 +228,8 @@ VOLERY_API int32_t volery_world_dimensions(const volery_world* world);
 VOLERY_API size_t volery_world_count(const volery_world* world);
 VOLERY_API uint64_t volery_world_steps(const volery_world* world);
 VOLERY_API double volery_world_time(const volery_world* world);
+/// How far through the last step a frame should be drawn, from 0 to 1.
+VOLERY_API double volery_world_interpolation(const volery_world* world);
 /// The world's own scene, for getting keys. It lives as long as the world: don't destroy it.
 VOLERY_API const volery_scene* volery_world_scene(const volery_world* world);
 
@@ -346,9 +348,24 @@ typedef struct volery_buffers {
   /// up to 0.2 on foot and from 0.3 to 1 in the air; the state; and the boid's own number in [0,
   /// 1).
   volery_strided animation;
+  /// Eight floats that lead back to the start of the last step, for a vertex shader: the travel's
+  /// x, y and z, and the phase's advance; then x, y and z of the quaternion that turns the model
+  /// back, and the effort's change. With this buffer, all others hold the end of that step.
+  volery_strided motion;
+  uint32_t any_order;  ///< Other than 0 gives up id order, which is faster.
+  float margin;        ///< How far outside `frustum` a boid is still read, besides a step's travel.
+  /// Up to 16 planes of four floats, in the host's axes. A point is inside where a x + b y + c z +
+  /// d >= 0 for each. They imply `any_order`.
+  const float* frustum;
+  size_t plane_count;
+  /// Null, or six floats for the low and the high corner of the box around the positions that are
+  /// read and, with `motion`, around where they came from.
+  float* bounds;
 } volery_buffers;
 
-/// Fills the buffers in id order, and sets `count` to the boids that are, or would be, written.
+/// Fills the buffers, in id order by default, and sets `count` to the boids that were written.
+/// Without any buffer or with too little room, `count` is the capacity that is needed, which
+/// includes the boids outside a frustum.
 VOLERY_API volery_status volery_world_read(volery_world* world, const volery_buffers* buffers,
                                            size_t* count);
 VOLERY_API volery_status volery_world_boid(const volery_world* world, volery_id id,

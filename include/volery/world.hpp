@@ -223,6 +223,9 @@ class VOLERY_API World {
   std::size_t count(std::uint32_t species) const;
   std::uint64_t steps() const;
   double time() const;  ///< Simulated seconds.
+  /// How far through the last step a frame should be drawn, from 0 to 1. It is the fraction of a
+  /// step that `advance` has left over, and 1 after `step`.
+  double interpolation() const;
 
   const Scene& scene() const;
 

@@ -44,6 +44,11 @@ volery::Buffers take_buffers(const volery_buffers& given) {
       .layout = static_cast<volery::MatrixLayout>(given.layout),
       .scale = given.scale == 0 ? 1 : given.scale,
       .convention = take_convention(given.convention),
+      .motion = take_strided<float>(given.motion),
+      .any_order = given.any_order != 0,
+      .frustum = c::array(reinterpret_cast<const volery::ClipPlane*>(given.frustum),
+                          given.plane_count, "the frustum"),
+      .margin = given.margin,
   };
   if (given.only_species > 0) buffers.only_species = given.only_species - 1;
   return buffers;
@@ -53,9 +58,9 @@ volery::Buffers take_buffers(const volery_buffers& given) {
 const void* any_buffer(const volery_buffers& given) {
   for (const volery_strided& buffer :
        {given.ids, given.species, given.positions, given.velocities, given.rotations,
-        given.matrices, given.states, given.animation})
+        given.matrices, given.states, given.animation, given.motion})
     if (buffer.data) return buffer.data;
-  return nullptr;
+  return given.bounds;
 }
 
 void give_neighbors(const volery_world& world, volery_neighbor* out, size_t capacity,
@@ -78,11 +83,15 @@ volery_status volery_world_read(volery_world* world, const volery_buffers* buffe
   return c::call([&] {
     volery::World& source = c::world_of(world);
     const auto given = c::take_struct(buffers, "volery_buffers");
-    const volery::Buffers taken = take_buffers(given);
+    volery::Buffers taken = take_buffers(given);
     const size_t needed = taken.only_species ? source.count(*taken.only_species) : source.count();
-    if (c::has_room(any_buffer(given), given.capacity, needed, count))
-      source.read(taken,
-                  {take_strided<uint32_t>(given.states), take_strided<float>(given.animation)});
+    if (!c::has_room(any_buffer(given), given.capacity, needed, count)) return;
+    volery::BoundingBox box;
+    if (given.bounds) taken.bounds = &box;
+    c::give(count, source.read(taken, {take_strided<uint32_t>(given.states),
+                                       take_strided<float>(given.animation)}));
+    if (given.bounds)
+      std::copy_n(box.high.begin(), 3, std::copy_n(box.low.begin(), 3, given.bounds));
   });
 }
 

@@ -151,6 +151,9 @@ int32_t volery_world_dimensions(const volery_world* world) {
 size_t volery_world_count(const volery_world* world) { return world ? world->world.count() : 0; }
 uint64_t volery_world_steps(const volery_world* world) { return world ? world->world.steps() : 0; }
 double volery_world_time(const volery_world* world) { return world ? world->world.time() : 0; }
+double volery_world_interpolation(const volery_world* world) {
+  return world ? world->world.interpolation() : 0;
+}
 
 const volery_scene* volery_world_scene(const volery_world* world) {
   return world ? reinterpret_cast<const volery_scene*>(&world->world.scene()) : nullptr;

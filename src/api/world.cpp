@@ -83,6 +83,7 @@ int World::dimensions() const { return engine_->model().bounds.dimensions; }
 std::size_t World::count() const { return engine_->unsettled().boids.count(); }
 std::uint64_t World::steps() const { return engine_->unsettled().clock.step; }
 double World::time() const { return engine_->unsettled().time(); }
+double World::interpolation() const { return engine_->unsettled().clock.left_over.value_or(1); }
 const Scene& World::scene() const { return scene_; }
 
 std::size_t World::count(std::uint32_t species) const {

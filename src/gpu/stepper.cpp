@@ -2,7 +2,7 @@
 
 #include "gpu/packet.hpp"
 // The header above must come first.
-#include "rules/pose_rates.hpp"
+#include "rules/pose-inl.hpp"
 #include "rules/step-inl.hpp"
 
 namespace volery::gpu {
@@ -19,10 +19,6 @@ template <int D>
 void record_heading(const Columns& boids, const Words& slot) {
   const Vectors<D> heading = unit(load<D>(boids.front(kVelocity), slot));
   for (int k = 0; k < D; ++k) store(heading[k], boids.array(kHeading, k), slot);
-}
-
-Vec3<Floats> load_vector(const Axes& axes, const Words& slot) {
-  return {load(axes[0], slot), load(axes[1], slot), axes[2] ? load(axes[2], slot) : zero()};
 }
 
 }  // namespace
@@ -166,35 +162,35 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
 /// Updates each boid's orientation and animation state. The new record is written at the boid's own
 /// slot, which keeps the records in order.
 void Stepper::update_poses(Queue& queue, const StepView& world, const SpeciesView& view) {
-  const PoseRates<float> usual = pose_rates_of(view, world.dt, columns_.dimensions());
+  const int dimensions = columns_.dimensions();
+  const PoseRates<float> usual = pose_rates_of(view, world.dt, dimensions);
   queue.run(posing_, view.size, [&](const Words& slot) {
-    const PoseRates<Floats> rates{broadcast(usual.leveling),  broadcast(usual.banking),
-                                  broadcast(usual.hard_turn), broadcast(usual.steepest),
-                                  broadcast(usual.beat),      broadcast(usual.per_climb),
-                                  broadcast(usual.per_gain)};
+    const PoseRates<Floats> rates = broadcast_rates(usual);
     const Array<float> records(columns_.records(Columns::kFront)),
         next(columns_.records(Columns::kBack));
     const Words record = load(columns_.array<std::uint32_t>(kRecord), slot) * kRecordOffsets.back();
+    // Each of these takes the four floats that begin with a column. The bank follows the position.
     const auto get = [&](Column column) {
       const Words first = record + kRecordOffsets[column];
-      return Vec3<Floats>{records[first], records[first + 1], records[first + 2]};
+      return Quads{records[first], records[first + 1], records[first + 2], records[first + 3]};
     };
-    const auto set = [&](Column column, const Vec3<Floats>& value) {
-      for (int k = 0; k < cells_of(column, 3); ++k)
+    const auto set = [&](Column column, const Quads& value) {
+      for (int k = 0; k < 4; ++k)
         next.set(slot * kRecordOffsets.back() + (kRecordOffsets[column] + k), value[k]);
     };
-    const Vec3<Floats> velocity = load_vector(view.next_velocities, slot);
-    const Vec3<Floats> change = velocity - load_vector(columns_.axes(kVelocity), slot);
-    const Vec3<Floats> before = get(kFacing), facing = facing_along(velocity, before);
-    Vec3<Floats> up = get(kUp);
-    if (columns_.dimensions() == 3)
-      up = level_out(carry(up, before, facing), facing, rates.leveling);
-    set(kBank, Vec3<Floats>::splat(next_bank(get(kBank)[0], change, up, facing, rates)));
-    set(kAnimation, next_beat(get(kAnimation), velocity, change, facing, rates));
-    set(kFacing, facing);
-    set(kUp, up);
-    set(kLastFacing, before);
-    set(kLastPosition, load_vector(columns_.axes(kPosition), slot));
+    const Vectors<3> velocity = load_xyz(view.next_velocities, slot);
+    const Vectors<3> change = velocity - load_xyz(columns_.axes(kVelocity), slot);
+    const Quads last = get(kRotation), animation = get(kAnimation);
+    const Floats last_bank = records[record + kRecordOffsets[kBank]];
+    const Frames frames =
+        face_velocity(frames_of(last, last_bank, dimensions), velocity, rates.leveling, dimensions);
+    const Floats bank = next_bank(last_bank, change, frames, rates);
+    set(kRotation, rotation_of(frames, bank, last));
+    set(kLastRotation, last);
+    set(kLastPosition, quads_of(load_xyz(columns_.axes(kPosition), slot), bank));
+    set(kAnimation,
+        next_animation(animation, wingbeats(animation, velocity, change, frames.facing, rates),
+                       rates));
     store(slot, columns_.array<std::uint32_t>(kRecord, 0, Columns::kBack), slot);
   });
 }

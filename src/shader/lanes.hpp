@@ -42,9 +42,6 @@ void store(const Value<T>& x, T* array, const Slot& slot) {
 inline Mask equal(const Words& a, const Words& b) { return a == b; }
 inline Mask closer(const Floats& a, const Floats& b) { return a < b; }
 inline Floats masked(const Mask& mask, const Floats& x) { return select(mask, x, 0.F); }
-inline Floats pick(const Mask& mask, const Floats& a, const Floats& b) {
-  return select(mask, a, b);
-}
 inline void add_if(const Mask& mask, Floats& sum, const Floats& x) {
   sum = select(mask, sum + x, sum);
 }

@@ -14,8 +14,8 @@ namespace volery {
 /// Both types take four bytes. These values are part of the checkpoint format.
 enum class CellType : std::uint8_t { kFloat = 0, kWord = 1 };
 
-/// How many four-byte cells a column has per boid.
-enum class Width : std::uint8_t { kOne, kPerAxis, kThree };
+/// How many four-byte cells a column has per boid. Only a cold one can have four.
+enum class Width : std::uint8_t { kOne, kPerAxis, kThree, kFour };
 
 enum class Storage : std::uint8_t {
   kHot,      ///< Read by kernels: one array per component, reordered by every sort.
@@ -77,14 +77,13 @@ struct ColumnInfo {
   /* The normalized velocity, and the effective mass: the boid's own or else its species'. */      \
   ROW(kHeading,      "heading",       kFloat, kPerAxis, kDerived, false, 0)                        \
   ROW(kMass,         "actual mass",   kFloat, kOne,     kDerived, false, 0)                        \
-  /* For drawing: tan(bank angle), the forward and up unit vectors, and the previous pose. */      \
-  ROW(kBank,         "bank",          kFloat, kOne,     kCold,    true,  2)                        \
-  ROW(kFacing,       "facing",        kFloat, kThree,   kCold,    true,  2)                        \
-  ROW(kUp,           "up",            kFloat, kThree,   kCold,    true,  2)                        \
-  ROW(kLastFacing,   "last facing",   kFloat, kThree,   kCold,    true,  2)                        \
+  /* For drawing: quaternions now and a step ago, the position then, and tan(bank angle). */       \
+  ROW(kRotation,     "rotation",      kFloat, kFour,    kCold,    true,  2)                        \
+  ROW(kLastRotation, "last rotation", kFloat, kFour,    kCold,    true,  2)                        \
   ROW(kLastPosition, "last position", kFloat, kThree,   kCold,    true,  kFarthest)                \
-  /* Animation state: the cycle's phase, the effort, and the last step's change of phase. */       \
-  ROW(kAnimation,    "gesture",       kFloat, kThree,   kCold,    true,  1)
+  ROW(kBank,         "bank",          kFloat, kOne,     kCold,    true,  2)                        \
+  /* The phase of the beat or stride, the effort, and the last step's change of each. */           \
+  ROW(kAnimation,    "animation",     kFloat, kFour,    kCold,    true,  64)
 // clang-format on
 
 #define VOLERY_CONSTANT_OF(constant, ...) constant,
@@ -104,7 +103,8 @@ inline constexpr auto kAllColumns = [] {
 
 constexpr int cells_of(Column column, int dimensions) {
   const Width width = kColumnInfo[column].width;
-  return width == Width::kOne ? 1 : width == Width::kThree ? 3 : dimensions;
+  if (width == Width::kPerAxis) return dimensions;
+  return width == Width::kOne ? 1 : width == Width::kThree ? 3 : 4;
 }
 
 constexpr Column column_of(Trait trait) {

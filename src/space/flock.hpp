@@ -98,15 +98,15 @@ class Flock {
     return const_cast<Flock*>(this)->cells<const T>(column, axis);
   }
 
-  /// These read and write a float column as a vector. A column that isn't kept reads as 0, and
-  /// ignores writes.
+  /// These read and write a float column as a vector, up to its third cell. A column that isn't
+  /// kept reads as 0, and ignores writes.
   Vec3f get(Column column, std::uint32_t slot) const {
     Vec3f value;
-    for (int k = 0; k < kept_cells(column); ++k) value[k] = cells(column, k)[slot];
+    for (int k = 0; k < std::min(kept_cells(column), 3); ++k) value[k] = cells(column, k)[slot];
     return value;
   }
   void set(Column column, std::uint32_t slot, Vec3f value) {
-    for (int k = 0; k < kept_cells(column); ++k) cells(column, k)[slot] = value[k];
+    for (int k = 0; k < std::min(kept_cells(column), 3); ++k) cells(column, k)[slot] = value[k];
   }
 
   /// Each hot column has a back buffer, which takes its new state while the old is being read.

@@ -20,6 +20,24 @@ void draw(World& world, std::size_t capacity) {
              {.animation = {animation.data()}});
 }
 
+/// Reads as a renderer that uploads once a step does, and only the boids on one side of a point.
+void upload(World& world, Vector point) {
+  const std::size_t capacity = world.count();
+  std::vector<float> positions(3 * capacity), motion(8 * capacity), animation(4 * capacity);
+  const ClipPlane side{1, 0, 0, -point[0]};
+  BoundingBox box;
+  const std::size_t count = world.read({.capacity = capacity,
+                                        .positions = {positions.data()},
+                                        .motion = {motion.data()},
+                                        .frustum = {&side, 1},
+                                        .bounds = &box},
+                                       {.animation = {animation.data()}});
+  for (std::size_t i = 0; i < 3 * count; ++i)
+    for (const float x : {positions[i], positions[i] - motion[i / 3 * 8 + i % 3]})
+      if (!(x >= box.low[i % 3] && x <= box.high[i % 3]))
+        throw std::logic_error("a boid is outside the box that was read");
+}
+
 }  // namespace
 
 /// A call that is described by its own source.
@@ -163,7 +181,8 @@ Call Caller::read() {
         VOLERY_CALL(Found found; world.within(from, 3, found)),
         VOLERY_CALL(Found found; world.nearest(from, 3, found)), VOLERY_CALL(world.pairs()),
         VOLERY_CALL(world.warnings()), VOLERY_CALL(world.profile()), VOLERY_CALL(measure(world)),
-        VOLERY_CALL(world.boids())
+        VOLERY_CALL(world.boids()), VOLERY_CALL(upload(world, from)),
+        VOLERY_CALL(world.interpolation())
   });
 }
 
@@ -187,6 +206,7 @@ Call Caller::mistake() {
         VOLERY_CALL(world.boid(kNobody)), VOLERY_CALL(world.state(kNobody)),
         VOLERY_CALL(world.endings(kNobody)), VOLERY_CALL(world.explain(kNobody)),
         VOLERY_CALL(world.read({.only_species = 200})), VOLERY_CALL(world.cast({}, {}, -1)),
+        VOLERY_CALL(world.read({.capacity = world.count(), .margin = NAN})),
         VOLERY_CALL(Found found; world.within({}, -1, found)), VOLERY_CALL(world.pairs(-1)),
         VOLERY_CALL(world.placement(species)), VOLERY_CALL(measure(world, "none")),
         VOLERY_CALL(measure(world, "", -1)), VOLERY_CALL(correlation(world, "", 0)),

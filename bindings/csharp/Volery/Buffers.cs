@@ -87,7 +87,7 @@ namespace Volery
         }
     }
 
-    /// <summary>What <c>World.Read</c> fills, in id order. Each buffer may be left out.</summary>
+    /// <summary>What <c>World.Read</c> fills, in id order by default. Each buffer may be left out.</summary>
     public struct Buffers
     {
         /// <summary>One 32-bit whole number for each boid.</summary>
@@ -107,13 +107,38 @@ namespace Volery
         /// <summary>Leaves out the boids of all other species.</summary>
         public uint? OnlySpecies;
 
+        /// <summary>
+        /// Eight floats that lead back to the start of the last step, for a vertex shader: the
+        /// travel and the phase's advance, and then the turn back and the effort's change. With this
+        /// buffer, all others hold the end of that step.
+        /// </summary>
+        public Strided Motion;
+        /// <summary>Gives up id order, which is faster.</summary>
+        public bool AnyOrder;
+        /// <summary>
+        /// Up to 16 planes of four floats, such as Unity's Plane[], whose normals point inward. Boids
+        /// outside are left out, and the others come in any order.
+        /// </summary>
+        public Array Frustum;
+        /// <summary>How far outside the frustum a boid is still read, besides a step's travel.</summary>
+        public float Margin;
+        /// <summary>Two entries, which receive the low and the high corner of what was read.</summary>
+        public Vector[] Bounds;
+
         internal int FillFrom(WorldHandle world)
         {
+            if (Bounds != null && Bounds.Length != 2)
+                throw new ArgumentException("Expected room for two corners.", nameof(Bounds));
+            long planeBytes = Frustum == null ? 0 : Frustum.LongLength * Pinned.ElementSize(Frustum);
+            if (Frustum != null && !(Frustum is float[]) && Pinned.ElementSize(Frustum) != 16 || planeBytes % 16 != 0)
+                throw new ArgumentException("Expected four floats for each plane.", nameof(Frustum));
             using (Pinned ids = new Pinned(Ids.Array), species = new Pinned(Species.Array),
                    positions = new Pinned(Positions.Array),
                    velocities = new Pinned(Velocities.Array),
                    rotations = new Pinned(Rotations.Array), matrices = new Pinned(Matrices.Array),
-                states = new Pinned(States.Array), animation = new Pinned(Animation.Array))
+                   states = new Pinned(States.Array), animation = new Pinned(Animation.Array),
+                   motion = new Pinned(Motion.Array), frustum = new Pinned(Frustum),
+                   bounds = new Pinned(Bounds))
             {
                 long capacity = int.MaxValue;
                 int matrixSize = Layout == MatrixLayout.Rows2x4 ? 32 : Layout == MatrixLayout.Rows3x4 ? 48 : 64;
@@ -128,11 +153,17 @@ namespace Volery
                     Matrices = Matrices.ToNative(matrices, matrixSize, ref capacity),
                     States = States.ToNative(states, 4, ref capacity),
                     Animation = Animation.ToNative(animation, 16, ref capacity),
+                    Motion = Motion.ToNative(motion, 32, ref capacity),
                     Capacity = (UIntPtr)capacity,
                     Layout = (uint)Layout,
                     Scale = Scale,
                     Convention = (uint)Convention,
                     OnlySpecies = checked(OnlySpecies + 1) ?? 0,
+                    AnyOrder = AnyOrder ? 1u : 0u,
+                    Margin = Margin,
+                    Frustum = frustum.Address,
+                    PlaneCount = (UIntPtr)(planeBytes / 16),
+                    Bounds = bounds.Address,
                 };
                 Native.Check(Native.volery_world_read(world, ref native, out UIntPtr count));
                 return (int)count;

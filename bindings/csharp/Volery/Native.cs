@@ -75,6 +75,12 @@ namespace Volery
         public uint OnlySpecies;
         public NativeStrided States;
         public NativeStrided Animation;
+        public NativeStrided Motion;
+        public uint AnyOrder;
+        public float Margin;
+        public IntPtr Frustum;
+        public UIntPtr PlaneCount;
+        public IntPtr Bounds;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -424,6 +430,10 @@ namespace Volery
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern double volery_world_time(
+            WorldHandle world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern double volery_world_interpolation(
             WorldHandle world);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -97,6 +97,8 @@ namespace Volery
         public int Count => (int)volery_world_count(handle);
         public ulong Steps => volery_world_steps(handle);
         public double Time => volery_world_time(handle);
+        /// <summary>How far through the last step a frame should be drawn, from 0 to 1.</summary>
+        public double Interpolation => volery_world_interpolation(handle);
 
         /// <summary>A copy of the world's scene, for getting keys or for <c>SetScene</c>.</summary>
         public Scene Scene()

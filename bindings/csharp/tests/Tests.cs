@@ -191,6 +191,29 @@ static class Tests
         Equal(Convention.ZUp.ToScene(new Vector(1, -3, 2), 3), new Vector(1, 2, 3));
     }
 
+    public static void AFrustumLeavesBoidsOutAndMotionLeadsBack()
+    {
+        var scene = Scene.FromText("world = { size = [99, 99], dt = 1 }\nspecies.a.steering = 'none'");
+        var world = new World(scene, new[]
+        {
+            new Boid { Id = 0, Position = new Vector(10, 10, 0) },
+            new Boid { Id = 1, Position = new Vector(60, 10, 0), Velocity = new Vector(2, 3, 0) },
+        });
+        var motion = new float[16];
+        var buffers = new Buffers
+        {
+            Motion = motion, Frustum = new float[] { 1, 0, 0, -50 }, Bounds = new Vector[2],
+        };
+        world.Read(buffers);
+        world.Advance(1.5);
+        Equal(world.Read(buffers), 1);
+        Equal(world.Interpolation, 0.5);
+        Same(motion.Take(3), 2, 3, 0);
+        Equal(buffers.Bounds[0], new Vector(60, 10, 0));
+        Equal(buffers.Bounds[1], new Vector(62, 13, 0));
+        Throws<ArgumentException>(() => world.Read(new Buffers { Frustum = new float[3] }));
+    }
+
     public static void BoidsAreAddedMovedPushedFoundAndRemoved()
     {
         World world = Three();

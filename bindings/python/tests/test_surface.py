@@ -148,7 +148,10 @@ PYTHON = Binding(
         "An exception carries its message.": "message",
         "The garbage collector frees them.": "scene_destroy world_destroy",
     },
-    absent={"Keys are set by path.": "world_set_item"},
+    absent={
+        "Keys are set by path.": "world_set_item",
+        "It feeds no vertex shader.": "world_interpolation",
+    },
 )
 
 JAVASCRIPT = Binding(
@@ -250,7 +253,7 @@ GODOT = Binding(
         "Points are global.": "to_host to_scene world_shift_origin",
         "No method changes these.": "world_update world_set_forces world_teleport",
         "No method reads these.": "world_count world_steps world_trait world_endings "
-        "world_pairs world_placement world_explain",
+        "world_pairs world_placement world_explain world_interpolation",
         "It takes no measures.": "world_polarization world_measure world_correlation "
         "frame_measure frame_correlation",
     },

@@ -72,6 +72,7 @@ int advance(World& world, const val& seconds, const val& most_steps) {
 int dimensions(const World& world) { return world.dimensions(); }
 double steps(const World& world) { return static_cast<double>(world.steps()); }
 double seconds(const World& world) { return world.time(); }
+double interpolation(const World& world) { return world.interpolation(); }
 Scene scene(const World& world) { return world.scene(); }
 World copy(const World& world) { return world; }
 Handle handle(const World& world, const std::string& path) { return world.handle(path); }
@@ -116,55 +117,80 @@ void set_heights(World& world, const std::string& name, const val& heights, cons
 template <class T>
 class Outlet {
  public:
-  Outlet(const val& request, const char* name, std::size_t length) : array_(request[name]) {
+  Outlet(const val& request, const char* name, std::size_t entries, std::size_t width = 1)
+      : array_(request[name]), width_(width) {
     if (array_.isUndefined()) return;
     const char* type = std::is_same_v<T, float> ? "Float32Array" : "Uint32Array";
     if (!array_.instanceof (val::global(type))) fail("{} must be a {}", name, type);
-    if (const auto room = array_["length"].template as<std::size_t>(); room < length)
-      fail("{} has room for {} numbers, but needs {}", name, room, length);
-    numbers_.resize(length);
+    if (const auto room = array_["length"].template as<std::size_t>(); room < entries * width)
+      fail("{} has room for {} numbers, but needs {}", name, room, entries * width);
+    numbers_.resize(entries * width);
   }
 
   Strided<T> strided() { return {numbers_.empty() ? nullptr : numbers_.data()}; }
 
-  void hand_over() const {
+  void hand_over(std::size_t entries) const {
     if (numbers_.empty()) return;
-    array_.call<void>("set", emscripten::typed_memory_view(numbers_.size(), numbers_.data()));
+    array_.call<void>("set", emscripten::typed_memory_view(entries * width_, numbers_.data()));
   }
 
  private:
   val array_;
+  std::size_t width_;
   std::vector<T> numbers_;
 };
+
+std::vector<ClipPlane> planes_of(const val& frustum) {
+  if (frustum.isUndefined()) return {};
+  const std::vector<float> numbers = floats_of(frustum, "frustum");
+  if (numbers.size() % 4 != 0) fail("frustum must hold four numbers for each plane");
+  std::vector<ClipPlane> planes;
+  for (std::size_t i = 0; i < numbers.size(); i += 4)
+    planes.push_back({numbers[i], numbers[i + 1], numbers[i + 2], numbers[i + 3]});
+  return planes;
+}
 
 std::size_t read(World& world, const val& request) {
   const val only = object_of(request, "buffers")["onlySpecies"];
   const std::size_t boids = count(world, only);
   Outlet<Id> ids(request, "ids", boids);
   Outlet<std::uint32_t> species(request, "species", boids);
-  Outlet<float> positions(request, "positions", 3 * boids);
-  Outlet<float> velocities(request, "velocities", 3 * boids);
-  Outlet<float> rotations(request, "rotations", 4 * boids);
-  Outlet<float> matrices(request, "matrices", 16 * boids);
+  Outlet<float> positions(request, "positions", boids, 3);
+  Outlet<float> velocities(request, "velocities", boids, 3);
+  Outlet<float> rotations(request, "rotations", boids, 4);
+  Outlet<float> matrices(request, "matrices", boids, 16);
   Outlet<std::uint32_t> states(request, "states", boids);
-  Outlet<float> animation(request, "animation", 4 * boids);
-  Buffers buffers{boids,
-                  ids.strided(),
-                  species.strided(),
-                  positions.strided(),
-                  velocities.strided(),
-                  rotations.strided(),
-                  matrices.strided()};
+  Outlet<float> animation(request, "animation", boids, 4);
+  Outlet<float> motion(request, "motion", boids, 8);
+  Outlet<float> corners(request, "bounds", 2, 3);
+  const std::vector<ClipPlane> frustum = planes_of(request["frustum"]);
+  BoundingBox box;
+  Buffers buffers{.capacity = boids,
+                  .ids = ids.strided(),
+                  .species = species.strided(),
+                  .positions = positions.strided(),
+                  .velocities = velocities.strided(),
+                  .rotations = rotations.strided(),
+                  .matrices = matrices.strided(),
+                  .motion = motion.strided(),
+                  .any_order = request["anyOrder"].isTrue(),
+                  .frustum = frustum,
+                  .bounds = corners.strided().data ? &box : nullptr};
   if (const val scale = request["scale"]; !scale.isUndefined())
     buffers.scale = static_cast<float>(number_of(scale, "scale"));
+  if (const val margin = request["margin"]; !margin.isUndefined())
+    buffers.margin = static_cast<float>(number_of(margin, "margin"));
   if (const val axes = request["convention"]; !axes.isUndefined())
     buffers.convention = convention_of(axes);
   if (!only.isUndefined()) buffers.only_species = species_of(world.scene(), only);
-  world.read(buffers, {states.strided(), animation.strided()});
-  for (const auto* column : {&ids, &species, &states}) column->hand_over();
-  for (const auto* column : {&positions, &velocities, &rotations, &matrices, &animation})
-    column->hand_over();
-  return boids;
+  const std::size_t written = world.read(buffers, {states.strided(), animation.strided()});
+  for (const auto* column : {&ids, &species, &states}) column->hand_over(written);
+  for (const auto* column : {&positions, &velocities, &rotations, &matrices, &animation, &motion})
+    column->hand_over(written);
+  if (buffers.bounds)
+    std::copy_n(box.high.begin(), 3, std::copy_n(box.low.begin(), 3, corners.strided().data));
+  corners.hand_over(2);
+  return written;
 }
 
 val boid(const World& world, const val& id) {
@@ -360,6 +386,7 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("count", kGuarded<count>)
       .function("steps", kGuarded<steps>)
       .function("time", kGuarded<seconds>)
+      .function("interpolation", kGuarded<interpolation>)
       .function("scene", kGuarded<scene>)
       .function("get", kGuarded<get>)
       .function("set", kGuarded<set>)

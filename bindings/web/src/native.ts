@@ -53,6 +53,7 @@ export interface NativeWorld extends NativeKeys {
   count(species: t.Species | undefined): number;
   steps(): number;
   time(): number;
+  interpolation(): number;
   scene(): NativeScene;
   apply(edits: Edit[]): void;
   profile(): Record<string, number>;

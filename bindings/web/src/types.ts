@@ -75,7 +75,7 @@ export interface Convention {
   ground?: boolean;
 }
 
-/** What `World.read` fills, in id order. An array may be longer than needed. */
+/** What `World.read` fills, in id order by default. An array may be longer than needed. */
 export interface Buffers {
   ids?: Uint32Array;
   /** Indices in `scene.names("species")`. */
@@ -97,6 +97,23 @@ export interface Buffers {
   convention?: Convention;
   /** Leaves out the boids of all others. */
   onlySpecies?: Species;
+  /**
+   * Eight numbers that lead back to the start of the last step, for a vertex shader: the travel and
+   * the phase's advance, and then the turn back and the effort's change. With this array, all
+   * others hold the end of that step.
+   */
+  motion?: Float32Array;
+  /** Gives up id order, which is faster. */
+  anyOrder?: boolean;
+  /**
+   * Up to 16 planes, each as its inward normal and its constant. Boids outside are left out, and
+   * the others come in any order.
+   */
+  frustum?: ArrayLike<number>;
+  /** How far outside the frustum a boid is still read, besides a step's travel. */
+  margin?: number;
+  /** Receives the low and the high corner of what was read. */
+  bounds?: Float32Array;
 }
 
 /** Something that happened to a boid in a step. */

@@ -82,6 +82,11 @@ export class World extends Keyed {
     return this.native.time();
   }
 
+  /** How far through the last step a frame should be drawn, from 0 to 1. */
+  get interpolation(): number {
+    return this.native.interpolation();
+  }
+
   /** The number of all boids, or of one species'. */
   count(species?: t.Species): number {
     return this.native.count(species);

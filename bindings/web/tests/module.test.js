@@ -84,6 +84,20 @@ test("read fills the caller's arrays for one species, in the host's axes", () =>
   assert.deepEqual([...positions], [1, -3, 2, 4, -6, 5]);
 });
 
+test("a frustum leaves boids out, and motion leads back to the start of the step", () => {
+  const keys = { world: { size: [99, 99], dt: 1 }, species: { a: { steering: "none" } } };
+  const world = new World(keys, [{ position: [10, 10] }, { position: [60, 10], velocity: [2, 3] }]);
+  const [motion, bounds] = [new Float32Array(16).fill(7), new Float32Array(6)];
+  const buffers = { motion, bounds, frustum: [1, 0, 0, -50] };
+  world.read(buffers);
+  world.advance(1.5);
+  assert.deepEqual([world.read(buffers), world.interpolation], [1, 0.5]);
+  assert.deepEqual([...motion.subarray(0, 3), motion[8]], [2, 3, 0, 7]);
+  assert.deepEqual([...bounds], [60, 10, 0, 62, 13, 0]);
+  assert.equal(world.read({ ...buffers, margin: 40 }), 2);
+  assert.throws(() => world.read({ frustum: [1, 0, 0] }), /four numbers for each plane/);
+});
+
 test("boids are added, updated, pushed and removed by id", () => {
   const world = coasting([{ position: [10, 10] }]);
   assert.equal(world.add([{ position: [20, 10], species: 1 }, { position: [30, 10] }]), 1);

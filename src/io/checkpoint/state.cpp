@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/old_poses.hpp"
 #include "world/pose/orientation.hpp"
 
 namespace volery {
@@ -61,40 +62,49 @@ void get_column(CheckpointReader& in, Flock& flock, Column column) {
   }
 }
 
-/// The columns that every flock has, in a world that does or doesn't keep orientations.
-std::vector<Column> required_columns(bool oriented) {
-  std::vector<Column> columns{kId, kPosition, kVelocity};
-  if (oriented)
-    for (const Column column : kOrientationColumns) columns.push_back(column);
-  return columns;
-}
-
 /// Version 1 has no tags, but two flags for the columns that a flock may lack.
-void get_untagged_columns(CheckpointReader& in, Flock& flock, std::vector<Column> columns) {
-  if (in.get_flag()) columns.push_back(kForce);
-  if (in.get_flag()) columns.push_back(kOwnMass);
-  for (const Column column : {kId, kPosition, kVelocity, kForce, kOwnMass, kBank, kFacing, kUp,
-                              kLastFacing, kLastPosition})
-    if (std::find(columns.begin(), columns.end(), column) != columns.end())
-      get_column(in, flock, column);
+void get_untagged_columns(CheckpointReader& in, Flock& flock, bool oriented) {
+  const bool has_forces = in.get_flag(), has_masses = in.get_flag();
+  for (const Column column : {kId, kPosition, kVelocity}) get_column(in, flock, column);
+  if (has_forces) get_column(in, flock, kForce);
+  if (has_masses) get_column(in, flock, kOwnMass);
+  if (!oriented) return;
+  OldPoses old;
+  get_column(in, flock, kBank);
+  for (const std::string_view name : {"facing", "up", "last facing"}) old.get(in, name, flock);
+  get_column(in, flock, kLastPosition);
+  old.convert(flock);
 }
 
-void get_tagged_columns(CheckpointReader& in, Flock& flock, const std::vector<Column>& required) {
+void get_tagged_columns(CheckpointReader& in, Flock& flock, bool oriented) {
   std::bitset<kColumnCount> seen;
+  OldPoses old;
   for (std::string name = in.get_text(); !name.empty(); name = in.get_text()) {
+    const auto check = [&](bool is_repeated, CellType type, int cells) {
+      if (is_repeated || in.get<CellType>() != type || in.get<std::uint8_t>() != cells)
+        fail("the column \"{}\" is repeated, or of the wrong type", name);
+    };
+    if (OldPoses::is_column(name)) {
+      check(false, CellType::kFloat, 3);
+      old.get(in, name, flock);
+      continue;
+    }
     const auto info =
         std::find_if(kColumnInfo.begin(), kColumnInfo.end(),
                      [&](const ColumnInfo& row) { return row.saved && row.name == name; });
     if (info == kColumnInfo.end()) fail("its boids have an unknown column, \"{}\"", excerpt(name));
     const auto column = static_cast<Column>(info - kColumnInfo.begin());
-    if (seen[column] || in.get<CellType>() != info->type ||
-        in.get<std::uint8_t>() != cells_of(column, flock.dimensions()))
-      fail("the column \"{}\" is repeated, or of the wrong type", name);
+    check(seen[column], info->type, cells_of(column, flock.dimensions()));
     seen.set(column);
     get_column(in, flock, column);
   }
-  for (const Column column : required)
+  old.convert(flock);
+  if (old.has_orientations()) seen.set(kRotation).set(kLastRotation);
+  const auto require = [&](Column column) {
     if (!seen[column]) fail("the column \"{}\" is missing", kColumnInfo[column].name);
+  };
+  for (const Column column : {kId, kPosition, kVelocity}) require(column);
+  if (oriented) std::for_each(kOrientationColumns.begin(), kOrientationColumns.end(), require);
 }
 
 Flock get_flock(CheckpointReader& in, int dimensions, bool oriented) {
@@ -103,9 +113,9 @@ Flock get_flock(CheckpointReader& in, int dimensions, bool oriented) {
   Flock flock(dimensions);
   flock.grow(count);
   if (in.version() == 1) {
-    get_untagged_columns(in, flock, required_columns(oriented));
+    get_untagged_columns(in, flock, oriented);
   } else {
-    get_tagged_columns(in, flock, required_columns(oriented));
+    get_tagged_columns(in, flock, oriented);
   }
   if (!std::is_sorted(flock.ids(), flock.ids() + count)) fail("the ids are out of order");
   return flock;

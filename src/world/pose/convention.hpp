@@ -22,13 +22,14 @@ inline Vec3f in_scene(const Convention& host, int dimensions, Vec3f v) {
   return v;
 }
 
-/// The third axis is found in the host's space, so that a change of hands mirrors no model.
-inline Basis basis_in_host(const Convention& host, int dimensions, const Pose& pose) {
-  const Vec3f facing = in_host(host, dimensions, pose.facing);
-  const Vec3f up = in_host(host, dimensions, pose.up);
+/// Returns what a host reads for a boid that faces +Z, with +Y up. The third axis is found in the
+/// host's space, so that a change of hands mirrors no model.
+inline Quaternion rest_rotation(const Convention& host, int dimensions) {
+  const Vec3f facing = in_host(host, dimensions, {0, 0, 1});
+  const Vec3f up = in_host(host, dimensions, {0, 1, 0});
   const Vec3f side = cross(up, facing);
-  if (!host.z_up) return {side, up, facing};
-  return host.left_handed ? Basis{facing, side, up} : Basis{side, -facing, up};
+  if (!host.z_up) return rotation_of({side, up, facing});
+  return rotation_of(host.left_handed ? Basis{facing, side, up} : Basis{side, -facing, up});
 }
 
 }  // namespace volery

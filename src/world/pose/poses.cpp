@@ -1,24 +1,74 @@
 #include "world/pose/poses.hpp"
 
+#include "gait/support.hpp"
 #include "world/pose/orientation.hpp"
-#include "world/pose/posture.hpp"
+#include "world/pose/pose_kernel.hpp"
 
 namespace volery {
 namespace {
 
-Vec3f first_animation(std::uint32_t footing) {
-  return {0, footing >= kGrounded ? 0 : kLevelFlight, 0};
+Vec3f grade_under(const SolidSet& solids, Vec3f position) {
+  return Vec3f(support_under(solids, Vec3d(position)).grade);
+}
+
+/// Levels a boid along its velocity, or leans a walker with the ground.
+Quaternion first_rotation(const WorldState& world, const Flock& flock, BoidLocation boid) {
+  const Vec3f velocity = flock.get(kVelocity, boid.slot), sky{0, 1, 0};
+  const Vec3f facing = dot(velocity, velocity) > 1e-24F ? unit(velocity) : Vec3f{1, 0, 0};
+  if (flock.dimensions() == 2) return look_rotation(facing, {0, 0, 1});
+  if (flock.word(kFooting, boid.slot) != kGrounded) return look_rotation(facing, sky);
+  const Vec3f grade = grade_under(world.solids_stopping(boid), flock.get(kPosition, boid.slot));
+  const Vec3f ahead =
+      std::abs(facing[1]) < 0.999F ? Vec3f{facing[0], 0, facing[2]} : Vec3f{1, 0, 0};
+  return look_rotation(unit(ahead + sky * dot(grade, ahead)), sky - grade);
+}
+
+void reset_animation(Flock& flock, std::uint32_t slot) {
+  PoseRecord& record = pose_record(flock, slot);
+  record.phase = record.cycles = record.effort_change = 0;
+  record.effort = flock.word(kFooting, slot) >= kGrounded ? 0 : kLevelFlight;
+}
+
+RolePose role_pose_of(const Role& role, const Model& model) {
+  const auto positive = [](double speed) { return std::max(static_cast<float>(speed), 1e-12F); };
+  return {pose_rates_of(role, model.dt, model.bounds.dimensions), positive(role.speed.max),
+          positive(role.speed.flight), static_cast<float>(role.look.stride)};
+}
+
+/// Updates the poses of a species' first `count` slots.
+void update_species_poses(WorldState& world, const Species& species, std::uint32_t count) {
+  Flock& flock = world.boids.write_in_place()[species.index];
+  flock.tidy_records();
+  std::array<RolePose, kMaxStates> roles;
+  for (std::uint32_t state = 0; state < species.roles().size(); ++state)
+    roles[state] = role_pose_of(species.role(state), world.model);
+  const SolidSet solids = world.solids.set();
+  const auto grade = [&](std::uint32_t slot) {
+    return grade_under(solids.stopping(species.role(flock.word(kState, slot)).index),
+                       flock.get(kPosition, slot));
+  };
+  const auto wire = [&](std::uint32_t slot) {
+    return world.model.perches[world.perches.perch_of(flock.words(kSpot)[slot] - 1)].along;
+  };
+  const PoseJob job{flock,
+                    {roles.data(), species.roles().size()},
+                    static_cast<float>(world.model.dt),
+                    species.lands(),
+                    grade,
+                    wire};
+  world.runner.for_ranges(count, 4096,
+                          [&](Range slots) { update_pose_range(world.simd, job, slots); });
 }
 
 }  // namespace
 
 void reset_pose(WorldState& world, BoidLocation boid) {
   Flock& flock = world.boids.write_in_place()[boid.species];
-  const std::uint32_t footing = flock.word(kFooting, boid.slot);
-  reset_orientation(flock, boid.slot);
-  if (footing == kGrounded && flock.dimensions() == 3)
-    lean_at_once(flock, boid.slot, world.solids_stopping(boid));
-  flock.set(kAnimation, boid.slot, first_animation(footing));
+  PoseRecord& record = pose_record(flock, boid.slot);
+  record.rotation = record.last_rotation = first_rotation(world, flock, boid);
+  record.last_position = flock.get(kPosition, boid.slot).at;
+  record.bank = 0;
+  reset_animation(flock, boid.slot);
 }
 
 void start_poses(WorldState& world) {
@@ -37,25 +87,15 @@ void start_animation(WorldState& world) {
   start_poses(world);
   for (Flock& flock : world.boids.write_in_place()) {
     flock.keep(kAnimation);
-    for (std::uint32_t slot = 0; slot < flock.size(); ++slot)
-      flock.set(kAnimation, slot, first_animation(flock.word(kFooting, slot)));
+    for (std::uint32_t slot = 0; slot < flock.size(); ++slot) reset_animation(flock, slot);
   }
   world.has_animation = true;
 }
 
 void update_poses(WorldState& world) {
   if (!world.has_poses) return;
-  const SolidSet solids = world.solids.set();
-  for (const Species& species : world.model.species) {
-    Flock& flock = world.boids.write_in_place()[species.index];
-    flock.tidy_records();
-    const PoseRates<float> rates = pose_rates_of(species, world.model.dt, flock.dimensions());
-    world.runner.for_ranges(flock.size(), 2048, [&](Range slots) {
-      if (species.states.empty() && !species.lands())
-        return update_orientations(flock, slots, rates);
-      update_postures(flock, slots, world.model, species, solids, world.perches);
-    });
-  }
+  for (const Species& species : world.model.species)
+    update_species_poses(world, species, world.boids.layout()[species.index].size());
 }
 
 }  // namespace volery

@@ -1,189 +1,118 @@
-// Bulk reads. Boids are taken in the order of their slots and written to their rows, since one
-// scattered write costs less than a scattered read from each column.
-#include <hwy/cache_control.h>
-
+// Checks a bulk read, and shares it out among threads.
 #include <cmath>
-#include <cstring>
+#include <mutex>
+#include <numeric>
 
 #include "base/text.hpp"
 #include "world/pose/convention.hpp"
-#include "world/pose/orientation.hpp"
 #include "world/pose/poses.hpp"
 #include "world/query/queries.hpp"
+#include "world/query/read_kernel.hpp"
 
 namespace volery {
 namespace {
 
-std::size_t floats_in(MatrixLayout layout) {
-  return layout == MatrixLayout::kRows2x4 ? 8 : layout == MatrixLayout::kRows3x4 ? 12 : 16;
+constexpr std::size_t kMaxClipPlanes = 16;
+using ClipPlanes = std::array<ClipPlane, kMaxClipPlanes>;
+
+/// Takes a buffer whose entries have `width` numbers each.
+template <class T>
+ReadTarget target_of(Strided<T> buffer, std::size_t width, std::string_view name) {
+  const std::size_t size = width * sizeof(T), stride = buffer.stride == 0 ? size : buffer.stride;
+  if (buffer.data && stride < size)
+    fail("the stride of {} is {} bytes, but an entry takes {}", name, stride, size);
+  return {reinterpret_cast<std::byte*>(buffer.data), stride};
 }
 
-/// A buffer whose entries have `width` numbers each. They need not be aligned.
-class Target {
- public:
-  template <class T>
-  Target(Strided<T> buffer, std::size_t width, std::string_view name)
-      : data_(reinterpret_cast<std::byte*>(buffer.data)),
-        size_(width * sizeof(T)),
-        stride_(buffer.stride == 0 ? size_ : buffer.stride) {
-    if (data_ && stride_ < size_)
-      fail("the stride of {} is {} bytes, but an entry takes {}", name, stride_, size_);
+/// Converts the host's planes to what `ReadJob::frustum` takes, in `planes`.
+std::span<const ClipPlane> frustum_in_scene(const Buffers& buffers, int dimensions,
+                                            ClipPlanes& planes) {
+  if (buffers.frustum.size() > planes.size())
+    fail("a frustum has at most {} planes, not {}", planes.size(), buffers.frustum.size());
+  if (!std::isfinite(buffers.margin))
+    fail("the margin must be a finite number, not {}", buffers.margin);
+  for (std::size_t i = 0; i < buffers.frustum.size(); ++i) {
+    const ClipPlane& given = buffers.frustum[i];
+    const Vec3d normal(in_scene(buffers.convention, dimensions, {given[0], given[1], given[2]}));
+    const double size = length(normal);
+    if (!std::isfinite(size) || std::isnan(given[3]))
+      fail("plane {} of the frustum must have finite numbers, not [{}, {}, {}, {}]", i, given[0],
+           given[1], given[2], given[3]);
+    // The far plane of an endless view has no normal, and has all points on one side.
+    const double offset = size > 0 ? given[3] / size + buffers.margin : given[3] < 0 ? -1e38 : 0;
+    const Vec3f direction(unit(normal));
+    planes[i] = {direction[0], direction[1], direction[2],
+                 static_cast<float>(std::clamp(offset, -1e38, 1e38))};
   }
+  return {planes.data(), buffers.frustum.size()};
+}
 
-  explicit operator bool() const { return data_ != nullptr; }
+ReadJob read_job_of(const WorldState& world, const Buffers& buffers, const LifeBuffers& life,
+                    ClipPlanes& planes) {
+  const int dimensions = world.model.bounds.dimensions;
+  if (buffers.layout == MatrixLayout::kRows2x4 && dimensions == 3)
+    fail("a layout of 2 rows is for a 2D world");
+  const double part =
+      buffers.interpolation.value_or(buffers.motion.data ? 1 : world.clock.left_over.value_or(1));
+  if (buffers.interpolation && !(part >= 0 && part <= 1))
+    fail("the interpolation must be from 0 to 1, not {}", part);
+  if (buffers.motion.data && part < 1)
+    fail("motion is read at the end of the step, so the interpolation must be 1, not {}", part);
+  if (buffers.matrices.data && !std::isfinite(buffers.scale))
+    fail("the scale must be a finite number, not {}", buffers.scale);
+  return {.ids = target_of(buffers.ids, 1, "ids"),
+          .species = target_of(buffers.species, 1, "species"),
+          .positions = target_of(buffers.positions, 3, "positions"),
+          .velocities = target_of(buffers.velocities, 3, "velocities"),
+          .rotations = target_of(buffers.rotations, 4, "rotations"),
+          .matrices = target_of(buffers.matrices, floats_in(buffers.layout), "matrices"),
+          .motion = target_of(buffers.motion, 8, "motion"),
+          .states = target_of(life.states, 1, "states"),
+          .animation = target_of(life.animation, 4, "animation"),
+          .layout = buffers.layout,
+          .scale = buffers.scale,
+          .convention = buffers.convention,
+          .rest_rotation = rest_rotation(buffers.convention, dimensions),
+          .bounds = world.model.bounds,
+          .dt = static_cast<float>(world.model.dt),
+          .part = static_cast<float>(part),
+          .look_key = random_key(world.model.seed, Purpose::kLook),
+          .frustum = frustum_in_scene(buffers, dimensions, planes),
+          .wants_box = buffers.bounds != nullptr,
+          .rows = nullptr,
+          .by_species = buffers.only_species.has_value()};
+}
 
-  // GCC drops a call that only prefetches, unless it is inlined first.
-  HWY_INLINE void prefetch(std::size_t row) const {
-    if (!data_) return;
-    hwy::Prefetch(data_ + row * stride_);
-    hwy::Prefetch(data_ + row * stride_ + size_ - 1);
+/// Adds one species to what has been read so far.
+void read_species(const WorldState& world, const ReadJob& job, std::uint32_t species,
+                  ReadResult& total) {
+  constexpr std::size_t kMaxTasks = 128;
+  const ReadKernels kernels = read_kernels_for(world.simd);
+  const Flock& flock = world.boids.read()[species];
+  const std::size_t tasks = std::min(world.runner.tasks(flock.size(), 8192, 4), kMaxTasks);
+  const auto slots_of = [&](std::size_t task) { return part_of({0, flock.size()}, task, tasks); };
+
+  // Each task has to know how many boids those before it write. No one waits for the last.
+  std::array<std::uint32_t, kMaxTasks> first_rows{total.count};
+  const auto count = [&](std::size_t i) {
+    first_rows[i + 1] =
+        job.frustum.empty() ? slots_of(i).size() : kernels.count(job, flock, slots_of(i));
+  };
+  if (job.frustum.empty()) {
+    for (std::size_t i = 0; i + 1 < tasks; ++i) count(i);
+  } else if (tasks > 1) {
+    world.runner.for_each(tasks - 1, count);
   }
+  std::partial_sum(first_rows.data(), first_rows.data() + tasks, first_rows.data());
 
-  /// Each number is stored by itself: an entry gathered in memory first would stall its copy.
-  template <class... Numbers>
-  void put(std::size_t row, Numbers... numbers) const {
-    std::byte* at = data_ + row * stride_;
-    ((std::memcpy(at, &numbers, sizeof numbers), at += sizeof numbers), ...);
-  }
-  void put(std::size_t row, Vec3f v) const { put(row, v[0], v[1], v[2]); }
-  void put(std::size_t row, Quaternion q) const { put(row, q[0], q[1], q[2], q[3]); }
-
- private:
-  std::byte* data_;
-  std::size_t size_, stride_;
-};
-
-class Filler {
- public:
-  Filler(const Buffers& buffers, const LifeBuffers& life, const Model& model, float part)
-      : buffers_(buffers),
-        bounds_(model.bounds),
-        part_(part),
-        look_key_(random_key(model.seed, Purpose::kLook)),
-        ids_(buffers.ids, 1, "ids"),
-        species_(buffers.species, 1, "species"),
-        positions_(buffers.positions, 3, "positions"),
-        velocities_(buffers.velocities, 3, "velocities"),
-        rotations_(buffers.rotations, 4, "rotations"),
-        matrices_(buffers.matrices, floats_in(buffers.layout), "matrices"),
-        states_(life.states, 1, "states"),
-        animation_(life.animation, 4, "animation") {
-    if (matrices_ && !std::isfinite(buffers.scale))
-      fail("the scale must be a finite number, not {}", buffers.scale);
-  }
-
-  bool needs_orientations() const { return rotations_ || matrices_ || (positions_ && part_ < 1); }
-
-  void fill(const Flock& flock, std::uint32_t species, Range slots, const Rows& rows) const {
-    for (std::uint32_t first = slots.begin; first < slots.end; first += kOrientedAtOnce) {
-      const Range batch{first, std::min(first + kOrientedAtOnce, slots.end)};
-      BatchRows row;
-      for (std::uint32_t i = 0; i < batch.size(); ++i) {
-        const Id id = flock.ids()[first + i];
-        row[i] = buffers_.only_species ? rows.of_species(id) : rows.of_all(id);
-        if (ids_) ids_.put(row[i], id);
-        if (species_) species_.put(row[i], species);
-        if (states_) states_.put(row[i], flock.word(kState, first + i));
-      }
-      if (velocities_) put_vectors(velocities_, flock, kVelocity, batch, row);
-      if (needs_orientations()) {
-        for (std::uint32_t i = 0; i < std::min(kAhead, batch.size()); ++i) prefetch(row[i]);
-        put_poses(PoseBatch(flock, batch, part_, bounds_), batch.size(), row);
-      } else if (positions_) {
-        put_vectors(positions_, flock, kPosition, batch, row);
-      }
-      if (animation_) put_animation(flock, batch, row);
-    }
-  }
-
- private:
-  using BatchRows = std::array<std::uint32_t, kOrientedAtOnce>;
-
-  /// Rows are asked for this many boids before their turn, as the cache is unlikely to have them.
-  static constexpr std::uint32_t kAhead = 16;
-
-  HWY_INLINE void prefetch(std::size_t row) const {
-    positions_.prefetch(row);
-    rotations_.prefetch(row);
-    matrices_.prefetch(row);
-  }
-
-  void put_vectors(Target target, const Flock& flock, Column column, Range batch,
-                   const BatchRows& row) const {
-    const Convention host = buffers_.convention;
-    const int dimensions = bounds_.dimensions;
-    const float* x = flock.array(column, 0) + batch.begin;
-    const float* y = flock.array(column, 1) + batch.begin;
-    const float* z = dimensions == 3 ? flock.array(column, 2) + batch.begin : nullptr;
-    for (std::uint32_t i = 0; i < batch.size(); ++i)
-      target.put(row[i], in_host(host, dimensions, {x[i], y[i], z ? z[i] : 0}));
-  }
-
-  /// Each boid's own number also sets its phase apart from the others'.
-  void put_animation(const Flock& flock, Range batch, const BatchRows& row) const {
-    const BatchVectors animations(flock, kAnimation, batch);
-    const Target animation = animation_;
-    const Id* ids = flock.ids() + batch.begin;
-    const std::uint32_t* states = flock.words(kState);
-    for (std::uint32_t i = 0; i < batch.size(); ++i) {
-      const std::uint32_t drawn = random_word(look_key_, ids[i]);
-      const auto [phase, effort, cycles] = animations[i].at;
-      const float now = 1 + phase + static_cast<float>(drawn & 0xff) / 256 - cycles * (1 - part_);
-      animation.put(row[i], fraction_of(now), effort,
-                    static_cast<float>(states ? states[batch.begin + i] : 0),
-                    static_cast<float>(drawn >> 8) * 0x1p-24F);
-    }
-  }
-
-  /// Matrices alone, in the scene's own axes.
-  static void put_rows(Target matrices, const PoseBatch& poses, std::uint32_t count,
-                       const BatchRows& row, float scale) {
-    for (std::uint32_t i = 0; i < count; ++i) {
-      if (i + kAhead < count) matrices.prefetch(row[i + kAhead]);
-      const Pose pose = poses[i];
-      const Vec3f x = cross(pose.up, pose.facing) * scale, y = pose.up * scale,
-                  z = pose.facing * scale, at = pose.position;
-      matrices.put(row[i], x[0], y[0], z[0], at[0], x[1], y[1], z[1], at[1], x[2], y[2], z[2],
-                   at[2]);
-    }
-  }
-
-  void put_poses(const PoseBatch& poses, std::uint32_t count, const BatchRows& row) const {
-    const Convention host = buffers_.convention;
-    const int dimensions = bounds_.dimensions;
-    const float scale = buffers_.scale;
-    if (buffers_.layout == MatrixLayout::kRows3x4 && !host.z_up && !host.left_handed &&
-        !host.ground && !positions_ && !rotations_)
-      return put_rows(matrices_, poses, count, row, scale);
-    for (std::uint32_t i = 0; i < count; ++i) {
-      if (i + kAhead < count) prefetch(row[i + kAhead]);
-      const Pose pose = poses[i];
-      const Vec3f at = in_host(host, dimensions, pose.position);
-      const Basis basis = basis_in_host(host, dimensions, pose);
-      if (positions_) positions_.put(row[i], at);
-      if (rotations_) rotations_.put(row[i], rotation_of(basis));
-      if (!matrices_) continue;
-      const Vec3f x = basis[0] * scale, y = basis[1] * scale, z = basis[2] * scale;
-      if (buffers_.layout == MatrixLayout::kRows2x4) {
-        const Vec3f ahead = pose.facing * scale, place = pose.position;
-        matrices_.put(row[i], ahead[0], -ahead[1], 0.0F, place[0], ahead[1], ahead[0], 0.0F,
-                      place[1]);
-      } else if (buffers_.layout == MatrixLayout::kRows3x4) {
-        matrices_.put(row[i], x[0], y[0], z[0], at[0], x[1], y[1], z[1], at[1], x[2], y[2], z[2],
-                      at[2]);
-      } else {
-        matrices_.put(row[i], x[0], x[1], x[2], 0.0F, y[0], y[1], y[2], 0.0F, z[0], z[1], z[2],
-                      0.0F, at[0], at[1], at[2], 1.0F);
-      }
-    }
-  }
-
-  const Buffers& buffers_;
-  const Bounds& bounds_;
-  float part_;  ///< How far through the last step the poses are.
-  std::uint64_t look_key_;
-  Target ids_, species_, positions_, velocities_, rotations_, matrices_, states_, animation_;
-};
+  std::mutex adding;
+  world.runner.for_each(tasks, [&](std::size_t i) {
+    const ReadResult result = kernels.fill(job, {flock, species, slots_of(i), first_rows[i]});
+    const std::scoped_lock lock(adding);
+    total.count += result.count;
+    total.box.add(result.box);
+  });
+}
 
 }  // namespace
 
@@ -191,31 +120,28 @@ std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffe
   const WorldState& world = engine.unsettled();
   std::optional<std::uint32_t> only = buffers.only_species;
   if (only) only = species_index(world, *only);
-  const std::size_t total = only ? world.boids.layout()[*only].size() : world.boids.count();
-  if (total > buffers.capacity)
-    fail("the buffers have a capacity of {}, but there are {} boids", buffers.capacity, total);
-  if (buffers.layout == MatrixLayout::kRows2x4 && world.model.bounds.dimensions == 3)
-    fail("a layout of 2 rows is for a 2D world");
-  const double part = buffers.interpolation.value_or(world.clock.left_over.value_or(1));
-  if (buffers.interpolation && !(part >= 0 && part <= 1))
-    fail("the interpolation must be from 0 to 1, not {}", part);
-  const Filler filler(buffers, life, world.model, static_cast<float>(part));
-  if (!world.has_poses && (filler.needs_orientations() || life.animation.data)) {
+  const std::size_t most = only ? world.boids.layout()[*only].size() : world.boids.count();
+  if (most > buffers.capacity)
+    fail("the buffers have a capacity of {}, but there are {} boids", buffers.capacity, most);
+  ClipPlanes planes;
+  ReadJob job = read_job_of(world, buffers, life, planes);
+  if (!world.has_poses && job.needs_poses()) {
     start_poses(engine.settled());
     // The pending pushes are made again, so that they are drawn as motion like any later ones.
     engine.editable();
   }
   // Pending edits change only where boids are, and how they are drawn.
-  if (buffers.positions.data || filler.needs_orientations()) engine.settled();
-  if (life.animation.data) start_animation(engine.settled());
-  const std::span<const Flock> flocks = world.boids.read();
-  const Rows& rows = world.boids.rows(only.has_value());
-  for (std::uint32_t species = 0; species < flocks.size(); ++species)
-    if (species == only.value_or(species))
-      world.runner.for_ranges(flocks[species].size(), 8192, [&](Range slots) {
-        filler.fill(flocks[species], species, slots, rows);
-      });
-  return total;
+  if (job.needs_positions() || job.needs_rotations() || !job.frustum.empty()) engine.settled();
+  if (job.animation) start_animation(engine.settled());
+  const std::size_t flocks = world.boids.read().size();
+  if (!buffers.any_order && job.frustum.empty()) job.rows = &world.boids.rows(only.has_value());
+  ReadResult total;
+  for (std::uint32_t species = 0; species < flocks; ++species)
+    if (species == only.value_or(species)) read_species(world, job, species, total);
+  if (buffers.bounds)
+    *buffers.bounds =
+        total.count > 0 ? BoundingBox{total.box.low.at, total.box.high.at} : BoundingBox{};
+  return total.count;
 }
 
 }  // namespace volery

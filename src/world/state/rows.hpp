@@ -31,6 +31,17 @@ class Rows {
   /// Its row among the boids of its species.
   std::uint32_t of_species(std::uint32_t id) const { return in_species_[of_all(id)]; }
 
+  /// Writes the rows of several boids, among all or among their species.
+  void find(std::span<const std::uint32_t> ids, bool by_species, std::uint32_t* rows) const {
+    // Ids without gaps are the usual case, and this loop runs on vectors.
+    if (const std::uint32_t lowest = lowest_; starts_.empty()) {
+      for (std::size_t i = 0; i < ids.size(); ++i) rows[i] = ids[i] - lowest;
+    } else {
+      for (std::size_t i = 0; i < ids.size(); ++i) rows[i] = of_all(ids[i]);
+    }
+    for (std::size_t i = 0; by_species && i < ids.size(); ++i) rows[i] = in_species_[rows[i]];
+  }
+
  private:
   void fill_buckets();
   void number_species(std::span<const Flock> flocks);

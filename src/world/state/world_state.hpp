@@ -21,8 +21,9 @@ namespace volery {
 struct WorldState {
   explicit WorldState(const Options& options)
       : runner(options.jobs, options.threads),
-        scans(scans_for(find_target(options.simd))),
-        kernels(kernels_for(find_target(options.simd))) {}
+        simd(find_target(options.simd)),
+        scans(scans_for(simd)),
+        kernels(kernels_for(simd)) {}
 
   double time() const { return clock.time(model.dt); }
 
@@ -39,8 +40,9 @@ struct WorldState {
                : all;
   }
 
-  // These three say how the world computes, which never changes a result.
+  // These four say how the world computes, which never changes a result.
   Runner runner;
+  SimdTarget simd;
   Scans scans;
   Kernels kernels;
 

@@ -1,0 +1,33 @@
+// The SIMD pass that follows a step with the boids' poses.
+#pragma once
+
+#include <span>
+
+#include "base/function_ref.hpp"
+#include "rules/pose_rates.hpp"
+#include "space/flock.hpp"
+
+namespace volery {
+
+/// The constants of one state, or of a species that has none.
+struct RolePose {
+  PoseRates<float> rates;
+  float top_speed, flight_speed;  ///< Both are above 0.
+  float stride;                   ///< The length of ground that one walk cycle covers.
+};
+
+/// One species, just after a step whose old state is in the back buffers.
+struct PoseJob {
+  Flock& flock;
+  std::span<const RolePose> roles;
+  float dt;    ///< Seconds.
+  bool lands;  ///< Whether its boids may ever be other than flying.
+  /// Each takes a slot. One gives the grade of the ground under a walker, and the other the
+  /// direction of the line on which a boid perches, or 0.
+  FunctionRef<Vec3f(std::uint32_t)> grade_under, wire_under;
+};
+
+/// The range may begin and end at any slot.
+void update_pose_range(SimdTarget target, const PoseJob& job, Range slots);
+
+}  // namespace volery
