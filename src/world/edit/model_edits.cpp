@@ -183,8 +183,8 @@ void copy_state(Engine& engine, Engine& other) {
 void mirror_state(Engine& engine, Engine& other) {
   WorldState& world = engine.unsettled();
   // This names every member, so a new one doesn't compile until it is judged here.
-  auto& [runner, scans, kernels, model, handles, clock, origin_shift, boids, solids, goals, perches,
-         events, incidents, has_poses, has_animation] = other.unsettled();
+  auto& [runner, simd, scans, kernels, model, handles, clock, origin_shift, boids, solids, goals,
+         perches, events, incidents, has_poses, has_animation] = other.unsettled();
   engine.pending = {};
   world.clock = clock;
   world.origin_shift = origin_shift;
