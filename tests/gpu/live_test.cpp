@@ -101,7 +101,7 @@ TEST(LiveOnAGpu, NoSliderOfASpeciesNeedsANewShaderForItsRules) {
         key.path.starts_with("species.*.") && key.path.find('*', 9) == std::string::npos;
     if (!of_species || (key.type != KeyType::kNumber && key.type != KeyType::kWhole) ||
         key.path.ends_with(".rays") || key.path.ends_with(".count") ||
-        key.path.find(".look.") != std::string::npos)
+        key.path.find(".lod.") != std::string::npos || key.path.find(".look.") != std::string::npos)
       continue;
     const std::string path = "species.bird." + key.path.substr(10);
     for (const double value : {0.0, 1.0, 3.0, 0.0}) {

@@ -19,6 +19,7 @@ Scene one_of_everything() {
     perches.p = {}
     emitters.e = { species = "a", limit = 1 }
     sinks.s = {}
+    observers.eye = {}
     goals.g = {}
     obstacles.o = {})");
 }
