@@ -211,8 +211,8 @@ VOLERY_API volery_status volery_world_why_cpu(const volery_world* world, char* o
 
 /// When the steps are computed: "immediate", as at first, within `_step` and `_advance`;
 /// "background", ahead of time on another thread; or "sliced", ahead of time and a part in each
-/// `_advance`. With those two, reads and edits don't wait, and an edit acts as if it were made when
-/// the number of steps next changes. A checkpoint, copy or checksum waits, and is of that moment.
+/// `_advance`. With those two, reads and edits don't wait, and an edit acts one step later. A
+/// checkpoint, copy or checksum waits for the step under way, and includes it.
 VOLERY_API volery_status volery_world_set_stepping(volery_world* world, const char* stepping);
 VOLERY_API volery_status volery_world_step(volery_world* world, uint64_t steps);
 /// Takes the fixed steps that fit, and drops the time beyond `most_steps`. `taken` may be null.

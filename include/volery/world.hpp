@@ -206,8 +206,8 @@ class VOLERY_API World {
 
   /// When the steps are computed: "immediate", as at first, within `step` and `advance`;
   /// "background", ahead of time on another thread; or "sliced", ahead of time and a part in each
-  /// `advance`. With those two, reads and edits don't wait, and an edit acts as if it were made
-  /// when `steps()` next changes. A checkpoint, copy or `checksum` waits, and is of that moment.
+  /// `advance`. With those two, reads and edits don't wait, and an edit acts one step later. A
+  /// checkpoint, copy or `checksum` waits for the step under way, and includes it.
   void set_stepping(std::string_view stepping);
 
   void step(std::uint64_t steps = 1);

@@ -68,6 +68,7 @@ void World::set_stepping(std::string_view stepping) {
   if (std::find(choices.begin(), choices.end(), stepping) == choices.end())
     fail("there is no stepping \"{}\"{}", excerpt(stepping), suggest(stepping, choices));
   if (stepping == "immediate") return pipeline_.reset();
+  if (pipeline_ && pipeline_->has_thread() == (stepping == "background")) return;
   if (!engine_->device.is_cpu_only())
     fail_with({ErrorCode::kUnsupported}, "the stepping \"{}\" needs the device \"cpu\"", stepping);
   pipeline_ = std::make_unique<Pipeline>(options_, stepping == "background");

@@ -20,8 +20,15 @@ void World::remove(std::span<const Id> ids) {
 
 void World::update(std::span<const Boid> boids) {
   const DefaultFloats floats;
-  update_boids(*engine_, boids, [](std::size_t /*index*/) { return false; });
-  if (pipeline_) pipeline_->record(*engine_, boids.size(), [&] { return replay::update(boids); });
+  if (!pipeline_) return update_boids(*engine_, boids, [](std::size_t /*index*/) { return false; });
+  // A host that kicks a boid passes the position that it has read, which will be a step old.
+  update_fields(boids.size(), [&](std::size_t i) {
+    const auto& [id, species, position, velocity, mass] = boids[i];
+    const bool is_kick =
+        velocity != Vector{} && position == read_boid(engine_->unsettled(), id).position;
+    return BoidUpdate{id, species, is_kick ? std::nullopt : std::optional(position), velocity,
+                      mass};
+  });
 }
 
 void World::update_fields(std::size_t count,

@@ -178,6 +178,22 @@ void warn_of_slip(const Lookup& item, std::vector<std::string>& warnings) {
         fmt::format("setting a key has added {}, which the scene lacked{}", item.path(), hint));
 }
 
+void warn_of_lod(const Lookup& species, std::vector<std::string>& warnings) {
+  for (const char* key : {"lod.near", "lod.far"}) {
+    if (std::isinf(species.number(key)) || !species.applies(key)) continue;
+    const auto warn = [&](std::string_view need) {
+      warnings.push_back(fmt::format("{}{} has no effect: it needs {}",
+                                     species.origin(key).prefix(), species.path(key), need));
+    };
+    if (species.settings().items(Section::kObservers).empty()) {
+      warn("an observer");
+    } else if (key == std::string_view("lod.near") &&
+               species.number(key) >= species.number("lod.far")) {
+      warn("to be below " + species.cite("lod.far"));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> scene_warnings(const Lookup& world) {
@@ -192,6 +208,7 @@ std::vector<std::string> scene_warnings(const Lookup& world) {
         warn_of_reach(item, warnings);
         for (const Lookup& role : item.roles()) warn_of_crowds(role, warnings);
         warn_of_states(item, warnings);
+        warn_of_lod(item, warnings);
         warn_of_empty_rules(item, warnings);
       }
       warn_of_slip(item, warnings);

@@ -40,7 +40,7 @@ class Stepping : public testing::TestWithParam<const char*> {
 };
 INSTANTIATE_TEST_SUITE_P(, Stepping, testing::Values("background", "sliced"));
 
-TEST_P(Stepping, FramesOfAnyLengthGiveTheBitsOfTheSameEditsAtTheSameSteps) {
+TEST_P(Stepping, FramesOfAnyLengthGiveTheBitsOfTheSameEditsOneStepLater) {
   const Scene scene =
       stocked_pond("sinks.pit.radius = 12\nemitters.nest = { rate = 20, limit = 300 }");
   for (const double frame : {0.01, 0.07, 0.2}) {
@@ -50,8 +50,9 @@ TEST_P(Stepping, FramesOfAnyLengthGiveTheBitsOfTheSameEditsAtTheSameSteps) {
       const int steps = world.advance(frame);
       std::this_thread::yield();
       if (steps > 0) {
-        plain.step(steps);
+        plain.step();
         for (const Value& place : std::exchange(places, {})) plain.set("obstacles.rock.at", place);
+        for (int more = 1; more < steps; ++more) plain.step_keeping_events();
         ASSERT_EQ(hash_of(world), hash_of(plain));
         ASSERT_EQ(ids_in_events(world), ids_in_events(plain));
       } else {
@@ -105,6 +106,18 @@ TEST_P(Stepping, AnEditThatFitsOnlyTheStepOnShowActsThere) {
   EXPECT_EQ(hash_of(world), hash_of(plain));
 }
 
+TEST_P(Stepping, EditsThatEveryResultRefusesDontStopTheWorld) {
+  World world = start(stocked_pond(
+      "emitters.nest = { rate = 1, limit = 9 }\nobstacles.bus = { at = [5, 5, 5], radius = 2, "
+      "velocity = [80, 0, 0] }"));
+  const std::vector<Boid> in_its_way{{.position = {10, 5, 5}}};
+  for (int frame = 0; frame < 8 && world.steps() == 0; ++frame) {
+    for (int i = 0; i < 2; ++i) world.add(in_its_way);
+    world.advance(1.0 / 32);
+  }
+  EXPECT_EQ(world.steps(), 1U);
+}
+
 TEST_P(Stepping, ACheckpointHoldsTheStepUnderWayAndResumesToTheSameBits) {
   World world = start(stocked_pond());
   world.step(4);
@@ -145,6 +158,19 @@ TEST_P(Stepping, GoingBackToImmediateKeepsTheWorldAsItIsShown) {
   EXPECT_EQ(world.to_bytes(), plain.to_bytes());
 }
 
+TEST_P(Stepping, ABoidThatIsKickedInEveryStepMovesOn) {
+  World world(Scene::from_text("world.dt = 0.125\nspecies.a = {}"),
+              std::vector<Boid>{{0, 0, {20, 50}, {5, 0}}}, on("auto"));
+  for (int i = 0; i < 8; ++i) {
+    world.set_stepping(GetParam());
+    Boid boid = world.boid(0);
+    boid.velocity = {5, 0};
+    world.update({&boid, 1});
+    world.step();
+  }
+  EXPECT_EQ(world.boid(0).position[0], 25);
+}
+
 TEST_P(Stepping, TheProfileCountsTheSteps) {
   World world = start(stocked_pond());
   world.step();
@@ -159,9 +185,9 @@ TEST(SlicedStepping, KeepsTimeAndDrawsAsAPlainWorldDoes) {
     world.set_stepping("sliced");
     matrices_of(plain);
     for (int i = 0; i < 60; ++i) {
-      world.advance(frame);
-      plain.advance(frame);
-      if (i < 2) continue;  // It takes two frames to learn that they are longer than a step.
+      const double seconds = i % 20 > 17 ? 0.5 : frame * (1 + i % 3);
+      world.advance(seconds);
+      plain.advance(seconds);
       ASSERT_EQ(world.steps(), plain.steps()) << "frame " << i << " of " << frame;
       ASSERT_THAT(matrices_of(world),
                   testing::Pointwise(testing::FloatNear(1e-4F), matrices_of(plain)));

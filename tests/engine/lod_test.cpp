@@ -185,6 +185,15 @@ TEST(Lod, TheBitsDependOnNeitherTheMachineNorReadsNorCheckpoints) {
     EXPECT_EQ(run(on(simd, 3), true), expected) << simd;
 }
 
+TEST(Lod, DistancesWithNoEffectAreWarnedOf) {
+  Scene scene = corridor("lod = { near = 50, far = 10 }");
+  EXPECT_THAT(scene.warnings(), testing::ElementsAre(HasSubstr("to be below species.a.lod.far")));
+  scene.erase("species.a.lod.near");
+  EXPECT_THAT(scene.warnings(), testing::IsEmpty());
+  scene.erase("observers.eye");
+  EXPECT_THAT(scene.warnings(), testing::ElementsAre(HasSubstr("it needs an observer")));
+}
+
 TEST(Lod, AStateCantHaveItsOwn) {
   EXPECT_THAT(error_of([] { corridor("states.s.lod.far = 3"); }),
               HasSubstr("can't differ between states"));

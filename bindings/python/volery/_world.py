@@ -172,8 +172,8 @@ class World(Boids):
     def set_stepping(self, stepping: str) -> None:
         """Chooses when steps are computed: "immediate", or ahead of time, "background" or "sliced".
 
-        Ahead of time, an edit acts as if it were made when `steps` next changes, and a checkpoint,
-        copy or checksum is of that moment. A copy or pickle of a world starts as "immediate".
+        Ahead of time, an edit acts one step later, and a checkpoint, copy or checksum includes
+        the step under way. A copy or pickle of a world starts as "immediate".
         """
         self._native.set_stepping(stepping)
 

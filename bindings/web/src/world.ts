@@ -118,8 +118,8 @@ export class World extends Keyed {
   }
 
   /**
-   * With "sliced", each `advance` computes a part of the next step, and an edit acts as if it were
-   * made when `steps` next changes. WebAssembly has one thread, so "background" is the same.
+   * With "sliced", each `advance` computes a part of the next step, and an edit acts one step
+   * later. WebAssembly has one thread, so "background" is the same.
    */
   setStepping(stepping: "immediate" | "sliced" | "background"): void {
     this.native.setStepping(stepping);

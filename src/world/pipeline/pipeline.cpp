@@ -23,7 +23,7 @@ void Pipeline::drop_step() {
   is_log_whole_ = false;
 }
 
-void Pipeline::start(Engine& front, int steps) {
+void Pipeline::start(Engine& front) {
   std::vector<Replay> edits = std::exchange(log_, {});
   const bool is_in_step = is_log_whole_;
   drop_step();
@@ -32,7 +32,7 @@ void Pipeline::start(Engine& front, int steps) {
     copy_state(*stepper_, front);
     copy_state(*result_, front);
   }
-  job_.emplace(*stepper_, *result_, std::move(edits), steps, has_thread_);
+  job_.emplace(*stepper_, *result_, std::move(edits), has_thread_);
   is_log_whole_ = true;
   may_use_ids_ = !front.model().emitters.empty();
 }
@@ -59,6 +59,7 @@ bool Pipeline::catch_up(Engine& front) {
 }
 
 void Pipeline::publish(Front& front, bool keeps_events) {
+  while (!job_ || !catch_up(*front)) start(*front);
   if (keeps_events) {
     front->unsettled().events.append(result_->unsettled().events);
     front->unsettled().events.swap(result_->unsettled().events);
@@ -67,54 +68,44 @@ void Pipeline::publish(Front& front, bool keeps_events) {
   std::swap(front->profiler, result_->profiler);
   front.swap(result_);
   front->unsettled().clock.left_over.reset();
+  is_late_ = false;
+  start(*front);
 }
 
 void Pipeline::step(Front& front, std::uint64_t steps, bool keeps_events) {
   if (!keeps_events) front->unsettled().events.clear();
-  for (std::uint64_t i = 0; i < steps; ++i) {
-    if (job_ && job_->steps() != 1) drop_step();
-    while (!job_ || !catch_up(*front)) start(*front, 1);
-    publish(front, keeps_events || i > 0);
-    owed_ = 0;
-    start(*front, 1);
-  }
+  for (std::uint64_t i = 0; i < steps; ++i) publish(front, keeps_events || i > 0);
 }
 
 int Pipeline::advance(Front& front, double seconds, int max_steps) {
-  const double frame = steps_in_frame(front->model(), seconds, max_steps);
-  // One long frame is a hitch, and two say that frames are long.
-  const double next_frame = std::min(frame, last_frame_);
-  if (frame > 0) last_frame_ = frame;
-  const auto steps_due_by_next_frame = [&](double owed) {
-    return static_cast<int>(std::clamp<double>(std::floor(owed + next_frame + kStepRounding), 1,
-                                               std::max(max_steps, 1)));
-  };
+  const double due = front->unsettled().clock.left_over.value_or(0) +
+                     steps_in_frame(front->model(), seconds, max_steps);
   front->unsettled().events.clear();
-  if (job_ && job_->steps() > std::max(max_steps, 1)) drop_step();
+  // Edits that drop every step would otherwise stop the world for good.
+  const bool must_wait = !job_ && is_late_;
   if (!job_) {
-    owed_ = front->unsettled().clock.left_over.value_or(0);
+    // Interpolating the first step takes the poses from before it.
     start_poses(front->committed());
-    start(*front, steps_due_by_next_frame(0));
+    start(*front);
   }
-
-  int steps = job_->steps();
-  owed_ += frame;
   bool is_complete = false;
   try {
-    is_complete = job_->poll(owed_ / steps + kStepRounding);
+    is_complete = job_->poll(due + kStepRounding);
   } catch (...) {
     drop_step();
     throw;
   }
-  if (is_complete && max_steps > 0 && owed_ + kStepRounding >= steps && catch_up(*front)) {
-    publish(front, false);
-    owed_ = std::clamp(owed_ - steps, 0.0, std::max(next_frame, 1.0));
-    start(*front, steps_due_by_next_frame(owed_));
-  } else {
-    // The time for which a step is late is dropped.
-    owed_ = std::min<double>(owed_, std::exchange(steps, 0));
+  const double whole = std::floor(due + kStepRounding);
+  if (whole >= 1 && !is_complete && !must_wait) {
+    is_late_ = true;
+    front->unsettled().clock.left_over = 1;
+    return 0;
   }
-  front->unsettled().clock.left_over = std::min(owed_, 1.0);
+  // Steps that are slower than the frames would make each frame longer than the last.
+  const int steps =
+      static_cast<int>(std::min<double>(whole, is_late_ ? std::min(max_steps, 1) : max_steps));
+  step(front, steps, false);
+  front->unsettled().clock.left_over = std::max(due - whole, 0.0);
   return steps;
 }
 

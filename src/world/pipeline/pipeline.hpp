@@ -41,9 +41,12 @@ class Pipeline {
   Engine& latest(Engine& front);
 
   void drop_step();
+  bool has_thread() const { return has_thread_; }
 
  private:
-  void start(Engine& front, int steps);
+  void start(Engine& front);
+
+  /// Waits for the next step, shows it, and starts the one after it.
   void publish(Front& front, bool keeps_events);
 
   /// Completes the job, and brings its result up to date. It returns false if that refuses an edit.
@@ -59,7 +62,7 @@ class Pipeline {
   bool is_log_whole_ = false;  ///< Whether it leads from the stepper to the result.
   bool may_use_ids_ = false;
 
-  double owed_ = 0, last_frame_ = 0;  ///< Both are in steps.
+  bool is_late_ = false;  ///< Whether the job has been due, and wasn't complete.
 };
 
 }  // namespace volery

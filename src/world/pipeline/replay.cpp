@@ -33,14 +33,6 @@ Replay remove(std::span<const Id> ids) {
   return [all = owned(ids)](Engine& engine) { remove_boids(engine, living(engine, all)); };
 }
 
-Replay update(std::span<const Boid> boids) {
-  std::vector<BoidUpdate> updates;
-  updates.reserve(boids.size());
-  for (const Boid& boid : boids)
-    updates.push_back({boid.id, boid.species, boid.position, boid.velocity, boid.mass});
-  return update_fields(std::move(updates));
-}
-
 Replay update_fields(std::vector<BoidUpdate> updates) {
   return [all = std::move(updates)](Engine& engine) {
     std::vector<BoidUpdate> kept = all;

@@ -9,7 +9,6 @@ namespace volery::replay {
 
 Replay add(std::span<const Boid> boids);
 Replay remove(std::span<const Id> ids);
-Replay update(std::span<const Boid> boids);
 Replay update_fields(std::vector<BoidUpdate> updates);
 Replay set_state(std::span<const Id> ids, std::string_view state);
 Replay set_species(std::span<const Id> ids, std::uint32_t species);

@@ -24,16 +24,15 @@ constexpr bool kHasThreads = true;
 
 }  // namespace
 
-StepJob::StepJob(Engine& stepper, Engine& result, std::vector<Replay> edits, int steps,
-                 bool has_thread)
+StepJob::StepJob(Engine& stepper, Engine& result, std::vector<Replay> edits, bool has_thread)
     : stepper_(stepper),
       result_(result),
       edits_(std::move(edits)),
-      steps_(steps),
-      slices_per_step_(kSlicesPerStep) {
+
+      step_slices_(kSlicesPerStep) {
   if constexpr (kHasThreads) {
     if (!has_thread) return;
-    if (stepper.unsettled().boids.count() < kBoidsWorthSlicing) slices_per_step_ = 1;
+    if (stepper.unsettled().boids.count() < kBoidsWorthSlicing) step_slices_ = 1;
     thread_ = std::async(std::launch::async, [this] { run_until(slice_count()); });
   }
 }
@@ -43,12 +42,7 @@ StepJob::~StepJob() {
   if (thread_.valid()) thread_.wait();
 }
 
-/// The mirroring is one more.
-std::uint64_t StepJob::slice_count() const {
-  return static_cast<std::uint64_t>(steps_) * slices_per_step_ + 1;
-}
-
-void StepJob::run_until(std::uint64_t slices) {
+void StepJob::run_until(std::uint32_t slices) {
   const DefaultFloats floats;
   for (; slices_done_ < slices && !is_canceled_; ++slices_done_) {
     if (slices_done_ == 0) {
@@ -58,8 +52,7 @@ void StepJob::run_until(std::uint64_t slices) {
     if (slices_done_ + 1 == slice_count()) {
       mirror_state(result_, stepper_);
     } else {
-      step_once(stepper_,
-                {static_cast<std::uint32_t>(slices_done_ % slices_per_step_), slices_per_step_});
+      step_once(stepper_, {slices_done_, step_slices_});
     }
   }
 }
@@ -67,8 +60,8 @@ void StepJob::run_until(std::uint64_t slices) {
 bool StepJob::poll(double share) {
   if (thread_.valid())
     return thread_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  const double due = std::min(share, 1.0) * static_cast<double>(slice_count());
-  run_until(static_cast<std::uint64_t>(std::round(due)));
+  const double due = std::min(share, 1.0) * slice_count();
+  run_until(static_cast<std::uint32_t>(std::round(due)));
   return slices_done_ == slice_count();
 }
 
