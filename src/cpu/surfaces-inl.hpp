@@ -1,5 +1,5 @@
 // The distance from points to a mesh, hull or terrain. A lane's result never depends on the other
-// lanes.
+// lanes, except with `Detail::kLowerBound`.
 #if defined(VOLERY_SURFACES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_SURFACES_INL
 #undef VOLERY_SURFACES_INL
@@ -86,11 +86,13 @@ HWY_NOINLINE inline SurfaceOffsets nearest_offsets(const TriangleTree& surface,
   return best;
 }
 
-/// Each lane's lattice cell: the index of its first node, the strides to the next row and layer,
-/// and the point's position in the cell, from 0 to 1.
+/// Each lane's lattice cell: where its four rows of two nodes begin, in floats, and the point's
+/// position in the cell, from 0 to 1.
 struct LatticeCells {
-  std::array<std::int32_t, kMaxLanes> first, row, layer;
+  std::array<std::array<std::uint32_t, kMaxLanes>, 4> rows;
   LaneArrays<3> fraction;
+
+  VOLERY_INLINE explicit LatticeCells(const Vectors<3>& within) : fraction(within) {}
 };
 
 /// Interpolates the lattice trilinearly. It takes one lane at a time, with a sample's four floats
@@ -98,21 +100,21 @@ struct LatticeCells {
 VOLERY_INLINE SurfaceOffsets blend_nodes(const Lattice& lattice, const LatticeCells& cells,
                                          Mask lanes) {
   constexpr hn::CappedTag<float, 4> kFour;
-  std::array<float, std::size_t{4} * kLanes> samples{};
+  const float* const floats = lattice.nodes[0].data();
+  std::array<float, std::size_t{4} * kLanes> samples;
+  for (std::size_t i = 0; i < 4; ++i) store(zero(), &samples[i * kLanes]);
   for (LaneBits left = bits_of(lanes); left != 0; left &= left - 1) {
     const auto i = static_cast<std::size_t>(std::countr_zero(left));
     for (std::size_t j = 0; j < 4; j += hn::MaxLanes(kFour)) {
       const auto between = [&](auto a, auto b, int k) VOLERY_INLINE_LAMBDA {
         return a + (b - a) * Set(kFour, cells.fraction.axes[k][i]);
       };
-      const auto row = [&](const Lattice::Sample* first) VOLERY_INLINE_LAMBDA {
-        return between(LoadU(kFour, &first[0][j]), LoadU(kFour, &first[1][j]), 0);
+      const auto row = [&](int number) VOLERY_INLINE_LAMBDA {
+        const float* first = floats + cells.rows[number][i] + j;
+        return between(LoadU(kFour, first), LoadU(kFour, first + 4), 0);
       };
-      const auto layer = [&](const Lattice::Sample* first) VOLERY_INLINE_LAMBDA {
-        return between(row(first), row(first + cells.row[i]), 1);
-      };
-      const Lattice::Sample* near = &lattice.nodes[cells.first[i]];
-      StoreU(between(layer(near), layer(near + cells.layer[i]), 2), kFour, &samples[4 * i + j]);
+      StoreU(between(between(row(0), row(1), 1), between(row(2), row(3), 1), 2), kFour,
+             &samples[4 * i + j]);
     }
   }
   SurfaceOffsets found;
@@ -150,10 +152,14 @@ VOLERY_INLINE SurfaceOffsets blended_offsets(const Lattice& lattice, const Vecto
   const Floats row = select(fine, number(lattice.fine.row), number(lattice.coarse.row));
   const Floats layer = select(fine, number(lattice.fine.layer), number(lattice.coarse.layer));
   const Floats first = select(fine, brick + part[0] + part[1] * row + part[2] * layer, coarse);
-  LatticeCells cells{{}, {}, {}, LaneArrays<3>(fraction)};
-  StoreU(ConvertTo(kInts, first), kInts, cells.first.data());
-  StoreU(ConvertTo(kInts, row), kInts, cells.row.data());
-  StoreU(ConvertTo(kInts, layer), kInts, cells.layer.data());
+  LatticeCells cells(fraction);
+  const auto store_row = [&](int i, Floats node) VOLERY_INLINE_LAMBDA {
+    StoreU(BitCast(kWords, ShiftLeft<2>(ConvertTo(kInts, node))), kWords, cells.rows[i].data());
+  };
+  store_row(0, first);
+  store_row(1, first + row);
+  store_row(2, first + layer);
+  store_row(3, first + row + layer);
 
   const SurfaceOffsets blend = blend_nodes(lattice, cells, lanes);
   const Floats spacing =
@@ -164,6 +170,42 @@ VOLERY_INLINE SurfaceOffsets blended_offsets(const Lattice& lattice, const Vecto
   return {blend.offset + outside, Max(blend.lower_bound2 - excess, zero()) + dot(outside, outside)};
 }
 
+/// Transforms points into the frame in which a surface was baked.
+template <int D>
+VOLERY_INLINE Vectors<3> to_baked_frame(const Primitive& frame, Vectors<D> point) {
+  const auto [scale, per_scale, lowest] = frame.size.at;
+  point[1] = Max(point[1], broadcast(lowest));
+  Vectors<3> local = zeros<3>();
+  for (int k = 0; k < D; ++k)
+    local[k] =
+        dot(point - broadcast<D>(frame.at), broadcast<D>(frame.axes[k])) * broadcast(per_scale);
+  return clamp_each(local, kFarthest);
+}
+
+/// Returns lanes that are certainly within `reach` of a surface, without a query of its triangles.
+/// The lattice's closest coarse node knows a point on the surface, which bounds the distance.
+template <int D>
+VOLERY_INLINE Mask surely_near_surface(const SolidSet::Entry& entry, const Vectors<D>& point,
+                                       Mask lanes, Floats reach) {
+  const Lattice& lattice = entry.surface->lattice;
+  Vectors<3> offset = to_baked_frame(entry.primitive, point);
+  const std::array<int, 3> strides{1, lattice.coarse.row, lattice.coarse.layer};
+  Floats node = zero();
+  for (int k = 0; k < D; ++k) {
+    const Floats from_low = offset[k] - broadcast(lattice.box.low[k]);
+    const Floats steps = clamp(Floor(from_low * broadcast(1 / lattice.spacing) + broadcast(0.5F)),
+                               zero(), broadcast(static_cast<float>(lattice.last_cell[k] + 1)));
+    offset[k] = from_low - steps * broadcast(lattice.spacing);
+    node = node + steps * broadcast(static_cast<float>(strides[k]));
+  }
+  const Ints first_float = ShiftLeft<2>(ConvertTo(kInts, masked(lanes, node)));
+  for (int k = 0; k < 3; ++k)
+    offset[k] = offset[k] + GatherIndex(kFloats, &lattice.nodes[0][k], first_float);
+  const Floats upper_bound = length(offset) * broadcast(entry.primitive.size[0] * 1.001F) +
+                             broadcast(2 * entry.primitive.rounding);
+  return And(lanes, upper_bound < reach);
+}
+
 template <int D>
 HWY_NOINLINE Clearance<D> clearance_from_surface(const SolidSet::Entry& entry, Vectors<D> point,
                                                  Mask lanes, Floats reach, Detail detail) {
@@ -172,12 +214,7 @@ HWY_NOINLINE Clearance<D> clearance_from_surface(const SolidSet::Entry& entry, V
   const Primitive& frame = entry.primitive;
   const auto [scale, per_scale, lowest] = frame.size.at;
   const BakedSurface& surface = *entry.surface;
-  point[1] = Max(point[1], broadcast(lowest));
-  Vectors<3> local = zeros<3>();
-  for (int k = 0; k < D; ++k)
-    local[k] =
-        dot(point - broadcast<D>(frame.at), broadcast<D>(frame.axes[k])) * broadcast(per_scale);
-  local = clamp_each(local, kFarthest);
+  const Vectors<3> local = to_baked_frame(frame, point);
   // The reach is padded, so that a surface that is out of reach stays so after the lower bound is
   // shrunk below.
   const Floats own_reach = Min(reach * broadcast(per_scale * 1.001F), broadcast(kFarAway));
@@ -192,6 +229,12 @@ HWY_NOINLINE Clearance<D> clearance_from_surface(const SolidSet::Entry& entry, V
       near = And(near, own_reach < GatherIndex(kFloats, surface.lattice.blurs.data(), cell) *
                                        broadcast(2.F));
   }
+  // The walk through the triangles may cost more than the scalar sweeps that it could spare: a few
+  // lanes share little of it in a large mesh, and a terrain's sweep has a quick test of its own.
+  constexpr std::size_t kMinSharingLanes = 6;
+  if (detail == Detail::kLowerBound && surface.tree.triangles().size() > kMaxSimpleTriangles &&
+      (surface.obstacle.heights || count_lanes(near) < kMinSharingLanes))
+    near = broadcast_flag(false);
   if (any(near)) {
     const SurfaceOffsets nearest =
         nearest_offsets(surface.tree, local, select(near, own_reach * own_reach, broadcast(-1.F)));

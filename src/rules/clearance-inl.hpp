@@ -26,6 +26,9 @@ struct Clearance {
 enum class Detail : std::uint8_t {
   kSmooth,    ///< Interpolated from the lattice, unless that is too coarse for the reach.
   kOpenings,  ///< As `kSmooth`, but exact for a mesh of few triangles, whose lattice is coarse.
+  /// For a filter that reads only `lower_bound`, which is exact where that is cheap. How tight it
+  /// is may depend on the other lanes.
+  kLowerBound,
   kExact
 };
 
@@ -135,28 +138,37 @@ VOLERY_INLINE void for_each_solid_near(const Packet<D>& packet, Mask among, Floa
   });
 }
 
+/// Returns the lanes for which some solid may be both within `search_radius` of the boid and within
+/// `reach` of `point`.
 template <int D>
-HWY_NOINLINE Mask within_reach_of_solids(const Packet<D>& packet, Mask among, Floats reach) {
+HWY_NOINLINE Mask within_reach_of_solids(const Packet<D>& packet, Mask among, Floats search_radius,
+                                         const Vectors<D>& point, Floats reach) {
   Mask found = broadcast_flag(false);
-  for_each_solid_near(packet, among, reach, [&](const SolidSet::Entry& entry, Mask lanes) HWY_ATTR {
-    const Floats wide = reach + broadcast(entry.primitive.rounding);
-    const Floats lower_bound =
-        clearance_from(entry, packet.position, lanes, wide, Detail::kExact).lower_bound;
-    found = Or(found, And(lanes, lower_bound < wide));
-  });
+  for_each_solid_near(
+      packet, among, search_radius, [&](const SolidSet::Entry& entry, Mask lanes) HWY_ATTR {
+        const Floats wide = reach + broadcast(entry.primitive.rounding);
+        const Floats lower_bound =
+            clearance_from(entry, point, lanes, wide, Detail::kLowerBound).lower_bound;
+        found = Or(found, And(lanes, lower_bound < wide));
+      });
   return found;
 }
 
-/// Returns the lanes whose body may touch a solid while it moves to `to`. The margins cover all
-/// rounding.
+/// Returns the lanes whose center may hit a solid while it moves to `to`, or whose body may overlap
+/// one there. The margins cover all rounding.
 template <int D>
 VOLERY_INLINE Mask may_touch_solids(const Packet<D>& packet, const Vectors<D>& to) {
   Floats extent = broadcast(packet.world.solids.scale);
   for (int k = 0; k < D; ++k) extent = Max(extent, Abs(packet.position[k]));
-  const Floats reach = length(to - packet.position) * broadcast(1.0001F) +
-                       broadcast(packet.species.body.radius * 1.0001) + extent * broadcast(1e-5F);
-  Mask touching = And(packet.used, packet.clearance <= reach);
-  VOLERY_IF (touching) touching = within_reach_of_solids(packet, touching, reach);
+  const Floats travel = length(to - packet.position) * broadcast(1.0001F);
+  const Floats body = broadcast(packet.species.body.radius * 1.0001);
+  const Floats margin = extent * broadcast(1e-5F);
+  const Floats from_start = travel + body + margin;
+  Mask touching = And(packet.used, packet.clearance <= from_start);
+  // Both the path and the body lie in one ball around the end, which is the tighter test.
+  VOLERY_IF (touching) {
+    touching = within_reach_of_solids(packet, touching, from_start, to, Max(travel, body) + margin);
+  }
   return touching;
 }
 

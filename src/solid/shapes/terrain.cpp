@@ -39,6 +39,41 @@ bool HeightField::has_cell(int column, int row) const {
                      sample(column + 1, row + 1));
 }
 
+bool HeightField::is_surely_clear(Vec3d center, double radius) const {
+  constexpr double kMaxCellsAcross = 4;  // A tree of the triangles is quicker for a wider ball.
+  const Vec3d local = center - at_;
+  const double reach = radius * (1 + 1e-6) + 1e-9 * (largest(size_) + largest(absolute(at_)));
+  const Vec3d cell = local * cells_per_unit_, spread = cells_per_unit_ * reach;
+  const Vec3d low = cell - spread, high = cell + spread;
+  // Beyond the edges, the skirts would count too.
+  if (!(2 * largest(spread) < kMaxCellsAcross && low[0] > 0 && low[2] > 0 &&
+        high[0] < columns_ - 1 && high[2] < rows_ - 1))
+    return false;
+
+  // The rises are per cell. A hole's height is NaN, which fails the test.
+  const auto is_above = [&](double height, double rise_x, double rise_z) {
+    const double slope_x = rise_x * cells_per_unit_[0], slope_z = rise_z * cells_per_unit_[2];
+    const double gap = local[1] - height;
+    return gap * std::abs(gap) > reach * reach * (1 + slope_x * slope_x + slope_z * slope_z);
+  };
+  for (auto row = static_cast<int>(low[2]); row <= static_cast<int>(high[2]); ++row) {
+    for (auto column = static_cast<int>(low[0]); column <= static_cast<int>(high[0]); ++column) {
+      const double first = sample(column, row) * size_[1];
+      const double opposite = sample(column + 1, row + 1) * size_[1];
+      const auto clears_triangle = [&](double rise_x, double rise_z) {
+        return is_above(first + rise_x * (cell[0] - column) + rise_z * (cell[2] - row), rise_x,
+                        rise_z);
+      };
+      const double along_x = sample(column + 1, row) * size_[1];
+      const double along_z = sample(column, row + 1) * size_[1];
+      if (!clears_triangle(along_x - first, opposite - along_x) ||
+          !clears_triangle(opposite - along_z, along_z - first))
+        return false;
+    }
+  }
+  return true;
+}
+
 Triangles HeightField::triangles(double skirts_end) const {
   Triangles ground;
   for (int row = 0; row < rows_; ++row) {
@@ -90,6 +125,7 @@ bool TerrainSolid::contains(Vec3d point) const {
 }
 
 Gap TerrainSolid::gap(Vec3d point, double reach) const {
+  if (height_field_.is_surely_clear(point, reach)) return {};
   const Gap from_clamped = mesh_.gap(clamped(point), reach);
   // If the top surface is nearest to the clamped point, the point is underground, and its true
   // depth counts.
@@ -98,6 +134,8 @@ Gap TerrainSolid::gap(Vec3d point, double reach) const {
 }
 
 std::optional<Hit> TerrainSolid::hit(const Sweep& sweep) const {
+  if (height_field_.is_surely_clear(sweep.at(0.5), length(sweep.move) / 2 + sweep.margin))
+    return std::nullopt;
   const double start = sweep.from[1] - clamp_height_;
   const double end = start + sweep.move[1];
   const double crossing = (start < 0) == (end < 0) ? 1 : start / (start - end);

@@ -38,6 +38,10 @@ class HeightField {
 
   Triangles triangles(double skirts_end) const;
 
+  /// Whether a ball lies above the planes of all the triangles under it, and so touches none. It
+  /// also returns false for a ball that spans many cells, a hole or an edge.
+  bool is_surely_clear(Vec3d center, double radius) const;
+
  private:
   float sample(int column, int row) const;
   Vec3d vertex(int column, int row) const;
