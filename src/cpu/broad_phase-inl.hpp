@@ -50,6 +50,22 @@ struct Candidates {
   }
 };
 
+/// Copies to `to` the slots of the candidates that may be within some lane's squared `reach2`, and
+/// returns them. `to` must have room for all candidates.
+template <int D>
+VOLERY_INLINE Slots keep_within_reach(const Candidates<D>& candidates, Floats reach2,
+                                      std::uint32_t* to) {
+  const Vectors<D> origin = candidates.origin;
+  const ConstAxes positions = candidates.species.positions;
+  reach2 = reach2 * broadcast(kRoughMargin);
+  std::uint32_t* end = to;
+  for (const std::uint32_t slot : candidates.slots) {
+    *end = slot;
+    end += any(closer(rough_square(broadcast<D>(positions, slot) - origin), reach2));
+  }
+  return {to, end};
+}
+
 /// Returns whether the search should go on.
 template <int D>
 using CandidateReader = FunctionRef<bool(const Candidates<D>&)>;
@@ -72,6 +88,26 @@ VOLERY_INLINE Words kept_lanes(Mask keep) {
   }();
   return LoadU(kWords, kKeptLanes[bits_of(keep)].data());
 #endif
+}
+
+/// Calls `visit(shift)` for each image of a flock's bounds within `radius` of the box, until it
+/// returns false.
+template <int D, class Visit>
+VOLERY_INLINE bool for_each_image_near(const Torus& torus, const Box3f& flock, const Box3f& box,
+                                       float radius, const Visit& visit) {
+  const Vec3f period = torus.period;
+  std::array<int, 3> first{}, last{};
+  for (int k = 0; k < D; ++k) {
+    first[k] = 1 - int{box.low[k] - radius <= flock.high[k]} -
+               int{box.low[k] + period[k] - radius <= flock.high[k]};
+    last[k] = int{box.high[k] + radius >= flock.low[k]} +
+              int{box.high[k] - period[k] + radius >= flock.low[k]} - 1;
+  }
+  for (int z = first[2]; z <= last[2]; ++z)
+    for (int y = first[1]; y <= last[1]; ++y)
+      for (int x = first[0]; x <= last[0]; ++x)
+        if (!visit(Vec3f(Vec3<int>{x, y, z}) * period)) return false;
+  return true;
 }
 
 struct Strips;
@@ -143,24 +179,9 @@ class BroadPhase {
   /// Whether a search would meet more than `limit` candidates, counting each run as two.
   HWY_NOINLINE bool has_more_than(std::size_t limit, const Box3f& box) const;
 
-  /// Calls `visit(shift)` for each image of the flock within `radius` of the box, until it returns
-  /// false.
   template <class Visit>
   VOLERY_INLINE bool for_each_image(const Box3f& box, float radius, const Visit& visit) const {
-    const Vec3f period = packet_.world.torus.period;
-    const Box3f& flock = others_.index.bounds;
-    std::array<int, 3> first{}, last{};
-    for (int k = 0; k < D; ++k) {
-      first[k] = 1 - int{box.low[k] - radius <= flock.high[k]} -
-                 int{box.low[k] + period[k] - radius <= flock.high[k]};
-      last[k] = int{box.high[k] + radius >= flock.low[k]} +
-                int{box.high[k] - period[k] + radius >= flock.low[k]} - 1;
-    }
-    for (int z = first[2]; z <= last[2]; ++z)
-      for (int y = first[1]; y <= last[1]; ++y)
-        for (int x = first[0]; x <= last[0]; ++x)
-          if (!visit(Vec3f(Vec3<int>{x, y, z}) * period)) return false;
-    return true;
+    return for_each_image_near<D>(packet_.world.torus, others_.index.bounds, box, radius, visit);
   }
 
   HWY_NOINLINE bool search_images(Mask lanes, const Box3f& box) const;

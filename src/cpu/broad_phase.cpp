@@ -9,6 +9,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
+/// A tree's node of up to this many boids is quicker to cull as one run than to open.
+inline constexpr std::uint32_t kCulledWhole = 16 * kLanes;
+
 /// Writes the slot `first + lane` for each true lane of `keep`, and returns how many it wrote.
 VOLERY_INLINE std::size_t write_slots(Words first, Mask keep, std::uint32_t* to) {
   StoreU(kept_lanes(keep) + first, kWords, to);
@@ -82,7 +85,7 @@ HWY_FLATTEN bool BroadPhase<D>::search_images(Mask lanes, const Box3f& box) cons
       return true;
     };
     return for_each_run<D>(others_.index, {walked.low - shift, walked.high - shift}, radius,
-                           add_run) &&
+                           add_run, kCulledWhole) &&
            cull(strips, lanes, box, shift);
   });
 }

@@ -63,18 +63,9 @@ class Shortlist {
   VOLERY_INLINE bool add(const Candidates<D>& candidates, Floats reach2, Slots& kept) {
     if (count_ == entries_.size() || filled_ + candidates.slots.size() > slots_.size())
       return false;
-    const Vectors<D> origin = candidates.origin;
-    const ConstAxes positions = candidates.species.positions;
-    reach2 = reach2 * broadcast(kRoughMargin);
-    std::uint32_t* const first = &slots_[filled_];
-    std::uint32_t* end = first;
-    for (const std::uint32_t slot : candidates.slots) {
-      *end = slot;
-      end += any(closer(rough_square(broadcast<D>(positions, slot) - origin), reach2));
-    }
-    kept = {first, end};
+    kept = keep_within_reach(candidates, reach2, &slots_[filled_]);
     if (kept.empty()) return true;
-    entries_[count_++] = {&candidates.species, first, kept.size(), candidates.shift.at,
+    entries_[count_++] = {&candidates.species, kept.data(), kept.size(), candidates.shift.at,
                           bits_of(candidates.lanes)};
     filled_ += kept.size();
     return true;
@@ -147,8 +138,11 @@ HWY_NOINLINE SharedSearch search_shared(const NearestQuery<D>& query, Mask lanes
 
 template <int D>
 Floats find_nearest(const NearestQuery<D>& query, Floats reach2) {
-  // These constants affect only the speed. The first two are factors on a squared distance.
-  constexpr float kMaxRatio = 5, kGrowth = 3;
+  // These constants affect only the speed. The first three are factors on a squared distance.
+  constexpr float kMaxRatio = 10, kFirstGrowth = 1.7F, kGrowth = 3;
+  // A guess that falls short is usually close, and even one lane is then quicker to retry than to
+  // search singly. After a few rounds, only several lanes are worth a shared search.
+  constexpr int kEarlyRounds = 3;
   constexpr std::size_t kMinSharedLanes = std::min(kLanes, 3U);
 
   const Packet<D>& packet = query.packet;
@@ -156,14 +150,15 @@ Floats find_nearest(const NearestQuery<D>& query, Floats reach2) {
   Mask open = narrow ? first_lanes(0) : packet.used;
   Mask settled = first_lanes(0);
   Floats kth2 = zero();
-  for (;;) {
+  for (int round = 0;; ++round) {
+    const std::size_t min_lanes = round < kEarlyRounds ? 1 : kMinSharedLanes;
     reach2 = Min(reach2, query.view.radius2);
     open = And(open, And(reach2 >= broadcast(kTinySquare),
                          reach2 <= broadcast(packet.world.torus.one_image2)));
-    if (count_lanes(open) < kMinSharedLanes) break;
+    if (count_lanes(open) < min_lanes) break;
     const float min_reach2 = reduce_min(select(open, reach2, broadcast(kInfinite2)));
     const Mask lanes = And(open, reach2 <= broadcast(kMaxRatio * min_reach2));
-    if (count_lanes(lanes) < kMinSharedLanes) {
+    if (count_lanes(lanes) < min_lanes) {
       open = AndNot(lanes, open);
       continue;
     }
@@ -172,7 +167,7 @@ Floats find_nearest(const NearestQuery<D>& query, Floats reach2) {
     kth2 = select(found.settled, found.kth2, kth2);
     settled = Or(settled, found.settled);
     open = AndNot(Or(found.settled, found.gave_up), open);
-    reach2 = select(lanes, reach2 * broadcast(kGrowth), reach2);
+    reach2 = select(lanes, reach2 * broadcast(round == 0 ? kFirstGrowth : kGrowth), reach2);
   }
   for (std::uint32_t alone = bits_of(AndNot(settled, packet.used)); alone != 0;
        alone &= alone - 1) {

@@ -17,6 +17,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
+/// Returns the lanes of `mask` in which `a > b`. GCC doesn't fold the mask into the comparison.
+VOLERY_INLINE Mask greater_among(Mask mask, Floats a, Floats b) {
+#if HWY_TARGET <= HWY_AVX3
+  return Mask{_mm512_mask_cmp_ps_mask(mask.raw, a.raw, b.raw, _CMP_GT_OQ)};
+#else
+  return And(mask, a > b);
+#endif
+}
+
 /// The fast loop, which tests only the radius and the cone. It excludes the boid itself by ignoring
 /// a distance of 0. With `Checked`, it returns false and adds nothing if another boid is at that
 /// distance too.
@@ -29,10 +38,11 @@ VOLERY_INLINE bool add_pairs_fast(const Packet<D>& packet, const Candidates<D>& 
   for (const std::size_t slot : slots) {
     const Vectors<D> offset = broadcast<D>(candidates.species.positions, slot) - candidates.origin;
     const Floats distance2 = dot(offset, offset);
-    const Mask ahead =
-        HasCone ? in_cone(offset, distance2, packet.heading, view.cone) : closer(zero(), distance2);
-    sums.add(Pair<D>{offset, distance2, And(closer(distance2, view.radius2), ahead),
-                     candidates.species, slot, false});
+    const Mask within = closer(distance2, view.radius2);
+    const Mask seen =
+        HasCone ? greater_among(within, ahead_square(offset, packet.heading), view.cone * distance2)
+                : greater_among(within, distance2, zero());
+    sums.add(Pair<D>{offset, distance2, seen, candidates.species, slot, false});
     if (Checked)
       coincident = coincident - VecFromMask(kInts, BitCast(kInts, distance2) == Zero(kInts));
   }
@@ -84,12 +94,29 @@ VOLERY_INLINE bool add_pairs(const Packet<D>& packet, const Candidates<D>& candi
   return fast;
 }
 
+/// Whether the lanes' balls fill so little of the box that a search covers that it pays to test
+/// the candidates' distances first.
+template <int D>
+VOLERY_INLINE bool is_mostly_out_of_reach(const Packet<D>& packet, float radius2) {
+  const float diameter = 2 * std::sqrt(radius2);
+  float covered = 0.7F, balls = kLanes;
+  for (int k = 0; k < D; ++k) {
+    covered *= diameter + (packet.box.high[k] - packet.box.low[k]);
+    balls *= diameter;
+  }
+  return balls < covered;
+}
+
 /// Feeds an accumulator all boids of one species that are in view.
 template <int D, class Accumulator>
 VOLERY_INLINE void for_each_neighbor(const Packet<D>& packet, const SpeciesView& others,
                                      const FieldOfView<D>& view, Accumulator& accumulator) {
   const auto read = [&](const Candidates<D>& candidates) HWY_ATTR {
-    add_pairs(packet, candidates, candidates.slots, view, accumulator);
+    std::array<std::uint32_t, kMaxCandidates> kept;
+    const Slots slots = is_mostly_out_of_reach(packet, view.reach2)
+                            ? keep_within_reach(candidates, view.radius2, kept.data())
+                            : candidates.slots;
+    add_pairs(packet, candidates, slots, view, accumulator);
     return true;
   };
   BroadPhase<D>(packet, others, view.reach2, 0, read).search();

@@ -16,9 +16,11 @@ namespace volery::HWY_NAMESPACE {
 /// or, without that hint, an estimate from the boids three slots away.
 template <int D>
 VOLERY_INLINE Floats guess_reach2(const Packet<D>& packet) {
+  // The margin is slim, since only the lanes that fall short search again.
+  constexpr float kMargin2 = 1.18F;
   const SpeciesView& own = packet.species;
   const std::uint32_t begin = packet.slots.begin;
-  const Floats last2 = load(own.nearest_hints, begin) * broadcast(kPastLastAnswer2);
+  const Floats last2 = load(own.nearest_hints, begin) * broadcast(kMargin2);
   if (!any(And(packet.used, last2 == zero()))) return last2;
   const std::uint32_t other = begin >= 3 ? begin - 3 : std::min(begin + 3, own.size - 1);
   const Vectors<D> offset = load<D>(own.positions, other) - packet.position;

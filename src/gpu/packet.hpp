@@ -151,6 +151,8 @@ Floats for_nearest_flockmates(const Packet<D>& packet, const FieldOfView<D>& vie
     for (const std::uint32_t i : EachIndex(packet.world.species.size()))
       VOLERY_IF (own.flocks_with[i]) visit(packet.world.species[i]);
   };
+  // The search begins at the last step's k-th squared distance times this.
+  constexpr float kPastLastAnswer2 = 1.3F;
   const Floats last2 = load(own.nearest_hints, packet.first) * kPastLastAnswer2;
   const Floats guess2 = select(last2 > 0.F, last2, broadcast(squared(own.index.spacing / 4)));
   return feed_k_nearest<8>(packet, flockmates, own.vision.nearest, view, guess2, accumulator);

@@ -70,12 +70,19 @@ struct FieldOfView {
   }
 };
 
+/// Returns the offset's component along the heading, squared but with its sign.
+template <int D>
+VOLERY_INLINE Floats ahead_square(const Vectors<D>& offset, const Vectors<D>& heading) {
+  const Floats ahead = dot(offset, heading);
+  return ahead * Abs(ahead);
+}
+
 /// Signed squares compare the angle without a square root. This is false for an offset of 0.
 template <int D>
 VOLERY_INLINE Mask in_cone(const Vectors<D>& offset, Floats distance2, const Vectors<D>& heading,
                            Floats cone) {
-  const Floats ahead = dot(offset, heading);
-  return ahead * Abs(ahead) > cone * distance2;
+  const Floats square = ahead_square(offset, heading);
+  return square > cone * distance2;
 }
 
 /// Tells whether an image of a boid is the nearest to some positions. A search that reaches halfway
@@ -114,9 +121,6 @@ VOLERY_INLINE Floats gap2_to(const Box3f& box, Vectors<D> point) {
     point[k] = point[k] - Min(Max(point[k], broadcast(box.low[k])), broadcast(box.high[k]));
   return dot(point, point);
 }
-
-/// A search for the k nearest begins at the last step's k-th squared distance times this.
-inline constexpr float kPastLastAnswer2 = 1.3F;
 
 /// An accumulator that passes each pair to two others.
 template <class First, class Second>

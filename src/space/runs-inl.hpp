@@ -25,17 +25,19 @@ VOLERY_INLINE Vectors<D> gaps_to_nodes(const IndexView& index, std::uint32_t fir
   return gap;
 }
 
-/// Visits the leaves within a radius of a box, depth first. A node's children are tested together
-/// with SIMD.
+/// Visits the leaves and small nodes within a radius of a box, depth first. A node's children are
+/// tested together with SIMD.
 template <int D, class Visit>
 class TreeWalk {
  public:
-  VOLERY_INLINE TreeWalk(const IndexView& index, const Box3f& box, float radius, const Visit& visit)
+  VOLERY_INLINE TreeWalk(const IndexView& index, const Box3f& box, float radius, const Visit& visit,
+                         std::uint32_t unopened)
       : low_(broadcast<D>(box.low)),
         high_(broadcast<D>(box.high)),
         radius2_(broadcast(radius * radius * kRoughMargin)),
         index_(index),
-        visit_(visit) {}
+        visit_(visit),
+        unopened_(unopened) {}
 
   bool open(Range siblings) const {
     std::uint32_t reached = 0;
@@ -45,7 +47,8 @@ class TreeWalk {
     }
     for (reached &= (1U << siblings.size()) - 1; reached != 0; reached &= reached - 1) {
       const auto& [run, children] = index_.nodes[siblings.begin + std::countr_zero(reached)];
-      if (!(children.size() == 0 ? visit_(run) : open(children))) return false;
+      if (!(children.size() == 0 || run.size() <= unopened_ ? visit_(run) : open(children)))
+        return false;
     }
     return true;
   }
@@ -55,6 +58,7 @@ class TreeWalk {
   Floats radius2_;
   const IndexView& index_;
   const Visit& visit_;
+  std::uint32_t unopened_;  ///< A node of up to this many boids is visited as one run.
 };
 
 /// Visits, in ascending order, the rows of a grid that isn't folded.
@@ -84,12 +88,13 @@ VOLERY_INLINE bool for_each_row(const IndexView& index, const Box3f& box, float 
 }
 
 /// Calls `visit(run)`, in ascending order, for runs of slots that hold all boids within `radius` of
-/// the box. Stops and returns false if `visit` does. The flock must not be empty.
+/// the box. Stops and returns false if `visit` does. The flock must not be empty. A tree's nodes
+/// of up to `unopened` boids count as leaves.
 template <int D, class Visit>
 VOLERY_INLINE bool for_each_run(const IndexView& index, const Box3f& box, float radius,
-                                const Visit& visit) {
+                                const Visit& visit, std::uint32_t unopened = 0) {
   if (index.kind == IndexKind::kTree)
-    return TreeWalk<D, Visit>(index, box, radius, visit).open({0, 1});
+    return TreeWalk<D, Visit>(index, box, radius, visit, unopened).open({0, 1});
   if (HWY_UNLIKELY(index.cells.folded()))
     return list_grid_runs(index, box.grown(radius), [&](Range run) HWY_ATTR { return visit(run); });
   return for_each_row<D>(index, box, radius, visit);
