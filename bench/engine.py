@@ -14,7 +14,7 @@ SMALL_FLOCKS = (200, 1_000, 5_000)
 YARDSTICK_FLOCK = 1_000
 YARDSTICK_SIDES = ("bare", "textbook")
 LEVELS = ("level", "terrain", "cave", "rocking", "clutter", "copies", "maze", "route")
-FAUNA = ("states", "walkers", "perched", "churn")
+FAUNA = ("states", "trigger", "walkers", "perched", "churn")
 MODELS = tuple(f"{kind}-{space}" for space in ("2d", "3d") for kind in ("pull", "pairs", "traits"))
 PHASED = (*UNIFORM, "collapsed", "world")
 

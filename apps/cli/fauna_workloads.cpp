@@ -62,6 +62,16 @@ Workload in_four_states(Workload plain) {
   return plain;
 }
 
+// The trigger never fires, so every boid tests it in every step.
+Workload with_wide_trigger(Workload plain) {
+  for (const char* state : {"calm", "lonely"})
+    plain.scene.set(fmt::format("species.boid.states.{}.speed.max", state), 3);
+  plain.scene.set("species.boid.triggers.alone.to", "lonely");
+  plain.scene.set("species.boid.triggers.alone.far", "boid");
+  plain.scene.set("species.boid.triggers.alone.radius", 20);
+  return plain;
+}
+
 Workload on_foot(Workload hills) {
   hills.scene.set("species.boid.gait", "walk");
   return hills;

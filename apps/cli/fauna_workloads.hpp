@@ -7,6 +7,7 @@ namespace volery::cli {
 
 /// Each of these changes another workload.
 Workload in_four_states(Workload plain);
+Workload with_wide_trigger(Workload plain);
 Workload on_foot(Workload hills);
 Workload on_perches(Workload plain);
 Workload with_churn(Workload plain, const WorkloadSize& size);

@@ -273,6 +273,8 @@ const std::vector<WorkloadKind>& workload_kinds() {
       {"route", "The same, with a route to the goal", route},
       {"states", "uniform-3d, with four states mixed at random",
        [](const WorkloadSize& size) { return in_four_states(uniform<3>(size)); }},
+      {"trigger", "uniform-3d, with a trigger that looks for any boid within 20 radii",
+       [](const WorkloadSize& size) { return with_wide_trigger(uniform<3>(size)); }},
       {"walkers", "terrain, on foot",
        [](const WorkloadSize& size) { return on_foot(terrain(size)); }},
       {"perched", "uniform-3d, with all on perches",

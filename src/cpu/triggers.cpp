@@ -5,6 +5,7 @@
 // The header above must come first.
 #include "cpu/kernels-inl.hpp"
 #include "cpu/lane_states-inl.hpp"
+#include "cpu/proximity-inl.hpp"
 #include "cpu/solids-inl.hpp"
 #include "cpu/vision-inl.hpp"
 #include "rules/goal-inl.hpp"
@@ -12,15 +13,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
-
-struct NeighborCounter {
-  Floats count;
-
-  template <int D>
-  VOLERY_INLINE void add(const Pair<D>& pair) {
-    count_if(pair.seen, count);
-  }
-};
 
 /// Counts the flockmates, and how many of them are already in the trigger's target state.
 struct FollowCounts {
@@ -39,12 +31,8 @@ struct FollowCounts {
 template <int D>
 HWY_NOINLINE Mask lanes_near(const Packet<D>& packet, Subject subject, float radius) {
   const StepView& world = packet.world;
-  if (subject.kind == Subject::kSpecies) {
-    NeighborCounter others{zero()};
-    for_each_neighbor(packet, world.species[subject.index],
-                      FieldOfView<D>::all_round(packet, squared(radius)), others);
-    return others.count > zero();
-  }
+  if (subject.kind == Subject::kSpecies)
+    return lanes_near_boids(packet, world.species[subject.index], radius);
   if (subject.kind == Subject::kGoal) {
     const Vectors<D> offset = offset_to(packet, world.goals[subject.index]);
     return dot(offset, offset) < broadcast(squared(radius));
@@ -54,9 +42,13 @@ HWY_NOINLINE Mask lanes_near(const Packet<D>& packet, Subject subject, float rad
   if (world.solids.empty()) return found;
   for_each_solid_round(packet, reach, [&](const SolidSet::Entry& entry) HWY_ATTR {
     if (entry.obstacle != subject.index) return;
-    found = Or(found,
-               clearance_from(entry, packet.position, packet.used, reach, Detail::kExact).distance <
-                   reach);
+    if (entry.primitive.kind == Primitive::kSurface)
+      found = Or(found, surely_near_surface(entry, packet.position, packet.used, reach));
+    const Mask open = AndNot(found, packet.used);
+    if (!any(open)) return;
+    const Floats distance =
+        clearance_from(entry, packet.position, open, reach, Detail::kExact).distance;
+    found = Or(found, And(open, distance < reach));
   });
   return found;
 }

@@ -55,6 +55,7 @@ IndexView choose_index(const SearchPlan& plan, std::uint32_t boids, const Box3f&
   }
   const float radius = plan.nearest ? std::min(plan.radius, 2 * view.spacing) : plan.radius;
   const Cells cells = Cells::fit(bounds, plan.world, boids, view.spacing, radius);
+  view.short_radius = uneven ? 0 : std::min(3 * radius, 2.5F * view.spacing);
 
   view.kind = plan.kind;
   if (plan.kind == IndexKind::kAuto && boids <= kFewBoids) {

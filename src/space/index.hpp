@@ -6,6 +6,7 @@
 #include "space/crowding.hpp"
 #include "space/grid.hpp"
 #include "space/node_columns.hpp"
+#include "space/proximity_tree.hpp"
 
 namespace volery {
 
@@ -32,6 +33,12 @@ class Index {
   /// Puts the flock in an order that depends on its state and the plan alone.
   void sort(Flock& flock, const SearchPlan& plan, const Scans& scans, const Runner& runner);
 
+  /// Prepares the sorted flock for searches for any boid within `radius`.
+  void prepare_proximity(const Flock& flock, float radius, const Runner& runner) {
+    if (radius > view_.short_radius && view_.proximity.size != flock.size())
+      view_.proximity = proximity_.build(flock, view_.bounds, runner);
+  }
+
   /// The view is valid until the next sort.
   const IndexView& view() const { return view_; }
 
@@ -49,6 +56,7 @@ class Index {
   Orthtree<2> quadtree_;
   Orthtree<3> octree_;
   NodeColumns<3> nodes_;
+  ProximityTree proximity_;
 };
 
 }  // namespace volery

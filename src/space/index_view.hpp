@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "base/function_ref.hpp"
 #include "scene/bounds.hpp"
 #include "space/cells.hpp"
@@ -9,6 +11,33 @@ namespace volery {
 /// A tree's node: its slots, and its children's indices, which are empty for a leaf.
 struct NodeLinks {
   Range run, children;
+};
+
+/// A `ProximityTree`, as plain data. Its leaves are level 0, and node `i` of a higher level holds
+/// the boxes of the `kFanOut` children from `i * kFanOut` on. Unused entries lie far away.
+struct ProximityView {
+  static constexpr int kFanOutBits = 4;
+  static constexpr std::uint32_t kFanOut = 1U << kFanOutBits;
+  using Coordinates = std::array<std::array<float, kFanOut>, 3>;
+
+  struct Leaf {
+    Coordinates positions;
+    std::array<std::uint32_t, kFanOut> slots;
+  };
+  struct Node {
+    Coordinates low, high;
+  };
+
+  const Leaf* leaves = nullptr;
+  const Node* nodes = nullptr;  ///< Level by level, from the root down to level 1.
+  std::uint32_t size = 0;       ///< The number of boids.
+
+  int root_level() const {
+    return (static_cast<int>(std::bit_width((size - 1) | 1U)) - 1) / kFanOutBits;
+  }
+  std::uint32_t count_at(int level) const {
+    return ((size - 1) >> kFanOutBits >> kFanOutBits * level) + 1;
+  }
 };
 
 /// A sorted flock's index, as plain data.
@@ -32,6 +61,11 @@ struct IndexView {
   // A tree, with the root first. The arrays are padded for vector loads.
   const NodeLinks* nodes = nullptr;
   ConstAxes node_low{}, node_high{};
+
+  /// Up to this radius, the index itself is the quicker way to tell whether any boid is in range.
+  float short_radius = 0;
+  /// Empty unless a trigger's `near` or `far` names the flock, with a longer radius.
+  ProximityView proximity;
 
   /// Returns the slots of the grid layer that contains the coordinate `z`.
   Range layer_at(float z) const {

@@ -85,6 +85,17 @@ bool anyone_follows(const Model& model) {
   });
 }
 
+/// Returns, for each species, the longest radius of a trigger whose `near` or `far` names it.
+std::array<float, kMaxSpecies> trigger_radii(const Model& model) {
+  std::array<float, kMaxSpecies> radii{};
+  for (const Species& species : model.species)
+    for (const Trigger& trigger : species.triggers)
+      for (const std::string* path : {&trigger.near_to, &trigger.far_from})
+        if (const Subject subject = subject_in(model, *path); subject.kind == Subject::kSpecies)
+          radii[subject.index] = std::max(radii[subject.index], static_cast<float>(trigger.radius));
+  return radii;
+}
+
 Vec3d vector_at(ConstAxes axes, std::uint32_t slot) {
   return {axes[0][slot], axes[1][slot], axes[2] ? axes[2][slot] : 0};
 }
@@ -182,10 +193,12 @@ const StepView& StepCache::view(WorldState& world) {
   view_scene(world);
   if (boids_version_ == world.boids.version()) return view_;
   find_needs(world);
+  const auto radii = trigger_radii(world.model);
   world.boids.sort([&](std::size_t species, Flock& flock, bool is_sorted) {
     assert(is_sound(flock, world.model.bounds));
     if (!is_sorted)
       indexes_[species].sort(flock, search_plan(world, species), world.scans, world.runner);
+    indexes_[species].prepare_proximity(flock, radii[species], world.runner);
     view_arrays(world, species, flock);
   });
   boids_version_ = world.boids.version();
@@ -195,9 +208,11 @@ const StepView& StepCache::view(WorldState& world) {
 const StepView& StepCache::view(WorldState& world, const LodPlan& lod) {
   view_scene(world);
   find_needs(world);
+  const auto radii = trigger_radii(world.model);
   world.boids.sort([&](std::size_t species, Flock& flock, bool /*is_sorted*/) {
     flock.with_first(lod.indexed[species], [&] {
       indexes_[species].sort(flock, search_plan(world, species), world.scans, world.runner);
+      indexes_[species].prepare_proximity(flock, radii[species], world.runner);
       view_arrays(world, species, flock);
     });
   });
