@@ -185,7 +185,7 @@ void Stepper::update_poses(Queue& queue, const StepView& world, const SpeciesVie
     const Frames frames =
         face_velocity(frames_of(last, last_bank, dimensions), velocity, rates.leveling, dimensions);
     const Floats bank = next_bank(last_bank, change, frames, rates);
-    set(kRotation, rotation_of(frames, bank, last));
+    set(kRotation, rotation_of(banked(frames, bank), last));
     set(kLastRotation, last);
     set(kLastPosition, quads_of(load_xyz(columns_.axes(kPosition), slot), bank));
     set(kAnimation,

@@ -21,7 +21,7 @@ struct Bases {
   Vectors<3> left, up, facing;
 };
 
-/// A boid's front and its back before it banks. They are perpendicular.
+/// A boid's front and its back, which are perpendicular and about 1 long.
 struct Frames {
   Vectors<3> facing, up;
 };
@@ -67,20 +67,22 @@ VOLERY_INLINE Bases bases_of(const Quads& q, Floats gain, Floats size) {
           {xz + w[1], yz - w[0], size - (xx + yy)}};
 }
 
-/// Takes the bank, given as its tangent, out of a unit quaternion. In 3D, `up` comes out 1 to 2
-/// long.
+/// Takes the bank, given as its tangent, out of a unit quaternion.
 VOLERY_INLINE Frames frames_of(const Quads& rotation, Floats bank, int dimensions) {
-  const Bases banked = bases_of(rotation, broadcast(2.F), broadcast(1.F));
-  if (dimensions == 3) return {banked.facing, banked.up - banked.left * bank};
-  return {{banked.facing[0], banked.facing[1], zero()}, {zero(), zero(), broadcast(1.F)}};
+  const Floats one = broadcast(1.F);
+  const Bases bases = bases_of(rotation, broadcast(2.F), one);
+  if (dimensions == 2) return {{bases.facing[0], bases.facing[1], zero()}, {zero(), zero(), one}};
+  return {bases.facing, (bases.up - bases.left * bank) * (one / Sqrt(one + bank * bank))};
 }
 
-/// Returns the unit quaternion of banked frames, with the sign that is nearer to `last`. `up` may
-/// have any length.
-VOLERY_INLINE Quads rotation_of(const Frames& frames, Floats bank, const Quads& last) {
-  const Vectors<3>& z = frames.facing;
-  const Vectors<3> y = direction_of(frames.up + cross(frames.up, z) * bank);
-  const Vectors<3> x = cross(y, z);
+/// Puts the bank back in, and normalizes `up`.
+VOLERY_INLINE Frames banked(const Frames& frames, Floats bank) {
+  return {frames.facing, direction_of(frames.up + cross(frames.up, frames.facing) * bank)};
+}
+
+/// Returns the unit quaternion of `banked` frames, with the sign that is nearer to `last`.
+VOLERY_INLINE Quads rotation_of(const Frames& frames, const Quads& last) {
+  const Vectors<3> x = cross(frames.up, frames.facing), y = frames.up, z = frames.facing;
   // Each candidate is the quaternion times one of its parts. The largest is the most accurate.
   const Floats one = broadcast(1.F);
   const Floats xy = x[1] + y[0], xz = x[2] + z[0], yz = y[2] + z[1];
@@ -99,14 +101,13 @@ VOLERY_INLINE Quads rotation_of(const Frames& frames, Floats bank, const Quads& 
   return select(dot4(change, change) < broadcast(1e-13F), last, rotation);
 }
 
-/// Rotates `up` by the shortest rotation between two facings, which adds no roll, and normalizes
-/// it.
+/// Rotates `up` by the shortest rotation between two facings, which adds no roll.
 VOLERY_INLINE Vectors<3> carry_up(const Vectors<3>& up, const Vectors<3>& from,
                                   const Vectors<3>& to) {
   const Floats agreement = broadcast(1.F) + dot(from, to);
   const Mask defined = agreement > broadcast(0.01F);
   const Floats share = masked(defined, dot(up, to)) / select(defined, agreement, broadcast(1.F));
-  return direction_of(square_to(to, up - (from + to) * share));
+  return square_to(to, up - (from + to) * share);
 }
 
 /// Rolls `up` toward level by the fraction `share`, which leaves it a little longer than 1. The

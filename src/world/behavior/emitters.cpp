@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "world/behavior/spawn.hpp"
 #include "world/edit/boid_storage.hpp"
+#include "world/pose/poses.hpp"
 
 namespace volery {
 namespace {
@@ -31,6 +32,7 @@ void run_emitters(WorldState& world, double time_before) {
       for (std::uint32_t i = 0; i < due; ++i) {
         const Boid boid = spawner.boid(next_id(world));
         append_boid(world, boid, boid.id);
+        extrapolate_birth(world, emitter.species);
         world.events.add(EventKind::kBorn, boid.id, emitter.species, boid.position, emitter.name);
       }
     } catch (const Error& error) {

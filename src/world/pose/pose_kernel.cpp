@@ -50,19 +50,22 @@ class PoseUpdate {
   /// A packet's work is one long chain of roots and divisions. Taking a few packets through each
   /// stage in turn lets the processor overlap their chains.
   HWY_NOINLINE void run(Range slots) {
-    constexpr std::uint32_t kPackets = 4, kBatch = kPackets * kLanes;
+    constexpr std::uint32_t kPackets = 8, kBatch = kPackets * kLanes;
     PosePacket packets[kPackets];  // NOLINT(modernize-avoid-c-arrays): as in `Vectors`
     for (std::uint32_t first = slots.begin; first < slots.end; first += kBatch) {
       const std::uint32_t used = std::min((slots.end - first + kLanes - 1) / kLanes, kPackets);
       for (std::uint32_t i = 0; i < used; ++i) fetch(packets[i], first + i * kLanes, slots.end);
       for (std::uint32_t i = 0; i < used; ++i) turn(packets[i], slots.end);
-      for (std::uint32_t i = 0; i < used; ++i) finish(packets[i]);
+      for (std::uint32_t i = 0; i < used; ++i) bank_and_animate(packets[i]);
+      for (std::uint32_t i = 0; i < used; ++i)
+        packets[i].rotation = rotation_of(packets[i].frames, packets[i].rotation);
+      for (std::uint32_t i = 0; i < used; ++i) write_back(packets[i]);
     }
   }
 
  private:
   /// Sorts leave the records scattered, so each is asked for this many boids before its turn.
-  static constexpr std::uint32_t kAhead = 64;
+  static constexpr std::uint32_t kAhead = 128;
 
   VOLERY_INLINE void fetch(PosePacket& packet, std::uint32_t first, std::uint32_t end) {
     packet.first = first;
@@ -98,7 +101,7 @@ class PoseUpdate {
     packet.frames = postures.face(packet.frames, grade, wire, leveling, dimensions_);
   }
 
-  VOLERY_INLINE void finish(const PosePacket& packet) const {
+  VOLERY_INLINE void bank_and_animate(PosePacket& packet) const {
     const RoleLanes role = roles_of(packet);
     const Vectors<3> velocity = load_xyz(velocities_, packet.first);
     Vectors<3> change = velocity - load_xyz(old_velocities_, packet.first);
@@ -113,9 +116,14 @@ class PoseUpdate {
         put(packet.records[lane], kAnimation, animation[lane]);
     }
     if (lands) change = masked(Not(postures_of(packet, role, velocity).are_down()), change);
-    const Floats bank = next_bank(packet.bank, change, packet.frames, role.rates);
-    const QuadsByLane rotation(rotation_of(packet.frames, bank, packet.rotation));
-    const QuadsByLane position_and_bank(quads_of(load_xyz(old_positions_, packet.first), bank));
+    packet.bank = next_bank(packet.bank, change, packet.frames, role.rates);
+    packet.frames = banked(packet.frames, packet.bank);
+  }
+
+  VOLERY_INLINE void write_back(const PosePacket& packet) const {
+    const QuadsByLane rotation(packet.rotation);
+    const QuadsByLane position_and_bank(
+        quads_of(load_xyz(old_positions_, packet.first), packet.bank));
     HWY_UNROLL(16)
     for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
       float* record = packet.records[lane];

@@ -81,6 +81,16 @@ void freeze_pose(Flock& flock, std::uint32_t slot) {
   record.cycles = record.effort_change = 0;
 }
 
+void extrapolate_birth(WorldState& world, std::uint32_t species) {
+  if (!world.has_poses) return;
+  Flock& flock = world.boids.write_in_place()[species];
+  const std::uint32_t slot = flock.size() - 1;
+  const Vec3f travel = flock.get(kVelocity, slot) * static_cast<float>(world.model.dt);
+  const Vec3f limit = Vec3f::splat(static_cast<float>(kFarthest));
+  const Vec3f before = Box3f{-limit, limit}.clamp(flock.get(kPosition, slot) - travel);
+  flock.set(kLastPosition, slot, world.model.bounds.confined(before));
+}
+
 void start_poses(WorldState& world) {
   if (world.has_poses) return;
   const std::span<Flock> flocks = world.boids.write_in_place();

@@ -15,6 +15,10 @@ void reset_pose(WorldState& world, BoidLocation boid);
 /// For a boid that stops taking steps, so that it is drawn at rest between them.
 void freeze_pose(Flock& flock, std::uint32_t slot);
 
+/// For the boid that an emitter has just added to a species. It is then drawn arriving at its
+/// speed, and not waiting at its place until the step's end.
+void extrapolate_birth(WorldState& world, std::uint32_t species);
+
 /// Follows the step just taken on the CPU, whose old state is in the back buffers.
 void update_poses(WorldState& world);
 

@@ -56,6 +56,7 @@ class Reader {
         next_row_(part.first_row),
         needs_poses_(job.needs_poses()),
         converts_(job.convention.z_up || job.convention.left_handed || is_laid_flat()),
+        half_turn_(broadcast<3>(half_turns_of(job.bounds))),
         low_(broadcast<3>(Box3f().low)),
         high_(broadcast<3>(Box3f().high)) {}
 
@@ -175,19 +176,33 @@ class Reader {
                              Vectors<3>& travel) const {
     travel = position - xyz(load_quads(packet.records.data(), kLastPosition));
     const Floats share = broadcast(1 - job_.part);
-    HWY_UNROLL(3)
-    for (int k = 0; k < 3; ++k) {
-      if (!job_.bounds.wraps(k)) {
-        position[k] = position[k] - travel[k] * share;
-        continue;
-      }
-      const Floats size = broadcast(job_.bounds.size(k)), half = size * broadcast(0.5F);
-      travel[k] = travel[k] - masked(travel[k] >= half, size) + masked(travel[k] < Neg(half), size);
-      const Floats low = broadcast(job_.bounds.low[k]), high = broadcast(job_.bounds.high[k]);
-      const Floats x = position[k] - travel[k] * share;
-      const Floats wrapped = x + masked(x < low, size) - masked(x >= high, size);
-      position[k] = select(And(wrapped >= low, wrapped < high), wrapped, low);  // for rounding
+    const Mask crossed =
+        And(lanes_of(packet.lanes),
+            Or(Or(Abs(travel[0]) >= half_turn_[0], Abs(travel[1]) >= half_turn_[1]),
+               Abs(travel[2]) >= half_turn_[2]));
+    if (!any(crossed)) {
+      position = position - travel * share;
+      return;
     }
+    // The few boids that crossed a wrapped edge go back the short way.
+    LaneArrays<3> travels(travel), positions(position - travel * share);
+    for (std::uint32_t lanes = bits_of(crossed); lanes != 0; lanes &= lanes - 1) {
+      const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
+      const Vec3f shortest(job_.bounds.nearest_image(Vec3d(travels.get(lane))));
+      travels.set(lane, shortest);
+      positions.set(lane, job_.bounds.wrapped(flock_.get(kPosition, packet.first + lane) -
+                                              shortest * (1 - job_.part)));
+    }
+    travel = travels.vectors();
+    position = positions.vectors();
+  }
+
+  /// Half the length of each wrapped axis. The others are endless.
+  static Vec3f half_turns_of(const Bounds& bounds) {
+    Vec3f halves = Vec3f::splat(std::numeric_limits<float>::infinity());
+    for (int k = 0; k < 3; ++k)
+      if (bounds.wraps(k)) halves[k] = bounds.size(k) / 2;
+    return halves;
   }
 
   /// This is `volery::in_host` on lanes.
@@ -329,6 +344,7 @@ class Reader {
   const std::uint32_t species_;
   std::uint32_t next_row_;
   const bool needs_poses_, converts_;
+  const Vectors<3> half_turn_;
   Vectors<3> low_, high_;
   const PoseRecord spare_{};
 };
