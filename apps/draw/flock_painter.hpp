@@ -1,16 +1,15 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <vector>
 
-#include "draw/bodies.hpp"
+#include "draw/flock_batches.hpp"
 #include "draw/gl.hpp"
-#include "draw/studio.hpp"
 
 namespace volery::draw {
 
 /// Paints each boid as an instance of its body or, if that would be too small or slow, as a point.
+/// It uploads them once a step, and the vertex shaders interpolate.
 class FlockPainter {
  public:
   /// A species whose visible bodies total more than `max_triangles` is drawn as points.
@@ -19,42 +18,31 @@ class FlockPainter {
   void paint(const Studio& studio);
 
  private:
-  struct Instance {
-    Pose pose;
-    Bytes color;  ///< Alpha holds the blend weight of the rest pose.
-    Bytes limbs;
-  };
-  struct Point {
-    Vector position;
-    Bytes color;
-  };
-  struct ShapeKind {
-    ShapeKind(BodyMesh body, const Buffer& instances);
+  /// A mesh on the GPU, which is drawn once for each entry of a buffer.
+  struct InstancedMesh {
+    InstancedMesh(const BodyMesh& body, const Buffer& instances);
 
-    BodyMesh mesh;
+    const BodyMesh& mesh;
     Buffer vertices, corners{GL_ELEMENT_ARRAY_BUFFER};
     VertexArray array;
   };
 
-  /// The boids of one species and state.
-  struct Batch {
-    const SpeciesLook* look = nullptr;
-    const ShapeKind* shape = nullptr;
-    std::vector<Instance> bodies;
-    std::vector<Point> points;
+  /// A `FlockBatch` on the GPU.
+  struct UploadedBatch {
+    UploadedBatch(const BodyMesh& mesh, const BodyMesh& shadow_mesh);
+
+    Buffer bodies, points;
+    InstancedMesh body, shadow;
+    VertexArray point_array;
   };
 
-  const ShapeKind& shape_of(Body body, bool flat);
-  void sort_out(const Studio& studio);
-  void paint_bodies(const Batch& batch, bool flat);
+  void upload();
+  void paint_bodies(const FlockBatch& batch, const UploadedBatch& uploaded, bool flat) const;
 
-  std::size_t max_triangles_;
   Program body_program_, point_program_;
-  Buffer instances_, points_;
-  VertexArray point_array_;
-  std::array<std::unique_ptr<ShapeKind>, 2 * kBodies> shapes_;
-  ShapeKind shadow_;
-  std::vector<Batch> batches_;
+  BodyMesh shadow_mesh_;
+  FlockBatches batches_;
+  std::vector<std::unique_ptr<UploadedBatch>> uploaded_;  ///< Null until a batch has a boid.
 };
 
 }  // namespace volery::draw

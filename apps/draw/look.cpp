@@ -63,10 +63,11 @@ std::vector<vec3> colors_of(const Value& value) {
   return colors;
 }
 
-vec3 SpeciesLook::color_of(const Boid& boid, const Pose& pose) const {
+vec3 SpeciesLook::color_of(const DrawnBoid& boid, float part) const {
   switch (color_by) {
     case ColorBy::kBoid: return gradient(colors, scatter(~boid.id));
-    case ColorBy::kHeading: return wheel(turned(pose.rotation, {0, 0, 1}));
+    case ColorBy::kHeading:
+      return wheel(part == 1 ? turned(boid.rotation, {0, 0, 1}) : boid.facing_at(part));
     case ColorBy::kSpeed:
       if (fastest <= slowest) return colors.back();
       return gradient(colors, (length(to_glm(boid.velocity)) - slowest) / (fastest - slowest));

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "draw/drawn_boid.hpp"
 #include "draw/math.hpp"
-#include "record/poses.hpp"
 
 namespace volery::draw {
 
@@ -34,7 +34,8 @@ struct SpeciesLook {
   bool walks = false;  ///< Whether boids walk in this state.
   bool lands = false;  ///< Whether they land in any state.
 
-  vec3 color_of(const Boid& boid, const Pose& pose) const;
+  /// `part` says how far through the last step, which only matters for a color by heading.
+  vec3 color_of(const DrawnBoid& boid, float part) const;
 };
 
 struct SolidLook {

@@ -46,7 +46,7 @@ void sketch_filled_cells(Sketch& sketch, const Studio& studio,
   const vec3 per_length = to_glm(grid.cells_per_unit);
   const vec3 origin = to_glm(grid.origin);
   std::set<Vector> drawn;
-  for (const Boid& boid : studio.boids()) {
+  for (const DrawnBoid& boid : studio.boids()) {
     if (boid.species != studio.species) continue;
     const vec3 cell = floor((to_glm(boid.position) - origin) * per_length);
     const vec3 low = origin + cell / per_length;

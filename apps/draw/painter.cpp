@@ -27,10 +27,7 @@ Painter::Painter(std::size_t max_triangles)
 }
 
 std::vector<Label> Painter::paint(Studio& studio, const Pointer* pointer) {
-  Sketch trails(studio.camera);
   Sketch overlays(studio.camera);
-  studio.trails().draw(trails, studio.clock(), studio.look(), studio.cache().bounds, studio.boids(),
-                       studio.poses());
 
   glClear(GL_DEPTH_BUFFER_BIT);
   glDisable(GL_BLEND);
@@ -43,7 +40,7 @@ std::vector<Label> Painter::paint(Studio& studio, const Pointer* pointer) {
   glEnable(GL_DEPTH_TEST);
   solids_.paint(studio, overlays);
   glDepthMask(GL_FALSE);
-  paint_sketch(trails);
+  trails_.paint(studio);
   glDepthMask(GL_TRUE);
   flock_.paint(studio);
   solids_.paint_tanks(studio);

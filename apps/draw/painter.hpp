@@ -7,6 +7,7 @@
 #include "draw/flock_painter.hpp"
 #include "draw/pointer.hpp"
 #include "draw/solid_painter.hpp"
+#include "draw/trail_painter.hpp"
 
 namespace volery::draw {
 
@@ -27,6 +28,7 @@ class Painter {
 
   Backdrop backdrop_;
   SolidPainter solids_;
+  TrailPainter trails_;
   FlockPainter flock_;
   Program sketch_program_;
   Buffer sketch_vertices_;

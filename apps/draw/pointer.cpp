@@ -100,11 +100,11 @@ void Pointer::sketch(Sketch& sketch) const {
 std::optional<Id> Pointer::boid_at(vec2 pixel) const {
   std::optional<Id> nearest;
   float gap = 3 * kGrasp;
-  for (std::size_t i = 0; i < studio_.boids().size(); ++i) {
-    const std::optional<vec2> at = studio_.camera.pixel_of(to_glm(studio_.poses()[i].position));
+  for (const DrawnBoid& boid : studio_.boids()) {
+    const std::optional<vec2> at = studio_.camera.pixel_of(studio_.position_of(boid));
     if (!at || distance(*at, pixel) >= gap) continue;
     gap = distance(*at, pixel);
-    nearest = studio_.boids()[i].id;
+    nearest = boid.id;
   }
   return nearest;
 }
@@ -195,7 +195,7 @@ void Pointer::push_boids(float pull) {
   std::vector<Id> ids;
   std::vector<Id> pushed;
   std::vector<Vector> forces;
-  for (const Boid& boid : studio_.boids()) {
+  for (const DrawnBoid& boid : studio_.boids()) {
     const vec2 offset = last_ - camera.pixel_of(to_glm(boid.position)).value_or(last_);
     vec3 force(0);
     if (pull != 0 && length(offset) > 0 && length(offset) < reach()) {

@@ -20,10 +20,10 @@ double seconds_of(const Task& task) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-vec3 center_of(const std::vector<Pose>& poses) {
+vec3 mean_of(const std::vector<DrawnBoid>& boids, Vector DrawnBoid::*field) {
   Vec3d sum;
-  for (const Pose& pose : poses) sum += Vec3d(Vec3f(pose.position));
-  return to_glm(sum / static_cast<double>(poses.size()));
+  for (const DrawnBoid& boid : boids) sum += Vec3d(Vec3f(boid.*field));
+  return to_glm(sum / static_cast<double>(std::max<std::size_t>(boids.size(), 1)));
 }
 
 std::uint32_t most_numerous(const Scene& scene) {
@@ -52,7 +52,9 @@ void Studio::replace(World world, bool keep_view) {
   world_ = std::move(world);
   trails_ = {};
   polarization_ = step_milliseconds_ = {};
-  clock_ = step_seconds_ = 0;
+  step_seconds_ = 0;
+  read_step_.reset();
+  newborn_from_ = newborn_end_ = unseen_id_ = 0;
   selected.reset();
   scene_changed();
   if (keep_view) return;
@@ -106,23 +108,18 @@ void Studio::advance(double seconds) {
   int steps = 0;
   const double spent = seconds_of([&] { steps = world_.advance(wanted, most); });
   const double passed = std::min(wanted, most * cache_.dt);
-  clock_ += passed;
   pace_ += (passed / (seconds * time_scale) - pace_) * std::min(2 * seconds, 1.0);
   if (steps > 0) measure(spent / steps);
 }
 
 void Studio::step() {
   measure(seconds_of([&] { world_.step(); }));
-  clock_ += cache_.dt;
 }
 
 void Studio::pass(double seconds) {
   const double interval = std::max(look_.longest_trail() / Trails::kSamples, cache_.dt);
   const double marked = std::min(seconds, static_cast<double>(look_.longest_trail()));
-  const auto take = [&](double part) {
-    world_.advance(part, std::numeric_limits<int>::max());
-    clock_ += part;
-  };
+  const auto take = [&](double part) { world_.advance(part, std::numeric_limits<int>::max()); };
   const auto marks = static_cast<int>(marked / interval);
   take(std::max(seconds - marks * interval, 0.0));
   for (int i = 0; i < marks; ++i) {
@@ -138,7 +135,7 @@ void Studio::select(std::optional<Id> id) {
 
 bool Studio::selection_is_out_of_view() const {
   const std::optional<std::size_t> place = selected ? find(*selected) : std::nullopt;
-  return place && !camera.shows(to_glm(poses_[*place].position));
+  return place && !camera.shows(position_of(boids_[*place]));
 }
 
 void Studio::reset_camera() {
@@ -154,13 +151,26 @@ void Studio::measure(double seconds_per_step) {
   polarization_.add(world_.polarization().value_or(0));
 }
 
+void Studio::read_boids() {
+  read_drawn_boids(world_, boids_);
+  const std::uint64_t unseen_before = unseen_id_;
+  if (!boids_.empty()) unseen_id_ = std::max(unseen_id_, std::uint64_t{boids_.back().id} + 1);
+  if (read_step_ && read_step_ != world_.steps()) {
+    newborn_from_ = unseen_before;
+    newborn_end_ = unseen_id_;
+  }
+  read_step_ = world_.steps();
+  read_revision_ = revision_;
+  ++reads_;
+  trails_.record(world_.time(), cache_.dt, look_, cache_.bounds, boids_);
+  if (!look_.follows_flock) return;
+  center_ = mean_of(boids_, &DrawnBoid::position);
+  center_travel_ = mean_of(boids_, &DrawnBoid::travel);
+}
+
 void Studio::look_again() {
-  boids_ = world_.boids();
-  poses_ = poses_of(world_);
-  gestures_.resize(poses_.size() + 1);
-  gestures_.resize(
-      world_.read({.capacity = gestures_.size()}, {.animation = {&gestures_[0].phase}}));
-  trails_.record(clock_, look_, boids_, poses_);
+  if (read_step_ != world_.steps() || read_revision_ != revision_) read_boids();
+  interpolation_ = static_cast<float>(world_.interpolation());
   const std::optional<std::size_t> place = selected ? find(*selected) : std::nullopt;
   if (!place) {
     selected.reset();
@@ -170,14 +180,15 @@ void Studio::look_again() {
   following = following && panned == vec3(0);
   aside_ += panned;
   Viewpoint view = camera.viewpoint();
-  if (look_.follows_flock && !poses_.empty()) view.at = center_of(poses_) + aside_;
-  if (following) view.at = to_glm(poses_[*place].position);
+  if (look_.follows_flock && !boids_.empty())
+    view.at = center_ - center_travel_ * (1 - interpolation_) + aside_;
+  if (following) view.at = position_of(boids_[*place]);
   camera.set_viewpoint(view);
 }
 
 std::optional<std::size_t> Studio::find(Id id) const {
   const auto found = std::partition_point(boids_.begin(), boids_.end(),
-                                          [&](const Boid& boid) { return boid.id < id; });
+                                          [&](const DrawnBoid& boid) { return boid.id < id; });
   if (found == boids_.end() || found->id != id) return {};
   return found - boids_.begin();
 }

@@ -54,31 +54,35 @@ class Studio {
   /// Goes back to the scene's own camera.
   void reset_camera();
 
-  /// Brings `boids`, `poses`, the trails and a following camera up to date.
+  /// Brings the drawn moment and a following camera up to date. It reads `boids` and records the
+  /// trails only if the world has stepped or been edited.
   void look_again();
 
+  /// A host that adds, removes or moves boids through this must follow that with an edit above.
   World& world() { return world_; }
   const World& world() const { return world_; }
   const SceneCache& cache() const { return cache_; }
   const Look& look() const { return look_; }
   const Trails& trails() const { return trails_; }
-  const std::vector<Boid>& boids() const { return boids_; }
-  const std::vector<Pose>& poses() const { return poses_; }
+  const std::vector<DrawnBoid>& boids() const { return boids_; }  ///< In id order.
 
-  const std::vector<Gesture>& gestures() const { return gestures_; }
-  /// Returns the state of the boid at an index into `boids`.
-  std::uint32_t state_at(std::size_t place) const {
-    return static_cast<std::uint32_t>(gestures_[place].state);
+  /// Increases whenever `boids` or the look changes, so a painter knows when to upload.
+  std::uint64_t reads() const { return reads_; }
+  /// How far through the last step the boids are drawn, from 0 to 1.
+  float interpolation() const { return interpolation_; }
+  vec3 position_of(const DrawnBoid& boid) const {
+    return boid.position_at(interpolation_, cache_.bounds);
+  }
+  /// Returns whether a boid has appeared with the latest steps.
+  bool is_newborn(const DrawnBoid& boid) const {
+    return boid.id >= newborn_from_ && boid.id < newborn_end_;
   }
 
-  /// Returns a boid's index in `boids` and `poses`, or nothing if it doesn't exist.
+  /// Returns a boid's index in `boids`, or nothing if it doesn't exist.
   std::optional<std::size_t> find(Id id) const;
 
   /// Increases whenever the scene changes.
   std::uint64_t revision() const { return revision_; }
-
-  /// Returns the simulated time in seconds, interpolated between steps.
-  double clock() const { return clock_; }
 
   /// Returns the fraction of the requested speed that the machine achieves, from 0 to 1.
   double pace() const { return pace_; }
@@ -97,18 +101,24 @@ class Studio {
 
  private:
   void scene_changed();
+  void read_boids();
   void measure(double seconds_per_step);
 
   World world_;
   SceneCache cache_;
   Look look_;
   Trails trails_;
-  std::vector<Boid> boids_;
-  std::vector<Pose> poses_;
-  std::vector<Gesture> gestures_;
+  std::vector<DrawnBoid> boids_;
+  std::uint64_t reads_ = 0;
+  std::optional<std::uint64_t> read_step_;  ///< The world's steps at the last read.
+  std::uint64_t read_revision_ = 0;
+  std::uint64_t newborn_from_ = 0, newborn_end_ = 0;  ///< A half-open range of ids.
+  std::uint64_t unseen_id_ = 0;                       ///< It is above all that have been read.
+  float interpolation_ = 1;
+  vec3 center_{}, center_travel_{};  ///< Of the flock, if the camera follows it.
   vec3 aside_{};  ///< How far the user has panned from a flock that the camera follows.
   std::uint64_t revision_ = 0;
-  double clock_ = 0, pace_ = 1;
+  double pace_ = 1;
   double step_seconds_ = 0;  ///< The cost of the latest steps, or 0 before the first.
   Plot polarization_, step_milliseconds_;
 };

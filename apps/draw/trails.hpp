@@ -3,7 +3,8 @@
 #include <deque>
 #include <vector>
 
-#include "draw/sketch.hpp"
+#include "draw/drawn_boid.hpp"
+#include "draw/look.hpp"
 
 namespace volery::draw {
 
@@ -13,12 +14,22 @@ class Trails {
   static constexpr std::size_t kMaxTrails = 5000;
   static constexpr double kSamples = 12;  ///< Samples per trail.
 
-  /// Takes a sample if one is due. `boids` and `poses` are in id order, here and below.
-  void record(double clock, const Look& look, const std::vector<Boid>& boids,
-              const std::vector<Pose>& poses);
+  /// A straight piece of a trail, which runs back in time.
+  struct Segment {
+    vec3 newer, older;
+    vec2 ages;  ///< The seconds by which each of those precedes the end of the last step.
+    Bytes color;
+  };
 
-  void draw(Sketch& sketch, double clock, const Look& look, const WorldBounds& bounds,
-            const std::vector<Boid>& boids, const std::vector<Pose>& poses) const;
+  /// Takes a sample if one is due. The last step took `dt` and ended at `time`, both in seconds.
+  /// `boids` are in id order, here and below.
+  void record(double time, double dt, const Look& look, const WorldBounds& bounds,
+              const std::vector<DrawnBoid>& boids);
+
+  /// Replaces `segments` with a species' trails. They serve for any moment of the last step, once
+  /// they are cut to the ages that are to be seen.
+  void list(std::uint32_t species, const Look& look, const WorldBounds& bounds,
+            const std::vector<DrawnBoid>& boids, std::vector<Segment>& segments) const;
 
  private:
   struct Mark {
@@ -26,11 +37,12 @@ class Trails {
     vec3 position;
   };
   struct Sample {
-    double clock;
+    double time;
     std::vector<Mark> marks;
   };
 
   std::vector<std::deque<Sample>> samples_;  ///< By species, the newest first.
+  double time_ = 0, dt_ = 0;
 };
 
 }  // namespace volery::draw

@@ -12,14 +12,14 @@ constexpr std::size_t kMaxMarked = 300;
 constexpr int kMaxIdleRules = 5;
 
 void sketch_vision(Sketch& sketch, const Studio& studio, const SceneCache::State& state,
-                   const Boid& boid, const Pose& pose) {
+                   const DrawnBoid& boid) {
   if (std::isinf(state.vision_radius)) return;
   const float radius = state.vision_radius;
   const bool at_rest = boid.velocity == Vector{};
   const float angle = at_rest ? kTurn : glm::radians(state.vision_angle);
   const Pen pen{ink(studio.look(), 0.45F), boldness(sketch.camera())};
-  const vec3 at = to_glm(pose.position);
-  const vec3 facing = turned(pose.rotation, {0, 0, 1});
+  const vec3 at = studio.position_of(boid);
+  const vec3 facing = boid.facing_at(studio.interpolation());
 
   // The cone is cut along the plane through its axis that best faces the camera.
   vec3 side = cross(facing, sketch.camera().ahead());
@@ -56,7 +56,7 @@ void sketch_seen(Sketch& sketch, const Studio& studio, vec3 at, const std::vecto
   for (std::size_t i = 0; i < std::min(ids.size(), kMaxMarked); ++i) {
     const std::optional<std::size_t> place = studio.find(ids[i]);
     if (!place) continue;
-    const vec3 other = to_glm(studio.poses()[*place].position);
+    const vec3 other = studio.position_of(studio.boids()[*place]);
     const vec3 offset = studio.cache().bounds.nearest_image(other - at);
     const float size = studio.look().species[studio.boids()[*place].species].size;
     sketch.line(at, at + offset, {color * vec4(1, 1, 1, 0.3F), boldness(camera)});
@@ -124,14 +124,12 @@ vec3 color_of_share(std::string_view name) {
 
 void sketch_why(Sketch& sketch, Studio& studio, Id id) {
   const Explanation why = studio.world().explain(id);
-  const std::size_t place = studio.find(id).value();
-  const Boid& boid = studio.boids()[place];
-  const vec3 at = to_glm(studio.poses()[place].position);
+  const DrawnBoid& boid = studio.boids()[studio.find(id).value()];
+  const vec3 at = studio.position_of(boid);
   const float width = boldness(sketch.camera());
 
-  const SceneCache::State& state =
-      studio.cache().species[boid.species].states[studio.state_at(place)];
-  sketch_vision(sketch, studio, state, boid, studio.poses()[place]);
+  const SceneCache::State& state = studio.cache().species[boid.species].states[boid.state()];
+  sketch_vision(sketch, studio, state, boid);
   sketch_zones(sketch, studio.world().scene(), state, why, at);
   const vec4 beam = studio.look().dark() ? vec4(1, 0.9F, 0.5F, 0.6F) : vec4(0.8F, 0.45F, 0, 0.8F);
   for (const Vector& ray : why.rays) sketch.line(at, at + to_glm(ray), {beam, width});

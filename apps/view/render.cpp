@@ -51,8 +51,12 @@ void lead_in(draw::Studio& studio, std::uint64_t steps) {
 std::uint64_t record(draw::Studio& studio, Photographer& photographer, Film& film,
                      const RenderRequest& request) {
   const double dt = studio.cache().dt;
-  const double steps_per_frame = request.every > 0 ? static_cast<double>(request.every)
-                                                   : std::max(1 / (film.rate() * dt), 1.0);
+  // A step longer than this many seconds is that of a research model, whose time has no unit.
+  constexpr double kLongestRealStep = 0.25;
+  const double real_time = 1 / (film.rate() * dt);
+  const double steps_per_frame = request.every > 0       ? static_cast<double>(request.every)
+                                 : dt > kLongestRealStep ? std::max(real_time, 1.0)
+                                                         : real_time;
   const auto frames =
       1 + static_cast<std::uint64_t>(static_cast<double>(request.steps) / steps_per_frame + 1e-6);
   cli::ProgressBar bar("frame", frames);

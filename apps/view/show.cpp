@@ -22,6 +22,19 @@ vec2 to_vec2(ImVec2 v) { return {v.x, v.y}; }
 ImVec2 to_imgui(vec2 v) { return {v.x, v.y}; }
 ImColor to_imgui(draw::vec4 color) { return {color.r, color.g, color.b, color.a}; }
 
+/// All that decides the picture, so that one that is the same isn't painted again.
+struct PictureKey {
+  std::uint64_t reads;
+  float interpolation;
+  draw::mat4 to_clip;
+  std::optional<Id> selected;
+  std::uint32_t species;
+  draw::Tool tool;
+  std::array<bool, 5> switches;
+
+  bool operator==(const PictureKey&) const = default;
+};
+
 class Viewer {
  public:
   explicit Viewer(const ViewRequest& request)
@@ -31,7 +44,8 @@ class Viewer {
                                              : draw::Painter::kUsualTriangles) {}
 
   void run() {
-    while (!cli::interrupted() && window_.begin_frame()) {
+    while (!cli::interrupted() && window_.begin_frame(studio_.paused)) {
+      const bool was_paused = studio_.paused;
       const ImGuiIO& io = ImGui::GetIO();
       if (window_.dropped_file()) document_.open(*window_.dropped_file());
       if (window_.keystroke()) obey(*window_.keystroke());
@@ -43,7 +57,7 @@ class Viewer {
       studio_.camera.set_size(picture.size);
       document_.attempt([&] { follow_mouse(picture); });
       show_panels(picture);
-      studio_.advance(io.DeltaTime);
+      studio_.advance(was_paused ? 0 : io.DeltaTime);  // a paused window waits for events
       studio_.look_again();
       paint(picture);
       window_.set_title(fmt::format("{}, {}{} - Volery", document_.name(),
@@ -110,15 +124,27 @@ class Viewer {
     const vec2 density = to_vec2(ImGui::GetIO().DisplayFramebufferScale);
     const glm::ivec2 size(max(picture.size * density, vec2(1)));
     const bool smooth = studio_.paused || !window_.draws_in_software();
-    if (!canvas_ || canvas_->size() != size || canvas_->smooth() != smooth)
+    if (!canvas_ || canvas_->size() != size || canvas_->smooth() != smooth) {
       canvas_.emplace(size, smooth ? 4 : 0);
-    canvas_->bind();
-    const std::vector<draw::Label> labels = painter_.paint(studio_, &pointer_);
+      painted_.reset();
+    }
+    const PictureKey key{studio_.reads(),
+                         studio_.interpolation(),
+                         studio_.camera.to_clip(),
+                         studio_.selected,
+                         studio_.species,
+                         pointer_.tool,
+                         {studio_.explaining, studio_.show_index, studio_.show_turbulence,
+                          studio_.show_routes, pointer_.down()}};
+    if (std::exchange(painted_, key) != key || pointer_.down()) {
+      canvas_->bind();
+      labels_ = painter_.paint(studio_, &pointer_);
+    }
     canvas_->show_at(picture.corner * density);
 
     ImDrawList& over = *ImGui::GetBackgroundDrawList();
     for (const Plate& plate :
-         lay_out(labels, *ImGui::GetFont(), ImGui::GetFontSize(), picture.size)) {
+         lay_out(labels_, *ImGui::GetFont(), ImGui::GetFontSize(), picture.size)) {
       const vec2 corner = picture.corner + plate.corner;
       over.AddRectFilled(to_imgui(corner), to_imgui(corner + plate.size), to_imgui(Plate::kColor),
                          4);
@@ -133,6 +159,8 @@ class Viewer {
   Window window_;
   draw::Painter painter_;
   std::optional<draw::Canvas> canvas_;
+  std::optional<PictureKey> painted_;
+  std::vector<draw::Label> labels_;
   Sliders sliders_;
   bool panels_shown_ = true;
 };

@@ -18,6 +18,8 @@ namespace volery::view {
 namespace {
 
 constexpr double kShortestFrame = 1.0 / 250;  // seconds, for displays without vsync
+constexpr double kLongestWait = 0.25;  // seconds; files are still watched, and tooltips appear
+constexpr int kSettlingFrames = 4;     // ImGui takes a few frames to react to an event
 
 [[noreturn]] void give_up(std::string_view what, std::string_view remedy) {
   const char* why = nullptr;
@@ -203,13 +205,20 @@ void Window::follow_scale() {
   ImGui_ImplOpenGL3_CreateDeviceObjects();
 }
 
-bool Window::begin_frame() {
+bool Window::begin_frame(bool is_still) {
   std::this_thread::sleep_for(
       std::chrono::duration<double>(frame_began_ + kShortestFrame - glfwGetTime()));
   frame_began_ = glfwGetTime();
   dropped_file_.reset();
-  glfwPollEvents();
-  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED)) glfwWaitEventsTimeout(0.25);
+  if (!is_still || !events_.empty()) busy_frames_ = kSettlingFrames;
+  if (busy_frames_ > 0) {
+    --busy_frames_;
+    glfwPollEvents();
+  } else {
+    glfwWaitEventsTimeout(kLongestWait);
+    if (glfwGetTime() - frame_began_ < kLongestWait) busy_frames_ = kSettlingFrames;
+  }
+  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED)) glfwWaitEventsTimeout(kLongestWait);
   if (glfwWindowShouldClose(window_)) return false;
   follow_scale();
   ImGui_ImplOpenGL3_NewFrame();

@@ -24,8 +24,9 @@ class Window : draw::Pinned {
   explicit Window(glm::ivec2 size);
   ~Window();
 
-  /// Polls events and starts a frame. Returns false when the window should close.
-  bool begin_frame();
+  /// Polls events and starts a frame. Returns false when the window should close. While the
+  /// picture `is_still`, it sleeps until there is an event, or for a quarter of a second.
+  bool begin_frame(bool is_still);
   void end_frame();
 
   // The input for this frame.
@@ -59,6 +60,7 @@ class Window : draw::Pinned {
   std::array<bool, 3> buttons_{};
   bool replayed_click_ = false;
   double frame_began_ = 0;
+  int busy_frames_ = 0;  ///< How many more frames come without waiting for an event.
   std::optional<Keystroke> keystroke_;
   std::optional<std::string> dropped_file_;
   std::string title_;

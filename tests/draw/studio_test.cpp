@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <set>
 
 #include "draw/bodies.hpp"
+#include "draw/flock_batches.hpp"
 #include "draw/overlays.hpp"
 #include "draw/pointer.hpp"
 #include "support/errors.hpp"
@@ -55,7 +57,7 @@ TEST_F(Flat, BetweenStepsABoidIsShownPartOfTheWay) {
   studio.advance(0.125);
   studio.advance(0.125 / 4);
   studio.look_again();
-  EXPECT_FLOAT_EQ(studio.poses()[0].position[0],
+  EXPECT_FLOAT_EQ(studio.position_of(studio.boids()[0]).x,
                   0.75F * 50 + 0.25F * studio.world().boid(0).position[0]);
 }
 
@@ -158,11 +160,81 @@ TEST_F(Flat, ATrailDoesNotStreakAcrossAWrappedWorld) {
     studio.step();
     studio.look_again();
   }
-  Sketch sketch(studio.camera);
-  studio.trails().draw(sketch, studio.clock(), studio.look(), studio.cache().bounds, studio.boids(),
-                       studio.poses());
-  ASSERT_THAT(sketch.triangles(), testing::Not(IsEmpty()));
-  for (const Sketch::Vertex& vertex : sketch.triangles()) EXPECT_GT(std::abs(vertex.clip.x), 0.7);
+  std::vector<Trails::Segment> segments;
+  studio.trails().list(0, studio.look(), studio.cache().bounds, studio.boids(), segments);
+  ASSERT_THAT(segments, testing::Not(IsEmpty()));
+  EXPECT_EQ(segments[0].newer, to_glm(studio.world().boid(0).position));
+  EXPECT_GE(segments.back().ages.y, 2 + 0.125);
+  for (const Trails::Segment& segment : segments) {
+    EXPECT_LE(distance(segment.newer, segment.older), 10.01 * (segment.ages.y - segment.ages.x));
+    EXPECT_GT(std::abs(segment.older.x - 50), 25);
+  }
+}
+
+TEST_F(Flat, BoidsAreReadAndBatchedOnlyAfterAStepAnEditOrAFarMoveOfTheCamera) {
+  FlockBatches batches(1000);
+  const auto frame = [&](double seconds) {
+    const std::uint64_t before = studio.reads();
+    studio.advance(seconds);
+    studio.look_again();
+    return std::pair(studio.reads() - before, batches.update(studio));
+  };
+  using testing::Pair;
+  EXPECT_THAT(frame(0.125), Pair(1, true));
+  for (int i = 0; i < 3; ++i) EXPECT_THAT(frame(0.125 / 4), Pair(0, false));
+  EXPECT_EQ(studio.interpolation(), 0.75F);
+  EXPECT_THAT(frame(0.125 / 4), Pair(1, true));
+  studio.paused = true;
+  EXPECT_THAT(frame(1), Pair(0, false));
+  studio.camera.pan({10, 0});
+  EXPECT_THAT(frame(1), Pair(0, false));
+  studio.set("species.a.look.size", 3);
+  EXPECT_TRUE(frame(1).second);
+  EXPECT_EQ(batches.all()[0].bodies.size(), 2U);
+  studio.camera.pan({900, 0});
+  EXPECT_THAT(frame(1), Pair(0, true));
+  EXPECT_THAT(batches.all()[0].bodies, IsEmpty());
+}
+
+TEST(Batches, HaveEveryBoidThatAMovingCameraShows) {
+  Studio studio(World(Scene::from_text(R"(
+    world = { size = [60, 60, 60], edges = "wrap", dt = 0.25, camera.zoom = 3 }
+    species.a = { count = 3000, look.size = 0.01 })")));
+  studio.advance(0.25);
+  FlockBatches batches(1000);
+  int refills = 0;
+  for (int frame = 0; frame < 100; ++frame) {
+    studio.advance(0.002);
+    studio.camera.turn({0.3F, 0.1F});
+    studio.camera.zoom(0.995F, {});
+    studio.look_again();
+    refills += batches.update(studio) ? 1 : 0;
+    std::set<Vector> batched;
+    for (const PointInstance& point : batches.all()[0].points) batched.insert(point.position);
+    for (const BodyInstance& body : batches.all()[0].bodies) batched.insert(body.position);
+    for (const DrawnBoid& boid : studio.boids())
+      ASSERT_TRUE(!studio.camera.shows(studio.position_of(boid)) ||
+                  batched.contains(boid.position));
+  }
+  EXPECT_LT(refills, 25);
+}
+
+TEST(Batches, ANewbornGrowsInAndArrivesAtItsSpeed) {
+  Studio studio(World(Scene::from_text(R"(
+    world = { size = [100, 50], dt = 0.125 }
+    species.a = { count = 0, speed = { min = 8, max = 8 }, look.size = 2 }
+    emitters.nest = { at = [50, 25], rate = 8, limit = 9 })")));
+  FlockBatches batches(1000);
+  for (int step = 0; step < 2; ++step) {
+    studio.advance(0.125);
+    studio.look_again();
+  }
+  batches.update(studio);
+  const std::vector<BodyInstance>& bodies = batches.all()[0].bodies;
+  ASSERT_EQ(bodies.size(), 2U);
+  EXPECT_EQ(bodies[0].colors[0].a, 255);
+  EXPECT_EQ(bodies[1].colors[0].a, 0);
+  EXPECT_LT(distance(to_glm(bodies[1].travel), to_glm(studio.boids()[1].velocity) / 8.0F), 1e-5);
 }
 
 TEST(Space, ASolidIsGraspedWhereItIsSeen) {

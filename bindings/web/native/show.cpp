@@ -74,7 +74,7 @@ void select(Show& show, bool any) {
   draw::Studio& studio = show.studio;
   std::optional<Id> nearest;
   float least = std::numeric_limits<float>::infinity();
-  for (const Boid& boid : studio.boids()) {
+  for (const draw::DrawnBoid& boid : studio.boids()) {
     const float gap = distance(draw::to_glm(boid.position), studio.camera.viewpoint().at);
     if (!any || boid.species != studio.species || gap >= least) continue;
     least = gap;
