@@ -7,6 +7,7 @@
 #include "api/world_access.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "cli/bench_frames.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/flags.hpp"
@@ -29,7 +30,7 @@ struct BenchFlags {
   std::uint32_t boids = 100'000;
   std::optional<double> neighbors = 30;
   std::uint32_t turns = 5;
-  bool phases = false;
+  bool phases = false, frames = false, scenes = false;
   Options options;
   std::string device = "cpu";
 };
@@ -222,8 +223,27 @@ std::string gpu_table(const std::vector<Entry>& entries) {
                      "workload", "ms/step", "bytes/boid", rows);
 }
 
+/// Times what a host pays with its reads, in place of the step alone.
+void bench_drawing(BenchFlags flags) {
+  if (flags.device != "cpu") fail("--frames and --scenes run on the CPU");
+  print_note(fmt::format("{}; the best of {}", describe(flags.options, "cpu"),
+                         counted(flags.turns, "turn")));
+  if (flags.scenes)
+    return print_data(scenes_table(flags.names, flags.options, *flags.neighbors, flags.turns));
+  if (flags.names.empty()) flags.names = {std::string(kBaseline), "moving", "world", "walkers"};
+  std::vector<FrameWorkload> workloads;
+  for (Entry& entry : chosen_entries(flags)) {
+    settle(entry, flags.device);
+    World world = make_world(entry.workload, flags.options, flags.device);
+    if (entry.workload.prepare) entry.workload.prepare(world);
+    workloads.push_back({entry.name, std::move(world), entry.workload.edit});
+  }
+  print_data(frames_table(workloads, *flags.neighbors, flags.turns));
+}
+
 void bench(const BenchFlags& flags) {
   catch_interrupts();
+  if (flags.frames || flags.scenes) return bench_drawing(flags);
   std::vector<Entry> entries = chosen_entries(flags);
   print_note(fmt::format("{}, {:g} neighbors, {}; the best of {} of {} steps",
                          counted(flags.boids, "boid"), *flags.neighbors,
@@ -254,7 +274,9 @@ std::string footer() {
   return text + R"(
 Examples:
   volery bench uniform-2d uniform-3d --threads 1
-  volery bench uniform-2d --boids 1e6 --neighbors 9)";
+  volery bench uniform-2d --boids 1e6 --neighbors 9
+  volery bench --frames --boids 10000 --threads 1
+  volery bench --scenes --threads 1)";
 }
 
 }  // namespace
@@ -271,7 +293,14 @@ void add_bench(CLI::App& app) {
   add_whole(command, "--turns", flags->turns, 1, 1'000'000,
             fmt::format("Timings of each workload; the best counts (default: {})", flags->turns))
       ->type_name("T");
-  command.add_flag("--phases", flags->phases, "Also split the time into its phases");
+  CLI::Option* phases =
+      command.add_flag("--phases", flags->phases, "Also split the time into its phases");
+  CLI::Option* frames =
+      command.add_flag("--frames", flags->frames, "Time a game's frame, with its poses and reads")
+          ->excludes(phases);
+  command
+      .add_flag("--scenes", flags->scenes, "Time built-in scenes as they ship, with their poses")
+      ->excludes(phases, frames);
   add_compute_flags(command, flags->options, flags->device);
   command.footer(footer());
   command.callback([flags] { bench(*flags); });

@@ -47,6 +47,30 @@ TEST_F(BenchCommand, ItsPeakMemoryLeavesOutThatOfTheProgramThatStartedIt) {
   EXPECT_NEAR(peak_after("held=$(yes | head -c 100000000)"), peak_after("true"), 10);
 }
 
+/// Returns the numbers of the row that begins with a name.
+std::vector<double> row_of(const std::string& table, const std::string& name) {
+  const std::size_t start = table.find('\n' + name + ' ') + name.size() + 1;
+  std::istringstream words(table.substr(start, table.find('\n', start) - start));
+  std::vector<double> numbers;
+  for (double number = 0; words >> number;) numbers.push_back(number);
+  return numbers;
+}
+
+TEST_F(BenchCommand, FramesAndScenesAreComparedWithAPlainStep) {
+  const std::string frames = output("volery bench --frames --boids 300 --turns 1");
+  for (const char* name : {"uniform-3d", "moving", "world", "walkers"}) {
+    const std::vector<double> row = row_of(frames, name);
+    ASSERT_EQ(row.size(), 6) << frames;
+    EXPECT_LE(row[2], row[1]) << "the poses are a part of the frame";
+    EXPECT_LE(row[4], row[5]) << "no mean is above the slowest";
+  }
+  const std::vector<double> herd = row_of(output("volery bench --scenes herd --turns 1"), "herd");
+  ASSERT_EQ(herd.size(), 5);
+  EXPECT_EQ(herd[0], 170);
+  EXPECT_NEAR(herd[4], herd[1] / herd[3], 0.01 + 0.01 * herd[4]);
+  EXPECT_THAT(shell("volery bench --scenes hred").err, testing::HasSubstr("did you mean herd"));
+}
+
 // A cone of 270 degrees holds 3/4 of a disk, and (1 + cos 45) / 2 of a ball.
 TEST_F(BenchCommand, AUniformStartHasTheNeighborsAskedFor) {
   const std::map<std::string, Result> results = results_of(

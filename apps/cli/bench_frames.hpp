@@ -1,0 +1,26 @@
+// The tables of `volery bench` that count the cost of drawing: a game's frame, and built-in scenes.
+// Both compare with a plain step, which is one of uniform-3d with as many boids, on one thread.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "volery/world.hpp"
+
+namespace volery::cli {
+
+/// A world that is ready to be timed.
+struct FrameWorkload {
+  std::string_view name;
+  World world;
+  void (*edit)(World& world);  ///< Null, or what the game does in each frame.
+};
+
+/// Each figure is the best of `turns`. Both return nothing if the user interrupts them.
+std::string frames_table(const std::vector<FrameWorkload>& workloads, double neighbors,
+                         std::uint32_t turns);
+/// Without names, it takes all built-in scenes.
+std::string scenes_table(std::vector<std::string> names, const Options& options, double neighbors,
+                         std::uint32_t turns);
+
+}  // namespace volery::cli
