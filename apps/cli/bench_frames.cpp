@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -14,11 +15,26 @@ namespace {
 constexpr double kFrameSeconds = 1.0 / 60, kGameStepSeconds = 1.0 / 15;
 constexpr int kTimedFrames = 20;
 
-/// The least of several timings.
-struct BestTime {
-  double seconds = std::numeric_limits<double>::infinity();
+/// The least seconds for one boid that each of a run of frames has taken. All turns do the same
+/// work, so this leaves out the moments at which the machine was busy.
+class BestTimes {
+ public:
+  void add(int frame, double seconds, const World& world) {
+    const auto place = static_cast<std::size_t>(frame);
+    if (place == seconds_.size()) seconds_.push_back(std::numeric_limits<double>::infinity());
+    const auto boids = static_cast<double>(std::max<std::size_t>(world.count(), 1));
+    seconds_[place] = std::min(seconds_[place], seconds / boids);
+  }
 
-  void add(double more) { seconds = std::min(seconds, more); }
+  // There must have been a turn.
+  double mean() const {
+    return std::accumulate(seconds_.begin(), seconds_.end(), 0.0) /
+           static_cast<double>(seconds_.size());
+  }
+  double slowest() const { return *std::max_element(seconds_.begin(), seconds_.end()); }
+
+ private:
+  std::vector<double> seconds_;
 };
 
 /// A game's instance buffers, and its ways to fill them.
@@ -56,74 +72,71 @@ class InstanceBuffers {
 };
 
 World plain_world(std::size_t boids, double neighbors) {
+  // A torus needs a few times more boids than each of them has neighbors.
+  boids = std::max(boids, static_cast<std::size_t>(std::min(4 * neighbors, 1e6)));
   const std::vector<WorkloadKind>& kinds = workload_kinds();
   const auto uniform = std::find_if(kinds.begin(), kinds.end(),
                                     [](const auto& kind) { return kind.name == "uniform-3d"; });
   return World(uniform->make({static_cast<std::uint32_t>(boids), neighbors}).scene, {.threads = 1});
 }
 
-/// Returns the mean seconds for one boid and step. The first step of a copy makes its index, and
-/// doesn't count.
-double time_plain_steps(World world, int steps) {
+/// The first step of a copy makes its index, and doesn't count.
+void time_plain_steps(World world, int steps, BestTimes& times) {
   world.step();
-  const Stopwatch watch;
-  world.step(steps);
-  return watch.seconds() / steps / static_cast<double>(world.count());
+  for (int step = 0; step < steps; ++step) {
+    const Stopwatch watch;
+    world.step();
+    times.add(step, watch.seconds(), world);
+  }
 }
 
-/// The seconds of a run of frames, for one boid and frame.
 struct FrameTimes {
-  double mean, slowest;
-  double poses;  ///< Keeping and reading them, which is a part of `mean`.
+  BestTimes whole;
+  BestTimes poses;  ///< The part of that which keeps and reads them.
 };
 
 /// Plays frames of `seconds` each. Without a vertex shader that interpolates, each of them reads.
-FrameTimes play_frames(World& world, void (*edit)(World&), InstanceBuffers::Read read,
-                       double seconds, int frames) {
+void play_frames(World& world, void (*edit)(World&), InstanceBuffers::Read read, double seconds,
+                 int frames, FrameTimes& times) {
   InstanceBuffers instances(read);
   instances.fill(world);
-  // The extra half frame puts each read between two steps.
   if (edit) edit(world);
+  // The extra half frame puts each read between two steps.
   world.advance(world.scene().get("world.dt").number() + seconds / 2);
   instances.fill(world);
   world.profile();
-  double total = 0, slowest = 0, reading = 0;
   for (int frame = 0; frame < frames; ++frame) {
     const Stopwatch watch;
     if (edit) edit(world);
-    if (world.advance(seconds) > 0 || read != InstanceBuffers::kForVertexShader)
-      reading += instances.fill(world);
-    const double spent = watch.seconds();
-    total += spent;
-    slowest = std::max(slowest, spent);
+    const bool reads = world.advance(seconds) > 0 || read != InstanceBuffers::kForVertexShader;
+    const double reading = reads ? instances.fill(world) : 0;
+    times.whole.add(frame, watch.seconds(), world);
+    times.poses.add(frame, reading + world.profile().update_poses, world);
   }
-  const auto boids = static_cast<double>(std::max<std::size_t>(world.count(), 1));
-  return {total / frames / boids, slowest / boids,
-          (reading + world.profile().update_poses) / frames / boids};
 }
 
 std::string frames_row(const FrameWorkload& workload, double neighbors, std::uint32_t turns) {
   const World plain = plain_world(workload.world.count(), neighbors);
-  const auto play = [&](double dt, const char* stepping, InstanceBuffers::Read read) {
+  const auto play = [&](double dt, const char* stepping, InstanceBuffers::Read read,
+                        FrameTimes& times) {
     World world = workload.world;
     world.set("world.dt", dt);
     world.set_stepping(stepping);
-    return play_frames(world, workload.edit, read, kFrameSeconds, kTimedFrames);
+    play_frames(world, workload.edit, read, kFrameSeconds, kTimedFrames, times);
   };
-  BestTime step, each_frame, poses, each_step, sliced, slowest;
-  for (std::uint32_t turn = 0; turn < turns && !interrupted(); ++turn) {
-    step.add(time_plain_steps(plain, kTimedFrames));
-    const FrameTimes fast = play(kFrameSeconds, "immediate", InstanceBuffers::kMatrices);
-    each_frame.add(fast.mean);
-    poses.add(fast.poses);
-    each_step.add(play(kGameStepSeconds, "immediate", InstanceBuffers::kForVertexShader).mean);
-    const FrameTimes spread = play(kGameStepSeconds, "sliced", InstanceBuffers::kForVertexShader);
-    sliced.add(spread.mean);
-    slowest.add(spread.slowest);
+  BestTimes step;
+  FrameTimes at_60, at_15, sliced;
+  for (std::uint32_t turn = 0; turn < turns; ++turn) {
+    if (interrupted()) return {};
+    time_plain_steps(plain, kTimedFrames, step);
+    play(kFrameSeconds, "immediate", InstanceBuffers::kMatrices, at_60);
+    play(kGameStepSeconds, "immediate", InstanceBuffers::kForVertexShader, at_15);
+    play(kGameStepSeconds, "sliced", InstanceBuffers::kForVertexShader, sliced);
   }
-  std::string row = fmt::format("{:<12}{:>10.1f}", workload.name, 1e9 * step.seconds);
-  for (const BestTime time : {each_frame, poses, each_step, sliced, slowest})
-    row += fmt::format("{:>10.3f}", time.seconds / step.seconds);
+  std::string row = fmt::format("{:<12}{:>10.1f}", workload.name, 1e9 * step.mean());
+  for (const double seconds : {at_60.whole.mean(), at_60.poses.mean(), at_15.whole.mean(),
+                               sliced.whole.mean(), sliced.whole.slowest()})
+    row += fmt::format("{:>10.3f}", seconds / step.mean());
   return row + '\n';
 }
 
@@ -138,21 +151,18 @@ std::string scenes_row(const std::string& name, const Options& options, double n
   settled.step(steps_within(kMaxSettling, 600));
   const int steps = steps_within(kMaxTimed, kTimedFrames);
   const double dt = settled.scene().get("world.dt").number();
-  // A torus needs a few times more boids than each of them has neighbors.
-  const World plain =
-      plain_world(std::max(settled.count(), static_cast<std::size_t>(4 * neighbors)), neighbors);
-  BestTime step, frame, poses;
-  for (std::uint32_t turn = 0; turn < turns && !interrupted(); ++turn) {
-    step.add(time_plain_steps(plain, steps));
+  const World plain = plain_world(settled.count(), neighbors);
+  BestTimes step;
+  FrameTimes frames;
+  for (std::uint32_t turn = 0; turn < turns; ++turn) {
+    if (interrupted()) return {};
+    time_plain_steps(plain, steps, step);
     World world = settled;
-    const FrameTimes times =
-        play_frames(world, nullptr, InstanceBuffers::kAnimatedMatrices, dt, steps);
-    frame.add(times.mean);
-    poses.add(times.poses);
+    play_frames(world, nullptr, InstanceBuffers::kAnimatedMatrices, dt, steps, frames);
   }
   return fmt::format("{:<12}{:>10}{:>14.1f}{:>10.1f}{:>10.1f}{:>10.2f}\n", name, settled.count(),
-                     1e9 * frame.seconds, 1e9 * poses.seconds, 1e9 * step.seconds,
-                     frame.seconds / step.seconds);
+                     1e9 * frames.whole.mean(), 1e9 * frames.poses.mean(), 1e9 * step.mean(),
+                     frames.whole.mean() / step.mean());
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ struct FrameWorkload {
   void (*edit)(World& world);  ///< Null, or what the game does in each frame.
 };
 
-/// Each figure is the best of `turns`. Both return nothing if the user interrupts them.
+/// Each frame's best time in `turns` counts. Both return nothing if the user interrupts them.
 std::string frames_table(const std::vector<FrameWorkload>& workloads, double neighbors,
                          std::uint32_t turns);
 /// Without names, it takes all built-in scenes.

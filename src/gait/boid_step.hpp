@@ -11,6 +11,7 @@ struct BoidStep {
   Footing footing = kAirborne;
   Vec3d position, velocity;  ///< These hold the values before the step, and are updated in place.
   Vec3d desired;             ///< The velocity that its steering would give it in free flight.
+  Vec3d grade;               ///< Of the ground on which it ends the step, or 0.
   const SolidSet::Entry* hit_solid = nullptr;
   const SolidSet::Entry* landed_on = nullptr;
   bool skips_overlap_test = false;  ///< Whether the new position is known to be in no solid.

@@ -117,6 +117,7 @@ void Flier::glide(BoidStep& boid) const {
     boid.position[1] -= std::max(height, 0.0);
     const Vec3d level = level_part(boid.velocity);
     boid.velocity = level + kSkyward * dot(ground.grade, level);
+    boid.grade = ground.grade;
     boid.footing = kGrounded;
     boid.landed_on = ground.entry;
     return;

@@ -17,11 +17,13 @@ namespace {
 /// Moves the boids of one state: either those that are entering its tanks, or all the others.
 class GaitStepper {
  public:
-  GaitStepper(const StepView& world, const Role& role, const Perches& perches, bool entering)
+  GaitStepper(const StepView& world, const Role& role, const Perches& perches, GroundGrades grades,
+              bool entering)
       : world_(world),
         view_(world.species.data()[role.index]),
         role_(role),
         perches_(perches),
+        grades_(grades),
         solids_(world.solids.stopping(role.index)),
         colliders_(entering ? solids_.without_state_tanks(view_.species) : solids_),
         walker_(colliders_, role, world.dt),
@@ -43,6 +45,7 @@ class GaitStepper {
     boid.position = at(view_.positions, slot);
     boid.velocity = at(view_.velocities, slot);
     boid.desired = at(view_.next_velocities, slot);
+    boid.grade = {};
     boid.hit_solid = boid.landed_on = nullptr;
     boid.skips_overlap_test = false;
     if (entering_ && fly_or_aim_at_tank(boid)) return write(boid);
@@ -124,6 +127,10 @@ class GaitStepper {
       view_.next_positions[k][slot] = position[k];
       view_.next_velocities[k][slot] = std::abs(velocity[k]) < view_.negligible ? 0 : velocity[k];
     }
+    if (grades_.x) {
+      grades_.x[slot] = static_cast<float>(boid.grade[0]);
+      grades_.z[slot] = static_cast<float>(boid.grade[2]);
+    }
     report(boid);
   }
 
@@ -131,6 +138,7 @@ class GaitStepper {
   const SpeciesView& view_;
   const Role& role_;
   const Perches& perches_;
+  GroundGrades grades_;
   /// All solids of the state, and those that collide with these boids. Tanks that they are still
   /// entering don't.
   SolidSet solids_, colliders_;
@@ -143,14 +151,15 @@ class GaitStepper {
 };
 
 void step_group(const StepView& world, const Species& species, std::uint32_t state, bool entering,
-                const Perches& perches, const std::uint32_t* spots, Range slots) {
+                const Perches& perches, const std::uint32_t* spots, GroundGrades grades,
+                Range slots) {
   const SpeciesView& view = world.species[species.index];
   std::optional<GaitStepper> gaits;
   for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
     if (view.footing_at(slot) != kPerched && !view.sleeps(slot) &&
         (!view.states || view.states[slot] == state) &&
         (!view.entering_tank || (view.entering_tank[slot] != 0) == entering)) {
-      if (!gaits) gaits.emplace(world, species.role(state), perches, entering);
+      if (!gaits) gaits.emplace(world, species.role(state), perches, grades, entering);
       gaits->step(slot, spots);
     }
     if (gaits && ((slot + 1) % Walker::kBatchSize == 0 || slot + 1 == slots.end))
@@ -161,13 +170,13 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
 }  // namespace
 
 void step_gaits(const StepView& world, const Species& species, const Perches& perches,
-                const std::uint32_t* spots, Range slots) {
+                const std::uint32_t* spots, GroundGrades grades, Range slots) {
   // Groups run one at a time, so that a task's stack holds only one `GaitStepper`. Boids that are
   // entering a tank come last, or one that gets in would take a second step.
   for (std::uint32_t state = 0; state < species.roles().size(); ++state) {
-    step_group(world, species, state, false, perches, spots, slots);
+    step_group(world, species, state, false, perches, spots, grades, slots);
     if (world.species[species.index].entering_tank)
-      step_group(world, species, state, true, perches, spots, slots);
+      step_group(world, species, state, true, perches, spots, grades, slots);
   }
 }
 

@@ -169,6 +169,7 @@ HWY_INLINE void Walker::advance(BoidStep& boid, const Start& from, Vec3d heading
   boid.position[1] = std::max(boid.position[1], support.height + from.lift / 4);
   if (distance == 0 && std::abs(climb) < solids_.skin(from.at)) boid.position = from.at;
   boid.velocity = (heading + kSkyward * grade) * (speed / std::sqrt(1 + grade * grade));
+  boid.grade = support.grade;
   if (!support.entry || !support.entry->motion.moving) return;
   const Vec3d carried =
       boid.position +

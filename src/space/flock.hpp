@@ -136,8 +136,12 @@ class Flock {
   void order_records();
   AlignedVector<Cell>& records() { return records_; }
 
-  /// Returns one word of scratch memory per boid, which the next sort overwrites.
-  std::uint32_t* scratch() const { return reinterpret_cast<std::uint32_t*>(back_[kId][0].data()); }
+  /// Returns one cell of scratch memory per boid, which the next sort overwrites. It is the back
+  /// buffer of a hot column that a step changes in place, and is null if that isn't kept.
+  template <class T = std::uint32_t>
+  T* scratch(Column column = kId) const {
+    return reinterpret_cast<T*>(back_[column][0].data());
+  }
 
  private:
   using Arrays = std::array<std::array<AlignedVector<Cell>, 3>, kColumnCount>;

@@ -75,6 +75,8 @@ void expect_refused_or_running(const Bytes& whole) {
 TEST(Damage, WithASoundChecksumItIsRefusedOrRunsInLittleMemory) {
   expect_refused_or_running(read_checkpoint_file(version1_file()));
   expect_refused_or_running(World::load(version1_file()).to_bytes());
+  expect_refused_or_running(
+      read_checkpoint_file(VOLERY_SOURCE_DIR "/tests/checkpoint/vector_poses.volery"));
 }
 
 TEST(Damage, SoIsOneWithStatesAndPerches) {

@@ -172,6 +172,37 @@ TEST(Version1, OfTheFirstReleaseHoldsTheBoidsOfItsTable) {
   EXPECT_EQ(world.scene().to_toml(), scene.to_toml());
 }
 
+// The code that stored poses as vectors wrote the checkpoint, and read the table's rows from it.
+TEST(VectorPoses, OpenAsTheyWereDrawnAtBothEndsOfTheStep) {
+  const std::filesystem::path folder = VOLERY_SOURCE_DIR "/tests/checkpoint";
+  World world = World::load(folder / "vector_poses.volery");
+  std::string text = read_text(folder / "vector_poses.csv", 1 << 20);
+  std::replace(text.begin(), text.end(), ',', ' ');
+  std::istringstream table(text.substr(text.find('\n')));
+  std::size_t rows = 0, id = 0;
+  for (double part = 0; table >> part >> id; ++rows) {
+    std::array<Pose, 6> poses;
+    std::array<Gesture, 6> gestures;
+    world.read({.capacity = poses.size(),
+                .positions = {poses[0].position.data(), sizeof(Pose)},
+                .rotations = {poses[0].rotation.data(), sizeof(Pose)},
+                .interpolation = part},
+               {.animation = {&gestures[0].phase}});
+    const auto next = [&] {
+      float number = 0;
+      table >> number;
+      return number;
+    };
+    for (const float x : poses[id].position) EXPECT_NEAR(x, next(), 2e-5);
+    float agreement = 0;  // A quaternion and its opposite are the same rotation.
+    for (const float x : poses[id].rotation) agreement += x * next();
+    EXPECT_NEAR(std::abs(agreement), 1, 3e-6);
+    EXPECT_NEAR(gestures[id].phase, next(), 2e-6);
+    EXPECT_NEAR(gestures[id].effort, next(), 2e-6);
+  }
+  EXPECT_EQ(rows, 12);
+}
+
 // The second release wrote the checkpoint and the table, in one `volery run version2.toml --steps
 // 90`. It took only half of the reef for solid, so it left some boids in the other half.
 TEST(Version2, HoldsItsSceneAndItsBoidsAndMovesThoseInASolidOut) {

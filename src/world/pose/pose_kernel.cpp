@@ -95,9 +95,12 @@ class PoseUpdate {
     }
     const Postures postures = postures_of(packet, roles_of(packet), velocity);
     const Mask used = first_lanes(packet.count);
-    const Mask leans = And(postures.are(kGrounded), broadcast_flag(dimensions_ == 3));
-    const Vectors<3> grade = ask(job_.grade_under, packet.first, And(used, leans));
-    const Vectors<3> wire = ask(job_.wire_under, packet.first, And(used, postures.are(kPerched)));
+    Vectors<3> grade = zeros<3>();
+    if (dimensions_ == 3)
+      grade = masked(And(used, postures.are(kGrounded)),
+                     Vectors<3>{load(job_.grades[0], packet.first), zero(),
+                                load(job_.grades[2], packet.first)});
+    const Vectors<3> wire = wires_of(packet, And(used, postures.are(kPerched)));
     packet.frames = postures.face(packet.frames, grade, wire, leveling, dimensions_);
   }
 
@@ -177,16 +180,15 @@ class PoseUpdate {
             broadcast(job_.dt)};
   }
 
-  /// Calls a scalar query for the lanes that need it. The others get 0.
-  static VOLERY_INLINE Vectors<3> ask(FunctionRef<Vec3f(std::uint32_t)> query, std::uint32_t first,
-                                      Mask lanes) {
+  /// The lanes that are left out get 0.
+  VOLERY_INLINE Vectors<3> wires_of(const PosePacket& packet, Mask lanes) const {
     if (!any(lanes)) return zeros<3>();
-    LaneArrays<3> answers(zeros<3>());
+    LaneArrays<3> wires(zeros<3>());
     for (std::uint32_t bits = bits_of(lanes); bits != 0; bits &= bits - 1) {
       const auto lane = static_cast<std::uint32_t>(std::countr_zero(bits));
-      answers.set(lane, query(first + lane));
+      wires.set(lane, job_.wire_under(packet.first + lane));
     }
-    return answers.vectors();
+    return wires.vectors();
   }
 
   const PoseJob& job_;

@@ -20,11 +20,11 @@ struct RolePose {
 struct PoseJob {
   Flock& flock;
   std::span<const RolePose> roles;
-  float dt;    ///< Seconds.
-  bool lands;  ///< Whether its boids may ever be other than flying.
-  /// Each takes a slot. One gives the grade of the ground under a walker, and the other the
-  /// direction of the line on which a boid perches, or 0.
-  FunctionRef<Vec3f(std::uint32_t)> grade_under, wire_under;
+  float dt;          ///< Seconds.
+  bool lands;        ///< Whether its boids may ever be other than flying.
+  ConstAxes grades;  ///< Of the ground under each walker. It has no y, and in 2D is all null.
+  /// Takes a slot, and gives the direction of the line on which that boid perches, or 0.
+  FunctionRef<Vec3f(std::uint32_t)> wire_under;
 };
 
 /// The range may begin and end at any slot.

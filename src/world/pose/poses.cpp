@@ -8,17 +8,14 @@
 namespace volery {
 namespace {
 
-Vec3f grade_under(const SolidSet& solids, Vec3f position) {
-  return Vec3f(support_under(solids, Vec3d(position)).grade);
-}
-
 /// Levels a boid along its velocity, or leans a walker with the ground.
 Quaternion first_rotation(const WorldState& world, const Flock& flock, BoidLocation boid) {
   const Vec3f velocity = flock.get(kVelocity, boid.slot), sky{0, 1, 0};
   const Vec3f facing = dot(velocity, velocity) > 1e-24F ? unit(velocity) : Vec3f{1, 0, 0};
   if (flock.dimensions() == 2) return look_rotation(facing, {0, 0, 1});
   if (flock.word(kFooting, boid.slot) != kGrounded) return look_rotation(facing, sky);
-  const Vec3f grade = grade_under(world.solids_stopping(boid), flock.get(kPosition, boid.slot));
+  const Vec3d position(flock.get(kPosition, boid.slot));
+  const Vec3f grade(support_under(world.solids_stopping(boid), position).grade);
   const Vec3f ahead =
       std::abs(facing[1]) < 0.999F ? Vec3f{facing[0], 0, facing[2]} : Vec3f{1, 0, 0};
   return look_rotation(unit(ahead + sky * dot(grade, ahead)), sky - grade);
@@ -42,20 +39,13 @@ void update_species_poses(WorldState& world, const Species& species) {
   std::array<RolePose, kMaxStates> roles;
   for (std::uint32_t state = 0; state < species.roles().size(); ++state)
     roles[state] = role_pose_of(species.role(state), world.model);
-  const SolidSet solids = world.solids.set();
-  const auto grade = [&](std::uint32_t slot) {
-    return grade_under(solids.stopping(species.role(flock.word(kState, slot)).index),
-                       flock.get(kPosition, slot));
-  };
+  const GroundGrades grades = ground_grades(flock);
   const auto wire = [&](std::uint32_t slot) {
     return world.model.perches[world.perches.perch_of(flock.words(kSpot)[slot] - 1)].along;
   };
-  const PoseJob job{flock,
-                    {roles.data(), species.roles().size()},
-                    static_cast<float>(world.model.dt),
-                    species.lands(),
-                    grade,
-                    wire};
+  const PoseJob job{
+      flock,           {roles.data(), species.roles().size()}, static_cast<float>(world.model.dt),
+      species.lands(), {grades.x, nullptr, grades.z},          wire};
   world.runner.for_ranges(flock.size(), 4096, [&](Range part) {
     for_each_awake_run(flock, part,
                        [&](Range slots) { update_pose_range(world.simd, job, slots); });
@@ -110,6 +100,11 @@ void start_animation(WorldState& world) {
     for (std::uint32_t slot = 0; slot < flock.size(); ++slot) reset_animation(flock, slot);
   }
   world.has_animation = true;
+}
+
+GroundGrades ground_grades(const Flock& flock) {
+  if (flock.dimensions() == 2 || !flock.keeps(kFooting) || !flock.keeps(kRecord)) return {};
+  return {flock.scratch<float>(kFooting), flock.scratch<float>(kRecord)};
 }
 
 void update_poses(WorldState& world) {

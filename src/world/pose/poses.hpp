@@ -1,6 +1,7 @@
 // Orientations and animation, which are only for drawing and never feed back into the motion.
 #pragma once
 
+#include "gait/gaits.hpp"
 #include "world/state/world_state.hpp"
 
 namespace volery {
@@ -18,6 +19,10 @@ void freeze_pose(Flock& flock, std::uint32_t slot);
 /// For the boid that an emitter has just added to a species. It is then drawn arriving at its
 /// speed, and not waiting at its place until the step's end.
 void extrapolate_birth(WorldState& world, std::uint32_t species);
+
+/// Where the gaits leave the slopes that `update_poses` leans walkers with, which saves it a query
+/// of the solids for each. It is scratch memory that lasts until the next sort.
+GroundGrades ground_grades(const Flock& flock);
 
 /// Follows the step just taken on the CPU, whose old state is in the back buffers.
 void update_poses(WorldState& world);

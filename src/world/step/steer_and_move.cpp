@@ -4,6 +4,7 @@
 
 #include "gait/gaits.hpp"
 #include "world/parts.hpp"
+#include "world/pose/poses.hpp"
 
 namespace volery {
 namespace {
@@ -36,12 +37,13 @@ void step_species(WorldState& world, const StepView& view, const Species& specie
   const bool sit = all_perch(own);
   const bool steer_ahead = view.steering_ahead && species.may_coast();
   const std::uint32_t* spots = world.boids.read()[species.index].words(kSpot);
+  const GroundGrades grades = ground_grades(world.boids.read()[species.index]);
   for_parts(world.runner, range.size(), sit ? 16384 : step_grain(view, own), [&](Range part) {
     const Range slots{range.begin + part.begin, range.begin + part.end};
     if (steer_ahead) world.kernels.step(*view.steering_ahead, species.index, slots);
     world.kernels.step(view, species.index, slots);
     if ((own.footings || own.entering_tank) && !sit)
-      step_gaits(view, species, world.perches, spots, slots);
+      step_gaits(view, species, world.perches, spots, grades, slots);
   });
 }
 
