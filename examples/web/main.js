@@ -31,7 +31,7 @@ dart.setAttribute("travel", new THREE.InterleavedBufferAttribute(motionBuffer, 3
 dart.setAttribute("turn", new THREE.InterleavedBufferAttribute(motionBuffer, 3, 4));
 
 const back = { value: 0 };
-paint.onBeforeCompile = (shader) => {
+paint.onBeforeCompile = (/** @type {THREE.WebGLProgramParametersWithUniforms} */ shader) => {
   shader.uniforms.back = back;
   shader.vertexShader = `
     uniform float back;
