@@ -13,7 +13,7 @@ vec3 DrawnBoid::facing_at(float part) const {
   return turned(rotation, turned({back.x, back.y, back.z, back.w}, {0, 0, 1}));
 }
 
-void read_drawn_boids(World& world, std::vector<DrawnBoid>& boids) {
+void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids) {
   // With the spare entry, even an empty world is asked for poses, and so starts to keep them.
   boids.resize(world.count() + 1);
   DrawnBoid& first = boids.front();
@@ -24,7 +24,8 @@ void read_drawn_boids(World& world, std::vector<DrawnBoid>& boids) {
                            .positions = {first.position.data(), kStride},
                            .velocities = {first.velocity.data(), kStride},
                            .rotations = {first.rotation.data(), kStride},
-                           .motion = {first.travel.data(), kStride}},
+                           .motion = {first.travel.data(), kStride},
+                           .any_order = !in_id_order},
                           {.animation = {&first.gesture.phase, kStride}}));
 }
 

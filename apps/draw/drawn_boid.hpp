@@ -25,7 +25,7 @@ struct DrawnBoid {
   vec3 facing_at(float part) const;
 };
 
-/// Reads all boids in id order. The vector keeps its memory from one read to the next.
-void read_drawn_boids(World& world, std::vector<DrawnBoid>& boids);
+/// Reads all boids. The vector keeps its memory from one read to the next.
+void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids);
 
 }  // namespace volery::draw

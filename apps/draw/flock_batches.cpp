@@ -29,11 +29,13 @@ Bytes limbs_of(const Gesture& gesture, const BodyMesh& mesh) {
   return to_bytes({gesture.beat() / 2, folded, gesture.stride() * folded, folded});
 }
 
-std::array<Bytes, 2> colors_in_step(const DrawnBoid& boid, const SpeciesLook& look, bool is_new) {
+/// A point is too small for a change of color within one step to show.
+std::array<Bytes, 2> colors_in_step(const DrawnBoid& boid, const SpeciesLook& look, bool is_point,
+                                    bool is_newborn) {
   const Bytes last = to_bytes(vec4(look.color_of(boid, 1), 1));
-  Bytes first =
-      look.color_by == ColorBy::kHeading ? to_bytes(vec4(look.color_of(boid, 0), 1)) : last;
-  if (is_new) first.a = 0;
+  const bool changes = !is_point && look.color_by == ColorBy::kHeading;
+  Bytes first = changes ? to_bytes(vec4(look.color_of(boid, 0), 1)) : last;
+  if (is_newborn) first.a = 0;
   return {first, last};
 }
 
@@ -103,8 +105,10 @@ void FlockBatches::fill(const Studio& studio) {
       clip = to_clip * vec4(bounds.confined(start), 1);
       if (!is_near_view(clip, kWidening, reach)) continue;
     }
-    const std::array<Bytes, 2> colors = colors_in_step(boid, *batch.look, studio.is_newborn(boid));
-    if (size * magnification < kSmallestBody * clip.w) {
+    const bool is_point = size * magnification < kSmallestBody * clip.w;
+    const std::array<Bytes, 2> colors =
+        colors_in_step(boid, *batch.look, is_point, studio.is_newborn(boid));
+    if (is_point) {
       batch.points.push_back({boid.position, boid.travel, colors});
     } else {
       batch.bodies.push_back(body_of(boid, *batch.mesh, colors));

@@ -209,6 +209,7 @@ void Pointer::push_boids(float pull) {
     forces.push_back(from_glm(force).at);
   }
   studio_.world().set_forces(ids, forces);
+  std::sort(pushed.begin(), pushed.end());
   pushed_ = std::move(pushed);
 }
 

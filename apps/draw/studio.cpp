@@ -151,10 +151,19 @@ void Studio::measure(double seconds_per_step) {
   polarization_.add(world_.polarization().value_or(0));
 }
 
+/// Id order keeps overlapping boids from changing places in the picture. A flock that is too large
+/// for the cache is drawn as points, and is read much faster without it.
+bool Studio::needs_id_order() const {
+  constexpr std::size_t kHugeFlock = 200'000;
+  return world_.count() < kHugeFlock || selected || look_.longest_trail() > 0;
+}
+
 void Studio::read_boids() {
-  read_drawn_boids(world_, boids_);
+  in_id_order_ = needs_id_order();
+  read_drawn_boids(world_, in_id_order_, boids_);
   const std::uint64_t unseen_before = unseen_id_;
-  if (!boids_.empty()) unseen_id_ = std::max(unseen_id_, std::uint64_t{boids_.back().id} + 1);
+  for (const DrawnBoid& boid : boids_)
+    unseen_id_ = std::max(unseen_id_, std::uint64_t{boid.id} + 1);
   if (read_step_ && read_step_ != world_.steps()) {
     newborn_from_ = unseen_before;
     newborn_end_ = unseen_id_;
@@ -169,7 +178,9 @@ void Studio::read_boids() {
 }
 
 void Studio::look_again() {
-  if (read_step_ != world_.steps() || read_revision_ != revision_) read_boids();
+  if (read_step_ != world_.steps() || read_revision_ != revision_ ||
+      (!in_id_order_ && needs_id_order()))
+    read_boids();
   interpolation_ = static_cast<float>(world_.interpolation());
   const std::optional<std::size_t> place = selected ? find(*selected) : std::nullopt;
   if (!place) {

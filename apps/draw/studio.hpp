@@ -64,7 +64,8 @@ class Studio {
   const SceneCache& cache() const { return cache_; }
   const Look& look() const { return look_; }
   const Trails& trails() const { return trails_; }
-  const std::vector<DrawnBoid>& boids() const { return boids_; }  ///< In id order.
+  /// They are in id order, except in a huge flock that has no trails and no selected boid.
+  const std::vector<DrawnBoid>& boids() const { return boids_; }
 
   /// Increases whenever `boids` or the look changes, so a painter knows when to upload.
   std::uint64_t reads() const { return reads_; }
@@ -78,7 +79,7 @@ class Studio {
     return boid.id >= newborn_from_ && boid.id < newborn_end_;
   }
 
-  /// Returns a boid's index in `boids`, or nothing if it doesn't exist.
+  /// Returns a boid's index in `boids`, or nothing if it doesn't exist. It needs id order.
   std::optional<std::size_t> find(Id id) const;
 
   /// Increases whenever the scene changes.
@@ -101,6 +102,7 @@ class Studio {
 
  private:
   void scene_changed();
+  bool needs_id_order() const;
   void read_boids();
   void measure(double seconds_per_step);
 
@@ -109,6 +111,7 @@ class Studio {
   Look look_;
   Trails trails_;
   std::vector<DrawnBoid> boids_;
+  bool in_id_order_ = true;
   std::uint64_t reads_ = 0;
   std::optional<std::uint64_t> read_step_;  ///< The world's steps at the last read.
   std::uint64_t read_revision_ = 0;

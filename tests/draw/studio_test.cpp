@@ -237,6 +237,16 @@ TEST(Batches, ANewbornGrowsInAndArrivesAtItsSpeed) {
   EXPECT_LT(distance(to_glm(bodies[1].travel), to_glm(studio.boids()[1].velocity) / 8.0F), 1e-5);
 }
 
+TEST(HugeFlock, ASelectedBoidIsFoundThoughTheFlockIsReadInAnyOrder) {
+  Studio studio(World(Scene::from_text("world.size = [4000, 4000]\nspecies.a.count = 200_000")));
+  studio.step();
+  studio.look_again();
+  studio.select(77);
+  studio.following = true;
+  studio.look_again();
+  EXPECT_EQ(studio.camera.viewpoint().at, to_glm(studio.world().boid(77).position));
+}
+
 TEST(Space, ASolidIsGraspedWhereItIsSeen) {
   Studio studio(World(Scene::from_text(R"(
     species.a.count = 0
