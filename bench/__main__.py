@@ -27,11 +27,12 @@ PARTS: dict[str, Callable[[Rig], list[Job]]] = {
     "models": engine.models,
     "graph": engine.graph,
     "edits": engine.edits,
+    "frames": engine.frames,
     "density": engine.density,
     "scaling": engine.scaling,
     "phases": engine.phases,
 }
-SCRIPTED = ("node", "python", "levels", "edits")
+SCRIPTED = ("node", "python", "levels", "edits", "frames")
 """These take a tenth of the boids, since their peers are slow, or as a game would have."""
 
 

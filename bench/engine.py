@@ -15,6 +15,7 @@ YARDSTICK_FLOCK = 1_000
 YARDSTICK_SIDES = ("bare", "textbook")
 LEVELS = ("level", "terrain", "cave", "rocking", "clutter", "copies", "maze", "route")
 FAUNA = ("states", "trigger", "walkers", "perched", "churn")
+COLONIES = ("colonies", "coasting", "sleeping")
 MODELS = tuple(f"{kind}-{space}" for space in ("2d", "3d") for kind in ("pull", "pairs", "traits"))
 PHASED = (*UNIFORM, "collapsed", "world")
 
@@ -94,7 +95,7 @@ def jobs_per_target(
 def workloads(rig: Rig) -> list[Job]:
     """One start of the program takes all turns, since flocks take long to form."""
     every = parse.volery_workloads(rig.run(rig.build / "volery", "bench", "--help"))
-    names = [name for name in every if name not in LEVELS + FAUNA + MODELS]
+    names = [name for name in every if name not in LEVELS + FAUNA + MODELS + COLONIES]
     return jobs_per_target(rig, names, rig.boids, rounds=1, turns=rig.turns)
 
 
@@ -137,6 +138,25 @@ def edits(rig: Rig) -> list[Job]:
 
     native = partial(time_workloads, rig, "C++", "auto", ["places", "moving"], rig.boids)
     return [Job("C++", native, 5 * rig.turns), *rig.if_installed("the Python package", python_jobs)]
+
+
+def frames(rig: Rig) -> list[Job]:
+    """The records' sides are the columns of `volery bench`, and their `ns` are in its units."""
+
+    def measure(boids: int, threads: int, turns: int, *flags: str) -> list[Record]:
+        size = ["--boids", boids, "--threads", threads, "--turns", turns]
+        text = rig.run(rig.build / "volery", "bench", *flags, *size)
+        return [
+            Record(column, name, boids, value, threads=threads)
+            for name, row in parse.volery_tables(text)[0].items()
+            for column, value in row.items()
+        ]
+
+    return [
+        Job("frames", partial(measure, rig.boids, 1, 3 * rig.turns, "--frames"), 1),
+        Job("level of detail", partial(measure, rig.boids, 1, 3 * rig.turns, *COLONIES), 1),
+        Job("real time", partial(measure, 100 * rig.boids, 2, 3 * rig.turns, "--real-time"), 1),
+    ]
 
 
 def density(rig: Rig) -> list[Job]:

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench.engine import UNIFORM, YARDSTICK_SIDES
+from bench.engine import COLONIES, UNIFORM, YARDSTICK_SIDES
 from bench.page import ABSENT, number, table, times
 from bench.peers import NEAREST
 from bench.records import NATIVE, NEIGHBORS, VOLERY, Part, Record, Results, ratio
@@ -199,6 +199,39 @@ def edits(part: Part) -> str:
     return table([counted(part.boids, "boid"), "`moving` over `places`"], rows)
 
 
+def frames(part: Part) -> str:
+    columns = {
+        "at-60": "60 steps/s",
+        "poses": "Its poses",
+        "at-15": "15 steps/s",
+        "slowest": "Slowest sliced frame",
+    }
+    rows = [
+        [f"`{record.case}`", *(ns(part.find(column, record.case)) for column in columns)]
+        for record in part.where(side="at-60")
+    ]
+    awake, coasting, sleeping = (part.find("ns/boid/step", case) for case in COLONIES)
+    rate, frame_rate, median, slowest = (
+        ns(part.find(column, "uniform-3d", boids=100 * part.boids, threads=2))
+        for column in ("steps/s", "frames/s", "median-ms", "slowest-ms")
+    )
+    return "\n\n".join(
+        [
+            table([f"{counted(part.boids, 'boid')}, in plain steps", *columns.values()], rows),
+            paragraph(
+                f"With 39 of 40 colonies coasting, a step takes {times(ratio(coasting, awake))} "
+                f"the time. With them asleep, it takes {times(ratio(sleeping, awake))}."
+            ),
+            paragraph(
+                f"By the clock, with 10 steps a second asked of two threads in the background, "
+                f"{100 * part.boids:,} boids in 3D take {rate} steps and {frame_rate} frames a "
+                f"second, drawing aside. The main thread's median frame takes {median} ms, and its "
+                f"slowest, which reads them all, {slowest} ms."
+            ),
+        ]
+    )
+
+
 def yardstick(part: Part) -> str:
     """Volery's time over the yardstick's. It is printed, and never written to the page."""
     sides = without_yardstick(part).sides()
@@ -255,6 +288,7 @@ WRITERS: dict[str, Callable[[Part], str]] = {
     "models": workloads,
     "graph": graph,
     "edits": edits,
+    "frames": frames,
     "density": density,
     "scaling": scaling,
     "phases": phases,

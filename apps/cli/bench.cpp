@@ -30,7 +30,7 @@ struct BenchFlags {
   std::uint32_t boids = 100'000;
   std::optional<double> neighbors = 30;
   std::uint32_t turns = 5;
-  bool phases = false, frames = false, scenes = false;
+  bool phases = false, frames = false, scenes = false, real_time = false;
   Options options;
   std::string device = "cpu";
 };
@@ -225,11 +225,13 @@ std::string gpu_table(const std::vector<Entry>& entries) {
 
 /// Times what a host pays with its reads, in place of the step alone.
 void bench_drawing(BenchFlags flags) {
-  if (flags.device != "cpu") fail("--frames and --scenes run on the CPU");
-  print_note(fmt::format("{}; the best of {}", describe(flags.options, "cpu"),
-                         counted(flags.turns, "turn")));
+  if (flags.device != "cpu") fail("--frames, --scenes and --real-time run on the CPU");
+  print_note(fmt::format("{}; {}", describe(flags.options, "cpu"),
+                         flags.real_time ? counted(flags.turns, "second")
+                                         : "the best of " + counted(flags.turns, "turn")));
   if (flags.scenes)
     return print_data(scenes_table(flags.names, flags.options, *flags.neighbors, flags.turns));
+  if (flags.names.empty() && flags.real_time) flags.names = {std::string(kBaseline)};
   if (flags.names.empty()) flags.names = {std::string(kBaseline), "moving", "world", "walkers"};
   std::vector<FrameWorkload> workloads;
   for (Entry& entry : chosen_entries(flags)) {
@@ -238,12 +240,13 @@ void bench_drawing(BenchFlags flags) {
     if (entry.workload.prepare) entry.workload.prepare(world);
     workloads.push_back({entry.name, std::move(world), entry.workload.edit});
   }
-  print_data(frames_table(workloads, *flags.neighbors, flags.turns));
+  print_data(flags.real_time ? real_time_table(workloads, flags.turns)
+                             : frames_table(workloads, *flags.neighbors, flags.turns));
 }
 
 void bench(const BenchFlags& flags) {
   catch_interrupts();
-  if (flags.frames || flags.scenes) return bench_drawing(flags);
+  if (flags.frames || flags.scenes || flags.real_time) return bench_drawing(flags);
   std::vector<Entry> entries = chosen_entries(flags);
   print_note(fmt::format("{}, {:g} neighbors, {}; the best of {} of {} steps",
                          counted(flags.boids, "boid"), *flags.neighbors,
@@ -298,9 +301,14 @@ void add_bench(CLI::App& app) {
   CLI::Option* frames =
       command.add_flag("--frames", flags->frames, "Time a game's frame, with its poses and reads")
           ->excludes(phases);
+  CLI::Option* scenes = command
+                            .add_flag("--scenes", flags->scenes,
+                                      "Time built-in scenes as they ship, with their poses")
+                            ->excludes(phases, frames);
   command
-      .add_flag("--scenes", flags->scenes, "Time built-in scenes as they ship, with their poses")
-      ->excludes(phases, frames);
+      .add_flag("--real-time", flags->real_time,
+                "Run by the clock, with the steps in the background")
+      ->excludes(phases, frames, scenes);
   add_compute_flags(command, flags->options, flags->device);
   command.footer(footer());
   command.callback([flags] { bench(*flags); });

@@ -1,8 +1,10 @@
 #include "cli/bench_frames.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
+#include <thread>
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -140,6 +142,35 @@ std::string frames_row(const FrameWorkload& workload, double neighbors, std::uin
   return row + '\n';
 }
 
+std::string real_time_row(const FrameWorkload& workload, std::uint32_t seconds) {
+  constexpr double kStepSeconds = 0.1;
+  World world = workload.world;
+  world.set("world.dt", kStepSeconds);
+  world.set_stepping("background");
+  InstanceBuffers instances(InstanceBuffers::kForVertexShader);
+  instances.fill(world);
+  world.step(3);  // By then each copy of the boids has its memory.
+  const std::uint64_t first_step = world.steps();
+  std::vector<double> frames;
+  const Stopwatch clock;
+  for (double began = 0; began < seconds && !interrupted();) {
+    // A frame begins at the display's next refresh.
+    const double refresh = (std::floor(clock.seconds() / kFrameSeconds) + 1) * kFrameSeconds;
+    std::this_thread::sleep_for(std::chrono::duration<double>(refresh - clock.seconds()));
+    const Stopwatch watch;
+    if (workload.edit) workload.edit(world);
+    if (world.advance(refresh - std::exchange(began, refresh), 1) > 0) instances.fill(world);
+    frames.push_back(watch.seconds());
+  }
+  if (frames.empty()) return {};
+  const double passed = clock.seconds();
+  std::sort(frames.begin(), frames.end());
+  return fmt::format("{:<12}{:>10.2f}{:>10.1f}{:>12.3f}{:>12.3f}\n", workload.name,
+                     static_cast<double>(world.steps() - first_step) / passed,
+                     static_cast<double>(frames.size()) / passed, 1e3 * frames[frames.size() / 2],
+                     1e3 * frames.back());
+}
+
 std::string scenes_row(const std::string& name, const Options& options, double neighbors,
                        std::uint32_t turns) {
   // A large scene gets fewer steps, so that none takes more than seconds.
@@ -177,6 +208,13 @@ std::string frames_table(const std::vector<FrameWorkload>& workloads, double nei
     bar.show(i + 1);
   }
   bar.erase();
+  return interrupted() ? "" : text;
+}
+
+std::string real_time_table(const std::vector<FrameWorkload>& workloads, std::uint32_t seconds) {
+  std::string text = fmt::format("{:<12}{:>10}{:>10}{:>12}{:>12}\n", "workload", "steps/s",
+                                 "frames/s", "median-ms", "slowest-ms");
+  for (const FrameWorkload& workload : workloads) text += real_time_row(workload, seconds);
   return interrupted() ? "" : text;
 }
 

@@ -19,6 +19,8 @@ struct FrameWorkload {
 /// Each frame's best time in `turns` counts. Both return nothing if the user interrupts them.
 std::string frames_table(const std::vector<FrameWorkload>& workloads, double neighbors,
                          std::uint32_t turns);
+/// Plays each by the clock for some seconds, with its steps in the background.
+std::string real_time_table(const std::vector<FrameWorkload>& workloads, std::uint32_t seconds);
 /// Without names, it takes all built-in scenes.
 std::string scenes_table(std::vector<std::string> names, const Options& options, double neighbors,
                          std::uint32_t turns);

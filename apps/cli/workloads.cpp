@@ -166,6 +166,22 @@ Workload world(const WorkloadSize& size) {
   return workload;
 }
 
+/// One species in 40 colonies, with an observer at the first.
+Workload colonies(const WorkloadSize& size, const char* lod_key) {
+  constexpr std::uint32_t kColonies = 40, kColumns = 8;
+  const double radius = std::cbrt(size.boids / (kColonies * size.neighbors));
+  const double spacing = 20 * (radius + 1);
+  Workload workload = open_space(kColumns * spacing, size.boids);
+  for (std::uint32_t colony = 0; colony < kColonies; ++colony) {
+    const std::uint32_t column = colony % kColumns, row = colony / kColumns;
+    add_ball(*workload.boids, (size.boids + colony) / kColonies,
+             {column * spacing, 0, row * spacing}, radius);
+  }
+  workload.scene.set("observers.eye.at", {0, 0, 0});
+  if (lod_key) workload.scene.set(lod_key, spacing / 2);
+  return workload;
+}
+
 constexpr int kPlaces = 50;  // of goals, and of balls
 
 /// Each circles slowly round a point of its own.
@@ -245,6 +261,12 @@ const std::vector<WorkloadKind>& workload_kinds() {
       {"formed-3d", "The same in 3D", formed<3>},
       {"murmuration", "The built-in scene after 900 steps", murmuration},
       {"sparse", "100 flocks in open space 10,000 radii wide", sparse},
+      {"colonies", "One species in 40 colonies, with an observer at one",
+       [](const WorkloadSize& size) { return colonies(size, nullptr); }},
+      {"coasting", "The same, with the others beyond lod.near",
+       [](const WorkloadSize& size) { return colonies(size, "species.boid.lod.near"); }},
+      {"sleeping", "The same, with the others beyond lod.far",
+       [](const WorkloadSize& size) { return colonies(size, "species.boid.lod.far"); }},
       {"collapsed", "All within one radius, each following its 7 nearest", collapsed},
       {"core", "The same, with 90% in a core a twentieth as wide", core},
       {"pile", "collapsed, with all at one point", pile},

@@ -1,7 +1,6 @@
 #include "draw/studio.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 
 #include "base/text.hpp"
@@ -12,13 +11,6 @@ namespace {
 constexpr double kStepBudget = 0.03;    // seconds of one frame that may go to steps
 constexpr double kLongestFrame = 0.25;  // seconds; a longer wait isn't made up for
 constexpr double kMaxSteps = 10'000;
-
-template <class Task>
-double seconds_of(const Task& task) {
-  const auto start = std::chrono::steady_clock::now();
-  task();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 vec3 mean_of(const std::vector<DrawnBoid>& boids, Vector DrawnBoid::*field) {
   Vec3d sum;
@@ -85,6 +77,7 @@ void Studio::scene_changed() {
   if (look_.viewpoint != before) reset_camera();
   if (species >= look_.species.size()) species = 0;
   ++revision_;
+  untimed_steps_ = stepping == "immediate" ? 0 : 2;  // The step under way lacks the edit.
   look_again();
 }
 
@@ -101,19 +94,26 @@ Scene Studio::scene_as_shown() const {
 }
 
 void Studio::advance(double seconds) {
+  world_.set_stepping(paused ? "immediate" : stepping);
   if (paused || seconds <= 0) return;
   const double wanted = std::min(seconds, kLongestFrame) * time_scale;
-  const double affordable = step_seconds_ > 0 ? kStepBudget / step_seconds_ : 1;
-  const int most = static_cast<int>(std::clamp(affordable, 1.0, kMaxSteps));
-  int steps = 0;
-  const double spent = seconds_of([&] { steps = world_.advance(wanted, most); });
-  const double passed = std::min(wanted, most * cache_.dt);
+  const double affordable =
+      step_seconds_ > 0 && untimed_steps_ == 0 ? kStepBudget / step_seconds_ : 1;
+  const double before = world_.interpolation();
+  world_.profile();
+  const int steps =
+      world_.advance(wanted, static_cast<int>(std::clamp(affordable, 1.0, kMaxSteps)));
+  const double passed =
+      std::clamp((steps + world_.interpolation() - before) * cache_.dt, 0.0, wanted);
   pace_ += (passed / (seconds * time_scale) - pace_) * std::min(2 * seconds, 1.0);
-  if (steps > 0) measure(spent / steps);
+  if (steps > 0) measure(steps);
 }
 
 void Studio::step() {
-  measure(seconds_of([&] { world_.step(); }));
+  world_.set_stepping("immediate");
+  world_.profile();
+  world_.step();
+  measure(1);
 }
 
 void Studio::pass(double seconds) {
@@ -145,9 +145,12 @@ void Studio::reset_camera() {
   camera.set_viewpoint(look_.viewpoint);
 }
 
-void Studio::measure(double seconds_per_step) {
-  step_seconds_ = seconds_per_step;
-  step_milliseconds_.add(1000 * seconds_per_step);
+void Studio::measure(int steps) {
+  const Profile profile = world_.profile();
+  step_seconds_ = 0;
+  for (const auto& [name, phase] : kProfilePhases) step_seconds_ += profile.*phase / steps;
+  untimed_steps_ = std::max(untimed_steps_ - steps, 0);
+  step_milliseconds_.add(1000 * step_seconds_);
   polarization_.add(world_.polarization().value_or(0));
 }
 

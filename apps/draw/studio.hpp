@@ -92,6 +92,9 @@ class Studio {
   const Plot& step_milliseconds() const { return step_milliseconds_; }
 
   Camera camera;
+  /// The world's stepping while it runs. In a pause it is "immediate", so that a single step shows
+  /// the edits before it.
+  std::string_view stepping = "immediate";
   bool paused = false;
   float time_scale = 1;
   std::optional<Id> selected;
@@ -104,7 +107,7 @@ class Studio {
   void scene_changed();
   bool needs_id_order() const;
   void read_boids();
-  void measure(double seconds_per_step);
+  void measure(int steps);
 
   World world_;
   SceneCache cache_;
@@ -123,6 +126,8 @@ class Studio {
   std::uint64_t revision_ = 0;
   double pace_ = 1;
   double step_seconds_ = 0;  ///< The cost of the latest steps, or 0 before the first.
+  /// After an edit, how many more steps have to be timed before that cost can be trusted.
+  int untimed_steps_ = 0;
   Plot polarization_, step_milliseconds_;
 };
 

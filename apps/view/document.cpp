@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "io/output_file.hpp"
 #include "io/paths.hpp"
-#include "view/forecast.hpp"
 #include "view/staging.hpp"
 
 namespace volery::view {
@@ -12,7 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double kSecondsPerLook = 0.15;
-constexpr double kLongestStep = 0.5;  // seconds
 constexpr std::size_t kMaxUndone = 100;
 
 }  // namespace
@@ -20,6 +18,7 @@ constexpr std::size_t kMaxUndone = 100;
 Document::Document(const ViewRequest& request)
     : studio(stage(request)), request_(request), may_replace_(request.out) {
   studio.paused = request.paused;
+  if (request.device == "cpu") studio.stepping = "background";
   take_source(request.scene);
 }
 
@@ -59,17 +58,6 @@ void Document::restart() {
 
 void Document::edit(const std::string& path, const std::optional<Value>& value) {
   attempt([&] {
-    if (value && (path.ends_with(".count") || path == "world.index")) {
-      Scene scene = studio.world().scene();
-      scene.set(path, *value);
-      const double seconds = forecast_step(scene, request_.options);
-      const std::string asked = path + value->to_toml();
-      if (seconds > kLongestStep && std::exchange(may_stall_, asked) != asked)
-        fail(
-            "With {} = {}, each step would hold up this window for about {:.2g} s. Choose it again "
-            "to go ahead.",
-            path, value->to_toml(), seconds);
-    }
     value ? studio.set(path, *value) : studio.erase(path);
     notice.reset();
   });

@@ -36,8 +36,7 @@ class Document {
   /// Starts over from step 0, or from the checkpoint, with the keys as they are now.
   void restart();
 
-  /// Sets a key, or erases it if there is no value. An edit that would stall the window only warns
-  /// the first time, and is applied when it is repeated.
+  /// Sets a key, or erases it if there is no value.
   void edit(const std::string& path, const std::optional<Value>& value);
 
   /// Starts an undo group: all edits until the next call are undone together.
@@ -85,7 +84,7 @@ class Document {
   cli::Stopwatch since_look_;
   std::vector<std::string> warnings_;
   std::optional<std::string> may_replace_;
-  std::string may_stall_;          ///< The edit that has been warned of.
+
   std::vector<Scene> undo_stack_;  ///< The scene before each undo group.
   std::uint64_t group_revision_ = 0;
 };

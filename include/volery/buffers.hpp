@@ -82,7 +82,7 @@ struct Buffers {
   /// with any step, edit or query.
   bool any_order = false;
   /// Up to 16 planes in the host's axes, which imply `any_order`. A boid is left out if it ends the
-  /// step farther outside one of them than `margin` plus its speed times `world.dt`.
+  /// step farther outside one of them than `margin` plus its speed and the wind's times `world.dt`.
   std::span<const ClipPlane> frustum{};
   float margin = 0;
   /// Receives the box around the positions of the boids that were read and, with `motion`, around

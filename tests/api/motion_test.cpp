@@ -188,6 +188,14 @@ TEST(Frustum, KeepsExactlyTheBoidsNearItAndBoundsBothEndsOfTheirStep) {
   }
 }
 
+TEST(Frustum, KeepsABoidThatTheWindHasJustBlownOutOfIt) {
+  World world(Scene::from_text("world = { dt = 0.1, wind = [20, 0] }\nspecies.a.speed.min = 0"),
+              std::array{Boid{.position = {56, 50}}});
+  world.step();
+  const std::array<ClipPlane, 1> left_of_57{{{-1, 0, 0, 57}}};
+  EXPECT_EQ(instances_of(world, {.frustum = left_of_57}).size(), 1);
+}
+
 TEST(Frustum, BadOptionsAreRefused) {
   World world = swirling(2, "wrap");
   const auto refusal = [&](Buffers buffers) {

@@ -28,7 +28,7 @@ std::map<std::string, Result> results_of(std::string_view table) {
 TEST_F(BenchCommand, EveryWorkloadRunsAndLeavesNoFile) {
   const std::string table = output("TMPDIR=. volery bench --boids 500 --turns 2");
   const std::map<std::string, Result> results = results_of(table);
-  ASSERT_EQ(results.size(), 36) << table;
+  ASSERT_EQ(results.size(), 39) << table;
   for (const auto& [name, result] : results) {
     EXPECT_GT(result.seen, 0) << name;
     EXPECT_NEAR(result.ratio, result.nanoseconds / results.at("uniform-3d").nanoseconds,
@@ -69,6 +69,14 @@ TEST_F(BenchCommand, FramesAndScenesAreComparedWithAPlainStep) {
   EXPECT_EQ(herd[0], 170);
   EXPECT_NEAR(herd[4], herd[1] / herd[3], 0.01 + 0.01 * herd[4]);
   EXPECT_THAT(shell("volery bench --scenes hred").err, testing::HasSubstr("did you mean herd"));
+}
+
+TEST_F(BenchCommand, ARealTimeRunCountsItsStepsAndFrames) {
+  const std::vector<double> row =
+      row_of(output("volery bench --real-time --boids 300 --turns 1"), "uniform-3d");
+  ASSERT_EQ(row.size(), 4);
+  EXPECT_LE(row[0], 10.01) << "no steps come early";
+  EXPECT_LE(row[2], row[3]) << "no median is above the slowest";
 }
 
 // A cone of 270 degrees holds 3/4 of a disk, and (1 + cos 45) / 2 of a ball.

@@ -138,15 +138,24 @@ TEST_F(Window, AClickIsUndone) {
   }
 }
 
-TEST_F(Window, ATypedCountMayHaveCommasAndOneThatWouldStallIsHeldBack) {
+TEST_F(Window, ATypedCountMayHaveCommasAndABadOneIsRefused) {
   ASSERT_TRUE(open("--paused"));
   type_into(kCountSlider, "2,000");
   ASSERT_TRUE(title_says("2,000 boids"));
-  type_into(kCountSlider, "5000000");
+  type_into(kCountSlider, "50000000000");
   EXPECT_TRUE(soon([&] { return shows_error(); }));
   EXPECT_TRUE(title_says("2,000 boids"));
   press("Escape");
   EXPECT_TRUE(soon([&] { return !shows_error(); }));
+}
+
+// Each step takes 10^12 tests of a pair, which is far longer than the test waits.
+TEST_F(Window, KeysAreAnsweredHoweverSlowTheStep) {
+  ASSERT_TRUE(open("--threads 1 --set world.index=brute --set species.bird.vision.radius=1000"));
+  type_into(kCountSlider, "1000000");
+  ASSERT_TRUE(title_says("1,000,000 boids"));
+  press("space");
+  EXPECT_TRUE(title_says("paused"));
 }
 
 TEST_F(Window, SavingOverAStrangeFileTakesASecondPress) {

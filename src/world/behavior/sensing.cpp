@@ -47,12 +47,6 @@ void sweep_sink(const StepView& world, const Scans& scans, const SpeciesView& sp
   });
 }
 
-bool has_deaths(const WorldState& world, const StepCache& cache) {
-  const std::span<const SpeciesView> all = cache.species();
-  return !world.model.sinks.empty() ||
-         std::any_of(all.begin(), all.end(), [](const SpeciesView& view) { return view.hunted; });
-}
-
 bool has_encounters(const WorldState& world, const StepCache& cache) {
   const std::span<const Flock> flocks = world.boids.layout();
   return has_deaths(world, cache) ||
@@ -61,6 +55,12 @@ bool has_encounters(const WorldState& world, const StepCache& cache) {
 }
 
 }  // namespace
+
+bool has_deaths(const WorldState& world, const StepCache& cache) {
+  const std::span<const SpeciesView> all = cache.species();
+  return !world.model.sinks.empty() ||
+         std::any_of(all.begin(), all.end(), [](const SpeciesView& view) { return view.hunted; });
+}
 
 void keep_arrival_columns(WorldState& world) {
   for (const Species& species : world.model.species)

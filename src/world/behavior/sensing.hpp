@@ -19,4 +19,7 @@ void sense(WorldState& world, StepCache& cache, const StepView* view);
 /// way.
 void find_encounters(WorldState& world, StepCache& cache);
 
+/// Whether a step can remove boids, by a catch or a sink.
+bool has_deaths(const WorldState& world, const StepCache& cache);
+
 }  // namespace volery

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "world/behavior/sensing.hpp"
 #include "world/edit/model_edits.hpp"
 #include "world/pose/poses.hpp"
 #include "world/step/step.hpp"
@@ -35,6 +36,7 @@ void Pipeline::start(Engine& front) {
   job_.emplace(*stepper_, *result_, std::move(edits), has_thread_);
   is_log_whole_ = true;
   may_use_ids_ = !front.model().emitters.empty();
+  may_kill_ = has_deaths(front.unsettled(), front.cache);
 }
 
 bool Pipeline::catch_up(Engine& front) {

@@ -35,7 +35,7 @@ class Pipeline {
   bool reserve_ids(Engine& front);
 
   /// Says that an edit has spawned as many boids as a count lacked, which deaths may change.
-  void note_recount() { may_use_ids_ = true; }
+  void note_recount() { may_use_ids_ = may_use_ids_ || may_kill_; }
 
   /// Waits for the step under way, and returns its result with all edits so far committed.
   Engine& latest(Engine& front);
@@ -60,7 +60,7 @@ class Pipeline {
   std::size_t replayed_ = 0;   ///< How many of them the result has.
   std::size_t log_size_ = 0;   ///< The edits, and the boids that they hold values for.
   bool is_log_whole_ = false;  ///< Whether it leads from the stepper to the result.
-  bool may_use_ids_ = false;
+  bool may_use_ids_ = false, may_kill_ = false;  ///< Both are about the step under way.
 
   bool is_late_ = false;  ///< Whether the job has been due, and wasn't complete.
 };

@@ -13,9 +13,6 @@ namespace {
 /// so more slices would make no frame shorter.
 constexpr std::uint32_t kSlicesPerStep = 10;
 
-/// On a thread, slices only let a long step be canceled, and each costs its workers a wait.
-constexpr std::size_t kBoidsWorthSlicing = 50'000;
-
 #ifdef __EMSCRIPTEN__
 constexpr bool kHasThreads = false;
 #else
@@ -32,7 +29,7 @@ StepJob::StepJob(Engine& stepper, Engine& result, std::vector<Replay> edits, boo
       step_slices_(kSlicesPerStep) {
   if constexpr (kHasThreads) {
     if (!has_thread) return;
-    if (stepper.unsettled().boids.count() < kBoidsWorthSlicing) step_slices_ = 1;
+    step_slices_ = 1;
     thread_ = std::async(std::launch::async, [this] { run_until(slice_count()); });
   }
 }
@@ -52,7 +49,7 @@ void StepJob::run_until(std::uint32_t slices) {
     if (slices_done_ + 1 == slice_count()) {
       mirror_state(result_, stepper_);
     } else {
-      step_once(stepper_, {slices_done_, step_slices_});
+      step_once(stepper_, {slices_done_, step_slices_, &is_canceled_});
     }
   }
 }

@@ -13,7 +13,7 @@ namespace volery {
 using Replay = std::function<void(Engine&)>;
 
 /// Edits an engine, takes one step, and mirrors it into another. Until it is complete, nothing else
-/// may touch those two. Destroying it waits only for the slice that is running.
+/// may touch those two. Destroying it cancels the steering, and so waits only briefly.
 class StepJob {
  public:
   /// With `has_thread` it starts at once. Else it runs only within the calls below.

@@ -25,8 +25,10 @@ ReadTarget target_of(Strided<T> buffer, std::size_t width, std::string_view name
 }
 
 /// Converts the host's planes to what `ReadJob::frustum` takes, in `planes`.
-std::span<const ClipPlane> frustum_in_scene(const Buffers& buffers, int dimensions,
+std::span<const ClipPlane> frustum_in_scene(const Buffers& buffers, const Model& model,
                                             ClipPlanes& planes) {
+  const int dimensions = model.bounds.dimensions;
+  const double margin = buffers.margin + length(model.wind) * model.dt;
   if (buffers.frustum.size() > planes.size())
     fail("a frustum has at most {} planes, not {}", planes.size(), buffers.frustum.size());
   if (!std::isfinite(buffers.margin))
@@ -39,7 +41,7 @@ std::span<const ClipPlane> frustum_in_scene(const Buffers& buffers, int dimensio
       fail("plane {} of the frustum must have finite numbers, not [{}, {}, {}, {}]", i, given[0],
            given[1], given[2], given[3]);
     // The far plane of an endless view has no normal, and has all points on one side.
-    const double offset = size > 0 ? given[3] / size + buffers.margin : given[3] < 0 ? -1e38 : 0;
+    const double offset = size > 0 ? given[3] / size + margin : given[3] < 0 ? -1e38 : 0;
     const Vec3f direction(unit(normal));
     planes[i] = {direction[0], direction[1], direction[2],
                  static_cast<float>(std::clamp(offset, -1e38, 1e38))};
@@ -77,7 +79,7 @@ ReadJob read_job_of(const WorldState& world, const Buffers& buffers, const LifeB
           .dt = static_cast<float>(world.model.dt),
           .part = static_cast<float>(part),
           .look_key = random_key(world.model.seed, Purpose::kLook),
-          .frustum = frustum_in_scene(buffers, dimensions, planes),
+          .frustum = frustum_in_scene(buffers, world.model, planes),
           .wants_box = buffers.bounds != nullptr,
           .rows = nullptr,
           .by_species = buffers.only_species.has_value()};

@@ -32,18 +32,29 @@ bool all_perch(const SpeciesView& species) {
                                          [](std::uint32_t footing) { return footing == kPerched; });
 }
 
-void step_species(WorldState& world, const StepView& view, const Species& species, Range range) {
+void step_species(WorldState& world, const StepView& view, const Species& species,
+                  StepSlice slice) {
   const SpeciesView& own = view.species[species.index];
+  const Range range = slots_of(slice, own.size);
+  if (range.size() == 0) return;
   const bool sit = all_perch(own);
   const bool steer_ahead = view.steering_ahead && species.may_coast();
   const std::uint32_t* spots = world.boids.read()[species.index].words(kSpot);
   const GroundGrades grades = ground_grades(world.boids.read()[species.index]);
-  for_parts(world.runner, range.size(), sit ? 16384 : step_grain(view, own), [&](Range part) {
-    const Range slots{range.begin + part.begin, range.begin + part.end};
+  const auto step = [&](Range slots) {
     if (steer_ahead) world.kernels.step(*view.steering_ahead, species.index, slots);
     world.kernels.step(view, species.index, slots);
     if ((own.footings || own.entering_tank) && !sit)
       step_gaits(view, species, world.perches, spots, grades, slots);
+  };
+  for_parts(world.runner, range.size(), sit ? 16384 : step_grain(view, own), [&](Range part) {
+    const std::uint32_t end = range.begin + part.end;
+    if (!slice.is_canceled) return step({range.begin + part.begin, end});
+    constexpr std::uint32_t kBetweenChecks = 512;  // boids
+    for (std::uint32_t first = range.begin + part.begin; first < end; first += kBetweenChecks) {
+      if (*slice.is_canceled) throw StepCanceled();
+      step({first, std::min(first + kBetweenChecks, end)});
+    }
   });
 }
 
@@ -56,8 +67,7 @@ void steer_and_move(WorldState& world, const StepView& view, StepSlice slice) {
     const SpeciesView& own = view.species[species.index];
     // After an earlier slice, a boid that is perched may have only just landed.
     unmoved[species.index] = slice.count == 1 && !own.lod_levels && all_perch(own);
-    if (const Range slots = slots_of(slice, own.size); slots.size() > 0)
-      step_species(world, view, species, slots);
+    step_species(world, view, species, slice);
   }
   if (!slice.is_last()) return;
   const std::span<Flock> flocks = world.boids.write();
