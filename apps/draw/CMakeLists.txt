@@ -3,8 +3,9 @@ add_library(volery_glm INTERFACE)
 volery_use_headers(volery_glm glm glm/glm.hpp)
 
 # What needs no OpenGL: looks, bodies, the camera, the pointer's tools and the overlays.
-add_library(volery_studio STATIC bodies.cpp camera.cpp drawn_boid.cpp flock_batches.cpp look.cpp
-  overlays.cpp pointer.cpp scene_cache.cpp sketch.cpp solid_mesh.cpp studio.cpp trails.cpp why.cpp)
+add_library(volery_studio STATIC bodies.cpp camera.cpp drawn_boid.cpp flock_batches.cpp
+  history.cpp look.cpp lowering.cpp overlays.cpp pointer.cpp scene_cache.cpp sketch.cpp
+  solid_mesh.cpp studio.cpp studio_edits.cpp trails.cpp why.cpp)
 target_include_directories(volery_studio PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(volery_studio PUBLIC volery volery_options volery_glm)
 

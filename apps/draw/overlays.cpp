@@ -28,14 +28,22 @@ void sketch_flat_grid(Sketch& sketch, const debug::SpatialIndex::Grid& grid, Pen
   const vec2 seen_high = vec2(camera.point_at({camera.size().x, 0}, {})) - origin;
   const vec2 first = max(vec2(grid.first[0], grid.first[1]), floor(seen_low * per_length));
   const vec2 last = min(vec2(grid.last[0] + 1, grid.last[1] + 1), ceil(seen_high * per_length));
+  if (!(per_length.x > 0 && per_length.y > 0)) return;
+  // Rows are cut into cells that are far narrower than they are high. The lines that make squares
+  // are bold, and those between them faint.
+  const vec2 bold_every(std::max(std::round(per_length.x / per_length.y), 1.F), 1);
+  const Pen faint{vec4(vec3(pen.color), pen.color.a / 5), pen.width};
   for (int k = 0; k < 2; ++k) {
-    if (!(per_length[1 - k] > 0) || per_length[k] * camera.pixel_at({}) * kSmallestCell > 1)
-      continue;
+    const float pixels = 1 / (per_length[k] * camera.pixel_at({}));
+    if (pixels * bold_every[k] < kSmallestCell) continue;
     for (int line = 0; static_cast<float>(line) <= last[k] - first[k]; ++line) {
       vec2 from = first;
       vec2 to = last;
       from[k] = to[k] = first[k] + static_cast<float>(line);
-      sketch.line(vec3(origin + from / per_length, 0), vec3(origin + to / per_length, 0), pen);
+      const bool is_bold = std::fmod(from[k], bold_every[k]) == 0;
+      if (is_bold || pixels >= 3 * kSmallestCell)
+        sketch.line(vec3(origin + from / per_length, 0), vec3(origin + to / per_length, 0),
+                    is_bold ? pen : faint);
     }
   }
 }

@@ -14,6 +14,9 @@ constexpr float kSlip = 4;    // a press that moves less is a click
 constexpr float kGrasp = 14;  // how near a click must be to a small thing
 constexpr float kAddEvery = 30;
 
+constexpr float kBallRadius = 0.05F;  // as a share of the picture's height
+constexpr std::string_view kGestureLabel = "pointer";
+
 std::string unused_path(const Scene& scene, std::string_view section, std::string_view stem) {
   const std::vector<std::string> names = scene.names(section);
   for (int number = 1;; ++number) {
@@ -23,19 +26,39 @@ std::string unused_path(const Scene& scene, std::string_view section, std::strin
   }
 }
 
-/// The solid under a pixel. Tanks and the ground are left out, as they lie under every pixel.
-const SceneCache::Solid* solid_at(const Studio& studio, vec2 pixel) {
+struct SolidHit {
+  const SceneCache::Solid* solid;
+  vec3 point;
+};
+
+/// The solids under a pixel, the nearest first. Tanks are left out, as the camera looks into them.
+std::vector<SolidHit> solids_at(const Studio& studio, vec2 pixel) {
   const Camera& camera = studio.camera;
   const vec3 point = camera.point_at(pixel, camera.viewpoint().at);
   const vec3 from = camera.flat() ? point : camera.eye();
   const vec3 to = from + (point - from) * 1000.0F;
+  std::vector<SolidHit> hits;
   for (const debug::RayHit& hit :
        debug::raycast_all(studio.world(), from_glm(from).at, from_glm(to).at)) {
     const SceneCache::Solid* solid = studio.cache().find_solid(studio.world().path(hit.obstacle));
-    const SolidForm& form = solid->form;
-    if (!form.inside && form.shape != Shape::kPlane && form.shape != Shape::kTerrain) return solid;
+    if (solid->form.inside || (hit.distance == 0 && !camera.flat())) continue;
+    hits.push_back({solid, camera.flat() ? point : from + normalize(to - from) * hit.distance});
   }
-  return nullptr;
+  return hits;
+}
+
+/// The point of the first surface under a pixel of a 3D world, if that is within the world's edges.
+std::optional<vec3> surface_at(const Studio& studio, vec2 pixel, std::string_view ignored = "") {
+  if (studio.camera.flat()) return {};
+  const WorldBounds& bounds = studio.cache().bounds;
+  for (const auto& [solid, point] : solids_at(studio, pixel)) {
+    if (solid->path == ignored) continue;
+    // A floor lies on the box's own side, and so rounding may put its point outside.
+    const vec3 inside = clamp(point, bounds.low, bounds.high);
+    return distance(inside, point) < 1e-3F * length(bounds.size()) ? std::optional(inside)
+                                                                   : std::nullopt;
+  }
+  return {};
 }
 
 /// A point of the box, or no farther outside than it began. Open edges hold nothing back.
@@ -54,10 +77,15 @@ void Pointer::press(vec2 pixel) {
   pressed_at_ = last_ = pixel;
   dragged_ = false;
   grip_.reset();
+  places_on_click_ = false;
+  studio_.history().end_gesture();
+  version_at_press_ = studio_.history().now().id;
   if (tool == Tool::kAdd) add_boids(pixel);
   if (tool == Tool::kObstacle || tool == Tool::kGoal) {
     grip_ = item_at(pixel);
+    places_on_click_ = grip_ && !studio_.camera.flat() && studio_.cache().find_solid(grip_->path);
     if (!grip_) grip_ = place_item(pixel);
+    grip_->ground = ground_under(*grip_);
   }
   if (tool == Tool::kDelete)
     if (const std::optional<Grip> item = item_at(pixel)) studio_.erase(item->path);
@@ -79,11 +107,18 @@ void Pointer::release() {
   if (std::exchange(using_, std::nullopt) == Tool::kSelect && !dragged_)
     studio_.select(boid_at(pressed_at_));
   if (!pushed_.empty()) push_boids(0);
+  if (std::exchange(places_on_click_, false) && !dragged_) place_item(pressed_at_);
 }
 
 void Pointer::cancel() {
+  const bool was_down = down();
   dragged_ = true;
   release();
+  History& history = studio_.history();
+  while (was_down && history.now().id > version_at_press_ && !history.undoable().empty()) {
+    studio_.undo();
+    history.drop_redoable();
+  }
 }
 
 void Pointer::sketch(Sketch& sketch) const {
@@ -111,16 +146,30 @@ std::optional<Id> Pointer::boid_at(vec2 pixel) const {
 
 std::optional<Pointer::Grip> Pointer::item_at(vec2 pixel) const {
   for (const SceneCache::Goal& goal : studio_.cache().goals) {
+    if (tool != Tool::kDelete && goal.repels != (tool == Tool::kObstacle)) continue;
     const vec3 position = to_glm(debug::goal_position(studio_.world(), goal.path));
     const std::optional<vec2> at = studio_.camera.pixel_of(position);
     if (at && distance(*at, pixel) < kGrasp) return Grip{goal.path, to_glm(goal.waypoints.front())};
   }
-  if (const SceneCache::Solid* solid = solid_at(studio_, pixel))
-    return Grip{solid->path, to_glm(studio_.world().placement(solid->path).position)};
-  return {};
+  if (tool == Tool::kGoal) return {};
+  const std::vector<SolidHit> hits = solids_at(studio_, pixel);
+  if (hits.empty()) return {};
+  // The ground lies under every pixel, and hides what is below it.
+  const SceneCache::Solid& solid = *hits.front().solid;
+  if (solid.form.shape == Shape::kPlane || solid.form.shape == Shape::kTerrain) return {};
+  return Grip{solid.path, to_glm(studio_.world().placement(solid.path).position)};
+}
+
+std::optional<vec3> Pointer::ground_under(const Grip& grip) const {
+  const Camera& camera = studio_.camera;
+  const std::optional<vec2> pixel = camera.pixel_of(grip.at);
+  const std::optional<vec3> ground = pixel ? surface_at(studio_, *pixel, grip.path) : std::nullopt;
+  const float reach = kBallRadius * camera.size().y * camera.pixel_at(grip.at);
+  return ground && distance(*ground, grip.at) < reach ? ground : std::nullopt;
 }
 
 vec3 Pointer::place_at(vec2 pixel) const {
+  if (const std::optional<vec3> surface = surface_at(studio_, pixel)) return *surface;
   const vec3 point = studio_.camera.point_at(pixel, studio_.camera.viewpoint().at);
   return studio_.cache().bounds.confined(point);
 }
@@ -138,21 +187,20 @@ void Pointer::add_boids(vec2 pixel) {
   };
   const float spread = 2.5F * studio_.look().species[studio_.species].size;
   const vec3 velocity = direction() * species.middle_speed;
+  const vec3 center = place_at(pixel);
   std::vector<Boid> boids;
   for (int i = 0; i < kBoidsPerClick; ++i) {
     const vec3 way = direction();
-    const vec3 wanted = place_at(pixel) + way * spread * std::sqrt(scatter(draws_++));
+    const vec3 wanted = center + way * spread * std::sqrt(scatter(draws_++));
     if (const auto free =
             debug::find_free_point(studio_.world(), studio_.species, from_glm(wanted).at))
       boids.push_back({0, studio_.species, *free, from_glm(velocity).at});
   }
-  studio_.world().add(boids);
-  // The scene keeps count, so that its slider and a saved file agree with the picture.
-  studio_.set("species." + species.name + ".count", studio_.world().count(studio_.species));
+  studio_.add_boids(boids, kGestureLabel);
 }
 
 Pointer::Grip Pointer::place_item(vec2 pixel) {
-  Scene scene = studio_.world().scene();
+  Scene scene = studio_.document();
   const vec3 at = place_at(pixel);
   const bool goal = tool == Tool::kGoal;
   const std::string path = unused_path(scene, goal ? "goals" : "obstacles", goal ? "goal" : "ball");
@@ -161,17 +209,22 @@ Pointer::Grip Pointer::place_item(vec2 pixel) {
     scene.set("world.look.guides", true);  // or it would be invisible
   if (!goal)
     scene.set(path + ".radius",
-              rounded(0.05F * studio_.camera.size().y * studio_.camera.pixel_at(at)));
-  studio_.set_scene(scene);
+              rounded(kBallRadius * studio_.camera.size().y * studio_.camera.pixel_at(at)));
+  studio_.set_scene(scene, kGestureLabel);
   return {path, at};
 }
 
 void Pointer::drag_item(vec2 pixel) {
   const Camera& camera = studio_.camera;
-  const vec3 move = camera.point_at(pixel, grip_->at) - camera.point_at(pressed_at_, grip_->at);
+  vec3 move = camera.point_at(pixel, grip_->at) - camera.point_at(pressed_at_, grip_->at);
+  if (const std::optional<vec3>& ground = grip_->ground) {
+    const vec2 foot = camera.pixel_of(*ground).value_or(pressed_at_) + pixel - pressed_at_;
+    if (const std::optional<vec3> surface = surface_at(studio_, foot, grip_->path))
+      move = *surface - *ground;
+  }
   const vec3 at = kept_in(studio_.cache().bounds, grip_->at, grip_->at + move);
   const int dimensions = studio_.world().dimensions();
-  Scene scene = studio_.world().scene();
+  Scene scene = studio_.document();
   bool has_path = false;
   for (const SceneCache::Goal& goal : studio_.cache().goals) {
     has_path = goal.path == grip_->path && goal.has_path;
@@ -186,7 +239,7 @@ void Pointer::drag_item(vec2 pixel) {
   const SceneCache::Solid* solid = studio_.cache().find_solid(grip_->path);
   if (solid && solid->form.has_ends())
     scene.set(solid->path + ".to", value_of(at + solid->form.to, dimensions));
-  studio_.set_scene(scene);
+  studio_.set_scene(scene, kGestureLabel);
 }
 
 /// Pulls the boids in reach toward the pointer's ray, at `pull` times their top speed per second.

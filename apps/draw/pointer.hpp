@@ -40,7 +40,7 @@ class Pointer {
   /// Call this on every frame while the pointer is down, whether or not it has moved.
   void hold(vec2 pixel);
   void release();
-  /// Releases the pointer without counting the press as a click.
+  /// Releases the pointer, and takes back whatever the press has edited.
   void cancel();
   bool down() const { return using_.has_value(); }
 
@@ -54,10 +54,12 @@ class Pointer {
   struct Grip {
     std::string path;
     vec3 at;
+    std::optional<vec3> ground{};  ///< The point of a surface that it rests on, and then follows.
   };
 
   std::optional<Id> boid_at(vec2 pixel) const;
-  std::optional<Grip> item_at(vec2 pixel) const;
+  std::optional<Grip> item_at(vec2 pixel) const;  ///< Of the kinds that the tool takes.
+  std::optional<vec3> ground_under(const Grip& grip) const;
   vec3 place_at(vec2 pixel) const;
   float reach() const;  ///< The radius of the attract and scatter tools, in pixels.
 
@@ -71,6 +73,8 @@ class Pointer {
   vec2 pressed_at_{}, last_{};
   bool dragged_ = false;
   std::optional<Grip> grip_;
+  bool places_on_click_ = false;  ///< Whether the press is on a solid that a click would build on.
+  std::uint64_t version_at_press_ = 0;
   std::vector<Id> pushed_;  ///< Sorted.
   std::uint32_t draws_ = 0;
 };

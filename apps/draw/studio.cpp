@@ -21,7 +21,7 @@ vec3 mean_of(const std::vector<DrawnBoid>& boids, Vector DrawnBoid::*field) {
 std::uint32_t most_numerous(const Scene& scene) {
   std::vector<std::int64_t> counts;
   for (const std::string& name : scene.names("species"))
-    counts.push_back(scene.get("species." + name + ".count").whole());
+    counts.push_back(scene.get(count_path(name)).whole());
   return static_cast<std::uint32_t>(std::max_element(counts.begin(), counts.end()) -
                                     counts.begin());
 }
@@ -33,7 +33,12 @@ void Plot::add(double value) {
   values.push_back(static_cast<float>(value));
 }
 
-Studio::Studio(World world) : world_(std::move(world)), cache_(world_), look_(world_.scene()) {
+Studio::Studio(World world)
+    : world_(std::move(world)),
+      history_(world_.scene()),
+      fitted_count_(total_count(world_.scene())),
+      cache_(world_),
+      look_(world_.scene()) {
   camera.set_viewpoint(look_.viewpoint);
   species = most_numerous(world_.scene());
   scene_changed();
@@ -41,6 +46,16 @@ Studio::Studio(World world) : world_(std::move(world)), cache_(world_), look_(wo
 
 void Studio::replace(World world, bool keep_view) {
   keep_view = keep_view && world.dimensions() == world_.dimensions();
+  history_.reset(world.scene());
+  lowering_ = {};
+  fitted_count_ = total_count(world.scene());
+  restart(std::move(world));
+  if (keep_view) return;
+  reset_camera();
+  species = most_numerous(world_.scene());
+}
+
+void Studio::restart(World world) {
   world_ = std::move(world);
   trails_ = {};
   polarization_ = step_milliseconds_ = {};
@@ -48,24 +63,6 @@ void Studio::replace(World world, bool keep_view) {
   read_step_.reset();
   newborn_from_ = newborn_end_ = unseen_id_ = 0;
   selected.reset();
-  scene_changed();
-  if (keep_view) return;
-  reset_camera();
-  species = most_numerous(world_.scene());
-}
-
-void Studio::set(std::string_view path, const Value& value) {
-  world_.set(path, value);
-  scene_changed();
-}
-
-void Studio::erase(std::string_view path) {
-  world_.erase(path);
-  scene_changed();
-}
-
-void Studio::set_scene(const Scene& scene) {
-  world_.set_scene(scene);
   scene_changed();
 }
 
@@ -82,7 +79,7 @@ void Studio::scene_changed() {
 }
 
 Scene Studio::scene_as_shown() const {
-  Scene scene = world_.scene();
+  Scene scene = document();
   const Viewpoint& view = camera.viewpoint();
   if (view == look_.viewpoint) return scene;
   scene.set("world.camera.at", value_of(view.at, world_.dimensions()));

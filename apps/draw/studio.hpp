@@ -1,4 +1,5 @@
-// A world with its viewer state: the clock, appearance, camera and selection. It needs no OpenGL.
+// A world with its viewer state: the document and its history, the clock, appearance, camera and
+// selection. It needs no OpenGL.
 #pragma once
 
 #include <optional>
@@ -6,7 +7,9 @@
 #include <vector>
 
 #include "draw/camera.hpp"
+#include "draw/history.hpp"
 #include "draw/look.hpp"
+#include "draw/lowering.hpp"
 #include "draw/scene_cache.hpp"
 #include "draw/trails.hpp"
 #include "volery/world.hpp"
@@ -25,15 +28,36 @@ class Studio {
  public:
   explicit Studio(World world);
 
-  /// Shows another world. With `keep_view`, the camera stays unless the scene's camera differs.
+  /// Shows another world, whose scene becomes the document. With `keep_view`, the camera stays
+  /// unless the scene's camera differs.
   void replace(World world, bool keep_view);
+  void open(const Scene& scene, const Lowering& lowering);
+  /// Takes a world that is made of `running_scene`, and keeps the history.
+  void restart(World world);
 
-  // Like the calls of `World`, these change nothing if they throw.
+  /// The scene that the user has asked for. The world runs a lowered view of it.
+  const Scene& document() const { return history_.now().scene; }
+  Scene running_scene() const { return lowering_.applied_to(document()); }
+  History& history() { return history_; }
+  const History& history() const { return history_; }
+
+  // Like the calls of `World`, these change nothing if they throw. `label` is as for `History`.
+
+  /// A species' weight of one of the three rules is set for all of its states.
   void set(std::string_view path, const Value& value);
   void erase(std::string_view path);
-  void set_scene(const Scene& scene);
+  void set_scene(const Scene& scene, std::string_view label = "");
+  /// Takes boids of the current species, and raises its count by as many.
+  void add_boids(std::span<const Boid> boids, std::string_view label);
+  void undo();
+  void redo();
 
-  /// The scene, with the camera where it is now.
+  const Lowering& lowering() const { return lowering_; }
+  void set_lowering(const Lowering& lowering);
+  /// Slows the steps or, if that has been done, shows only this share of the boids that run now.
+  void lower(double share);
+
+  /// The document, with the camera where it is now.
   Scene scene_as_shown() const;
 
   /// Advances by a frame's real time. Steps that would stall the frame are dropped, and the time
@@ -95,6 +119,7 @@ class Studio {
   /// The world's stepping while it runs. In a pause it is "immediate", so that a single step shows
   /// the edits before it.
   std::string_view stepping = "immediate";
+  bool fits_device = false;  ///< Whether a new count gets a lowering that suits the device.
   bool paused = false;
   float time_scale = 1;
   std::optional<Id> selected;
@@ -104,12 +129,20 @@ class Studio {
   bool show_index = false, show_turbulence = false, show_routes = false;
 
  private:
+  /// Whether a new count is a species' new size, or is added to its size as a difference.
+  enum class Counts : std::uint8_t { kAbsolute, kRelative };
+
+  void run(const Scene& scene, const Lowering& lowering, Counts counts);
+  Lowering refitted_for(const Scene& scene);
   void scene_changed();
   bool needs_id_order() const;
   void read_boids();
   void measure(int steps);
 
   World world_;
+  History history_;
+  Lowering lowering_;
+  double fitted_count_;  ///< How many boids ran when the lowering was chosen.
   SceneCache cache_;
   Look look_;
   Trails trails_;
@@ -130,6 +163,10 @@ class Studio {
   int untimed_steps_ = 0;
   Plot polarization_, step_milliseconds_;
 };
+
+/// What a control shows for a key. For a rule that `Studio::set` sets in all states, it is the
+/// start state's value.
+Value shown_value(const Scene& scene, std::string_view path);
 
 /// Rounds a number to a few digits, so that it reads well in a scene file.
 double rounded(double number, int digits = 6);

@@ -11,7 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double kSecondsPerLook = 0.15;
-constexpr std::size_t kMaxUndone = 100;
 
 }  // namespace
 
@@ -26,6 +25,7 @@ std::string Document::name() const { return fs::path(source_).filename(); }
 
 void Document::take_source(const std::string& scene) {
   source_ = scene;
+  saved_version_ = studio.history().now().id;
   loaded_ = seen_ = stamp();
   fault.clear();
   // The scene's own file isn't offered, since saving would drop its comments.
@@ -39,20 +39,18 @@ void Document::open(const std::string& scene) {
     studio.replace(request_.make_world(scene), false);
     studio.paused = false;
     take_source(scene);
-    undo_stack_.clear();
     notice.reset();
   });
 }
 
 void Document::restart() {
   attempt([&] {
-    const Scene& tuned = studio.world().scene();
+    const Scene& tuned = studio.document();
     const bool from_table = request_.from_table && source_ == request_.scene;
     const bool spawns = !from_table && !is_checkpoint(source_);
     World world = spawns ? World(tuned, request_.options) : request_.make_world(source_);
     spawns ? world.set_device(request_.device) : world.set_scene(tuned);
-    studio.replace(std::move(world), true);
-    group_revision_ = studio.revision();
+    studio.restart(std::move(world));
   });
 }
 
@@ -63,19 +61,13 @@ void Document::edit(const std::string& path, const std::optional<Value>& value) 
   });
 }
 
-void Document::begin_undo_group() {
-  if (!undo_stack_.empty() && group_revision_ == studio.revision()) undo_stack_.pop_back();
-  if (undo_stack_.size() == kMaxUndone) undo_stack_.erase(undo_stack_.begin());
-  undo_stack_.push_back(studio.world().scene());
-  group_revision_ = studio.revision();
-}
-
-void Document::undo() {
-  if (!undo_stack_.empty() && group_revision_ == studio.revision()) undo_stack_.pop_back();
-  group_revision_ = 0;
-  if (undo_stack_.empty()) return;
-  attempt([&] { studio.set_scene(undo_stack_.back()); });
-  undo_stack_.pop_back();
+bool Document::may_quit() {
+  const std::uint64_t version = studio.history().now().id;
+  if (version == saved_version_ || (std::exchange(warned_version_, version) == version && notice))
+    return true;
+  notice = {
+      "The scene has unsaved changes. Ctrl+S saves them, and quitting again drops them.", true, {}};
+  return false;
 }
 
 std::optional<Document::Stamp> Document::stamp() const {
@@ -121,6 +113,7 @@ void Document::reload() {
   } else {
     studio.replace(std::move(fresh), true);
   }
+  saved_version_ = studio.history().now().id;
   notice = {text, false, {}};
 }
 
@@ -137,9 +130,10 @@ void Document::save() {
       studio.world().save(file);
     } else {
       OutputFile out(file);
-      out.write(studio.world().scene().to_toml(fs::absolute(file).parent_path()));
+      out.write(studio.document().to_toml(fs::absolute(file).parent_path()));
       out.commit();
     }
+    saved_version_ = studio.history().now().id;
     std::error_code unknown;
     if (fs::equivalent(file, source_, unknown)) take_source(source_);
     notice = {"Saved " + fs::absolute(file).lexically_normal().string(), false, {}};

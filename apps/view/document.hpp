@@ -1,4 +1,4 @@
-// The scene that is open in the window, with its source, save path, undo history and errors.
+// The scene that is open in the window, with its source, save path and errors.
 #pragma once
 
 #include <exception>
@@ -39,9 +39,8 @@ class Document {
   /// Sets a key, or erases it if there is no value.
   void edit(const std::string& path, const std::optional<Value>& value);
 
-  /// Starts an undo group: all edits until the next call are undone together.
-  void begin_undo_group();
-  void undo();
+  /// With unsaved edits it warns the first time, and agrees when it is asked again.
+  bool may_quit();
 
   /// Hot-reloads the scene's file if it has changed, and reports the world's new warnings.
   void watch();
@@ -85,8 +84,9 @@ class Document {
   std::vector<std::string> warnings_;
   std::optional<std::string> may_replace_;
 
-  std::vector<Scene> undo_stack_;  ///< The scene before each undo group.
-  std::uint64_t group_revision_ = 0;
+  /// The version of the scene that is in a file, and the one that a quit has warned of.
+  std::uint64_t saved_version_ = 0;
+  std::optional<std::uint64_t> warned_version_;
 };
 
 }  // namespace volery::view

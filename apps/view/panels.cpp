@@ -27,6 +27,7 @@ Home: the scene's own camera
 Tab: hide the panels
 F11: full screen
 Ctrl+Z: undo
+Ctrl+Shift+Z or Ctrl+Y: redo
 Ctrl+S: save
 Ctrl+Q: quit
 
@@ -130,7 +131,7 @@ void show_plot(const char* title, const draw::Plot& plot, const char* unit, floa
 }
 
 void show_index_choice(Document& document) {
-  const Value now = document.studio.world().scene().get("world.index");
+  const Value now = document.studio.document().get("world.index");
   const KeyInfo& index = key("world.index");
   for (const std::string& choice : index.choices) {
     if (choice != index.choices.front()) ImGui::SameLine(0, em(0.2F));
@@ -155,13 +156,13 @@ void show_side_panel(Document& document, Sliders& sliders, float width) {
   const float row = ImGui::GetFrameHeightWithSpacing();
   const float rows_below = document.studio.cache().species.size() > 1 ? 3 : 2;
   ImGui::BeginChild("keys", {0, -(rows_below + 0.3F) * row});
-  const std::optional<Edit> edit = sliders.show(document.studio);
+  const std::vector<Edit> edits = sliders.show(document.studio);
   ImGui::EndChild();
   ImGui::Separator();
   show_overlay_switches(document.studio);
   show_saving(document);
   ImGui::End();
-  if (edit) document.edit(edit->path, edit->value);
+  for (const Edit& edit : edits) document.edit(edit.path, edit.value);
 }
 
 void show_tools(draw::Pointer& pointer, Area picture) {

@@ -50,7 +50,7 @@ class Viewer {
       if (window_.dropped_file()) document_.open(*window_.dropped_file());
       if (window_.keystroke()) obey(*window_.keystroke());
       document_.watch();
-      if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) document_.begin_undo_group();
+      if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) studio_.history().end_gesture();
 
       const vec2 corner(panels_shown_ ? kPanelWidth * ImGui::GetFontSize() : 0, 0);
       const Area picture{corner, max(to_vec2(io.DisplaySize) - corner, vec2(1))};
@@ -71,8 +71,11 @@ class Viewer {
   void obey(Keystroke stroke) {
     if (stroke.control) {
       if (stroke.key == GLFW_KEY_S) document_.save();
-      if (stroke.key == GLFW_KEY_Z) document_.undo();
-      if (stroke.key == GLFW_KEY_Q) window_.close();
+      if (stroke.key == GLFW_KEY_Q && document_.may_quit()) window_.close();
+      if (ImGui::GetIO().WantTextInput) return;  // A field undoes its own typing.
+      if (stroke.key == GLFW_KEY_Z || stroke.key == GLFW_KEY_Y)
+        document_.attempt(
+            [&] { stroke.key == GLFW_KEY_Y || stroke.shift ? studio_.redo() : studio_.undo(); });
       return;
     }
     const auto digit = static_cast<std::size_t>(stroke.key - GLFW_KEY_1);

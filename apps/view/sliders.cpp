@@ -97,15 +97,14 @@ void Sliders::list(const Scene& scene) {
                         [](const Sheet& sheet) { return sheet.path.starts_with("species."); });
 }
 
-std::optional<Edit> Sliders::show(const draw::Studio& studio) {
-  if (std::exchange(revision_, studio.revision()) != studio.revision())
-    list(studio.world().scene());
+std::vector<Edit> Sliders::show(const draw::Studio& studio) {
+  if (std::exchange(revision_, studio.revision()) != studio.revision()) list(studio.document());
   for (const Sheet& sheet : sheets_) {
     ImGui::PushID(sheet.path.c_str());
     show_sheet(studio, sheet);
     ImGui::PopID();
   }
-  return std::exchange(edit_, std::nullopt);
+  return std::exchange(edits_, {});
 }
 
 void Sliders::show_sheet(const draw::Studio& studio, const Sheet& sheet) {
@@ -115,10 +114,10 @@ void Sliders::show_sheet(const draw::Studio& studio, const Sheet& sheet) {
   bool stays = true;
   const bool unfolded = ImGui::CollapsingHeader(sheet.path.c_str(), erasable ? &stays : nullptr,
                                                 open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-  if (!stays) edit_ = {sheet.path, {}};
+  if (!stays) edits_.push_back({sheet.path, {}});
   if (!unfolded) return;
   for (const Row& row : sheet.main)
-    if (studio.world().scene().applies(row.path)) show_row(studio, row, row.within);
+    if (studio.document().applies(row.path)) show_row(studio, row, row.within);
   if (!ImGui::TreeNodeEx("All keys", ImGuiTreeNodeFlags_SpanAvailWidth)) return;
   for (const Fold& fold : sheet.folds) {
     if (!ImGui::TreeNodeEx(fold.title.c_str(), ImGuiTreeNodeFlags_SpanAvailWidth)) continue;
@@ -129,13 +128,14 @@ void Sliders::show_sheet(const draw::Studio& studio, const Sheet& sheet) {
 }
 
 void Sliders::show_row(const draw::Studio& studio, const Row& row, std::string_view label) {
-  const Scene& scene = studio.world().scene();
+  const Scene& scene = studio.document();
   const bool applies = scene.applies(row.path);
   ImGui::PushID(row.within.c_str());
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, applies ? 1 : 0.45F);
   ImGui::BeginGroup();
   caption(label, help_of(row.path, *row.info, applies));
-  if (std::optional<Value> value = control(studio, row)) edit_ = {row.path, std::move(value)};
+  if (std::optional<Value> value = control(studio, row))
+    edits_.push_back({row.path, std::move(value)});
   ImGui::EndGroup();
   ImGui::PopStyleVar();
   show_menu(scene, row);
@@ -144,19 +144,20 @@ void Sliders::show_row(const draw::Studio& studio, const Row& row, std::string_v
 
 void Sliders::show_menu(const Scene& scene, const Row& row) {
   if (!ImGui::BeginPopupContextItem("menu")) return;
-  if (ImGui::MenuItem("Default", nullptr, false, scene.is_set(row.path))) edit_ = {row.path, {}};
+  if (ImGui::MenuItem("Default", nullptr, false, scene.is_set(row.path)))
+    edits_.push_back({row.path, {}});
   if (row.info->allows_inf && ImGui::MenuItem("Unlimited (inf)"))
-    edit_ = {row.path, std::numeric_limits<double>::infinity()};
+    edits_.push_back({row.path, std::numeric_limits<double>::infinity()});
   if (ImGui::MenuItem("Copy as --set"))
     ImGui::SetClipboardText(fmt::format("{}={}", row.path, scene.get(row.path).to_toml()).c_str());
   ImGui::EndPopup();
 }
 
 std::optional<Value> Sliders::control(const draw::Studio& studio, const Row& row) {
-  const Scene& scene = studio.world().scene();
+  const Scene& scene = studio.document();
   const draw::WorldBounds& bounds = studio.cache().bounds;
   const KeyInfo& info = *row.info;
-  const Value value = scene.get(row.path);
+  const Value value = draw::shown_value(scene, row.path);
   // A drag of 500 pixels covers the usual range or, for a position, the world.
   const double span = info.usual_high - info.usual_low;
   const double pace = (span > 0 ? span : shortest_side(bounds)) / 500;

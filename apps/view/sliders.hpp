@@ -19,7 +19,8 @@ struct Edit {
 class Sliders {
  public:
   /// Shows the controls in the current ImGui window, and returns what the user changed.
-  std::optional<Edit> show(const draw::Studio& studio);
+  /// One click can both end the typing in a field and move a slider.
+  std::vector<Edit> show(const draw::Studio& studio);
 
  private:
   struct Row {
@@ -54,7 +55,7 @@ class Sliders {
 
   std::vector<Sheet> sheets_;
   std::optional<std::uint64_t> revision_;
-  std::optional<Edit> edit_;
+  std::vector<Edit> edits_;
   std::pair<unsigned, Ends> held_{};  ///< The active slider's id and range.
   std::optional<double> typed_;       ///< What has been typed into it so far.
 };

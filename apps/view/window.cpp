@@ -152,7 +152,8 @@ void Window::listen() {
     std::deque<Event>& events = owner_of(window).events_;
     if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_RIGHT && events.empty()))
       if (!ImGui::GetIO().WantTextInput || key == GLFW_KEY_ENTER || (mods & GLFW_MOD_CONTROL) != 0)
-        events.push_back({Keystroke{code_of_letter(key, code), (mods & GLFW_MOD_CONTROL) != 0}});
+        events.push_back({Keystroke{code_of_letter(key, code), (mods & GLFW_MOD_CONTROL) != 0,
+                                    (mods & GLFW_MOD_SHIFT) != 0}});
   });
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
     owner_of(window).cursor_ = {x, y};
@@ -219,7 +220,10 @@ bool Window::begin_frame(bool is_still) {
     if (glfwGetTime() - frame_began_ < kLongestWait) busy_frames_ = kSettlingFrames;
   }
   if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED)) glfwWaitEventsTimeout(kLongestWait);
-  if (glfwWindowShouldClose(window_)) return false;
+  if (is_closed_) return false;
+  // The title bar's button asks to quit as the keys do.
+  if (glfwWindowShouldClose(window_)) events_.push_back({Keystroke{GLFW_KEY_Q, true, false}});
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
   follow_scale();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
@@ -255,6 +259,6 @@ void Window::toggle_full_screen() {
   glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
-void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+void Window::close() { is_closed_ = true; }
 
 }  // namespace volery::view

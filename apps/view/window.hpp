@@ -14,7 +14,7 @@ namespace volery::view {
 /// A key press, as a GLFW key code. Letters follow the keyboard layout.
 struct Keystroke {
   int key;
-  bool control;
+  bool control, shift;
 };
 
 /// The window, with its OpenGL context and Dear ImGui's.
@@ -58,7 +58,7 @@ class Window : draw::Pinned {
   draw::vec2 cursor_{};
   draw::vec2 scaling_{};  ///< The scale and the density that the style was made for.
   std::array<bool, 3> buttons_{};
-  bool replayed_click_ = false;
+  bool replayed_click_ = false, is_closed_ = false;
   double frame_began_ = 0;
   int busy_frames_ = 0;  ///< How many more frames come without waiting for an event.
   std::optional<Keystroke> keystroke_;

@@ -125,7 +125,7 @@ TEST_F(Window, ClicksAddBoidsAndAnObstacleAndTheSavedSceneLoadsAgain) {
   EXPECT_EQ(again.scene().get("obstacles.ball1.at"), Value({50, 50}));
 }
 
-TEST_F(Window, AClickIsUndone) {
+TEST_F(Window, AClickIsUndoneAndRedoneAndUnsavedWorkTakesASecondQuit) {
   ASSERT_TRUE(open(""));
   press("2");
   click(kInPicture);
@@ -136,6 +136,11 @@ TEST_F(Window, AClickIsUndone) {
     press("ctrl+z");
     EXPECT_TRUE(title_says(before));
   }
+  press("ctrl+shift+z");
+  EXPECT_TRUE(title_says("32 boids"));
+  press("ctrl+q");
+  EXPECT_TRUE(soon([&] { return shows_error(); }));
+  EXPECT_EQ(quit(), 0);
 }
 
 TEST_F(Window, ATypedCountMayHaveCommasAndABadOneIsRefused) {
@@ -151,7 +156,7 @@ TEST_F(Window, ATypedCountMayHaveCommasAndABadOneIsRefused) {
 
 // Each step takes 10^12 tests of a pair, which is far longer than the test waits.
 TEST_F(Window, KeysAreAnsweredHoweverSlowTheStep) {
-  ASSERT_TRUE(open("--threads 1 --set world.index=brute --set species.bird.vision.radius=1000"));
+  ASSERT_TRUE(open("--threads 1 --set world.edges=bounce --set species.bird.vision.radius=1000"));
   type_into(kCountSlider, "1000000");
   ASSERT_TRUE(title_says("1,000,000 boids"));
   press("space");

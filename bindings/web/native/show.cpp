@@ -20,7 +20,9 @@ constexpr std::size_t kMaxTriangles = 1'000'000;
 constexpr std::size_t kTimedFrames = 20;
 
 struct Show {
-  explicit Show(const Scene& scene) : studio(World(scene)), pointer(studio) {}
+  Show() : studio(World(Scene::from_text("species.boid.count = 0"))), pointer(studio) {
+    studio.fits_device = true;
+  }
 
   draw::Studio studio;
   draw::Pointer pointer;
@@ -28,17 +30,47 @@ struct Show {
   draw::Viewpoint framed;  ///< What `resize` last made of the scene's own.
 };
 
-std::unique_ptr<Show> make(const Scene& scene) { return std::make_unique<Show>(scene); }
+std::unique_ptr<Show> make() { return std::make_unique<Show>(); }
 
-void replace(Show& show, const Scene& scene, bool keep_view) {
-  World world(scene);
+void open_scene(Show& show, const Scene& scene) {
   show.pointer.release();
-  show.studio.replace(std::move(world), keep_view);
+  show.studio.open(scene, draw::fit_to_device(scene, false));
 }
 
-Scene scene(const Show& show) { return show.studio.world().scene(); }
+void restart(Show& show) { show.studio.restart(World(show.studio.running_scene())); }
+void lower_load(Show& show, double share) { show.studio.lower(share); }
+void run_all(Show& show) { show.studio.set_lowering({}); }
+
+Scene scene(const Show& show) { return show.studio.document(); }
+Scene running_scene(const Show& show) { return show.studio.running_scene(); }
 void set_scene(Show& show, const Scene& scene) { show.studio.set_scene(scene); }
 void erase(Show& show, const std::string& path) { show.studio.erase(path); }
+void end_gesture(Show& show) { show.studio.history().end_gesture(); }
+void undo(Show& show) { show.studio.undo(); }
+void redo(Show& show) { show.studio.redo(); }
+
+val shown_value(const Scene& scene, const std::string& path) {
+  return to_js(draw::shown_value(scene, path));
+}
+
+/// The ids of the versions that can be undone or, with `ahead`, redone.
+val versions(const Show& show, bool ahead) {
+  const draw::History& history = show.studio.history();
+  return array_of(
+      ahead ? history.redoable() : history.undoable(),
+      [](const draw::History::Version& each) { return val(static_cast<double>(each.id)); });
+}
+
+Scene version_at(const Show& show, bool ahead, std::uint32_t place) {
+  const draw::History& history = show.studio.history();
+  return (ahead ? history.redoable() : history.undoable()).at(place).scene;
+}
+
+void set_history(Show& show, const val& undoable, const val& redoable) {
+  show.studio.history().reset(Scene(show.studio.document()),
+                              emscripten::vecFromJSArray<Scene>(undoable),
+                              emscripten::vecFromJSArray<Scene>(redoable));
+}
 
 void set(Show& show, const std::string& path, const val& value) {
   show.studio.set(path, value_of(value, path));
@@ -48,6 +80,7 @@ void step(Show& show) { show.studio.step(); }
 void pass(Show& show, double seconds) { show.studio.pass(seconds); }
 
 void advance(Show& show, double seconds) {
+  show.studio.stepping = show.studio.lowering().slows_steps ? "sliced" : "immediate";
   show.studio.advance(seconds);
   show.studio.look_again();
 }
@@ -173,7 +206,21 @@ EMSCRIPTEN_BINDINGS(show) {
       .class_function("make", kGuarded<make>)
       .class_function("textOf", kGuarded<text_of>)
       .class_function("tools", kGuarded<tools>)
-      .function("replace", kGuarded<replace>)
+      .class_function("shownValue", kGuarded<shown_value>)
+      .class_function("totalCount", kGuarded<draw::total_count>)
+      .class_function("affordableCount", kGuarded<draw::affordable_count>)
+      .class_function("stepSeconds", kGuarded<draw::step_seconds>)
+      .function("open", kGuarded<open_scene>)
+      .function("restart", kGuarded<restart>)
+      .function("lower", kGuarded<lower_load>)
+      .function("runAll", kGuarded<run_all>)
+      .function("runningScene", kGuarded<running_scene>)
+      .function("endGesture", kGuarded<end_gesture>)
+      .function("undo", kGuarded<undo>)
+      .function("redo", kGuarded<redo>)
+      .function("versions", kGuarded<versions>)
+      .function("versionAt", kGuarded<version_at>)
+      .function("setHistory", kGuarded<set_history>)
       .function("scene", kGuarded<scene>)
       .function("setScene", kGuarded<set_scene>)
       .function("set", kGuarded<set>)

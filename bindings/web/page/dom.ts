@@ -23,6 +23,15 @@ export function onClick(id: string, act: () => void): void {
   find("button", id).addEventListener("click", act);
 }
 
+export function isTyping(): boolean {
+  return document.activeElement?.matches('[type="text"]') ?? false;
+}
+
+/** The field then reports what has been typed into it. */
+export function endTyping(): void {
+  if (isTyping()) (document.activeElement as HTMLElement).blur();
+}
+
 export function withCommas(count: number): string {
   return count.toLocaleString("en-US");
 }

@@ -2,6 +2,7 @@
 import { make } from "./dom.js";
 import type { OwnSource } from "./protocol.js";
 import type { Remote } from "./remote.js";
+import { readValue } from "./values.js";
 
 const LARGEST_FILE = 64 * 2 ** 20;
 const NO_SCENE = /\.(obj|gltf|glb|stl|ply|fbx|png|asc|jpe?g|csv|npy|volery|zip|pdf|docx?)$/i;
@@ -20,6 +21,15 @@ function sceneAmong(chosen: File[]): File {
   );
 }
 
+/** The strings of a TOML text that are on one line, outside its comments. */
+function stringsIn(toml: string): Set<string> {
+  const tokens = toml.matchAll(/#.*|'([^'\n]*)'|"((?:[^"\\\n]|\\.)*)"/g);
+  // A basic string has the escapes of JSON.
+  return new Set(
+    [...tokens].map(([, literal, basic]) => literal ?? String(readValue(`"${basic ?? ""}"`))),
+  );
+}
+
 /** `unused` has the names of the files that the scene has no use for. */
 export async function readFiles(
   remote: Remote,
@@ -30,10 +40,11 @@ export async function readFiles(
   const source: OwnSource = { toml, title: scene.name.replace(/\.toml$/i, ""), files: [] };
   const unused = new Set(chosen.filter((file) => file !== scene));
   // A browser tells no folders, so each file goes wherever the scene looks for one of its name.
-  for (const path of new Set(
-    [...toml.matchAll(/["']([^"'\n]+\.\w+)["']/g)].map((match) => match[1]),
-  )) {
-    const file = chosen.find(({ name }) => name === path.split(/[/\\]/).pop());
+  for (const path of stringsIn(toml)) {
+    const name = path.split(/[/\\]/).pop() ?? "";
+    const file =
+      chosen.find((each) => each.name === name) ??
+      chosen.find((each) => each.name.localeCompare(name, "en", { sensitivity: "accent" }) === 0);
     if (!file || file === scene) continue;
     unused.delete(file);
     // A copy, which lasts whatever becomes of the file.

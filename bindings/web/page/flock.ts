@@ -1,5 +1,5 @@
-// The flock as the page knows it: where its scene came from, what it is now, and what it was.
-import { withCommas } from "./dom.js";
+// The flock as the page knows it: where its scene came from, and what it is now.
+import { endTyping, withCommas } from "./dom.js";
 import {
   type Answer,
   type Asked,
@@ -8,11 +8,9 @@ import {
   MOST,
   type Prelude,
   type Source,
-  type Tuning,
   type View,
 } from "./protocol.js";
 import type { Remote } from "./remote.js";
-import { writeAddress } from "./link.js";
 
 /** What starts the flock anew doesn't wait longer than this for the worker, in milliseconds. */
 const PATIENCE = 700;
@@ -25,6 +23,7 @@ export class Flock {
     showTurbulence: false,
     showRoutes: false,
     tool: 0,
+    featured: [],
   };
   source: Source = { name: "" };
   /** None until a scene is open. */
@@ -34,10 +33,8 @@ export class Flock {
 
   /** Whether the worker has no scene. */
   #blank = true;
-  #reopened = false;
-  /** The tuning that each gesture found, the latest last. */
-  #earlier: Tuning[] = [];
-  #gesture = { recorded: true };
+  #isNewGesture = true;
+  #waiting: (() => void)[] = [];
 
   constructor(readonly remote: Remote) {}
 
@@ -45,8 +42,11 @@ export class Flock {
     return this.asked && { source: this.source, ...this.asked.tuning };
   }
 
-  get canUndo(): boolean {
-    return this.#earlier.length > 0;
+  /** Waits until `asked` has every change that the user has made, a half-typed one too. */
+  upToDate(): Promise<void> {
+    endTyping();
+    if (!this.remote.hasCommands) return Promise.resolve();
+    return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
   /** Gives the scene's warnings. If it fails, the old scene stays. */
@@ -55,7 +55,7 @@ export class Flock {
     return this.remote.call("open", link, prelude).then(
       (warnings) => {
         Object.assign(this, { source: link.source, mayLower: true });
-        [this.#blank, this.#reopened, this.#earlier] = [false, true, []];
+        this.#blank = false;
         return warnings;
       },
       (error: unknown) => {
@@ -71,6 +71,8 @@ export class Flock {
       if (this.#stuck()) this.runFewer();
       this.mayLower = false;
     }
+    if (this.#isNewGesture) void this.remote.call("endGesture");
+    this.#isNewGesture = false;
     await this.remote.call("set", path, value);
   }
 
@@ -84,42 +86,14 @@ export class Flock {
     this.remote.startOver(() => this.#reopen(), true);
   }
 
-  /** All edits until the next call are one for `undo`. */
+  /** The changes of one key from here to the next call are undone together. */
   beginGesture(): void {
-    this.#gesture = { recorded: false };
-  }
-
-  async undo(): Promise<void> {
-    const tuning = this.#earlier.pop();
-    this.#gesture.recorded = true;
-    if (!tuning) return;
-    await this.remote.call("retune", tuning);
-    // Another gesture may have begun since, which must not take this change for its own.
-    if (this.asked) this.asked = { ...this.asked, tuning };
-  }
-
-  /** Takes back whatever the present gesture has done, or is about to do. */
-  async abandonGesture(): Promise<void> {
-    const gesture = this.#gesture;
-    const before = this.#earlier.length - Number(gesture.recorded);
-    await this.remote.call("cancel");
-    if (gesture.recorded && this.#earlier.length > before) await this.undo();
+    this.#isNewGesture = true;
   }
 
   take({ asked }: Answer): void {
-    if (!asked) return;
-    const before = this.asked?.tuning;
-    const textOf = (tuning: Tuning): string => writeAddress({ source: { name: "" }, ...tuning });
-    if (
-      before &&
-      !this.#reopened &&
-      !this.#gesture.recorded &&
-      textOf(before) !== textOf(asked.tuning)
-    ) {
-      this.#earlier.push(before);
-      this.#gesture.recorded = true;
-    }
-    [this.asked, this.#reopened] = [asked, false];
+    if (asked) this.asked = asked;
+    if (!this.remote.hasCommands) for (const resolve of this.#waiting.splice(0)) resolve();
   }
 
   #stuck(): boolean {
@@ -127,8 +101,11 @@ export class Flock {
   }
 
   #reopen(): void {
-    const { link } = this;
+    const { link, asked } = this;
     this.#blank = true;
-    if (link) void this.remote.call("open", link).then(() => (this.#blank = false));
+    if (link)
+      void this.remote
+        .call("open", link, undefined, asked?.history)
+        .then(() => (this.#blank = false));
   }
 }

@@ -118,7 +118,7 @@ export class Gestures {
   }
 
   #abandon(): void {
-    if (this.#held) attempt(this.flock.abandonGesture());
+    if (this.#held) attempt(this.flock.remote.call("cancel"));
     this.#held = this.#undecided = undefined;
   }
 

@@ -3,7 +3,7 @@ import { find, make, onClick, STILL, withCommas } from "./dom.js";
 import type { Flock } from "./flock.js";
 import { type Step, STEPS } from "./lesson-steps.js";
 import { goTo, lessonAddress } from "./link.js";
-import { attempt } from "./notice.js";
+import { attempt, onPress } from "./notice.js";
 import type { Panel } from "./panel.js";
 import type { Link, Timing } from "./protocol.js";
 
@@ -41,19 +41,25 @@ export class Lesson {
   #wanted = 0;
   /** The step and the count that the table is for. */
   #timed = "";
+  /** The scene to go back to, where the entry of the history doesn't say. */
+  #before: string | undefined;
 
   constructor(
     private readonly flock: Flock,
     private readonly panel: Panel,
+    private readonly addressOfScene: () => string | undefined,
   ) {
-    const before = (): string => (history.state as { before?: string } | null)?.before ?? "#";
+    const before = (): string =>
+      (history.state as { before?: string } | null)?.before ?? this.#before ?? "#";
     const move = (by: number): void => {
       const number = Math.max(this.#wanted + by, 1);
       goTo(number > STEPS.length ? before() : lessonAddress(number), before());
     };
-    onClick("lesson-start", () => {
+    onPress("lesson-start", async () => {
+      await flock.upToDate();
+      if (this.#wanted > 0) return; // It was a double click.
       flock.view.paused = STILL.matches;
-      goTo(lessonAddress(1), location.hash);
+      goTo(lessonAddress(1), addressOfScene());
     });
     onClick("lesson-back", () => this.#wanted > 1 && move(-1));
     onClick("lesson-next", () => move(1));
@@ -68,6 +74,7 @@ export class Lesson {
     const step = STEPS[number - 1] as Step | undefined;
     if (!step) throw new Error(`the lesson has no step ${number}`);
     const { flock } = this;
+    if (this.#wanted === 0 && flock.asked) this.#before = this.addressOfScene();
     this.#wanted = number;
     const opened = flock.open(linkFor(step), step.prelude);
     attempt(flock.remote.call("select", step.selects ?? false));
@@ -85,8 +92,9 @@ export class Lesson {
 
   /** Puts the lesson away, and leaves the scene as it is. */
   close(): void {
+    this.#wanted = 0;
     if (!this.running) return;
-    this.#number = this.#wanted = 0;
+    this.#number = 0;
     this.#timed = "";
     Object.assign(this.flock.view, { timeScale: 1, showIndex: false });
     document.body.classList.remove("learning");
@@ -97,7 +105,7 @@ export class Lesson {
   /** Times the indexes anew if the count has changed. That leaves the flock on show alone. */
   update(): void {
     const step = STEPS[this.#number - 1] as Step | undefined;
-    const count = this.flock.asked?.running ?? 0;
+    const count = this.flock.asked?.running.count ?? 0;
     const timed = `${this.#number} ${count}`;
     if (this.#timed === (this.#timed = timed) || !step?.timed) return;
     showTimes(step, "Timing…", []);

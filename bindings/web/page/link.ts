@@ -51,7 +51,8 @@ export function readAddress(hash: string, usualScene: string): Address {
   const address: Address = { source: { name: usualScene }, changes: [] };
   for (const [name, text] of entries) {
     if (name === "scene") address.source = { name: text };
-    else if (name === "toml") address.source = { toml: text, title: "shared", files: [] };
+    else if (name === "toml")
+      address.source = { toml: text, title: named.get("title") ?? "shared", files: [] };
     else if (name === "kept") address.source = { kept: text, title: named.get("title") ?? "" };
     else if (name === "count") address.count = Number(wholeOf(name, text, /^\d+$/));
     else if (name === "seed") address.seed = wholeOf(name, text, /^-?\d+$/);
@@ -71,7 +72,11 @@ function entriesFor(source: Source | Kept): string[][] {
       ["kept", source.kept],
       ["title", source.title],
     ];
-  return ["name" in source ? ["scene", source.name] : ["toml", source.toml]];
+  if ("name" in source) return [["scene", source.name]];
+  return [
+    ["toml", source.toml],
+    ["title", source.title],
+  ];
 }
 
 function hashOf(entries: string[][]): string {

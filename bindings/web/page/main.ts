@@ -26,13 +26,14 @@ class Page {
   readonly #gestures = new Gestures(this.#picture.canvas, this.#flock);
   readonly #governor = new Governor(this.#flock, this.#picture);
   readonly #panel = new Panel(this.#flock);
-  readonly #lesson = new Lesson(this.#flock, this.#panel);
+  readonly #lesson = new Lesson(this.#flock, this.#panel, () => this.#navigation.hash);
   readonly #toolbar = new Toolbar(this.#flock);
-  readonly #navigation = new Navigation(this.#flock, this.#lesson);
+  readonly #navigation: Navigation = new Navigation(this.#flock, this.#lesson);
   #library: SceneLibrary | undefined;
 
   /** A paused picture is painted only when something may have changed it. */
   #stirred = true;
+  #shownView = "";
   /** Whether a frame has come since the last request. */
   #due = false;
   #lastRequest: { at: number; plain: boolean } | undefined;
@@ -64,6 +65,7 @@ class Page {
     const { view } = this.#flock;
     if (!this.#due || this.#remote.busyFor !== undefined) return;
     this.#gestures.hold();
+    if (this.#shownView !== (this.#shownView = JSON.stringify(view))) this.#stirred = true;
     const asked = this.#stirred || this.#remote.hasCommands;
     find("main", "scenery").ariaBusy = String(asked);
     if (view.paused && !asked && !this.#picture.lost) {

@@ -2,7 +2,7 @@
 import type { Flock } from "./flock.js";
 import type { Lesson } from "./lesson.js";
 import { type Address, fitsLink, type Kept, readAddress, writeAddress } from "./link.js";
-import { complain, state } from "./notice.js";
+import { complain, state, withdraw } from "./notice.js";
 import { messageOf, type Source } from "./protocol.js";
 import { fetchKept, keep } from "./shelf.js";
 import { aboutScene } from "./words.js";
@@ -11,6 +11,11 @@ const USUAL_SCENE = "classic";
 
 /** Safari refuses more than 100 changes of the address in 30 s. */
 const WRITE_EVERY = 400; // milliseconds
+
+/** These are about the scene before, or about what failed to replace it. */
+function withdrawStale(): void {
+  for (const topic of ["link", "bad link", "bad file", "value", "fault"]) withdraw(topic);
+}
 
 export class Navigation {
   readonly #kept = new WeakMap<Source, Kept>();
@@ -44,11 +49,14 @@ export class Navigation {
   async visit(source: Source): Promise<string[]> {
     const opening = this.#begin();
     try {
-      if ("toml" in source && !fitsLink(source))
-        this.#kept.set(source, { kept: await keep(source), title: source.title });
+      const isKept = "toml" in source && !fitsLink(source);
+      const kept = Date.now().toString(36);
+      if (isKept) this.#kept.set(source, { kept, title: source.title });
       const warnings = await this.flock.open({ source, changes: [] });
       this.lesson.close();
-      state("link", false);
+      withdrawStale();
+      // Only a scene that has opened takes a place in the store.
+      if (isKept) await keep(kept, source);
       history.pushState(
         null,
         "",
@@ -100,11 +108,12 @@ export class Navigation {
   }
 
   async #show(address: Address): Promise<void> {
-    if (address.lesson !== undefined) return this.lesson.show(address.lesson);
+    if (address.lesson !== undefined) return this.lesson.show(address.lesson).then(withdrawStale);
     const source = "kept" in address.source ? await this.#fetch(address.source) : address.source;
     if (!source) return;
     await this.flock.open({ ...address, source });
     this.lesson.close();
+    withdrawStale();
     this.#written = undefined;
     state(
       "link",

@@ -52,7 +52,6 @@ export class Panel {
   #layout = "";
   #refused = "";
   #source: Source | undefined;
-  #featured: string[] = [];
   readonly #open = new Set<string>();
   readonly #picker = find("select", "species");
 
@@ -63,20 +62,21 @@ export class Panel {
 
   /** Puts these keys' controls in view, in place of the rules'. An empty list undoes that. */
   feature(paths: string[]): void {
-    this.#featured = paths;
+    this.flock.view.featured = paths;
     this.update();
   }
 
   update(): void {
     if (!this.flock.asked) return;
-    const { keys, species: names, unlistedItems } = this.flock.asked;
-    const chosen = keys.find((key) => key.section === "species")?.item;
+    const { keys, species: names, chosen, unlistedItems } = this.flock.asked;
     const species = keys.filter((key) => tableOf(key) === `species.${chosen}`);
     const nested = keys.filter((key) => tableOf(key).startsWith(`species.${chosen}.`));
-    const featured = this.#featured.flatMap((path) => keys.filter((key) => key.path === path));
+    const featured = this.flock.view.featured.flatMap((path) =>
+      keys.filter((key) => key.path === path),
+    );
     const leading = featured.length > 0 ? featured : leadingKeys(species);
 
-    const layout = [...leading, ...keys].map((key) => key.path).join("\n");
+    const layout = [chosen, ...[...leading, ...keys].map((key) => key.path)].join("\n");
     if (layout !== this.#layout || this.flock.source !== this.#source) {
       this.#layout = layout;
       this.#source = this.flock.source;
@@ -92,7 +92,8 @@ export class Panel {
     const byPath = new Map(keys.map((key) => [key.path, key]));
     for (const [path, control] of this.#controls) {
       const key = byPath.get(path);
-      if (key) control.update(key);
+      // The answer is then about an earlier moment of a drag, or of a key that is held down.
+      if (key && !this.flock.remote.isSetting(path)) control.update(key);
     }
   }
 
@@ -152,19 +153,28 @@ export class Panel {
   }
 
   #control(key: Key, explained: boolean): HTMLElement {
-    const control = makeControl(key, (read) => void this.#set(key.path, read), explained);
+    const control = makeControl(
+      key,
+      (read, isTyped) => void this.#set(key.path, read, isTyped),
+      explained,
+    );
+    control.update(key);
     this.#controls.push([key.path, control]);
     return control.element;
   }
 
-  async #set(path: string, read: () => Value | null): Promise<void> {
+  async #set(path: string, read: () => Value | null, isTyped = false): Promise<void> {
     try {
-      await this.flock.set(path, read());
+      if (isTyped) this.flock.beginGesture();
+      const done = this.flock.set(path, read());
+      if (isTyped) this.flock.beginGesture();
+      await done;
       if (this.#refused === path) withdraw("value");
     } catch (error) {
       this.#refused = path;
       complain("value", aboutValue(messageOf(error), this.flock.asked?.keys ?? []));
     }
+    if (this.flock.remote.isSetting(path)) return;
     // The field then shows what holds, however that was typed.
     const key = this.flock.asked?.keys.find((each) => each.path === path);
     for (const [own, control] of this.#controls) if (key && own === path) control.update(key, true);

@@ -34,6 +34,18 @@ export interface Link extends Tuning {
   source: Source;
 }
 
+/** The page keeps a copy of the worker's, for the next worker. The next version is the last. */
+export interface History {
+  undoable: Tuning[];
+  redoable: Tuning[];
+}
+
+export interface Load {
+  count: number;
+  /** Steps for each simulated second. */
+  stepRate: number;
+}
+
 /** A time that the flock has already flown, under other keys, when it is first shown. */
 export interface Prelude {
   seconds: number;
@@ -57,12 +69,15 @@ export interface Key extends KeyInfo {
 /** The scene as the user asked for it, however few of its boids this device runs. */
 export interface Asked {
   tuning: Tuning;
+  history: History;
+  toml: string;
   species: string[];
+  chosen: string;
   /** Of the world, the chosen species, and as many other items as a panel can hold. */
   keys: Key[];
   unlistedItems: number;
-  total: number;
-  running: number;
+  whole: Load;
+  running: Load;
 }
 
 export interface View {
@@ -73,6 +88,8 @@ export interface View {
   showRoutes: boolean;
   /** A place among the tools. */
   tool: number;
+  /** The paths of the keys that are in view in place of the rules. */
+  featured: string[];
 }
 
 export interface Status {
@@ -111,15 +128,16 @@ export interface Commands {
   catalog(): Catalog;
   textOf(file: File): string;
   /** Gives the scene's warnings. */
-  open(link: Link, prelude?: Prelude): string[];
+  open(link: Link, prelude?: Prelude, history?: History): string[];
   set(...change: Change): void;
-  /** Takes another tuning of the same source, under the flock as it flies. */
-  retune(tuning: Tuning): void;
+  /** Until this, changes of one key are undone together. */
+  endGesture(): void;
+  undo(): void;
+  redo(): void;
   restart(): void;
-  /** Starts again with a share of the boids that run now. */
+  /** Slows the steps or, if that has been done, shows a share of the boids that run now. */
   lower(share: number): void;
   runAll(): void;
-  toml(): string;
   timeWith(index: string): Timing;
   step(): void;
   chooseSpecies(place: number): void;
@@ -171,5 +189,6 @@ export interface Breakdown {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const { message = error } = Object(error) as { message?: unknown };
+  return typeof message === "string" ? message : "the browser gave no reason";
 }

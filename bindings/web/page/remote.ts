@@ -6,6 +6,8 @@ declare const WORKER_SOURCE: string;
 
 const WORKER_URL = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
+const EDITS: (keyof Commands)[] = ["set", "endGesture", "undo", "redo"];
+
 interface Call {
   command: Command;
   settle(outcome: Outcome): void;
@@ -34,7 +36,16 @@ export class Remote {
   }
 
   get hasCommands(): boolean {
-    return this.#waiting.length > 0 || (this.#sent?.calls.length ?? 0) > 0;
+    return this.#unanswered.length > 0;
+  }
+
+  /** Whether a change of this key has yet to be answered. */
+  isSetting(path: string): boolean {
+    return this.#unanswered.some(({ command }) => command[0] === "set" && command[1] === path);
+  }
+
+  get #unanswered(): Call[] {
+    return [...(this.#sent?.calls ?? []), ...this.#waiting];
   }
 
   /** It goes with the next request. A call that is dropped or superseded never settles. */
@@ -66,12 +77,13 @@ export class Remote {
 
   /** Ends the worker at once, and starts a blank one. `first` makes its first calls. */
   startOver(first: () => void, keepsEdits: boolean): void {
-    const unanswered = [...(this.#sent?.calls ?? []), ...this.#waiting.splice(0)];
+    const edits = this.#unanswered.filter(({ command }) => EDITS.includes(command[0]));
+    this.#waiting = [];
     this.#worker.terminate();
     this.#worker = this.#start();
     this.#sent = undefined;
     first();
-    if (keepsEdits) this.#waiting.push(...unanswered.filter(({ command }) => command[0] === "set"));
+    if (keepsEdits) this.#waiting.push(...edits);
   }
 
   #start(): Worker {

@@ -43,9 +43,10 @@ export class SceneLibrary {
       event.preventDefault();
       void this.#load([...(event.dataTransfer?.files ?? [])]);
     };
-    onPress("download", async () =>
-      download(`${titleOf(flock.source)}.toml`, await flock.remote.call("toml")),
-    );
+    onPress("download", async () => {
+      await flock.upToDate();
+      if (flock.asked) download(`${titleOf(flock.source)}.toml`, flock.asked.toml);
+    });
     onPress("share", () => this.#share());
   }
 
@@ -84,6 +85,7 @@ export class SceneLibrary {
   }
 
   async #share(): Promise<void> {
+    await this.flock.upToDate();
     const { link } = this.flock;
     if (!link) return;
     const say = (text: string): void => (state("share", false), state("share", text));

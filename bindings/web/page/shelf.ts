@@ -17,9 +17,8 @@ async function openStore(mode: IDBTransactionMode): Promise<IDBObjectStore> {
   return (await done(opening)).transaction(STORE, mode).objectStore(STORE);
 }
 
-/** Gives the name to fetch it by. Where the browser keeps nothing, that fetches nothing. */
-export async function keep(source: OwnSource): Promise<string> {
-  const name = Date.now().toString(36);
+/** Names must sort by their age. Where the browser keeps nothing, this one fetches nothing. */
+export async function keep(name: string, source: OwnSource): Promise<void> {
   try {
     const store = await openStore("readwrite");
     await done(store.put(source, name));
@@ -27,7 +26,6 @@ export async function keep(source: OwnSource): Promise<string> {
   } catch {
     // The page then asks for the files again.
   }
-  return name;
 }
 
 export function fetchKept(name: string): Promise<OwnSource | undefined> {

@@ -1,7 +1,7 @@
 // Time, undoing, the pointer's tools, the overlays and the readout.
-import { find, make, onClick, withCommas } from "./dom.js";
+import { endTyping, find, isTyping, make, onClick, withCommas } from "./dom.js";
 import type { Flock } from "./flock.js";
-import { attempt, onPress, state } from "./notice.js";
+import { attempt, onPress, state, withdraw } from "./notice.js";
 import type { Catalog, Status } from "./protocol.js";
 
 const SWITCHES = [
@@ -27,10 +27,6 @@ function advise(help: string): void {
   find("p", "hint").replaceWith(make("p", { id: "hint" }, help));
 }
 
-function isTyping(): boolean {
-  return document.activeElement?.matches('[type="text"]') ?? false;
-}
-
 export class Toolbar {
   #readAt = -Infinity;
 
@@ -40,15 +36,27 @@ export class Toolbar {
     onPress("restart", () => flock.restart());
     onPress("reset-camera", () => remote.call("resetCamera"));
     onPress("step", () => ((view.paused = true), remote.call("step")));
-    onPress("undo", () => flock.undo());
+    const travel = (way: "undo" | "redo"): Promise<void> => (withdraw("value"), remote.call(way));
+    onPress("undo", () => travel("undo"));
+    onPress("redo", () => travel("redo"));
     for (const type of ["pointerdown", "keydown"] as const) {
       const begins = (event: PointerEvent | KeyboardEvent): boolean =>
         "repeat" in event ? !event.repeat : event.isPrimary;
       addEventListener(type, (event) => begins(event) && flock.beginGesture(), { capture: true });
     }
-    addEventListener("keydown", ({ ctrlKey, metaKey, shiftKey, key }) => {
-      if ((ctrlKey || metaKey) && !shiftKey && key.toLowerCase() === "z" && !isTyping())
-        attempt(flock.undo());
+    // A slider moves before the field loses its focus, which would put the two edits out of order.
+    const leaveField = ({ target }: PointerEvent): void => {
+      if (target !== document.activeElement) endTyping();
+    };
+    addEventListener("pointerdown", leaveField, { capture: true });
+    addEventListener("keydown", (event) => {
+      const key = event.key.toLowerCase();
+      if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+      // The browser's own undo would put a number into some field, and not into the flock.
+      event.preventDefault();
+      const field = document.activeElement as HTMLInputElement;
+      if (isTyping() && field.value !== field.defaultValue) field.value = field.defaultValue;
+      else attempt(travel(key === "y" || event.shiftKey ? "redo" : "undo"));
     });
     const [why, follow] = [find("input", "why"), find("input", "follow")];
     why.onchange = () => attempt(remote.call("select", why.checked));
@@ -82,7 +90,7 @@ export class Toolbar {
 
   /** Call this on every frame. */
   update(): void {
-    const { view, canUndo } = this.flock;
+    const { view, asked } = this.flock;
     for (const [name, id] of SWITCHES) find("input", id).checked = view[name];
     const pace = find("select", "time-scale");
     if (Number(pace.value) !== view.timeScale) pace.value = String(view.timeScale);
@@ -90,7 +98,8 @@ export class Toolbar {
     const label = view.paused ? "Play" : "Pause";
     if (pause.title !== label) pause.title = pause.ariaLabel = label;
     // A button that is disabled would drop the focus.
-    find("button", "undo").ariaDisabled = String(!canUndo);
+    find("button", "undo").ariaDisabled = String(!asked?.history.undoable.length);
+    find("button", "redo").ariaDisabled = String(!asked?.history.redoable.length);
     document.body.classList.toggle("paused", view.paused);
   }
 

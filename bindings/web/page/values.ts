@@ -8,6 +8,10 @@ export function writeValue(value: Value): string {
   return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 
+function isValue(parsed: unknown): parsed is Value {
+  return Array.isArray(parsed) ? parsed.every(isValue) : typeof parsed !== "object";
+}
+
 /** What is no JSON is a bare word, for the engine to accept or refuse. */
 export function readValue(text: string): Value {
   const word = text.trim();
@@ -15,15 +19,28 @@ export function readValue(text: string): Value {
   if (/^-?\d{16,}$/.test(word)) return BigInt(word);
   if (/^[+-]?(\d+[.,]?\d*|[.,]\d+)$/.test(word)) return Number(word.replace(",", "."));
   try {
-    return JSON.parse(word) as Value;
+    const value = JSON.parse(word) as unknown;
+    return isValue(value) ? value : word;
   } catch {
     return word;
   }
 }
 
-/** As `readValue`, but a number may have its thousands marked. A whole one has no decimals. */
-export function readTyped(text: string, whole: boolean): Value {
+const NAME_LISTS = ["names", "species_names"];
+const NUMBER_LISTS = ["vector", "numbers", "number_or_vector", "number_or_range", "colors"];
+
+/**
+ * As `readValue`, for a key of that type. A list needs no brackets, and a number may have its
+ * thousands marked. A whole one has no decimals.
+ */
+export function readTyped(text: string, type: string): Value {
   const word = text.trim();
+  const entries = word.split(",").map((entry) => entry.trim());
+  if (NAME_LISTS.includes(type) && !/^["[]/.test(word)) return entries.filter(Boolean);
+  // Where one number would do too, "1,5" is a number with a decimal comma.
+  const isList = entries.length > 1 && (type === "vector" || !/^[+-]?\d*,\d+$/.test(word));
+  if (NUMBER_LISTS.includes(type) && isList && !word.startsWith("[")) return entries.map(readValue);
+  const whole = type === "whole";
   const grouped = /^[+-]?[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*$/.exec(word);
   if (!grouped) return readValue(word);
   const [, mark, more] = grouped;

@@ -37,6 +37,10 @@ export function aboutScene(message: string, name: string): string {
   return sentence(
     message
       .replace(/^scene:(\d+)(:\d+)?: /, `In line $1 of ${name}, `)
+      .replace(
+        /this build of Volery reads only .*/,
+        "this page reads only .obj meshes. Save it as one",
+      )
       .replace(/^scene: /, `In ${name}, `)
       .replace(/\(scene:(\d+)\)/g, "(line $1)")
       .replace(/(^|\s)\/(?:[^\s/]+\/)*(?=[^\s/]+\.\w+\b)/g, "$1"),

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Scene } from "../dist/volery.js";
 import {
   button,
   chooseTool,
   CHROMIUM_ONLY,
-  download,
+  drag,
   follow,
   inPicture,
   load,
@@ -16,25 +15,13 @@ import {
   PHONE,
   picture,
   reads,
-  settled,
+  sceneOf,
   SMALL,
   step,
   type,
 } from "./page-support.js";
 
 const ALONE = "world.size = [40, 40]\nspecies.a.count = 1";
-
-async function sceneOf(page) {
-  await settled(page);
-  return Scene.fromText(await download(page));
-}
-
-async function drag(page, from, to) {
-  await page.mouse.move(...from);
-  await page.mouse.down();
-  await page.mouse.move(...to, { steps: 3 });
-  await page.mouse.up();
-}
 
 async function openOwn(test, toml, count) {
   const page = await open(test, SMALL);
@@ -112,25 +99,6 @@ test("a pinch zooms and uses no tool", CHROMIUM_ONLY, async (t) => {
   assert.ok((await picture(page)) !== before);
 });
 
-test("each gesture can be undone", async (t) => {
-  const page = await open(t, SMALL);
-  const scenes = [await download(page)];
-  await page.getByRole("slider", { name: "Cohesion" }).press("End");
-  await settled(page);
-  scenes.push(await download(page));
-  await chooseTool(page, "Add");
-  await page.locator("canvas").press("Enter");
-  await reads(page, "#count", "412");
-  await button(page, "Undo").evaluate((undo) => {
-    undo.click();
-    dispatchEvent(new KeyboardEvent("keydown", { key: "Shift" })); // before the worker answers
-  });
-  assert.equal(await download(page), scenes.pop());
-  await page.keyboard.press("Control+z");
-  assert.equal(await download(page), scenes.pop());
-  assert.equal(await numberIn(page, "#count"), 400);
-});
-
 test("Enter scatters the boids in the middle", async (t) => {
   const pictures = [];
   for (const tool of ["Select", "Scatter"]) {
@@ -171,12 +139,16 @@ test("a new goal shows, an obstacle stays in the world, and Remove keeps the foc
 });
 
 test("on a phone, upright or not, all that can be pressed fits and suits a finger", async (t) => {
-  for (const viewport of [PHONE.viewport, { width: 568, height: 320 }]) {
+  for (const viewport of [
+    PHONE.viewport,
+    { width: 320, height: 568 },
+    { width: 568, height: 320 },
+  ]) {
     const page = await open(t, SMALL, { ...PHONE, viewport });
     for (const hash of [SMALL, "v=2&lesson=4&end"]) {
       await follow(page, hash);
       const unfit = await page.$$eval(
-        "button, select, summary, [type=range], #tools label",
+        "button, select, summary, [type=range], #tools label, .switch",
         (all) =>
           all
             .filter((element) => {
@@ -191,3 +163,70 @@ test("on a phone, upright or not, all that can be pressed fits and suits a finge
     }
   }
 });
+
+test("on a narrow desk, every tool is within the picture", async (t) => {
+  const page = await open(t, SMALL, { viewport: { width: 761, height: 600 } });
+  const { x, width } = await page.locator("canvas").boundingBox();
+  const tools = await page.locator("#tools").boundingBox();
+  assert.ok(tools.x >= x && tools.x + tools.width <= x + width);
+});
+
+test("the rules' sliders reach every state, and a list needs no brackets", async (t) => {
+  const page = await open(t, "scene=sheep&count=10&seed=0");
+  assert.equal(await page.getByLabel("Cohesion, as a number").first().inputValue(), "0.02");
+  await page.getByRole("slider", { name: "Alignment" }).press("Home");
+  const fold = page.locator("details", { hasText: "Goal fold" });
+  await fold.locator("summary").click();
+  const states = fold.getByLabel("States", { exact: true });
+  await states.fill("graze, run");
+  await states.press("Enter");
+  const scene = await sceneOf(page);
+  for (const state of ["graze", "run"])
+    assert.equal(scene.get(`species.sheep.states.${state}.alignment.weight`), 0);
+  assert.deepEqual(scene.get("goals.fold.states"), ["graze", "run"]);
+
+  await page.getByLabel("Cohesion, as a number").first().fill("{}");
+  await page.keyboard.press("Enter");
+  await reads(page, "#notice", /^Cohesion must be .* not "{}"/);
+  await page.getByLabel("Scene").selectOption("mill");
+  await page.locator("#notice .error").waitFor({ state: "detached" });
+});
+
+test("a held arrow key loses no step", async (t) => {
+  const page = await open(t, `${SMALL}&species.boid.cohesion.weight=0`);
+  await button(page, "Play").click();
+  const slider = page.getByRole("slider", { name: "Cohesion" });
+  await slider.focus();
+  for (let i = 0; i < 30; i++) await page.keyboard.down("ArrowRight");
+  await page.keyboard.up("ArrowRight");
+  const expected = 30 * Number(await slider.getAttribute("step"));
+  assert.ok(Math.abs((await sceneOf(page)).get("species.boid.cohesion.weight") - expected) < 1e-9);
+});
+
+test(
+  "a finger that scrolls leaves a slider alone, and one that slides moves it",
+  CHROMIUM_ONLY,
+  async (t) => {
+    const page = await open(t, SMALL, PHONE);
+    const session = await page.context().newCDPSession(page);
+    const slider = page.getByRole("slider", { name: "Alignment" });
+    const weight = async () => (await sceneOf(page)).get("species.boid.alignment.weight");
+    const swipe = async (right, down) => {
+      await slider.scrollIntoViewIfNeeded();
+      const { x, y, width, height } = await slider.boundingBox();
+      for (let i = 0; i <= 7; i++) {
+        const point = { x: x + 0.7 * width + i * right, y: y + height / 2 + i * down };
+        await session.send("Input.dispatchTouchEvent", {
+          type: `touch${i === 0 ? "Start" : i < 7 ? "Move" : "End"}`,
+          touchPoints: i < 7 ? [point] : [],
+        });
+      }
+    };
+    const before = await weight();
+    await swipe(2, -12);
+    assert.equal(await weight(), before);
+    assert.equal(Number(await slider.inputValue()), before);
+    await swipe(10, 1);
+    assert.ok((await weight()) > before);
+  },
+);

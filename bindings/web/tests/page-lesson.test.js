@@ -77,3 +77,27 @@ test("the timings come while the flock is paused, and for any count", async (t) 
   const running = (await numberIn(page, "#count")).toLocaleString("en-US");
   await reads(page, "#lesson-times caption", new RegExp(`^One step of ${running} boids`));
 });
+
+test("Leave gives the user's scene back, after a double click or a broken link", async (t) => {
+  const page = await open(t, SMALL);
+  await follow(page, "v=2&scene=cla");
+  await page.getByLabel("Cohesion, as a number").fill("3.5");
+  await button(page, "Take the lesson").evaluate((start) => [start.click(), start.click()]);
+  await reads(page, "#lesson-title", "No rules");
+  await follow(page, lesson(99));
+  await button(page, "Leave").click();
+  await reads(page, "#count", "400");
+  assert.equal(await page.getByLabel("Cohesion, as a number").inputValue(), "3.5");
+});
+
+test("the index is drawn only in its steps, and the hawk leaves the sliders", async (t) => {
+  const page = await open(t, lesson(9));
+  await reads(page, "#lesson-title", "A predator");
+  const plain = await picture(page);
+  await go(page, "Back", "A tree");
+  await go(page, "Next", "A predator");
+  assert.ok((await picture(page)) === plain);
+  await page.locator("#species").selectOption("hawk", { force: true });
+  await settled(page);
+  assert.equal(await page.getByRole("slider").count(), 2);
+});

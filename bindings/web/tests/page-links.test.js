@@ -101,17 +101,34 @@ test("a link is followed though the page rewrites the address before it hears of
   await reads(page, "#count", "37");
 });
 
-test("an error stays until it is closed, and a notice until it is untrue", async (t) => {
+test("an error or a notice stays until it is untrue", async (t) => {
   const page = await open(t, "scene=classic&count=500&seed=0&world.size=%5B104%2");
+  await reads(page, "#notice", /^This link doesn't work: its end is missing/);
   await follow(page, "scene=classic&count=900000000&seed=0");
-  await reads(page, "#notice", /Lowered from 900,000,000 boids to [\d,]+/);
-  await follow(page, SMALL);
-  assert.match(
-    (await notices(page)).join("|"),
-    /^This link doesn't work: its end is missing[^|]*$/,
-  );
-  await button(page, "Close").click();
+  assert.match((await notices(page)).join("|"), /^Lowered from 900,000,000 boids to [^|]*$/);
+  await load(page, "open.toml", 'species.a.look.shape = "bird\n');
+  await reads(page, "#notice", /Nothing was loaded.*a quote isn't closed/);
+  await load(page, "mine.toml", "species.a.count = 7");
+  await reads(page, "#count", "7");
   assert.deepEqual(await notices(page), []);
+  await reload(page);
+  assert.equal(await page.getByLabel("Scene").inputValue(), "mine");
+});
+
+test("a file is found whatever its quotes and case, and outlasts failed loads", async (t) => {
+  const page = await open(t, SMALL);
+  const toml =
+    "world.size = [9, 9, 9] # Anna's\nspecies.a.count = 3\nobstacles.a.file = \"Anna's rock.obj\"\n" +
+    "obstacles.b.file = 'rock.obj'";
+  await load(page, "rocks.toml", toml, ["Anna's rock.obj", TRIANGLE], ["Rock.OBJ", TRIANGLE]);
+  await reads(page, "#count", "3");
+  await addressMatches(page, /kept/);
+  for (let i = 0; i < 9; i++) {
+    await load(page, `bad${i}.toml`, WALL.replace("wall.obj", "wall.stl"), ["wall.stl", "solid"]);
+    await reads(page, "#notice", new RegExp(`bad${i}.toml.*this page reads only .obj meshes`));
+  }
+  await reload(page);
+  await reads(page, "#count", "3");
 });
 
 test("a count that is lowered stays whole in the address, link and download", async (t) => {

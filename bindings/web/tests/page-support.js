@@ -3,6 +3,7 @@ import path from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
+import { Scene } from "../dist/volery.js";
 import { BUILD, DEVICE, launchBrowser, watchForFaults } from "./support.js";
 
 export const PAGE = path.join(BUILD, "web/index.html");
@@ -137,6 +138,18 @@ export async function download(page) {
   });
   await button(page, "Download").click();
   return page.evaluate(() => globalThis.saved);
+}
+
+export async function sceneOf(page) {
+  await settled(page);
+  return Scene.fromText(await download(page));
+}
+
+export async function drag(page, from, to) {
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(...to, { steps: 3 });
+  await page.mouse.up();
 }
 
 /** The hash of the link that Copy link puts on the clipboard. */

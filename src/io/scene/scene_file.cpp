@@ -14,6 +14,13 @@
 namespace volery {
 namespace {
 
+/// The parser blames a line's end on a control character, where a quote is what is missing.
+std::string cause_of(const toml::parse_error& error) {
+  if (error.description().find("U+0009") == std::string_view::npos)
+    return unshifted(error.description());
+  return "a quote isn't closed, or the text has a control character";
+}
+
 /// What is most likely wrong with a line that is not TOML.
 std::string_view slip_hint(std::string_view line) {
   const auto holds = [&](std::string_view part) {
@@ -44,8 +51,8 @@ toml::table parse_toml(std::string_view text, const std::string& source) {
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string_view culprit = lines[std::min(line, lines.size()) - 1];
     fail_at(source, line,
-            fmt::format("not valid TOML: {}{}\n  {}", unshifted(error.description()),
-                        slip_hint(culprit), excerpt(trim(culprit))));
+            fmt::format("not valid TOML: {}{}\n  {}", cause_of(error), slip_hint(culprit),
+                        excerpt(trim(culprit))));
   }
 }
 
@@ -147,7 +154,7 @@ toml::table parse_assigned(std::string_view text, const Parameter* parameter,
     try {
       if (toml::table table = parse_shifted(line); table.size() == 1) return table;
     } catch (const toml::parse_error& error) {
-      fail("{}: {} is not valid TOML: {}", source, excerpt(text), unshifted(error.description()));
+      fail("{}: {} is not valid TOML: {}", source, excerpt(text), cause_of(error));
     }
     fail("{}: {} is more than one value", source, excerpt(text));
   }

@@ -50,7 +50,7 @@ void step_species(WorldState& world, const StepView& view, const Species& specie
   for_parts(world.runner, range.size(), sit ? 16384 : step_grain(view, own), [&](Range part) {
     const std::uint32_t end = range.begin + part.end;
     if (!slice.is_canceled) return step({range.begin + part.begin, end});
-    constexpr std::uint32_t kBetweenChecks = 512;  // boids
+    constexpr std::uint32_t kBetweenChecks = 128;  // boids
     for (std::uint32_t first = range.begin + part.begin; first < end; first += kBetweenChecks) {
       if (*slice.is_canceled) throw StepCanceled();
       step({first, std::min(first + kBetweenChecks, end)});

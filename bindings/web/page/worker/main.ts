@@ -23,13 +23,14 @@ function handlersFor(engine: PageEngine, stage: Stage): Handlers {
   return {
     catalog: () => ({ scenes: engine.Scene.scenes(), tools: engine.Show.tools() }),
     textOf: async (file) => engine.Show.textOf(file.name, new Uint8Array(await file.arrayBuffer())),
-    open: (link, prelude) => stage.open(link, prelude),
+    open: (link, prelude, history) => stage.open(link, prelude, history),
     set: (path, value) => stage.set(path, value),
-    retune: (tuning) => stage.retune(tuning),
-    restart: () => stage.restart(),
-    lower: (share) => stage.lower(share),
-    runAll: () => stage.runAll(),
-    toml: () => stage.toml(),
+    endGesture: () => show.endGesture(),
+    undo: () => stage.edit(() => show.undo()),
+    redo: () => stage.edit(() => show.redo()),
+    restart: () => show.restart(),
+    lower: (share) => show.lower(share),
+    runAll: () => show.runAll(),
     timeWith: (index) => stage.timeWith(index),
     step: () => show.step(),
     chooseSpecies: (place) => show.chooseSpecies(place),
@@ -82,12 +83,13 @@ async function start(): Promise<(request: Request) => Promise<Answer>> {
       fault = messageOf(error);
     }
     const status = show.status();
-    const isNew = described !== (described = `${status.revision} ${status.species}`);
+    const { featured } = request.view;
+    const isNew = described !== (described = [status.revision, status.species, featured].join());
     return {
       outcomes,
       status,
       fault,
-      asked: isNew ? stage.describe() : undefined,
+      asked: isNew ? stage.describe(featured) : undefined,
       ...easel.paint(request),
     };
   };

@@ -3,7 +3,6 @@ import type { NativeScene } from "../../src/native.js";
 import type { Value } from "../../src/types.js";
 import type { Change, Key, Source, Tuning } from "../protocol.js";
 import { writeValue } from "../values.js";
-import { Capacity, countsOf, totalOf } from "./capacity.js";
 import { keysOf } from "./keys.js";
 import type { PageEngine } from "./show.js";
 
@@ -31,7 +30,6 @@ async function sceneOf({ Scene }: PageEngine, source: Source): Promise<NativeSce
 }
 
 export class Origin {
-  readonly capacity: Capacity;
   readonly keys: Map<string, Key>;
   /** The path of the largest species' count. */
   readonly #countPath: string;
@@ -47,9 +45,9 @@ export class Origin {
     engine: PageEngine,
     readonly scene: NativeScene,
   ) {
-    this.capacity = new Capacity(engine, totalOf(scene));
     this.keys = new Map(keysOf(engine.Scene, scene).map((key) => [key.path, key]));
-    [[this.#countPath]] = countsOf(scene).sort((a, b) => b[1] - a[1]);
+    const counts = scene.names("species").map((name) => `species.${name}.count`);
+    [this.#countPath] = counts.sort((a, b) => Number(scene.get(b)) - Number(scene.get(a)));
   }
 
   tuned({ count, seed, changes }: Tuning): NativeScene {

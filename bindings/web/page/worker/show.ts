@@ -5,8 +5,21 @@ import type { Value } from "../../src/types.js";
 import type { Catalog, Label, Status, View } from "../protocol.js";
 
 export interface Show extends Native {
-  replace(scene: NativeScene, keepView: boolean): void;
+  /** Starts a scene, lowered as far as this device needs. */
+  open(scene: NativeScene): void;
+  restart(): void;
+  lower(share: number): void;
+  runAll(): void;
+  /** The scene that was asked for, and the lowered one that runs. */
   scene(): NativeScene;
+  runningScene(): NativeScene;
+  endGesture(): void;
+  undo(): void;
+  redo(): void;
+  /** The ids of the versions that can be undone or, with `ahead`, redone. The next is the last. */
+  versions(ahead: boolean): number[];
+  versionAt(ahead: boolean, place: number): NativeScene;
+  setHistory(undoable: NativeScene[], redoable: NativeScene[]): void;
   setScene(scene: NativeScene): void;
   set(path: string, value: Value): void;
   erase(path: string): void;
@@ -35,7 +48,11 @@ export interface Show extends Native {
 export interface PageEngine {
   Scene: NativeSceneClass;
   Show: {
-    make(scene: NativeScene): Show;
+    make(): Show;
+    shownValue(scene: NativeScene, path: string): Value;
+    totalCount(scene: NativeScene): number;
+    affordableCount(scene: NativeScene, stepSeconds: number): number;
+    stepSeconds(scene: NativeScene, total: number): number;
     textOf(name: string, bytes: Uint8Array): string;
     tools(): Catalog["tools"];
   };
