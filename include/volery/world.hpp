@@ -210,6 +210,10 @@ class VOLERY_API World {
   /// checkpoint, copy or `checksum` waits for the step under way, and includes it.
   void set_stepping(std::string_view stepping);
 
+  /// Waits for the step under way, if any, so that it isn't late for the `advance` in which it is
+  /// due. It is for a host whose frames don't follow the clock, as when it records a movie.
+  void wait_for_step();
+
   void step(std::uint64_t steps = 1);
 
   /// Takes one more step as a part of the last `step` or `advance`, and so adds to its `events`.

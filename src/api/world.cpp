@@ -74,6 +74,11 @@ void World::set_stepping(std::string_view stepping) {
   pipeline_ = std::make_unique<Pipeline>(options_, stepping == "background");
 }
 
+void World::wait_for_step() {
+  const DefaultFloats floats;
+  if (pipeline_) pipeline_->wait_for_step(*engine_);
+}
+
 std::string World::device() const { return engine_->device.name(); }
 std::string World::why_cpu() const { return engine_->device.why_cpu(); }
 

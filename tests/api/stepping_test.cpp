@@ -210,6 +210,17 @@ class Gate : public Jobs {
   std::atomic<std::size_t> tasks = 0;
 };
 
+TEST(BackgroundStepping, AStepThatIsWaitedForIsNeverLate) {
+  World world(stocked_pond(), on("auto"));
+  const double dt = world.scene().get("world.dt").number();
+  world.set_stepping("background");
+  world.advance(0);
+  for (int frame = 0; frame < 20; ++frame) {
+    world.wait_for_step();
+    EXPECT_EQ(world.advance(dt), 1);
+  }
+}
+
 TEST(BackgroundStepping, NoFrameReadOrEditWaitsForTheStep) {
   const auto gate = std::make_shared<Gate>();
   World world(stocked_pond(), {.jobs = gate});

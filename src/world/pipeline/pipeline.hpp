@@ -40,6 +40,10 @@ class Pipeline {
   /// Waits for the step under way, and returns its result with all edits so far committed.
   Engine& latest(Engine& front);
 
+  void wait_for_step(Engine& front) {
+    if (job_) catch_up(front);
+  }
+
   void drop_step();
   bool has_thread() const { return has_thread_; }
 
