@@ -10,7 +10,7 @@ Key = dict[str, Any]
 MARK = "# The build adds a property for each key here.\n"
 NESTED = ("flees.", "chases.", "pairs.", "states.", "triggers.")
 OF_A_FLOCK = ("count", "spawn.")
-OF_ALL_STATES = ("start", "look.shape", "look.size", "look.color")
+OF_ALL_STATES = ("start", "look.shape", "look.size", "look.color", "lod.")
 
 
 @dataclass(frozen=True)

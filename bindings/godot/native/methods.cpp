@@ -48,6 +48,24 @@ Variant advance(Host& host, Arguments given) {
   return std::int64_t{host.world().advance(given[0].number(), static_cast<int>(given[1].whole()))};
 }
 
+Variant set_stepping(Host& host, Arguments given) {
+  host.world().set_stepping(given[0].text());
+  return true;
+}
+
+Variant wait_for_step(Host& host, Arguments /*given*/) {
+  host.world().wait_for_step();
+  return true;
+}
+
+/// Leaves out the observers that stand for cameras, whose names start with a colon.
+Variant toml(Host& host, Arguments /*given*/) {
+  Scene scene = host.world().scene();
+  for (const std::string& name : scene.names("observers"))
+    if (name.starts_with(':')) scene.erase("observers." + name);
+  return scene.to_toml();
+}
+
 Variant step(Host& host, Arguments given) {
   host.world().step(std::max<std::int64_t>(given[0].whole(), 0));
   return true;
@@ -74,25 +92,58 @@ Variant events(Host& host, Arguments given) {
   return found;
 }
 
-/// Writes a species into a MultiMesh's buffer, which grows with room to spare. Returns the count.
-Variant fill(Host& host, Arguments given) {
-  World& world = host.world();
-  const std::uint32_t species = species_of(host, given[0]);
-  const bool flat = world.dimensions() == 2;
-  const std::size_t matrix = flat ? 8 : 12, stride = matrix + 4, count = world.count(species);
-  if (const std::size_t room = given[1].size() / stride; room < count) {
-    const auto floats = static_cast<std::int64_t>(stride * std::max(count, room + room / 4));
-    if (given[1].call("resize", {floats}).whole() != 0) throw std::bad_alloc();
+/// For each species that has had events, the bits of their kinds.
+Variant event_kinds(Host& host, Arguments /*given*/) {
+  const World& world = host.world();
+  Variant found = Variant::empty(kDictionary);
+  if (world.events().empty()) return found;
+  const std::vector<std::string> species = world.scene().names("species");
+  std::vector<std::uint32_t> kinds(species.size());
+  for (const Event& event : world.events())
+    kinds.at(event.species) |= 1U << static_cast<std::uint32_t>(event.kind);
+  for (std::size_t i = 0; i < kinds.size(); ++i)
+    if (kinds[i] != 0) found.put(species[i], kinds[i]);
+  return found;
+}
+
+/// Takes an array for each flock, with the members of `DrawSettings` in their order.
+Variant set_drawn_flocks(Host& host, Arguments given) {
+  std::vector<DrawSettings> flocks;
+  for (std::size_t i = 0, count = given[0].size(); i < count; ++i) {
+    const Variant each = given[0][i];
+    flocks.push_back({species_of(host, each[0]), static_cast<float>(each[1].number()),
+                      static_cast<float>(each[2].number()), each[3].flag(), each[4].flag(),
+                      each[5].flag()});
   }
-  if (count == 0) return 0U;
-  float* floats = given[1].packed<float>(kFloats).data();
-  world.read({.capacity = count,
-              .matrices = {floats, stride * sizeof(float)},
-              .layout = flat ? MatrixLayout::kRows2x4 : MatrixLayout::kRows3x4,
-              .scale = static_cast<float>(given[2].number()),
-              .only_species = species},
-             {.animation = {floats + matrix, stride * sizeof(float)}});
-  return static_cast<std::int64_t>(count);
+  host.culler.set_flocks(host.world(), flocks);
+  return true;
+}
+
+/// Takes the points of the cameras and those of the shadows, or nothing if all may be seen.
+std::optional<Sight> sight_of(Arguments given, std::size_t first) {
+  if (given[first].is_nil()) return {};
+  return Sight{given[first].packed<const Vector>(kPoints3),
+               given[first + 1].packed<const Vector>(kPoints3)};
+}
+
+/// Returns the indices of the flocks that have to be filled again.
+Variant cull(Host& host, Arguments given) {
+  const auto cause = static_cast<Culler::Cause>(std::clamp<std::int64_t>(given[0].whole(), 0, 2));
+  return pack(kInts, host.culler.cull(host.world(), cause, sight_of(given, 1)));
+}
+
+Variant covers(Host& host, Arguments given) {
+  return host.culler.covers(given[0].packed<const Vector>(kPoints3));
+}
+
+/// Takes a flock's index, its buffers and its order. Returns the count, two corners of the box
+/// around the models, and whether they are all asleep.
+Variant fill(Host& host, Arguments given) {
+  DrawnFlock& flock = host.culler.flock(static_cast<std::size_t>(given[0].whole()));
+  const auto order = static_cast<InstanceOrder>(std::clamp<std::int64_t>(given[3].whole(), 0, 2));
+  const BoundingBox box = host.writer.write(host.world(), flock, order, given[1], given[2]);
+  return Variant::array({static_cast<std::int64_t>(flock.written), Variant(box.low, 3),
+                         Variant(box.high, 3), flock.is_asleep()});
 }
 
 Variant count(Host& host, Arguments given) {
@@ -261,17 +312,31 @@ std::span<const Method> methods() {
       {"error", [](Host& host, Arguments) { return Variant(host.error); }},
       {"error_path", [](Host& host, Arguments) { return Variant(host.error_path); }},
       {"profile", profile},
-      {"toml", [](Host& host, Arguments) { return Variant(host.world().scene().to_toml()); }},
+      {"toml", toml},
       {"scene_warnings",
        [](Host& host, Arguments) { return texts_of(host.world().scene().warnings()); }},
       {"run_warnings", [](Host& host, Arguments) { return texts_of(host.world().warnings()); }},
       {"time", [](Host& host, Arguments) { return Variant(host.world().time()); }},
+      {"dt",
+       [](Host& host, Arguments) { return variant_of(host.world().scene().get("world.dt")); }},
+      {"interpolation",
+       [](Host& host, Arguments) { return Variant(host.world().interpolation()); }},
+      {"total_count",
+       [](Host& host, Arguments) {
+         return Variant(static_cast<std::int64_t>(host.world().count()));
+       }},
       {"read_scene", [](Host&, Arguments given) { return items_of(Scene::load(given[0].text())); }},
       {"start", start},
       {"apply", change_world},
       {"advance", advance},
       {"step", step},
+      {"set_stepping", set_stepping},
+      {"wait_for_step", wait_for_step},
       {"events", events},
+      {"event_kinds", event_kinds},
+      {"set_drawn_flocks", set_drawn_flocks},
+      {"cull", cull},
+      {"covers", covers},
       {"fill", fill},
       {"count", count},
       {"ids", all_ids},

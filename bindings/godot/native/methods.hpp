@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "culler.hpp"
+#include "instance_writer.hpp"
 #include "variant.hpp"
 #include "volery/world.hpp"
 
@@ -10,6 +12,8 @@ namespace volery::godot {
 
 struct Host {
   std::optional<World> running;
+  Culler culler;
+  InstanceWriter writer;
   std::string error;       ///< Of the last method that threw, and so returned null.
   std::string error_path;  ///< The key or item that this error is about, if any.
 

@@ -67,3 +67,125 @@ func test_2d_bodies_and_sprites_are_drawn_and_bent():
 	for motion in 4:
 		flock.motion = motion
 		await _check_drawn(flock, middle, motion != 0)
+
+
+# The test then gives the world its frames.
+func _slow_world(flat):
+	var world = made(VoleryWorld2D.new() if flat else VoleryWorld3D.new(), {"dt": 0.5})
+	world.set_process_internal(false)
+	if flat:
+		world.unit = 2
+		world.size = Vector2(80, 60)
+	else:
+		var from_above = {"position": Vector3(0, 40, 0), "rotation": Vector3(-PI / 2, 0, 0)}
+		made(Camera3D.new(), from_above.merged({"projection": 1, "size": 60.0}), world)
+		made(DirectionalLight3D.new(), from_above, world)
+	return world
+
+
+func _own_material(flat, interpolates):
+	var code = "shader_type canvas_item;" if flat else "shader_type spatial; render_mode unshaded;"
+	code += '\n#include "res://addons/volery/shaders/boid.gdshaderinc"\n'
+	if interpolates:
+		code += '#include "res://addons/volery/shaders/interpolation.gdshaderinc"\n'
+		var point = "vec3(VERTEX, 0.0), INSTANCE_ID).xy" if flat else "VERTEX, INSTANCE_ID)"
+		code += "void vertex() { VERTEX = interpolated_point(%s; }\n" % point
+	code += (
+		"void fragment() { %s; }"
+		% ("COLOR = vec4(1, 0, 0, 1)" if flat else "ALBEDO = vec3(1, 0, 0)")
+	)
+	return made(ShaderMaterial.new(), {"shader": made(Shader.new(), {"code": code})})
+
+
+# In both views a unit is 2 pixels, so a boid with a speed of 8 moves 2 pixels in 1/8 s.
+func test_a_boid_moves_evenly_between_steps_in_any_material():
+	for flat in [false, true]:
+		for material in [null, _own_material(flat, false), _own_material(flat, true)]:
+			var world = _slow_world(flat)
+			var properties = {"count": 0, "species": _red(), "boid_material": material}
+			var flock = made(
+				VoleryFlock2D.new() if flat else VoleryFlock3D.new(), properties, world
+			)
+			flock.species.look_shape = "dart"
+			if flat:
+				flock.add_boid(Vector2(40, 60), Vector2(16, 0))
+			else:
+				flock.add_boid(Vector3(-20, 12, 0), Vector3(8, 0, 0))
+			for frame in 4:
+				world._take_frame(0.125)
+			var start = (await _picture()).get_center()
+			near(start, Vector2(40, 60), 3)
+			for frame in range(1, 7):
+				world._take_frame(0.125)
+				near((await _picture()).get_center(), start + Vector2(2 * frame, 0), 0.6)
+			world.free()
+
+
+func _pixels():
+	for i in 2:
+		await RenderingServer.frame_post_draw
+	return get_viewport().get_texture().get_image().get_data()
+
+
+func _share_that_differs(a, b):
+	var count = 0
+	for i in a.size():
+		count += int(absi(a[i] - b[i]) > 40)
+	return count / float(a.size())
+
+
+# There are more boids than one row of the motion's texture holds.
+func test_the_shaders_draw_what_the_engine_interpolates():
+	for flat in [false, true]:
+		var world = _slow_world(flat)
+		var flock = made(
+			VoleryFlock2D.new() if flat else VoleryFlock3D.new(), {"count": 1100}, world
+		)
+		flock.species = made(VolerySpecies.new(), {"look_size": 2.0, "look_color_by": "heading"})
+		for frame in 8:
+			world._take_frame(0.125)
+		var earlier = await _pixels()
+		world._take_frame(0.25)
+		check(flock._painter._holds_motion)
+		var by_shader = await _pixels()
+		world._drawing.are_steps_long = false
+		world._drawing.is_edited = true
+		var by_engine = await _pixels()
+		check(not flock._painter._holds_motion)
+		check(_share_that_differs(by_shader, earlier) > 0.05)
+		near(_share_that_differs(by_shader, by_engine), 0.0, 0.002)
+		world.free()
+
+
+func test_a_flock_that_flies_onto_a_2d_screen_is_drawn():
+	var world = _slow_world(true)
+	world.position.x = -200
+	world.size = Vector2(200, 60)
+	var flock = made(VoleryFlock2D.new(), {"count": 0, "species": _red()}, world)
+	flock.culling = VoleryFlock2D.Culling.NEVER
+	flock.add_boid(Vector2(-80, 60), Vector2(16, 0))
+	world.step(1)
+	same(await _picture(), Rect2())
+	world.step(19)
+	near((await _picture()).get_center(), Vector2(80, 60), 3)
+
+
+# The camera looks at the ground from below most boids, and so sees little but their shadows.
+func test_culling_loses_no_shadow():
+	var world = made(VoleryWorld3D.new(), {"size": Vector3(300, 60, 300), "enabled": false})
+	var flock = made(VoleryFlock3D.new(), {"species": loners({"look_size": 4.0})}, world)
+	made(MeshInstance3D.new(), {"mesh": made(PlaneMesh.new(), {"size": Vector2(300, 300)})})
+	var sun = made(DirectionalLight3D.new(), {"rotation": Vector3(-0.7, 0.5, 0)})
+	made(
+		Camera3D.new(),
+		{"position": Vector3(0, 20, 0), "rotation": Vector3(-1.5, 0, 0), "far": 30.0}
+	)
+	await frames(2)
+	var unshaded = await _pixels()
+	sun.shadow_enabled = true
+	world.step(1)
+	var culled = await _pixels()
+	check(flock._view.multimesh.visible_instance_count < 500)
+	flock.culling = VoleryFlock3D.Culling.NEVER
+	check(_share_that_differs(culled, unshaded) > 0.005)
+	same(_share_that_differs(culled, await _pixels()), 0.0)

@@ -92,3 +92,18 @@ func test_a_bad_file_changes_nothing():
 	same(world.import_scene("user://bad.toml"), ERR_PARSE_ERROR)
 	expect_logged("did you mean count")
 	same(world.get_children(), [flock])
+
+
+# These files are those that the first release wrote.
+func test_a_save_of_the_first_release_opens_whole_and_runs_on():
+	DirAccess.copy_absolute("res://tests/released.toml.txt", "user://released.toml")
+	var world = made(VoleryWorld3D.new())
+	same(world.import_scene("user://released.toml"), OK)
+	same(world.load_boids(FileAccess.get_file_as_bytes("res://tests/released.volery.txt")), OK)
+	var lines = FileAccess.get_file_as_string("res://tests/released.csv.txt").split("\n", false)
+	for line in lines.slice(1):
+		var row = line.split(",")
+		var at = Vector3(float(row[4]), float(row[5]), float(row[6]))
+		near(world.get_node(row[3]).get_boid(int(row[2])).position, at)
+	await frames(10)
+	near(world.get_time(), 0.5, 0.02)

@@ -53,17 +53,6 @@ func test_it_follows_pausing_and_the_time_scale():
 	near(world.get_time() - start, 0.5, 0.03)
 
 
-func test_another_thread_gives_the_same_flock():
-	var flocks = [false, true].map(
-		func(flag):
-			return made(VoleryFlock3D.new(), {}, made(VoleryWorld3D.new(), {"in_background": flag}))
-	)
-	await frames(40)
-	check(flocks[0].get_world().get_time() > 0.5)
-	same(flocks[1].get_positions(), flocks[0].get_positions())
-	same(flocks[1].get_view().multimesh.visible_instance_count, 1000)
-
-
 func test_a_goal_follows_a_node_until_that_is_freed():
 	var flock = made(VoleryFlock3D.new(), {"count": 1, "species": loners()})
 	var player = made(Node3D.new())

@@ -43,6 +43,8 @@ def imported(tmp_path_factory):
     zipfile.ZipFile(os.environ["VOLERY_ZIP"]).extractall(project)
     shutil.copy(HERE.parent / "project.godot", project)
     shutil.copytree(HERE, project / "tests", ignore=shutil.ignore_patterns("*.py", "__*"))
+    for file in (HERE.parents[2] / "tests/checkpoint").glob("released.*"):
+        shutil.copy(file, project / "tests" / f"{file.name}.txt")
     first = run(project, GODOT, "--headless", "--import", "--frame-delay", "1000")
     assert "ERROR" not in first.stdout
     assert first.returncode == 0
@@ -54,7 +56,7 @@ def project(imported, tmp_path):
     return shutil.copytree(imported, tmp_path / "project")
 
 
-@pytest.mark.parametrize("suite", ["nodes", "levels", "scripts", "files"])
+@pytest.mark.parametrize("suite", ["nodes", "levels", "scripts", "files", "stepping", "culling"])
 def test_in_a_game(project, suite):
     done = run(project, GODOT, "--headless", "--fixed-fps", "60", "-s", "tests/run.gd", "--", suite)
     check_passed(done)

@@ -211,7 +211,7 @@ GODOT = Binding(
     ("docs/godot.md", "C calls that the add-on lacks"),
     renamed={
         # The nodes and resources are the scene, before the world starts and while it runs.
-        "scene_add": "Flock Goal Obstacle Perch Emitter Sink",
+        "scene_add": "Flock Goal Obstacle Perch Emitter Sink Observer",
         "scene_get": "World Flock Species",  # The build gives them a property for each key.
         "scene_set scene_is_set world_set world_set_item": "Node.keys Resource.keys",
         "scene_erase world_erase": "Node.keys Node.enabled",
@@ -222,6 +222,7 @@ GODOT = Binding(
         "world_to_bytes": "World.save_boids",
         "world_restore": "World.load_boids",
         "world_checksum": "World.get_checksum",
+        "world_set_stepping": "World.in_background",
         "world_profile": "World.get_profile",
         "world_time": "World.get_time",
         "world_warnings": "World.get_run_warnings",

@@ -86,6 +86,8 @@ static func _node_for(path: String, keys: Dictionary, unit: float) -> VoleryNode
 			node = VoleryEmitter3D.new()
 		"sinks":
 			node = VolerySink3D.new()
+		"observers":
+			node = VoleryObserver3D.new()
 	if section != "obstacles" or not node.shape:
 		node.position = at * unit
 	keys.erase("at")

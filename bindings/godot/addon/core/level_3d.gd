@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
 # Keeps the level's colliders in the scene as obstacles. Godot tells no one when a body moves or
-# changes, so those that are known to move are looked at in each frame, and the others in turn.
+# changes, so those that are known to move are looked at for each step, and the others in turn.
 
 const Colliders := preload("colliders_3d.gd")
 const Simulation := preload("simulation.gd")
@@ -96,18 +96,23 @@ func follow(mask: int, to_scene: Transform3D, reach: PackedVector3Array) -> void
 	for body: Body in _moving:
 		if body.node.global_transform != body.transform:
 			_place(body)
-	for i in mini(LOOKS_PER_FRAME, _bodies.size()):
+
+
+# Looks at as many bodies as are due in that many frames.
+func look_around(frames: int) -> void:
+	var solids := {}
+	var now := Engine.get_process_frames()
+	for i in mini(LOOKS_PER_FRAME * frames, _bodies.size()):
 		_turn = (_turn + 1) % _bodies.size()
-		_look_at(_bodies[_turn], solids)
-
-
-func _look_at(body: Body, solids: Dictionary) -> void:
-	var is_due := Engine.get_process_frames() - body.compared_at >= FRAMES_BETWEEN_COMPARISONS
-	if (is_due or body.edited) and _compare(body, solids):
-		_place(body)
-	elif body.node.global_transform != body.transform:
-		_moving[body] = true
-		_place(body)
+		var body := _bodies[_turn]
+		if body.signature == null:
+			continue  # `follow` has yet to meet it
+		var is_due := body.edited or now - body.compared_at >= FRAMES_BETWEEN_COMPARISONS
+		if is_due and _compare(body, solids):
+			_place(body)
+		elif body.node.global_transform != body.transform:
+			_moving[body] = true
+			_place(body)
 
 
 # Returns whether its shapes have changed. `solids` has those that were made in this frame.

@@ -6,12 +6,15 @@ const Names := preload("names.gd")
 const Simulation := preload("simulation.gd")
 
 # These act wherever they are. The others must be in a world's box.
-const UNBOUNDED := ["goals", "obstacles"]
+const UNBOUNDED := ["goals", "obstacles", "observers"]
 
 
 class Member:
 	var node: VoleryNode3D
 	var name: StringName
+	var path := ""
+	# Whether it may be placed by another node than itself.
+	var has_leader := false
 	var keys := {}
 	var anchor: Transform3D
 	var warnings := PackedStringArray()
@@ -52,6 +55,8 @@ func describe(to_scene: Transform3D, reach: PackedVector3Array) -> void:
 		var member: Member = _by_path[path]
 		if path != "world":
 			context[path] = {}
+		member.path = path
+		member.has_leader = member.node._has_leader()
 		member.warnings.clear()
 		member.node._unit = _world.unit
 		member.keys = member.node._described(context, path, member.warnings)
@@ -61,16 +66,16 @@ func describe(to_scene: Transform3D, reach: PackedVector3Array) -> void:
 	for path: String in _by_path:
 		var member: Member = _by_path[path]
 		member.keys = names.pruned(member.keys, member.warnings)
-		_place(path, member)
+		_place(member)
 
 
 func follow(to_scene: Transform3D) -> void:
 	var world_moved := to_scene != _to_scene
 	_to_scene = to_scene
-	for path: String in _by_path:
-		var member: Member = _by_path[path]
-		if world_moved or member.node._anchor() != member.anchor:
-			_place(path, member)
+	for member: Member in _by_path.values():
+		var anchor := member.node._anchor() if member.has_leader else member.node.global_transform
+		if world_moved or anchor != member.anchor:
+			_place(member)
 
 
 # Each of the engine's messages goes to the node that it names.
@@ -138,14 +143,14 @@ func _enroll(nodes: Array[Node]) -> Names:
 	return names
 
 
-func _place(path: String, member: Member) -> void:
+func _place(member: Member) -> void:
 	member.anchor = member.node._anchor()
 	var placed := member.node._placed(_to_scene * member.anchor)
 	var keys := member.keys.merged(placed, true)
 	for key: String in placed:
 		if placed[key] == null:
 			keys.erase(key)
-	_simulation.put(path, keys)
+	_simulation.put(member.path, keys)
 
 
 static func _member_for(node: VoleryNode3D) -> Member:

@@ -46,7 +46,7 @@ func pruned(keys: Dictionary, warnings: PackedStringArray) -> Dictionary:
 			):
 				missing = [parts[-1]]
 				_erase_table(kept, key)
-		elif parts[-1] in ["near", "far"] and not _is_subject(str(keys[key])):
+		elif parts[-1] in ["near", "far"] and parts[0] != "lod" and not _is_subject(str(keys[key])):
 			missing = [keys[key]]
 			_erase_table(kept, key.get_basename() if parts[-1] == "near" else key)
 		elif parts[-1] == "with" and not has("species", keys[key]):

@@ -10,12 +10,12 @@ const MOTIONS := {"dart": 0, "fish": 2, "cow": 3, "sheep": 3, "dog": 3}
 const CELLS := 6
 
 
-func _init() -> void:
-	super(true)
+func _init(view: MultiMeshInstance2D) -> void:
+	super(view, true)
 
 
 # Returns a warning, or nothing.
-func dress(view: MultiMeshInstance2D, flock: Node2D, kind: VolerySpecies, unit: float) -> String:
+func dress(flock: Node2D, kind: VolerySpecies, unit: float) -> String:
 	var texture: Texture2D = flock.texture
 	var is_empty := texture and not texture.get_size().x * texture.get_size().y > 0
 	var is_default := not texture or is_empty
@@ -29,10 +29,27 @@ func dress(view: MultiMeshInstance2D, flock: Node2D, kind: VolerySpecies, unit: 
 		scale = texture.get_width() * flock.texture_scale / unit
 		multimesh.mesh = _sheet(1 / texture.get_size().aspect())
 		material.set_shader_parameter(&"motion", flock.motion)
-	view.multimesh = multimesh
-	view.texture = null if is_default else texture
-	view.material = flock.boid_material if flock.boid_material else material
+	_view.multimesh = multimesh
+	_view.texture = null if is_default else texture
+	_view.material = flock.boid_material if flock.boid_material else material
+	_has_own_materials = flock.boid_material != null
+	_interpolator.set_materials(_materials())
 	return "The texture has no pixels, so the default body is drawn." if is_empty else ""
+
+
+func _materials() -> Array:
+	return [null if _view.use_parent_material else _view.material]
+
+
+func _casts_shadows() -> bool:
+	return false
+
+
+# A canvas item keeps the rectangle that it had when it was last redrawn.
+func _set_box(box: AABB) -> void:
+	multimesh.custom_aabb = box
+	var rect := Rect2(box.position.x, box.position.y, box.size.x, box.size.y)
+	RenderingServer.canvas_item_set_custom_rect(_view.get_canvas_item(), true, rect)
 
 
 static func _mesh_of(

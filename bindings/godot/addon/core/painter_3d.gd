@@ -6,23 +6,50 @@ const BODY := preload("../shaders/body.gdshader")
 const MODEL := preload("../shaders/model_3d.gdshader")
 
 
-func _init() -> void:
-	super(false)
+func _init(view: MultiMeshInstance3D) -> void:
+	super(view, false)
 
 
 # Returns a warning, or nothing.
-func dress(view: MultiMeshInstance3D, flock: Node3D, kind: VolerySpecies, unit: float) -> String:
+func dress(flock: Node3D, kind: VolerySpecies, unit: float) -> String:
 	var mesh: Mesh = flock.mesh
 	var is_empty := mesh and mesh.get_surface_count() == 0
-	view.multimesh = multimesh
-	view.material_override = flock.boid_material
+	_view.multimesh = multimesh
+	_view.material_override = flock.boid_material
 	if not mesh or is_empty:
 		scale = kind.look_size
+		_lift = kind.body_radius
 		multimesh.mesh = _default_body(kind)
 	else:
 		scale = flock.mesh_scale / unit
 		multimesh.mesh = _animated(mesh, flock.motion, kind) if flock.motion else mesh
+	_has_own_materials = flock.boid_material or (mesh and not is_empty and not flock.motion)
+	_interpolator.set_materials(_materials())
 	return "The mesh has no surfaces, so the default body is drawn." if is_empty else ""
+
+
+func _materials() -> Array:
+	var materials := []
+	if _view.material_override:
+		materials.append(_view.material_override)
+	elif multimesh.mesh:
+		for surface in multimesh.mesh.get_surface_count():
+			materials.append(multimesh.mesh.surface_get_material(surface))
+	if _view.material_overlay:
+		materials.append(_view.material_overlay)
+	# The loop goes on to the passes that it adds.
+	for material: Material in materials:
+		if material and material.next_pass and material.next_pass not in materials:
+			materials.append(material.next_pass)
+	return materials
+
+
+func _casts_shadows() -> bool:
+	return _view.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+
+
+func _set_box(box: AABB) -> void:
+	multimesh.custom_aabb = box
 
 
 static func _default_body(kind: VolerySpecies) -> Mesh:

@@ -12,20 +12,11 @@ var _engine := Values.new_engine()
 var _wanted := {}
 var _sent := {}
 var _stale := {}
-var _task := -1
 
 
-# Waits for a step that is under way. Null on a platform without the library.
+# Null on a platform without the library.
 func engine() -> RefCounted:
-	if _task >= 0:
-		WorkerThreadPool.wait_for_task_completion(_task)
-		_task = -1
 	return _engine
-
-
-# The task is given the engine, and must touch no node.
-func in_background(task: Callable, arguments: Array) -> void:
-	_task = WorkerThreadPool.add_task(task.bindv([engine()] + arguments), true, "Volery")
 
 
 func put(path: String, keys: Dictionary) -> void:

@@ -28,6 +28,13 @@ signal hit(id: int, obstacle: Node, at: Vector3)
 ## How the add-on's shader bends a model.
 enum Motion { NONE, WINGS, FINS, LEGS }
 
+## When boids that no camera sees are left out of the MultiMesh.
+enum Culling {
+	AUTO,  ## Unless a script has called [method get_view]. A shader of your own gets all or none.
+	ALWAYS,  ## The instances are then those that may be seen.
+	NEVER,  ## For a camera that isn't a node.
+}
+
 const Painter := preload("../core/painter_3d.gd")
 
 # In the order of the engine's events.
@@ -69,11 +76,18 @@ const _SECTIONS := {
 		_table.touch()
 
 ## Replaces the boids' material. In a shader, INSTANCE_CUSTOM holds a boid's phase, effort, state
-## and own number.
+## and own number. One that doesn't use interpolation.gdshaderinc costs an upload in each frame.
 @export var boid_material: Material:
 	set(value):
 		boid_material = value
 		_table.touch()
+
+## When boids that no camera sees, and whose shadows none sees, are left out of the MultiMesh.
+@export var culling := Culling.AUTO:
+	set(value):
+		culling = value
+		_painter.culling = value as Painter.Culling
+		_redraw()
 
 ## Whether the flock moves in the editor.
 @export var preview := true:
@@ -83,8 +97,8 @@ const _SECTIONS := {
 
 # The build adds a property for each key here.
 
-var _painter := Painter.new()
 var _view := MultiMeshInstance3D.new()
+var _painter := Painter.new(_view)
 var _default_species := VolerySpecies.new()
 var _own_world: VoleryWorld3D
 var _outfit := []
@@ -95,9 +109,13 @@ func _init() -> void:
 	# The engine has interpolated already.
 	_view.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	add_child(_view, false, INTERNAL_MODE_BACK)
+	_view.visibility_changed.connect(_redraw)
+	set_notify_transform(true)
 
 
 func _notification(what: int) -> void:
+	if what == NOTIFICATION_TRANSFORM_CHANGED:
+		_place_view()
 	if what != NOTIFICATION_ENTER_TREE:
 		return
 	var is_alone := super._host() == null
@@ -127,8 +145,13 @@ func get_world() -> VoleryWorld3D:
 	return _host()
 
 
-## The node that draws the boids, such as for setting its layers.
+## The node that draws the boids, such as for setting its layers. See [member culling].
 func get_view() -> MultiMeshInstance3D:
+	if not _painter.is_view_shared:
+		_painter.is_view_shared = true
+		_redraw()
+		if is_inside_tree() and get_world():
+			get_world()._update_drawing()
 	return _view
 
 
@@ -137,7 +160,8 @@ func get_boid_count() -> int:
 	return _ask(&"count", [], 0)
 
 
-## The boids' ids, in rising order, which is also that of the MultiMesh's instances.
+## The boids' ids, in rising order. That is also the order of the MultiMesh's instances, unless
+## [member culling] is Always.
 func get_ids() -> PackedInt64Array:
 	return _ask(&"ids", [], PackedInt64Array())
 
@@ -186,7 +210,9 @@ func add_boid(at: Vector3, velocity := Vector3.ZERO) -> int:
 	if not is_inside_tree():
 		return -1
 	var to_scene := get_world()._to_scene()
-	return _ask(&"add", [to_scene * at, Space.direction(to_scene, velocity)], -1)
+	var id: int = _ask(&"add", [to_scene * at, Space.direction(to_scene, velocity)], -1)
+	get_world()._drawing.is_edited = true
+	return id
 
 
 ## Removes boids, or none if one of them is gone already.
@@ -269,11 +295,12 @@ func _ask(method: StringName, arguments: Array, otherwise: Variant) -> Variant:
 func _change(method: StringName, arguments: Array) -> Error:
 	if not is_inside_tree():
 		return ERR_UNCONFIGURED
+	get_world()._drawing.is_edited = true
 	return OK if get_world()._ask(method, arguments) else ERR_INVALID_PARAMETER
 
 
 # `species_name` is empty if the engine has refused the flock.
-func _dress(species_name: String, reach: PackedVector3Array) -> void:
+func _dress(species_name: String) -> void:
 	_painter.species = species_name
 	_view.visible = species_name != "" and (preview or not Engine.is_editor_hint())
 	if not species_name:
@@ -293,20 +320,33 @@ func _dress(species_name: String, reach: PackedVector3Array) -> void:
 	]
 	if outfit != _outfit or Engine.is_editor_hint():
 		_outfit = outfit
-		_outfit_warning = _painter.dress(_view, self, kind, _unit)
-	_painter.set_reach(reach)
+		_outfit_warning = _painter.dress(self, kind, _unit)
+	_place_view()
 
 
-func _show(to_global: Transform3D) -> void:
-	_painter.upload()
-	if not Space.is_flat(global_transform):
-		_view.transform = global_transform.affine_inverse() * to_global
+func _has_lod() -> bool:
+	return "lod.near" in _kind().keys or "lod.far" in _kind().keys
 
 
-func _kinds_listened_to() -> int:
+func _redraw() -> void:
+	if is_inside_tree() and get_world():
+		get_world()._drawing.are_settings_stale = true
+
+
+# The instances are in the scene's axes, wherever this node is.
+func _place_view() -> void:
+	var world := get_world() if _view.is_inside_tree() else null
+	if world and world.is_inside_tree() and not Space.is_flat(global_transform):
+		_view.transform = global_transform.affine_inverse() * world._to_global()
+		_view.force_update_transform()
+
+
+# Takes and returns the bits of kinds of events.
+func _kinds_listened_to(among: int) -> int:
 	var kinds := 0
-	for kind in 0 if Engine.is_editor_hint() else _SIGNALS.size():
-		kinds |= int(has_connections(_SIGNALS[kind])) << kind
+	for kind in _SIGNALS.size():
+		if among >> kind & 1 and has_connections(_SIGNALS[kind]):
+			kinds |= 1 << kind
 	return kinds
 
 

@@ -25,6 +25,10 @@ func _anchor() -> Transform3D:
 	return follow.global_transform if _is_following() else global_transform
 
 
+func _has_leader() -> bool:
+	return is_instance_valid(follow)
+
+
 func _described(context: Dictionary, item: String, faults: PackedStringArray) -> Dictionary:
 	if _was_following and not _is_following():
 		faults.append("The node that it follows is gone, so the goal is where this node is.")

@@ -3,9 +3,9 @@
 extends Node3D
 ## The base of Volery's 3D nodes.
 ##
-## A goal, obstacle, perch, emitter or sink belongs to the [VoleryWorld3D] or [VoleryFlock3D] above
-## it. Without one it acts in every world of its viewport. Nodes refer to each other by their names.
-## Lengths are in the world's [member VoleryWorld3D.unit].
+## A goal, obstacle, perch, emitter, sink or observer belongs to the [VoleryWorld3D] or
+## [VoleryFlock3D] above it. Without one it acts in every world of its viewport. Nodes refer to each
+## other by their names. Lengths are in the world's [member VoleryWorld3D.unit].
 
 const Space := preload("../core/space_3d.gd")
 const Table := preload("../core/table.gd")
@@ -83,6 +83,11 @@ func _host() -> Node3D:
 # The transform that it is placed by.
 func _anchor() -> Transform3D:
 	return global_transform
+
+
+# Whether that may be another node's.
+func _has_leader() -> bool:
+	return false
 
 
 # Its keys that don't depend on its place. `context` and `path` say where their defaults come from.

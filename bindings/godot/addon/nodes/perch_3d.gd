@@ -28,6 +28,10 @@ func _anchor() -> Transform3D:
 	return along.global_transform if _has_path() else global_transform
 
 
+func _has_leader() -> bool:
+	return is_instance_valid(along)
+
+
 func _placed(place: Transform3D) -> Dictionary:
 	if not _has_path() and "points" not in keys:
 		return {"at": place.origin, "to": _in_scene(place, [to])[0]}

@@ -8,13 +8,17 @@ extends VoleryNode3D
 ## so it is smooth with or without physics interpolation, and follows pausing and the time scale.
 ## Points and distances in its methods are global.
 
+const Drawing := preload("../core/drawing.gd")
 const Importer := preload("../core/importer_3d.gd")
 const Level := preload("../core/level_3d.gd")
 const Members := preload("../core/members_3d.gd")
+const Sight := preload("../core/sight_3d.gd")
 const Simulation := preload("../core/simulation.gd")
+const Stepping := preload("../core/stepping.gd")
 
-# A machine that can't keep up gets a slow flock, and not ever longer frames.
-const _MOST_STEPS := 4
+const _CAMERA := "observers.:camera "
+# Interpolating in the shader pays once a step lasts this many frames.
+const _LONG_STEP := 1.4
 const _SCARE := "obstacles.:scare "
 
 ## The physics layers whose bodies and maps are obstacles.
@@ -29,9 +33,14 @@ const _SCARE := "obstacles.:scare "
 ## How many cores share a step, or 0 for all. It counts from the next start.
 @export_range(0, 16, 1, "or_greater") var threads := 1
 
-## Steps on another thread while the frame is drawn. Boids are then shown a frame later, and a
-## method of this world or its flocks waits for the step.
-@export var in_background := false
+## Computes each step ahead of time on another thread, once there are 500 boids. A change then shows
+## at once, but steers the boids one step later.
+@export var in_background := true
+
+## Whether the cameras that show this world are observers, from whom a species'
+## [member VolerySpecies.lod_near] and [member VolerySpecies.lod_far] are measured. Turn it off
+## where peers must agree, and add [VoleryObserver3D] nodes.
+@export var cameras_observe := true
 
 @export_tool_button("Restart the preview", "Reload") var _restart_button := restart
 @export_tool_button("Import a scene file…", "Load") var _import_button := _ask_for_file.bind(true)
@@ -42,9 +51,17 @@ const _SCARE := "obstacles.:scare "
 var _simulation := Simulation.new()
 var _level := Level.new(_simulation)
 var _members := Members.new(self, _simulation)
+var _stepping := Stepping.new(_simulation.engine())
+var _sight := Sight.new(self)
+var _drawing := Drawing.new(_simulation.engine(), _sight)
 var _revision := -1
 var _reach := PackedVector3Array()
-var _has_stepped := false
+var _has_lod := false
+var _camera_count := 0
+# The nodes are followed once for each step, and whenever a script asks for anything.
+var _is_behind := false
+var _is_followed_for_step := false
+var _frames_since_looking := 0
 # For the path of each, the seconds that it has left.
 var _scares := {}
 var _scare_count := 0
@@ -53,43 +70,49 @@ var _scare_count := 0
 func _init() -> void:
 	_table.changed.connect(_set_defaults)
 	_set_defaults()
+	set_notify_transform(true)
 
 
 func _notification(what: int) -> void:
 	match what:
-		NOTIFICATION_ENTER_TREE:
-			get_tree().node_added.connect(_add_collider)
-			get_tree().node_removed.connect(_level.remove)
-			for node in get_viewport().find_children("*", "Node3D", true, false):
-				if node.is_inside_tree():
-					_add_collider(node)
-			set_process_internal(true)
-		NOTIFICATION_EXIT_TREE:
-			get_tree().node_added.disconnect(_add_collider)
-			get_tree().node_removed.disconnect(_level.remove)
-			_simulation.engine()
-			_level.clear()
-			_members.release()
 		NOTIFICATION_INTERNAL_PROCESS:
 			_take_frame(get_process_delta_time())
+		NOTIFICATION_TRANSFORM_CHANGED:
+			_place_views()
+		NOTIFICATION_ENTER_TREE:
+			get_tree().node_added.connect(_add_node)
+			get_tree().node_removed.connect(_remove_node)
+			# A camera may still move after this node's turn in the frame, or during a pause.
+			RenderingServer.frame_pre_draw.connect(_update_drawing)
+			var top := get_viewport() if Engine.is_editor_hint() else get_tree().root
+			for node in [top] + top.find_children("*", "", true, false):
+				if node.is_inside_tree():
+					_add_node(node)
+			set_process_internal(true)
+		NOTIFICATION_EXIT_TREE:
+			get_tree().node_added.disconnect(_add_node)
+			get_tree().node_removed.disconnect(_remove_node)
+			RenderingServer.frame_pre_draw.disconnect(_update_drawing)
+			_level.clear()
+			_sight.clear()
+			_members.release()
 
 
 ## Starts over, with the boids that the flocks' counts ask for.
 func restart() -> void:
 	_simulation.stop()
-	_has_stepped = false
 	_table.touch()
 
 
-## Takes steps at once, such as to let flocks form before the player sees them.
+## Takes steps at once, such as to let flocks form before the player sees them. They follow all
+## changes so far, also with [member in_background].
 func step(steps := 1) -> void:
-	_present()
-	if is_inside_tree():
-		_follow_nodes()
-	if _ask(&"step", [steps]):
-		_fill(_simulation.engine(), _painters())
-		_has_stepped = true
-		_present()
+	_look_around(1)
+	_is_behind = true
+	if _ask_halted(&"step", [steps]):
+		_stepping.interpolation = _simulation.engine().interpolation()
+		_place_views()
+		_present(true)
 
 
 ## The simulated seconds.
@@ -121,19 +144,20 @@ func scare(point: Vector3, radius: float, seconds := 1.0) -> void:
 
 ## Of the simulation alone, for peers to compare. No drawing or reading changes it.
 func get_checksum() -> int:
-	return _ask(&"checksum", [], 0)
+	return _ask_halted(&"checksum", [], 0)
 
 
 ## All boids, with their states and timers, for a saved game.
 func save_boids() -> PackedByteArray:
-	return _ask(&"save", [], PackedByteArray())
+	return _ask_halted(&"save", [], PackedByteArray())
 
 
 ## Puts back what [method save_boids] gave. The nodes and the level stay as they are, and flocks
 ## are matched by their names.
 func load_boids(bytes: PackedByteArray) -> Error:
-	if not _ask(&"load", [bytes]):
+	if not _ask_halted(&"load", [bytes]):
 		return ERR_INVALID_DATA
+	_drawing.is_edited = true
 	step(0)
 	return OK
 
@@ -144,7 +168,7 @@ func import_scene(file: String) -> Error:
 	return Importer.import_into(self, file)
 
 
-## Writes a scene file of this world as it is now, with the level's colliders in it.
+## Writes a scene file of this world as it is now, with the level's colliders but not its cameras.
 func export_scene(file: String) -> Error:
 	var text: Variant = _ask(&"toml", [])
 	if text == null:
@@ -182,9 +206,16 @@ func _set_defaults() -> void:
 	_table.defaults = {"size": Space.SIZE, "origin": Space.origin_for(box), "edges": "steer"}
 
 
-func _add_collider(node: Node) -> void:
+func _add_node(node: Node) -> void:
 	if node is Node3D and node.get_viewport() == get_viewport():
 		_level.add(node)
+	if not Engine.is_editor_hint():
+		_sight.add(node)
+
+
+func _remove_node(node: Node) -> void:
+	_level.remove(node)
+	_sight.remove(node)
 
 
 func _to_global() -> Transform3D:
@@ -212,8 +243,15 @@ func _ask(method: StringName, arguments: Array, otherwise: Variant = null) -> Va
 	return otherwise if result == null else result
 
 
+# The same for a call that is about the step on show, and not the one that is under way.
+func _ask_halted(method: StringName, arguments: Array, otherwise: Variant = null) -> Variant:
+	if _simulation.running:
+		_stepping.halt()
+	return _ask(method, arguments, otherwise)
+
+
 func _current_engine() -> RefCounted:
-	if _revision != Table.revision and is_inside_tree():
+	if (_revision != Table.revision or _is_behind) and is_inside_tree():
 		_follow_nodes()
 	return _simulation.engine()
 
@@ -229,24 +267,45 @@ func _scare(point: Vector3, radius: float, seconds: float, more: Dictionary) -> 
 
 
 func _take_frame(seconds: float) -> void:
-	_present()
-	if not is_inside_tree():
-		return  # a signal's receiver has removed it
-	_follow_nodes()
-	var shown := _members.flocks.any(func(flock: Node3D) -> bool: return flock.preview)
-	if not _simulation.running or not enabled or (Engine.is_editor_hint() and not shown):
+	_is_behind = true
+	_frames_since_looking += 1
+	var is_due := not _simulation.running or not enabled or _stepping.is_due_within(seconds)
+	# In the background the nodes are followed a frame early, and the level is searched in the frames
+	# before that, so that the frame with the upload has no more to do.
+	var follows := is_due
+	if _stepping.is_in_background and enabled:
+		follows = not _is_followed_for_step and _stepping.is_due_within(2 * seconds)
+	if not (is_due or follows) or _stepping.dt < 3 * seconds or not enabled:
+		_look_around(_frames_since_looking)
+	if follows or _revision != Table.revision:
+		_follow_nodes()
+	_is_followed_for_step = _is_followed_for_step or follows
+	if not _simulation.running or not enabled or (Engine.is_editor_hint() and not _has_preview()):
+		_update_drawing()
 		return
+	if not _scares.is_empty():
+		_age_scares(seconds)
+	var has_stepped := _stepping.advance(seconds, in_background) > 0
+	_is_followed_for_step = _is_followed_for_step and not has_stepped
+	_drawing.are_steps_long = _stepping.dt > _LONG_STEP * seconds
+	_present(has_stepped)
+
+
+func _look_around(frames: int) -> void:
+	_frames_since_looking = 0
+	_level.look_around(frames)
+
+
+func _has_preview() -> bool:
+	return _members.flocks.any(func(flock: Node3D) -> bool: return flock.preview)
+
+
+func _age_scares(seconds: float) -> void:
 	for path: String in _scares.keys():
 		_scares[path] -= seconds
 		if _scares[path] <= 0:
 			_scares.erase(path)
 			_simulation.drop(path)
-	_has_stepped = true
-	if in_background:
-		_simulation.in_background(_advance, [seconds, _painters()])
-	else:
-		_advance(_simulation.engine(), seconds, _painters())
-		_present()
 
 
 func _follow_nodes() -> void:
@@ -254,24 +313,47 @@ func _follow_nodes() -> void:
 	if Space.is_flat(global_transform):
 		return
 	var edited := _revision != Table.revision
+	var to_scene := _to_scene()
 	if edited:
 		_reach = [] if "open" in edges else [origin, origin + size]
-		_members.describe(_to_scene(), _reach)
+		_members.describe(to_scene, _reach)
+		_has_lod = _members.flocks.any(func(flock: Node3D) -> bool: return flock._has_lod())
 		_revision = Table.revision
 	else:
-		_members.follow(_to_scene())
-	_level.follow(collision_mask, _to_scene(), _reach)
+		_members.follow(to_scene)
+	_level.follow(collision_mask, to_scene, _reach)
+	_is_behind = false
+	_follow_cameras()
 	var was_running := _simulation.running
 	if _members.flocks.is_empty():
 		_simulation.stop()
 	elif _simulation.flush(threads):
 		edited = true
+	if _simulation.running and not was_running:
+		_stepping.reset()
+		edited = true
 	if not edited:
 		return
 	for flock in _members.flocks:
 		var path := _members.path_of(flock)
-		flock._dress(path.trim_prefix("species.") if _simulation.has(path) else "", _reach)
+		flock._dress(path.trim_prefix("species.") if _simulation.has(path) else "")
+	_drawing.set_painters(
+		_members.flocks.map(func(flock: Node3D) -> RefCounted: return flock._painter)
+	)
+	if _simulation.running:
+		_stepping.dt = _simulation.engine().dt()
 	_members.report(_messages(Engine.is_editor_hint() or not was_running))
+
+
+# A world with no level of detail has no use for observers, and its checksum stays free of them.
+func _follow_cameras() -> void:
+	var eyes := _sight.eyes() if _has_lod and cameras_observe else []
+	for i in maxi(eyes.size(), _camera_count):
+		if i < eyes.size():
+			_simulation.put(_CAMERA + str(i), {"at": eyes[i]})
+		else:
+			_simulation.drop(_CAMERA + str(i))
+	_camera_count = eyes.size()
 
 
 func _messages(with_advice: bool) -> PackedStringArray:
@@ -293,21 +375,34 @@ func _with_node_names(message: String) -> String:
 	return message.replace(found.get_string(), "the collider of " + node.name) if node else message
 
 
-func _painters() -> Array:
-	return _members.flocks.map(func(flock: Node3D) -> RefCounted: return flock._painter)
+func _place_views() -> void:
+	for flock: Variant in _members.flocks:
+		if is_instance_valid(flock):
+			flock._place_view()
 
 
-func _present() -> void:
-	if not _has_stepped:
-		return
-	_has_stepped = false
+func _update_drawing(has_stepped := false) -> void:
+	if _simulation.running and is_inside_tree() and not Space.is_flat(global_transform):
+		_drawing.update(_stepping.interpolation, has_stepped)
+
+
+func _present(has_stepped: bool) -> void:
+	_update_drawing(has_stepped)
+	if has_stepped and not Engine.is_editor_hint():
+		_emit_signals()
+
+
+func _emit_signals() -> void:
 	var engine := _simulation.engine()
 	var kinds := 0
-	for flock: Variant in _members.flocks:
-		if is_instance_valid(flock) and flock.is_inside_tree():
-			flock._show(_to_global())
-			kinds |= flock._kinds_listened_to()
-	var events: Variant = engine.events(kinds) if kinds else []
+	var happened: Variant = engine.event_kinds()
+	for species: String in happened if happened else {}:
+		var flock := _members.node_of("species." + species)
+		if flock and flock.is_inside_tree():
+			kinds |= flock._kinds_listened_to(happened[species])
+	if happened != null and kinds == 0:
+		return
+	var events: Variant = engine.events(kinds)
 	if events == null:
 		push_error("%s: %s" % [name, engine.error()])
 		return
@@ -335,14 +430,3 @@ func _export_or_complain(file: String) -> void:
 	var error := export_scene(file)
 	if error:
 		push_error("Can't write %s: %s" % [file, error_string(error)])
-
-
-static func _advance(engine: RefCounted, seconds: float, painters: Array) -> void:
-	if engine.advance(seconds, _MOST_STEPS * ceili(maxf(Engine.time_scale, 1))) == null:
-		push_error(engine.error())
-	_fill(engine, painters)
-
-
-static func _fill(engine: RefCounted, painters: Array) -> void:
-	for painter: RefCounted in painters:
-		painter.fill(engine)

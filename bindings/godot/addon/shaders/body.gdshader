@@ -3,6 +3,7 @@ shader_type spatial;
 render_mode cull_disabled;
 
 #include "boid.gdshaderinc"
+#include "interpolation.gdshaderinc"
 
 uniform bool has_legs;
 uniform float gloss;
@@ -12,13 +13,16 @@ uniform float lift;
 varying vec3 albedo;
 
 void vertex() {
-	vec4 boid = INSTANCE_CUSTOM;
+	vec4 boid = interpolated_boid(INSTANCE_CUSTOM, INSTANCE_ID);
 	float swing = sin(TAU * boid.x - CUSTOM0.w) * (has_legs ? stride(boid) : beat(boid));
 	float fold = has_legs ? 1.0 - stride(boid) : folded(boid);
 	VERTEX += CUSTOM0.xyz * swing + CUSTOM2.xyz * fold;
 	VERTEX += (CUSTOM3.xyz * sin(TAU * boid.x) * stride(boid) + vec3(0.0, lift, 0.0)) * folded(boid);
+	VERTEX = interpolated_point(VERTEX, INSTANCE_ID);
+	NORMAL = interpolated_direction(NORMAL, INSTANCE_ID);
+	vec3 heading = mat3(MODEL_MATRIX) * interpolated_direction(vec3(0.0, 0.0, 1.0), INSTANCE_ID);
 	vec3 paint = OUTPUT_IS_SRGB ? CUSTOM1.rgb : pow(CUSTOM1.rgb, vec3(2.2));
-	albedo = mix(color_of(boid, MODEL_MATRIX[2].xz), paint, CUSTOM1.a);
+	albedo = mix(color_of(boid, heading.xz), paint, CUSTOM1.a);
 }
 
 void fragment() {
