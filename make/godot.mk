@@ -2,7 +2,7 @@
 #
 #   make godot        $(BUILD)/godot/volery-godot.zip, with libraries for Linux, Windows and macOS
 #   make test-godot   tests in the real Godot, on a library that is linked from $(BUILD)
-#   make bench-godot  times a level, beside a grid in GDScript
+#   make bench-godot  times the frames of some levels; CASES="busy hills" picks cases
 #
 # Godot is the one on the PATH, or else it is unpacked from Debian. GODOT=PROGRAM names another.
 .PHONY: godot godot-linux godot-windows godot-macos godot-configured godot-quick test-godot \
@@ -79,7 +79,7 @@ test-godot test-godot-zip: $(VENV)
 
 bench-godot: godot-quick
 	@$(INSTALL) xvfb xauth
-	bindings/godot/bench/run.sh $(GODOT) $(GODOT_BUILD)/quick.zip
+	PATH="$(abspath $(BUILD)):$$PATH" bindings/godot/bench/run.sh $(GODOT) $(GODOT_BUILD)/quick.zip $(CASES)
 
 pictures: pictures-godot
 pictures-godot: godot-quick

@@ -1,118 +1,129 @@
 extends SceneTree
-# Times the add-on's share of a frame, in the two levels that the manual describes.
+# Times whole frames in processor time, which Linux reports. Its arguments may name cases.
 
 const Grid := preload("grid.gd")
+const Levels := preload("levels.gd")
 
-const DT := 1.0 / 60
-const FRAMES := 200
+const FRAME := 1.0 / 60
+# The kernel counts a process's time in hundredths of a second, so a case takes at least this many.
+const LEAST_MILLISECONDS := 1000
+const FRAMES_FOR_PERCENTILE := 400
+# For each: its title, its boids, and its steps a second.
+const CASES := {
+	"busy-60": ["Busy", 10_000, 60],
+	"busy": ["Busy", 10_000, 15],
+	"foreground": ["Busy, with `in_background` off", 10_000, 15],
+	"hills": ["Hills", 10_000, 15],
+	"asleep": ["Hills, asleep beyond 200 m", 10_000, 15],
+	"plain": ["Plain", 10_000, 15],
+	"large": ["Busy", 100_000, 15],
+}
 
-var _random := RandomNumberGenerator.new()
-var _case := ""
-var _movers: Array[Node3D] = []
+var _levels := Levels.new()
+var _frame := 0
+# Godot's other threads, such as the one that polls the display, spin when frames come unpaced.
+var _threads_left_out := PackedStringArray()
 
 
 func _initialize() -> void:
 	RenderingServer.render_loop_enabled = false
 	await process_frame
-	print("| Boids | Level | Neighbors | Stepped by | Median, ms | 95th percentile, ms |")
-	print("|---|---|---|---|---|---|")
-	for boids: int in [10_000, 100_000]:
-		for is_busy: bool in [false, true]:
-			var level := _level_for(boids, is_busy)
-			var world: VoleryWorld3D = level.get_child(0)
-			_case = "%d | %s" % [boids, "Busy" if is_busy else "Plain"]
-			world.step(600)
-			await _time_world(world, "One core" if world.threads == 1 else "Two cores")
-			if boids == 10_000:
-				world.in_background = true
-				await _time_world(world, "`in_background`: the main thread's share")
-				_time_grid(world.get_child(0))
-			level.free()
+	_threads_left_out = DirAccess.get_directories_at("/proc/self/task")
+	_threads_left_out.erase(str(OS.get_process_id()))
+	print(
+		"| Level | Boids | Steps a second | All threads, ms | In plain steps",
+		" | Main thread at the 95th percentile, ms | In plain steps | With no world, ms |"
+	)
+	print("|---|---|---|---|---|---|---|---|")
+	var wanted := Array(OS.get_cmdline_user_args())
+	for name: String in wanted if wanted else CASES.keys():
+		await _time_case(name)
 	quit()
 
 
-func _level_for(boids: int, is_busy: bool) -> Node3D:
-	var side := 2 * sqrt(boids)
-	var level := Node3D.new()
-	var world := VoleryWorld3D.new()
-	var flock := VoleryFlock3D.new()
-	world.size = Vector3(side, 50, side)
-	world.threads = 1 if boids <= 10_000 else 2
-	flock.count = boids
-	flock.species = VolerySpecies.new()
-	flock.species.keys = {} if is_busy else {"vision.radius": 3, "separation.radius": 2}
-	world.add_child(flock)
-	level.add_child(world)
-	var ground := _add_body(
-		level, StaticBody3D.new(), _hills() if is_busy else WorldBoundaryShape3D.new()
-	)
-	ground.scale = Vector3.ONE * side / 128
-	_random.seed = 1
-	_movers.clear()
-	var rock := SphereMesh.new()
-	rock.radius = 2
-	rock.height = 5
-	rock.radial_segments = 12
-	rock.rings = 6
-	var shapes := [
-		BoxShape3D.new(), CylinderShape3D.new(), CapsuleShape3D.new(), rock.create_trimesh_shape()
-	]
-	for i in roundi(boids * (0.031 if is_busy else 0.0031)):
-		var body := _add_body(
-			level,
-			AnimatableBody3D.new() if i % 31 == 0 else StaticBody3D.new(),
-			shapes[i % (4 if is_busy else 3)]
-		)
-		body.position = Vector3(_random.randf() - 0.5, 0, _random.randf() - 0.5) * side
-		body.position.y = _random.randf_range(2, 25)
-		body.rotation.y = _random.randf() * TAU
-		body.scale = Vector3.ONE * _random.randf_range(1, 3)
-		if body is AnimatableBody3D:
-			body.sync_to_physics = false
-			_movers.append(body)
+func _time_case(name: String) -> void:
+	var boids: int = CASES[name][1]
+	var rate: int = CASES[name][2]
+	var level: Node3D
+	if name in ["hills", "asleep"]:
+		level = _levels.hills({"lod.far": 200} if name == "asleep" else {})
+	else:
+		level = _levels.square(boids, name != "plain")
+	var world: VoleryWorld3D = level.get_child(0)
+	world.dt = 1.0 / rate
+	world.in_background = name != "foreground"
 	root.add_child(level)
-	return level
-
-
-func _hills() -> Shape3D:
-	var hills := HeightMapShape3D.new()
-	hills.map_width = 129
-	hills.map_depth = 129
-	hills.map_data = range(129 * 129).map(
-		func(i: int) -> float: return 2 + 2 * sin(i % 129 / 7.0) * sin(i / 1200.0)
+	world.step(10 * rate)
+	var lag := _frame * FRAME - world.get_time()
+	await _mean_of_all_threads(200)
+	var plain := _plain_step(boids)
+	var mean := await _mean_of_all_threads(LEAST_MILLISECONDS)
+	var slow := await _slow_frame_of_main_thread()
+	plain = minf(plain, _plain_step(boids))
+	if _frame * FRAME - world.get_time() > lag + 2.0 / rate:
+		push_error("The world has dropped steps, so these figures are too low.")
+	var grid := _grid_frame(world.get_child(0)) if name == "busy-60" else 0.0
+	world.free()
+	var idle := await _mean_of_all_threads(200)
+	level.free()
+	print(
+		(
+			"| %s | %d | %d | %.2f | %.2f | %.2f | %.2f | %.2f |"
+			% [CASES[name][0], boids, rate, mean, mean / plain, slow, slow / plain, idle]
+		)
 	)
-	return hills
+	if grid:
+		print(
+			(
+				"| The same as a grid in GDScript, with no colliders | %d | %d | %.0f | %.0f | | | |"
+				% [boids, rate, grid, grid / plain]
+			)
+		)
 
 
-func _add_body(level: Node, body: PhysicsBody3D, shape: Shape3D) -> PhysicsBody3D:
-	var holder := CollisionShape3D.new()
-	holder.shape = shape
-	body.add_child(holder)
-	level.add_child(body)
-	return body
+# The game's part: bodies move, and the camera turns once in 12 s.
+func _take_frame() -> void:
+	_frame += 1
+	for mover in _levels.movers:
+		mover.position.x += 0.05 * cos(_frame / 30.0)
+	_levels.camera.rotate_y(TAU / 720)
+	# Godot would emit this if it drew.
+	RenderingServer.frame_pre_draw.emit()
+	await process_frame
 
 
-func _time_world(world: VoleryWorld3D, side: String) -> void:
-	world.set_process_internal(false)
-	var times := []
-	for frame in FRAMES:
-		for mover in _movers:
-			mover.position.x += 0.05 * cos(frame / 30.0)
-		var start := Time.get_ticks_usec()
-		world._take_frame(DT)
-		times.append(Time.get_ticks_usec() - start)
-		if world.in_background:
-			OS.delay_msec(10)  # the rest of the game's frame
-		await process_frame
-	var flock: VoleryFlock3D = world.get_child(0)
-	var neighbors := 0
-	for at in flock.get_positions().slice(0, 500):
-		neighbors += flock.find_within(at, flock.species.vision_radius).size() - 1
-	_print_row(side, times, neighbors / 500.0)
+func _mean_of_all_threads(least_milliseconds: float) -> float:
+	var start := _process_milliseconds()
+	var frames := 0
+	while _process_milliseconds() - start < least_milliseconds:
+		for i in 120:
+			await _take_frame()
+		frames += 120
+	return (_process_milliseconds() - start) / frames
 
 
-# It starts from the flocks that Volery has formed.
-func _time_grid(flock: VoleryFlock3D) -> void:
+func _slow_frame_of_main_thread() -> float:
+	var times: Array[float] = []
+	for i in FRAMES_FOR_PERCENTILE:
+		var start := _thread_milliseconds()
+		await _take_frame()
+		times.append(_thread_milliseconds() - start)
+	times.sort()
+	return times[int(0.95 * times.size())]
+
+
+# The milliseconds of a step of `uniform-3d` on one thread, in the best of many turns.
+func _plain_step(boids: int) -> float:
+	var output := []
+	var turns := maxi(roundi(3e5 / boids), 5)
+	var flags := "bench uniform-3d --threads 1 --boids %d --turns %d" % [boids, turns]
+	OS.execute("volery", flags.split(" "), output)
+	return float(output[0].get_slice("\nuniform-3d", 1).split(" ", false)[0]) * boids / 1e6
+
+
+# It starts from the flocks that Volery has formed, and knows no colliders.
+func _grid_frame(flock: VoleryFlock3D) -> float:
+	const FRAMES := 3
 	var grid := Grid.new()
 	grid.radius = flock.species.vision_radius
 	grid.positions = flock.get_positions()
@@ -122,19 +133,28 @@ func _time_grid(flock: VoleryFlock3D) -> void:
 	var multimesh := MultiMesh.new()
 	multimesh.transform_format = MultiMesh.TRANSFORM_3D
 	multimesh.instance_count = flock.count
-	var times := []
-	for frame in 20:
-		var start := Time.get_ticks_usec()
-		grid.step(DT)
+	var start := _thread_milliseconds()
+	for frame in FRAMES:
+		grid.step(FRAME)
 		grid.draw(multimesh)
-		times.append(Time.get_ticks_usec() - start)
-	_print_row("A grid in GDScript, with no colliders", times, grid.neighbors / float(flock.count))
+	return (_thread_milliseconds() - start) / FRAMES
 
 
-func _print_row(side: String, microseconds: Array, neighbors: float) -> void:
-	microseconds.sort()
-	var at := func(share: float) -> float:
-		return microseconds[int(share * microseconds.size())] / 1000.0
-	print(
-		"| %s | %.0f | %s | %.2f | %.2f |" % [_case, neighbors, side, at.call(0.5), at.call(0.95)]
-	)
+func _process_milliseconds() -> float:
+	var line := FileAccess.open("/proc/self/stat", FileAccess.READ).get_line()
+	var fields := line.get_slice(") ", 1).split(" ")
+	var all := 10.0 * (fields[11].to_int() + fields[12].to_int())
+	for thread in _threads_left_out:
+		all -= _milliseconds_of("/proc/self/task/" + thread)
+	return all
+
+
+# The kernel brings this figure up to date only when the thread sleeps.
+func _thread_milliseconds() -> float:
+	OS.delay_usec(1)
+	return _milliseconds_of("/proc/thread-self")
+
+
+func _milliseconds_of(thread: String) -> float:
+	var file := FileAccess.open(thread + "/schedstat", FileAccess.READ)
+	return file.get_line().get_slice(" ", 0).to_int() / 1e6 if file else 0.0
