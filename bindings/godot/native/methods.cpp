@@ -31,11 +31,19 @@ Variant texts_of(const std::vector<std::string>& lines) {
   return variant_of(Value::List(lines.begin(), lines.end()));
 }
 
+/// The engine keeps poses from their first read on. Without this, the first boids to be born or to
+/// come into view would stand still for a step.
+void keep_poses(World& world) {
+  std::vector<float> animation(4 * (world.count() + 1));
+  world.read({.capacity = world.count(), .any_order = true}, {.animation = {animation.data()}});
+}
+
 Variant start(Host& host, Arguments given) {
   Scene scene;
   apply(scene, given[0]);
   host.running = World(
       scene, {.threads = static_cast<int>(std::clamp<std::int64_t>(given[1].whole(), 0, 1024))});
+  keep_poses(host.world());
   return true;
 }
 
@@ -254,6 +262,7 @@ Variant load(Host& host, Arguments given) {
   World loaded = host.world();
   loaded.restore(given[0].packed<const std::byte>(kBytes));
   loaded.set_scene(host.world().scene());
+  keep_poses(loaded);
   host.running = std::move(loaded);
   return true;
 }

@@ -158,3 +158,13 @@ func test_observers_are_imported_and_exported_but_cameras_are_not():
 		file = "user://out.toml"
 		same(world.export_scene(file), OK)
 		world.free()
+
+
+func test_the_first_boid_to_be_born_arrives_at_its_speed():
+	var flock = _flock_in({"dt": 0.1}, {"count": 0, "species": loners({"speed_min": 3.0})})
+	made(VoleryEmitter3D.new(), {"position": Vector3(0, 12, 0), "rate": 10.0}, flock)
+	await frames(7)
+	var before = flock.get_positions()[0]
+	await frames(3)
+	near(flock.get_positions()[0] - before, flock.get_boid(0).velocity * 3 / 60)
+	check(flock.get_boid(0).velocity.length() >= 2.9)
