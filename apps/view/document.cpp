@@ -96,6 +96,7 @@ void Document::watch() {
 }
 
 void Document::tell_warnings() {
+  if (std::exchange(warned_reads_, studio.reads()) == studio.reads()) return;
   if (studio.world().steps() == 0) warnings_.clear();
   for (const std::string& warning : studio.world().warnings()) {
     if (std::find(warnings_.begin(), warnings_.end(), warning) != warnings_.end()) continue;

@@ -82,6 +82,7 @@ class Document {
   std::optional<Stamp> loaded_, seen_;
   cli::Stopwatch since_look_;
   std::vector<std::string> warnings_;
+  std::uint64_t warned_reads_ = 0;  ///< There are no new warnings until the studio has read again.
   std::optional<std::string> may_replace_;
 
   /// The version of the scene that is in a file, and the one that a quit has warned of.

@@ -150,8 +150,12 @@ void Window::listen() {
   glfwSetWindowUserPointer(window_, this);
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int code, int action, int mods) {
     std::deque<Event>& events = owner_of(window).events_;
+    // Dear ImGui learns only in a later frame that Enter has ended the typing.
+    bool& has_entered = owner_of(window).has_entered_;
+    has_entered = ImGui::GetIO().WantTextInput &&
+                  (has_entered || (key == GLFW_KEY_ENTER && action == GLFW_PRESS));
     if (action == GLFW_PRESS || (action == GLFW_REPEAT && key == GLFW_KEY_RIGHT && events.empty()))
-      if (!ImGui::GetIO().WantTextInput || key == GLFW_KEY_ENTER || (mods & GLFW_MOD_CONTROL) != 0)
+      if (!ImGui::GetIO().WantTextInput || has_entered || (mods & GLFW_MOD_CONTROL) != 0)
         events.push_back({Keystroke{code_of_letter(key, code), (mods & GLFW_MOD_CONTROL) != 0,
                                     (mods & GLFW_MOD_SHIFT) != 0}});
   });
@@ -162,6 +166,7 @@ void Window::listen() {
     Window& owner = owner_of(window);
     if (button >= static_cast<int>(owner.buttons_.size())) return;
     const bool control = (mods & GLFW_MOD_CONTROL) != 0;
+    owner.has_entered_ = false;
     // Queue a drag to the release position first, and the release itself a frame later.
     if (action == GLFW_RELEASE) owner.events_.push_back({{}, button, true, control, owner.cursor_});
     owner.events_.push_back({{}, button, action == GLFW_PRESS, control, owner.cursor_});

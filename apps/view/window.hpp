@@ -58,7 +58,7 @@ class Window : draw::Pinned {
   draw::vec2 cursor_{};
   draw::vec2 scaling_{};  ///< The scale and the density that the style was made for.
   std::array<bool, 3> buttons_{};
-  bool replayed_click_ = false, is_closed_ = false;
+  bool replayed_click_ = false, is_closed_ = false, has_entered_ = false;
   double frame_began_ = 0;
   int busy_frames_ = 0;  ///< How many more frames come without waiting for an event.
   std::optional<Keystroke> keystroke_;

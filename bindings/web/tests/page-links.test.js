@@ -117,9 +117,10 @@ test("an error or a notice stays until it is untrue", async (t) => {
 
 test("a file is found whatever its quotes and case, and outlasts failed loads", async (t) => {
   const page = await open(t, SMALL);
-  const toml =
-    "world.size = [9, 9, 9] # Anna's\nspecies.a.count = 3\nobstacles.a.file = \"Anna's rock.obj\"\n" +
-    "obstacles.b.file = 'rock.obj'";
+  const toml = `world.size = [9, 9, 9] # Anna's
+    species.a.count = 3
+    obstacles.a.file = "Anna's rock.obj"
+    obstacles.b.file = 'rock.obj'`;
   await load(page, "rocks.toml", toml, ["Anna's rock.obj", TRIANGLE], ["Rock.OBJ", TRIANGLE]);
   await reads(page, "#count", "3");
   await addressMatches(page, /kept/);
