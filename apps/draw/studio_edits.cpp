@@ -89,6 +89,7 @@ void Studio::redo() {
 void Studio::set_lowering(const Lowering& lowering) {
   run(document(), lowering, Counts::kAbsolute);
   fitted_count_ = total_count(running_scene());
+  step_milliseconds_ = {};
   scene_changed();
 }
 
@@ -107,7 +108,7 @@ Lowering Studio::refitted_for(const Scene& scene) {
   if (std::abs(total_count(lowering_.applied_to(scene)) - fitted_count_) <=
       kSlack * fitted_count_ + kFewBoids)
     return lowering_;
-  const Lowering lowering = fit_to_device(scene, true);
+  Lowering lowering = fit_to_device(scene, true);
   fitted_count_ = total_count(lowering.applied_to(scene));
   return lowering;
 }

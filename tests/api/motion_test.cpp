@@ -71,7 +71,8 @@ Vec3f shaded(const Instance& boid, Vec3f vertex, float interpolation, MatrixLayo
 float phase_gap(float a, float b) { return std::abs(std::remainder(a - b, 1.F)); }
 
 /// Two species that turn hard, at 10 steps a second, in a box of 40 a side.
-World swirling(int dimensions, const char* edges, int count = 301, Options options = on("auto")) {
+World swirling(int dimensions, const char* edges, int count = 301,
+               const Options& options = on("auto")) {
   Scene scene = Scene::from_text(R"(
     world.dt = 0.1
     species.a = { turbulence.weight = 30, look.beat = 14 }

@@ -39,7 +39,11 @@ function shown(value: Value): string {
 
 function textInputs(key: Key, change: Change): Inputs {
   const field = make("input", { type: "text", spellcheck: false, autocomplete: "off" });
-  field.onchange = () => change(() => readTyped(field.value, key.type), true);
+  field.onchange = () => {
+    const isErased = field.value.trim() === "" && ["number", "whole"].includes(key.type);
+    if (isErased) field.value = field.defaultValue;
+    else change(() => readTyped(field.value, key.type), true);
+  };
   return {
     field,
     update(value, forced) {

@@ -4,6 +4,7 @@ import {
   type Answer,
   type Asked,
   type Change,
+  type History,
   type Link,
   MOST,
   type Prelude,
@@ -50,9 +51,9 @@ export class Flock {
   }
 
   /** Gives the scene's warnings. If it fails, the old scene stays. */
-  open(link: Link, prelude?: Prelude): Promise<string[]> {
+  open(link: Link, prelude?: Prelude, history?: History): Promise<string[]> {
     if (this.#stuck()) this.remote.startOver(() => (this.#blank = true), false);
-    return this.remote.call("open", link, prelude).then(
+    return this.remote.call("open", link, prelude, history).then(
       (warnings) => {
         Object.assign(this, { source: link.source, mayLower: true });
         this.#blank = false;

@@ -87,7 +87,9 @@ export class Lesson {
     this.#number = number;
     this.#describe(step);
     this.update();
-    if (entering) find("button", "lesson-next").focus({ preventScroll: true });
+    if (!entering) return;
+    document.querySelector<HTMLInputElement>('[name="tool"]')?.click();
+    find("button", "lesson-next").focus({ preventScroll: true });
   }
 
   /** Puts the lesson away, and leaves the scene as it is. */
@@ -123,9 +125,9 @@ export class Lesson {
   }
 
   #describe(step: Step): void {
-    const chapter = STEPS.filter((other) => other.chapter === step.chapter);
     document.body.classList.add("learning");
-    find("p", "lesson-place").textContent = `${chapter.indexOf(step) + 1} of ${chapter.length}`;
+    find("p", "lesson-place").textContent = `${this.#number} of ${STEPS.length}`;
+    find("aside", "panel").scrollTop = 0;
     find("p", "lesson-chapter").textContent = step.chapter;
     find("h2", "lesson-title").textContent = step.title;
     find("p", "lesson-text").textContent = step.text;

@@ -3,7 +3,7 @@ import type { Flock } from "./flock.js";
 import type { Lesson } from "./lesson.js";
 import { type Address, fitsLink, type Kept, readAddress, writeAddress } from "./link.js";
 import { complain, state, withdraw } from "./notice.js";
-import { messageOf, type Source } from "./protocol.js";
+import { type History, messageOf, type Source } from "./protocol.js";
 import { fetchKept, keep } from "./shelf.js";
 import { aboutScene } from "./words.js";
 
@@ -23,6 +23,8 @@ export class Navigation {
   #written: string | undefined;
   #writtenAt = -Infinity;
   #opening = 0;
+  /** The scene that the lesson has interrupted. */
+  #interrupted: { hash?: string; history?: History } = {};
 
   constructor(
     private readonly flock: Flock,
@@ -108,10 +110,19 @@ export class Navigation {
   }
 
   async #show(address: Address): Promise<void> {
-    if (address.lesson !== undefined) return this.lesson.show(address.lesson).then(withdrawStale);
+    if (address.lesson !== undefined) {
+      if (!this.lesson.running)
+        this.#interrupted = { hash: this.hash, history: this.flock.asked?.history };
+      return this.lesson.show(address.lesson).then(withdrawStale);
+    }
+    const resumes = this.lesson.running && writeAddress(address) === this.#interrupted.hash;
     const source = "kept" in address.source ? await this.#fetch(address.source) : address.source;
     if (!source) return;
-    await this.flock.open({ ...address, source });
+    await this.flock.open(
+      { ...address, source },
+      undefined,
+      resumes ? this.#interrupted.history : undefined,
+    );
     this.lesson.close();
     withdrawStale();
     this.#written = undefined;

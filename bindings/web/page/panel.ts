@@ -50,7 +50,6 @@ function keepFocus(folds: HTMLElement, rebuild: () => void): void {
 export class Panel {
   #controls: [path: string, control: Control][] = [];
   #layout = "";
-  #refused = "";
   #source: Source | undefined;
   readonly #open = new Set<string>();
   readonly #picker = find("select", "species");
@@ -169,9 +168,8 @@ export class Panel {
       const done = this.flock.set(path, read());
       if (isTyped) this.flock.beginGesture();
       await done;
-      if (this.#refused === path) withdraw("value");
+      withdraw("value");
     } catch (error) {
-      this.#refused = path;
       complain("value", aboutValue(messageOf(error), this.flock.asked?.keys ?? []));
     }
     if (this.flock.remote.isSetting(path)) return;

@@ -34,7 +34,7 @@ const NUMBER_LISTS = ["vector", "numbers", "number_or_vector", "number_or_range"
  * thousands marked. A whole one has no decimals.
  */
 export function readTyped(text: string, type: string): Value {
-  const word = text.trim();
+  const word = text.trim().replace(/°$/, "");
   const entries = word.split(",").map((entry) => entry.trim());
   if (NAME_LISTS.includes(type) && !/^["[]/.test(word)) return entries.filter(Boolean);
   // Where one number would do too, "1,5" is a number with a decimal comma.

@@ -4,7 +4,10 @@ import type { Key } from "./protocol.js";
 
 /** "Vision radius" for `vision.radius`, and "Cohesion" for `cohesion.weight`. */
 export function titleOf(within: string): string {
-  const words = within.replace(/^look\.|\.weight$/, "").replace(/[._]/g, " ");
+  const words = within
+    .replace(/^lod\./, "level of detail ")
+    .replace(/^look\.|\.weight$/, "")
+    .replace(/[._]/g, " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
@@ -16,7 +19,7 @@ function withPlainLimits(message: string): string {
   return message
     .replace(/from 1e-9 to 1e9/g, "above 0")
     .replace(/from 0 to 1e9/g, "of 0 or more")
-    .replace(/ from -1e9 to 1e9/g, "")
+    .replace(/(, each)? from -1e9 to 1e9/g, "")
     .replace(/\b1e(\d)\b/g, (number) => withCommas(Number(number)));
 }
 
@@ -26,6 +29,9 @@ export function aboutValue(message: string, keys: Key[]): string {
   // The longer first, since a path may begin with another.
   for (const { path, within } of [...keys].sort((a, b) => b.path.length - a.path.length))
     plain = plain.replaceAll(`${path} = `, `${titleOf(within)} `).replaceAll(path, titleOf(within));
+  plain = plain
+    .replace(/ of species\.(\S+)/, " of $1")
+    .replace(/names \S+ \S.*, which is not.*/, "$&. Put commas between names");
   // Where the value is beyond those limits, they have to be named.
   return sentence(/not -?\d{10}|not -?[\d.]+e/.test(plain) ? plain : withPlainLimits(plain));
 }
@@ -41,6 +47,7 @@ export function aboutScene(message: string, name: string): string {
         /this build of Volery reads only .*/,
         "this page reads only .obj meshes. Save it as one",
       )
+      .replace(/not valid TOML: (Error while parsing [^:]*: )?/, "this isn't written as a scene: ")
       .replace(/^scene: /, `In ${name}, `)
       .replace(/\(scene:(\d+)\)/g, "(line $1)")
       .replace(/(^|\s)\/(?:[^\s/]+\/)*(?=[^\s/]+\.\w+\b)/g, "$1"),

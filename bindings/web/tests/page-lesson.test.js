@@ -88,6 +88,9 @@ test("Leave gives the user's scene back, after a double click or a broken link",
   await button(page, "Leave").click();
   await reads(page, "#count", "400");
   assert.equal(await page.getByLabel("Cohesion, as a number").inputValue(), "3.5");
+  await button(page, "Undo").click();
+  await settled(page);
+  assert.notEqual(await page.getByLabel("Cohesion, as a number").inputValue(), "3.5");
 });
 
 test("the index is drawn only in its steps, and the hawk leaves the sliders", async (t) => {
