@@ -214,8 +214,8 @@ export const STEPS: Step[] = [
     title: "A wave of panic",
     text:
       "Only the birds beside the hawk can see it. The others take fright, in orange, when enough " +
-      "of their neighbors do, and the news outruns the hawk. Raise Follows, the share it takes, and " +
-      "the wave dies out.",
+      "of their neighbors do, and the news outruns the hawk. Follows is the share that it takes. " +
+      "Raise it, and the wave dies out.",
     toml: PANIC,
     prelude: { seconds: 4.3, changes: [] },
     keys: ["species.boid.triggers.panic.follows", "species.boid.triggers.panic.delay"],
