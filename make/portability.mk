@@ -85,7 +85,8 @@ test-debian-bookworm test-debian-trixie: test-debian-%:
 test-tsan:
 	@$(INSTALL) $(BUILD_PACKAGES) googletest clang-16 libclang-rt-16-dev
 	$(call check,tests/portability,$(CLANG) -DCMAKE_C_FLAGS=-fsanitize=thread \
-	  -DCMAKE_CXX_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1' -DONLY='*HostsJobs*:ThreadPool*')
+	  -DCMAKE_CXX_FLAGS=-fsanitize=thread -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1' \
+	  -DONLY='*HostsJobs*:*Stepping*:ThreadPool*')
 
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all
 # The C examples call into C++, so they need its runtime and the checks that go with it.

@@ -7,12 +7,14 @@ namespace volery {
 /// What the scenes of same_bits_test.cpp come to. Any change of the arithmetic changes them.
 struct GoldenHashes {
   std::uint64_t flocks, fauna;
+  std::uint64_t frames = 0;  ///< Of the level of detail, with steps ahead of time. 0.1.0 has none.
 
   bool operator==(const GoldenHashes&) const = default;
 };
 
 /// These may change only while CHANGELOG.md calls this version unreleased. release_test.cpp holds
 /// them to that.
-inline constexpr GoldenHashes kGoldenHashes{2190597841775140931U, 1331505282128504622U};
+inline constexpr GoldenHashes kGoldenHashes{2190597841775140931U, 1331505282128504622U,
+                                            17824709109057995278U};
 
 }  // namespace volery

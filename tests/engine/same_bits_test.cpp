@@ -249,5 +249,35 @@ TEST(SameBits, TheGoldenHashOfFaunaHoldsOnEveryTarget) {
         << target;
 }
 
+/// The observer flies across the world, and the host reads poses while the next step is under way.
+std::uint64_t run_with_lod(int dimensions, const Options& options, const char* stepping) {
+  Scene scene = busy_scene(dimensions, 1500);
+  const double side = scene.get("world.size").list()[0].number();
+  for (const std::string& name : scene.names("species")) {
+    scene.set("species." + name + ".lod.near", side / 4);
+    scene.set("species." + name + ".lod.far", side / 2);
+  }
+  World world(scene, options);
+  world.set_stepping(stepping);
+  std::vector<float> matrices;
+  for (int step = 0; step < 30; ++step) {
+    world.set("observers.eye.at", Value::List(dimensions, side * step / 32));
+    world.step();
+    matrices.resize(16 * world.count());
+    world.read({.capacity = world.count(), .matrices = {matrices.data()}});
+  }
+  return hash_of(world);
+}
+
+TEST(SameBits, TheGoldenHashOfFramesHoldsWithAnyStepping) {
+  for (const std::string& target : simd_targets())
+    EXPECT_EQ(
+        run_with_lod(2, on(target, 2), "background") + run_with_lod(3, on(target, 2), "background"),
+        kGoldenHashes.frames)
+        << target;
+  EXPECT_EQ(run_with_lod(2, on("auto"), "sliced") + run_with_lod(3, on("auto"), "sliced"),
+            kGoldenHashes.frames);
+}
+
 }  // namespace
 }  // namespace volery
