@@ -6,8 +6,7 @@ namespace volery {
 
 Id World::add(std::span<const Boid> boids) {
   const DefaultFloats floats;
-  // The ids that this returns have to hold in the result too.
-  if (pipeline_ && !pipeline_->reserve_ids(*engine_)) pipeline_->drop_step();
+  if (pipeline_) pipeline_->reserve_ids(*engine_);
   const Id first = add_boids(*engine_, boids);
   if (pipeline_) pipeline_->record(*engine_, boids.size(), [&] { return replay::add(boids); });
   return first;

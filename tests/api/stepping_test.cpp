@@ -75,6 +75,19 @@ TEST_P(Stepping, AnEditShowsAtOnceAndLasts) {
   }
 }
 
+TEST_P(Stepping, BirthsInTheStepUnderWayCountTowardANewCountAndTakeTheirIdsFirst) {
+  const Scene scene = stocked_pond("emitters.nest = { rate = 48, limit = 1000 }");
+  World world = start(scene), plain(scene, on("auto"));
+  world.step();
+  plain.step(2);
+  for (World* each : {&world, &plain}) {
+    each->set("species.fish.count", 320);
+    EXPECT_EQ(each->add(std::vector<Boid>{{.position = {5, 5, 5}}}), 320U);
+  }
+  world.step();
+  EXPECT_EQ(hash_of(world), hash_of(plain));
+}
+
 TEST_P(Stepping, AnEditOfABoidThatDiesMeanwhileIsPassedOver) {
   World world = start(stocked_pond());
   world.set("sinks.pit.radius", 0);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "world/behavior/sensing.hpp"
+#include "world/edit/boid_edits.hpp"
 #include "world/edit/model_edits.hpp"
 #include "world/pose/poses.hpp"
 #include "world/step/step.hpp"
@@ -127,11 +128,16 @@ void Pipeline::record(Engine& front, std::size_t boids, FunctionRef<Replay()> ma
   }
 }
 
-bool Pipeline::reserve_ids(Engine& front) {
-  if (!job_ || !may_use_ids_ || !catch_up(front)) return true;
+void Pipeline::reserve_ids(Engine& front) {
+  if (!job_ || !may_use_ids_ || !catch_up(front)) return;
   const std::uint64_t next = result_->unsettled().boids.ids().next_id();
-  front.unsettled().boids.skip_ids_to(next);
-  return next == front.unsettled().boids.ids().next_id();
+  // The step's births fill a part of a new count, so the front may have spawned too many for it.
+  const IdTable& ids = front.unsettled().boids.ids();
+  std::vector<Id> surplus;
+  for (std::size_t rank = ids.size(); rank > 0 && ids.at(rank - 1) >= next; --rank)
+    surplus.push_back(ids.at(rank - 1));
+  if (!surplus.empty()) remove_boids(front, surplus);
+  front.unsettled().boids.set_next_id(next);
 }
 
 Engine& Pipeline::latest(Engine& front) {

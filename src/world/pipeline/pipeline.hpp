@@ -31,8 +31,7 @@ class Pipeline {
 
   /// Comes before an edit that may spawn boids, so that they get ids which the step under way
   /// leaves free. It waits for that step only if it can give out any.
-  /// It returns false if the front has given out ids that the result hasn't, as it may for a count.
-  bool reserve_ids(Engine& front);
+  void reserve_ids(Engine& front);
 
   /// Says that an edit has spawned as many boids as a count lacked, which deaths may change.
   void note_recount() { may_use_ids_ = may_use_ids_ || may_kill_; }

@@ -86,7 +86,7 @@ class FlockStore {
   /// Makes sure that there are ids and memory for more boids, or throws.
   void reserve_ids(std::size_t more, int dimensions);
 
-  void skip_ids_to(std::uint64_t next_id) { ids_.skip_to(next_id); }
+  void set_next_id(std::uint64_t next_id) { ids_.set_next_id(next_id); }
 
   /// Adds a boid that is all zero. Its id must be above all earlier ones.
   BoidLocation append(std::uint32_t species, std::uint32_t id);

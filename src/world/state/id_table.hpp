@@ -52,8 +52,8 @@ class IdTable {
   /// The id that the next boid gets. Ids are never reused.
   std::uint64_t next_id() const { return next_id_; }
 
-  /// Leaves the ids below this one unused.
-  void skip_to(std::uint64_t next_id) { next_id_ = std::max(next_id_, next_id); }
+  /// Takes a number above all living ids.
+  void set_next_id(std::uint64_t next_id) { next_id_ = next_id; }
 
   /// Leaves out the lookup tables, which are made again when they are needed.
   void copy_from(const IdTable& other);
