@@ -43,6 +43,7 @@ std::vector<std::string> other_species(const Scene& scene, const std::string& pa
 std::vector<std::string> names_for(const Scene& scene, const std::string& path) {
   std::vector<std::string> tables{item_of(path) + ".states"}, names;
   if (path.ends_with(".perches")) tables = {"perches"};
+  if (path.starts_with("perches.")) tables = {"obstacles"};
   if (path.ends_with(".species") || path.ends_with(".with")) tables = {"species"};
   if (path.ends_with(".near") || path.ends_with(".far")) {
     tables = {"species", "goals", "obstacles"};

@@ -50,7 +50,8 @@ struct RouteSample {
 };
 
 /// Samples a goal's flow field at each point, for the first of the species' states that it pulls.
-/// The result is empty if the goal has no route or doesn't pull the species.
+/// For walkers it samples the floor under each point. The result is empty if the goal has no route
+/// or doesn't pull the species.
 VOLERY_API std::vector<RouteSample> sample_route(World& world, std::string_view goal,
                                                  std::uint32_t species,
                                                  std::span<const Vector> points);

@@ -103,16 +103,17 @@ std::vector<RouteSample> sample_route(World& world, std::string_view goal, std::
   const std::span<const Role> roles = engine.model().species[species].roles();
   const auto pulled = std::find_if(roles.begin(), roles.end(),
                                    [&](const Role& role) { return target.species[role.index]; });
-  if (!target.route.signposts || pulled == roles.end()) return {};
+  const GoalRoutes* routes = engine.unsettled().goals.routes(engine.model().goals[index]);
+  if (!routes || pulled == roles.end()) return {};
   const SolidSet solids = view.solids.stopping(pulled->index);
+  const bool walks = pulled->gait == Gait::kWalk && view.bounds.dimensions == 3;
   std::vector<RouteSample> samples(checked.size());
   for (std::size_t i = 0; i < checked.size(); ++i) {
-    const Vec3f point = view.bounds.wrapped(checked[i]);
-    const RouteView::Advice advice = target.route.advice_at(Vec3d(point), solids);
-    if (advice.kind == RouteView::Advice::kDetour) samples[i] = {advice.direction.at, true};
-    if (advice.kind == RouteView::Advice::kStraight)
-      samples[i].direction =
-          Vec3f(unit(view.bounds.nearest_image(Vec3d(target.position - point)))).at;
+    Vec3d point(view.bounds.wrapped(checked[i]));
+    if (walks) point[1] = support_under(solids, point).height + lift_of(solids, *pulled, point);
+    const RouteView::Advice advice =
+        routes->advice_at(pulled->index, point, Vec3d(target.position), solids);
+    samples[i] = {advice.direction.at, advice.kind == RouteView::Advice::kDetour};
   }
   return samples;
 }
@@ -131,7 +132,15 @@ std::vector<Vector> perch_spots(const World& world, std::string_view perch) {
   const Perch* found =
       perch.starts_with(kSection) ? find_named(perches, perch.substr(kSection.size())) : nullptr;
   if (!found) refuse_path(perches, perch, "perch", kSection);
-  return to_vectors(found->spots);
+  if (found->on.empty()) return to_vectors(found->spots);
+  const DefaultFloats floats;
+  const WorldState& state = WorldAccess::engine(world).settled();
+  const Perches current({*found}, &state.solids, state.perches);
+  std::vector<Vector> spots;
+  spots.reserve(current.spots());
+  for (std::uint32_t spot = 0; spot < current.spots(); ++spot)
+    spots.push_back(current.place(spot).at);
+  return spots;
 }
 
 TriangleMesh collision_mesh(const World& world, std::string_view solid) {

@@ -21,7 +21,8 @@ enum class Purpose : std::uint8_t {
   kNoise,
   kTrigger,
   kLook,
-  kDiffusion
+  kDiffusion,
+  kApproach
 };
 
 /// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).

@@ -1,4 +1,4 @@
-// Looks up the path to a goal in the goal's route grid.
+// Looks up the path to a goal in the goal's routes.
 #if defined(VOLERY_ROUTE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_ROUTE_INL
 #undef VOLERY_ROUTE_INL
@@ -12,10 +12,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
+/// Takes the advice of a route for some lanes, one at a time. `path.routed` may hold others.
+template <int D, class Advise>
+VOLERY_INLINE void take_advice(const Packet<D>& packet, LaneBits lanes, PathToGoal<D>& path,
+                               const Advise& advise) {
+  if (lanes == 0) return;
+  const SolidSet solids = packet.world.solids.stopping(packet.role_index());
+  const LaneArrays<D> positions(packet.position);
+  LaneArrays<D> directions(path.direction);
+  LaneFloats lengths{};
+  store(path.length, lengths.data());
+  LaneBits routed = bits_of(path.routed);
+  for_each_lane(lanes, [&](std::uint32_t i) {
+    const RouteView::Advice advice = advise(Vec3d(positions.get(i)), solids);
+    if (advice.kind >= RouteView::Advice::kStraight) routed |= 1U << i;
+    if (advice.direction == Vec3f{}) return;
+    directions.set(i, advice.direction);
+    lengths[i] = std::max(lengths[i], advice.length);
+  });
+  path = {directions.vectors(), load(lengths.data()), lanes_of(routed)};
+}
+
 /// Replaces the straight path with the route's, for the lanes that have a route and no line of
 /// sight to the goal.
 template <int D>
-HWY_NOINLINE void follow_route(const Packet<D>& packet, const GoalView& goal, Mask lanes,
+VOLERY_INLINE void follow_air_route(const Packet<D>& packet, const GoalView& goal, Mask lanes,
                                PathToGoal<D>& path) {
   const RouteView& route = goal.route;
   const RouteGrid& grid = route.grid;
@@ -49,22 +70,21 @@ HWY_NOINLINE void follow_route(const Packet<D>& packet, const GoalView& goal, Ma
           select(detours, Max(GatherIndex(kFloats, route.lengths, cell), path.length), path.length);
   }
 
-  const LaneBits unsure = bits_of(AndNot(sees_center, lanes));
-  if (unsure == 0) return;
-  const SolidSet solids = packet.world.solids.stopping(packet.role_index());
-  const LaneArrays<D> positions(packet.position);
-  LaneArrays<D> directions(path.direction);
-  LaneFloats lengths{};
-  store(path.length, lengths.data());
-  LaneBits routed = bits_of(path.routed);
-  for_each_lane(unsure, [&](std::uint32_t i) {
-    const RouteView::Advice advice = route.advice_at(Vec3d(positions.get(i)), solids);
-    if (advice.kind >= RouteView::Advice::kStraight) routed |= 1U << i;
-    if (advice.kind != RouteView::Advice::kDetour) return;
-    directions.set(i, advice.direction);
-    lengths[i] = std::max(lengths[i], advice.length);
-  });
-  path = {directions.vectors(), load(lengths.data()), lanes_of(routed)};
+  take_advice(packet, bits_of(AndNot(sees_center, lanes)), path,
+              [&](Vec3d point, const SolidSet& solids) { return route.advice_at(point, solids); });
+}
+
+template <int D>
+HWY_NOINLINE void follow_route(const Packet<D>& packet, const GoalView& goal, Mask lanes,
+                               PathToGoal<D>& path) {
+  for (const GroundRoute& route : goal.ground_routes) {
+    if (!route.roles()[packet.role_index()]) continue;
+    return take_advice(packet, bits_of(lanes), path, [&](Vec3d point, const SolidSet& solids) {
+      return route.field().advice_at(point, Vec3d(goal.position), solids);
+    });
+  }
+  if constexpr (D == 3)
+    if (goal.route.signposts) follow_air_route(packet, goal, lanes, path);
 }
 
 }  // namespace volery::HWY_NAMESPACE

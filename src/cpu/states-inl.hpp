@@ -67,8 +67,8 @@ VOLERY_INLINE void hold_steering(const Packet<D>& packet, Vectors<D> acceleratio
   packet.put(packet.max_speed, role.held_max_speeds);
 }
 
-/// Integrates airborne boids, and walkers in 2D. For the others it writes only the desired
-/// velocity, from which their gait completes the step.
+/// Integrates airborne boids, and walkers in 2D. For the others it writes the desired
+/// velocity and, in place of a position, their route's direction. Their gait completes the step.
 template <int D>
 HWY_NOINLINE void move_by_footing(Packet<D>& packet, Vectors<D> acceleration) {
   if (packet.world.holds_steering) return hold_steering(packet, acceleration);
@@ -81,8 +81,12 @@ HWY_NOINLINE void move_by_footing(Packet<D>& packet, Vectors<D> acceleration) {
     integrated = And(integrated, lanes_with(role.footings, packet.first, kAirborne));
   const Mask by_gait = AndNot(integrated, packet.used);
   if (any(by_gait)) {
-    const Vectors<D> desired = new_velocity(packet, acceleration);
-    for (int k = 0; k < D; ++k) packet.put(desired[k], role.next_velocities[k]);
+    const Vectors<D> desired = feasible_velocity(packet, acceleration);
+    const Vectors<D> route = masked(packet.goal_pull.routed, packet.goal_pull.direction);
+    for (int k = 0; k < D; ++k) {
+      packet.put(desired[k], role.next_velocities[k]);
+      packet.put(route[k], role.next_positions[k]);
+    }
     packet.used = AndNot(by_gait, packet.used);
   }
   if (any(packet.used)) move_among_solids(packet, acceleration);

@@ -8,7 +8,9 @@
 
 #include <hwy/cache_control.h>
 
+#include "cpu/contacts-inl.hpp"
 #include "cpu/kernels-inl.hpp"
+#include "cpu/place_pursuit-inl.hpp"
 #include "cpu/route-inl.hpp"
 #include "cpu/solids-inl.hpp"
 #include "cpu/states-inl.hpp"
@@ -59,6 +61,10 @@ void StepKernels<D>::explain(const StepView& world, const SpeciesView& role, std
   Packet<D> packet(world, role, {slot, slot + 1});
   const Vision<D> vision(packet);
   steer(packet, vision.view(), total);
+  if (role.body.collides) {
+    const Vectors<D> free = new_velocity(packet, total.sum);
+    total.add((keep_bodies_apart(packet, free) - free) * broadcast(1 / world.dt), {"collides"});
+  }
   if (role.has(Trait::kDiffusion)) total.add(kick(packet) * broadcast(1 / world.dt), {"diffusion"});
   if (role.steering != Steering::kCouzin) vision.explain(trace);
   trace.acceleration = LaneArrays<D>(total.sum).get(0);

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "gait/support.hpp"
-
 namespace volery {
 
 Flier::Flier(const SolidSet& solids, const Role& role, double dt)
@@ -15,7 +13,7 @@ Flier::Flier(const SolidSet& solids, const Role& role, double dt)
       max_acceleration_(std::clamp(role.speed.ease, kSmallestValue, 2 * kLargestValue)),
       braking_distance_(
           std::max(role.speed.flight * role.speed.flight / max_acceleration_, kSmallestValue)),
-      max_grade_(steepest_grade(role)) {}
+      max_grade_(Stature::of(role, solids, {}).max_grade) {}
 
 /// Within this distance of its target, a braking boid is slow enough to stop in one step.
 double Flier::touch_distance(Vec3d point) const {
@@ -95,6 +93,10 @@ void Flier::take_off(BoidStep& boid) const {
 /// Returns the ground to land on. It skips anything that is too narrow to walk on, such as a wire.
 Support Flier::ground_under(Vec3d point, double lift) const {
   const Support under = support_under(solids_, point);
+  const Ground ground(solids_, Stature::of(role_, solids_, point));
+  if (const double low = point[1] - ground.body().chest(); under.height < low)
+    if (const std::optional<Foothold> over_gap = ground.straddle(point, low))
+      return {{over_gap->at[1], over_gap->grade}, over_gap->entry};
   if (!under.entry || under.entry->solid.terrain() ||
       point[1] - under.height > lift + braking_distance_)
     return under;
@@ -146,40 +148,15 @@ void Flier::glide(BoidStep& boid) const {
                 aside);
 }
 
-/// Returns the center of a body that sits at a spot: the spot itself, or a point on top of the
-/// solid that overlaps it.
-Vec3d Flier::rest_position_at(Vec3d spot) const {
-  const double lift = lift_of(solids_, role_, spot);
-  const Bounds& bounds = solids_.bounds;
-  if (!solids_.container(spot) && solids_.clearance(spot, lift) >= lift) return spot;
-  if (const Vec3d above = spot + kSkyward * (2 * lift);
-      bounds.dimensions == 3 && !solids_.container(above)) {
-    const Vec3f target = confine_to_world(
-        bounds,
-        level_part(spot) +
-            kSkyward * std::max(support_under(solids_, above, 3 * lift).height + lift, spot[1]));
-    if (!solids_.container(Vec3d(target))) return Vec3d(target);
-  }
-  return Vec3d(nearest_free_point(solids_, Vec3f(spot)).value_or(Vec3f(spot)));
-}
-
-/// Returns the direction to fly in. It tries an approach from above, then a straight one, and
-/// otherwise climbs over the obstacle.
-Vec3d Flier::approach_direction(Vec3d from, Vec3d to_target) const {
-  const bool flat = solids_.bounds.dimensions == 2;
-  const double headroom = std::max(solids_.bounds.high[1] - from[1] - to_target[1], 0.0);
-  const double above =
-      flat ? 0 : std::min({0.4 * length(level_part(to_target)), braking_distance_, headroom / 2});
-  const double lookahead = std::min(0.99 * length(to_target), 1.5 * braking_distance_);
-  std::optional<SolidSet::Contact> block;
-  for (const Vec3d direction : {unit(to_target + kSkyward * above), unit(to_target)}) {
-    block = solids_.first_contact({from, direction * lookahead, solids_.skin(from) / 1024});
-    if (!block) return direction;
-  }
-  const Vec3d normal = block->hit.normal;
-  const Vec3d over = flat ? perpendicular_to(normal) : across(kSkyward, normal);
-  return unit(across(unit(to_target), normal) + over * (flat ? 0.1 : 1.2) +
-              normal * (0.3 - block->hit.time));
+/// Returns the direction to a spot that is in sight. A boid comes from above where there is room.
+Vec3d Flier::approach_direction(Vec3d from, Vec3d target) const {
+  if (solids_.bounds.dimensions == 2) return unit(target - from);
+  const double headroom = std::max(solids_.bounds.high[1] - target[1], 0.0);
+  const Vec3d above = target + kSkyward * std::min({0.4 * length(level_part(target - from)),
+                                                    braking_distance_, headroom / 2});
+  const bool has_room =
+      has_line_of_sight(solids_, target, above) && has_line_of_sight(solids_, from, above);
+  return unit((has_room ? above : target) - from);
 }
 
 /// The highest speed from which it can still stop within a distance.
@@ -204,25 +181,55 @@ void Flier::seek(BoidStep& boid, Vec3d offset) const {
   fly(boid, direction * braking_speed(distance) - boid.velocity);
 }
 
-void Flier::fly_to_spot(BoidStep& boid, Vec3d spot) const {
-  const Vec3d target = rest_position_at(spot), to_target = target - boid.position;
-  const double distance = length(to_target), speed = length(boid.velocity);
-  if (distance <= touch_distance(target) && speed * dt_ <= 2 * touch_distance(target)) {
+// The nearer the boid is, the more of the spot's motion it shares. So it brakes in the perch's own
+// frame, however unevenly a host moves that.
+void Flier::follow_spot(BoidStep& boid, Vec3d target, Vec3d spot_shift) const {
+  constexpr double kMaxFrameTime = 0.1;  // seconds
+  const double share = std::clamp(2 - length(target - boid.position) / braking_distance_, 0.0, 1.0);
+  if (share == 0 || spot_shift == Vec3d{} ||
+      length(spot_shift) > 2 * top_speed() * std::max(dt_, kMaxFrameTime))
+    return;
+  boid.position = Vec3d(slide_toward(solids_, Vec3f(boid.position),
+                                     Vec3f(boid.position + spot_shift * share)));
+}
+
+bool Flier::fly_to_spot(BoidStep& boid, Vec3d target, Waypoints& waypoints) const {
+  const double distance = length(target - boid.position), speed = length(boid.velocity);
+  if (distance <= touch_distance(target) && speed * dt_ <= 2 * touch_distance(target) &&
+      has_line_of_sight(solids_, boid.position, target)) {
     boid.position = target;
     boid.velocity = {};
     boid.footing = kPerched;
-    return;
+    waypoints.count = 0;
+    return true;
   }
 
-  // Far from the spot the boid turns gently and keeps some of its own steering. Both fade as it
-  // gets closer.
-  const double top = top_speed();
-  const Vec3d wanted = approach_direction(boid.position, to_target) * braking_speed(distance);
-  const double lag = std::max(dt_, distance < 2 * speed ? distance / speed / 4 : 0.5);
-  const double steering_weight = std::clamp(distance / braking_distance_ / 2 - 0.5, 0.0, 1.0);
+  const auto point_after = [&](std::uint32_t count) {
+    return count == 0 ? target : target + waypoints.offsets[count - 1];
+  };
+  std::uint32_t count = 0;
+  while (count <= waypoints.count && !has_line_of_sight(solids_, boid.position, point_after(count)))
+    ++count;
+  if (count > waypoints.count) {
+    seek(boid, point_after(waypoints.count) - boid.position);
+    return false;
+  }
+  waypoints.count = count;
+
+  // Far from where it aims the boid turns gently and keeps some of its own steering. Both fade as
+  // it gets closer. It passes a waypoint slowly, and doesn't stop there.
+  const Vec3d aim = point_after(count);
+  const double top = top_speed(), leg = length(aim - boid.position);
+  const Vec3d wanted =
+      count == 0 ? approach_direction(boid.position, target) * braking_speed(leg)
+                 : unit(aim - boid.position) *
+                       std::min(braking_speed(leg + braking_distance_ / 8), leg / dt_);
+  const double lag = std::max(dt_, leg < 2 * speed ? leg / speed / 4 : 0.5);
+  const double steering_weight = std::clamp(leg / braking_distance_ / 2 - 0.5, 0.0, 1.0);
   fly(boid,
       (wanted - boid.velocity) * (dt_ / lag) +
           limit_length(boid.desired - boid.velocity, 0.6 * top * dt_ / lag) * steering_weight);
+  return count == 0 || leg > touch_distance(aim);
 }
 
 }  // namespace volery

@@ -26,13 +26,13 @@ class GaitStepper {
         grades_(grades),
         solids_(world.solids.stopping(role.index)),
         colliders_(entering ? solids_.without_state_tanks(view_.species) : solids_),
-        walker_(colliders_, role, world.dt),
+        walker_(colliders_, world.species.data()[role.index], world.dt),
         flier_(colliders_, role, world.dt),
         has_free_spot_(perches.has_free(role.perches)),
         entering_(entering) {}
 
   /// Steps one boid. A boid on the ground is only queued, for `step_grounded` to move in a batch.
-  void step(std::uint32_t slot, const std::uint32_t* spots) {
+  void step(std::uint32_t slot, Flock& flock) {
     const Footing footing = view_.footing_at(slot);
     if (footing == kAirborne && !entering_) {
       if (has_free_spot_) world_.event_queue->add(view_.make_event(PendingEvent::kSeeks, slot));
@@ -45,6 +45,7 @@ class GaitStepper {
     boid.position = at(view_.positions, slot);
     boid.velocity = at(view_.velocities, slot);
     boid.desired = at(view_.next_velocities, slot);
+    boid.route = at(view_.next_positions, slot);
     boid.grade = {};
     boid.hit_solid = boid.landed_on = nullptr;
     boid.skips_overlap_test = false;
@@ -63,7 +64,7 @@ class GaitStepper {
     }
     if (footing == kRising) flier_.take_off(boid);
     if (footing == kGliding) flier_.glide(boid);
-    if (footing == kHoming) flier_.fly_to_spot(boid, Vec3d(perches_.place(spots[slot] - 1)));
+    if (footing == kHoming) fly_to_spot(boid, flock);
     write(boid);
   }
 
@@ -92,6 +93,23 @@ class GaitStepper {
     }
     flier_.seek(boid, offset);
     return true;
+  }
+
+  /// A boid that has lost its way, or whose spot is buried, asks for a new approach.
+  HWY_NOINLINE void fly_to_spot(BoidStep& boid, Flock& flock) const {
+    const std::uint32_t slot = boid.slot, spot = flock.word(kSpot, slot) - 1;
+    bool is_on_course = false;
+    if (const std::optional<Vec3d> target = rest_position_at(colliders_, role_, perches_, spot)) {
+      if (flock.keeps(kSpotShift))
+        flier_.follow_spot(boid, *target, Vec3d(flock.get(kSpotShift, slot)));
+      Waypoints waypoints = Waypoints::read(flock, slot);
+      is_on_course = flier_.fly_to_spot(boid, *target, waypoints);
+      if (flock.keeps(kWaypointCount)) flock.words(kWaypointCount)[slot] = waypoints.count;
+    } else {
+      flier_.seek(boid, boid.velocity);
+    }
+    if (flock.keeps(kSpotShift)) flock.set(kSpotShift, slot, {});
+    if (!is_on_course) world_.event_queue->add(view_.make_event(PendingEvent::kSeeks, slot));
   }
 
   void report(const BoidStep& boid) const {
@@ -151,7 +169,7 @@ class GaitStepper {
 };
 
 void step_group(const StepView& world, const Species& species, std::uint32_t state, bool entering,
-                const Perches& perches, const std::uint32_t* spots, GroundGrades grades,
+                const Perches& perches, Flock& flock, GroundGrades grades,
                 Range slots) {
   const SpeciesView& view = world.species[species.index];
   std::optional<GaitStepper> gaits;
@@ -160,7 +178,7 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
         (!view.states || view.states[slot] == state) &&
         (!view.entering_tank || (view.entering_tank[slot] != 0) == entering)) {
       if (!gaits) gaits.emplace(world, species.role(state), perches, grades, entering);
-      gaits->step(slot, spots);
+      gaits->step(slot, flock);
     }
     if (gaits && ((slot + 1) % Walker::kBatchSize == 0 || slot + 1 == slots.end))
       gaits->step_grounded();
@@ -170,13 +188,13 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
 }  // namespace
 
 void step_gaits(const StepView& world, const Species& species, const Perches& perches,
-                const std::uint32_t* spots, GroundGrades grades, Range slots) {
+                Flock& flock, GroundGrades grades, Range slots) {
   // Groups run one at a time, so that a task's stack holds only one `GaitStepper`. Boids that are
   // entering a tank come last, or one that gets in would take a second step.
   for (std::uint32_t state = 0; state < species.roles().size(); ++state) {
-    step_group(world, species, state, false, perches, spots, grades, slots);
+    step_group(world, species, state, false, perches, flock, grades, slots);
     if (world.species[species.index].entering_tank)
-      step_group(world, species, state, true, perches, spots, grades, slots);
+      step_group(world, species, state, true, perches, flock, grades, slots);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "gait/perches.hpp"
 #include "rules/step_view.hpp"
+#include "space/flock.hpp"
 
 namespace volery {
 
@@ -11,9 +12,9 @@ struct GroundGrades {
   float *x = nullptr, *z = nullptr;
 };
 
-/// Completes the steps of the boids that aren't in free flight. `spots` is the flock's column of
-/// claimed spots, which holds each spot plus 1, or 0 for none.
+/// Completes the steps of the boids that aren't in free flight. It changes only these slots of
+/// the flock.
 void step_gaits(const StepView& world, const Species& species, const Perches& perches,
-                const std::uint32_t* spots, GroundGrades grades, Range slots);
+                Flock& flock, GroundGrades grades, Range slots);
 
 }  // namespace volery

@@ -2,24 +2,89 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace volery {
 
-Perches::Perches(const std::vector<Perch>& perches) {
+Perches::Perches(const std::vector<Perch>& perches, const Solids* solids, const Perches& before) {
   if (perches.empty()) return;
   for (const Perch& perch : perches) {
-    first_spots_.push_back(spots());
-    free_counts_.push_back(static_cast<std::uint32_t>(perch.spots.size()));
+    const std::uint32_t first = spots();
     positions_.insert(positions_.end(), perch.spots.begin(), perch.spots.end());
+    if (perch.on.empty())
+      parts_.push_back({perch.name, {}, perch.spacing, perch.along, {}, {}, {first, spots()}});
+    for (const std::string& obstacle : perch.on) add_part_on(perch, obstacle, solids, before);
+    first_spots_.push_back(first);
+    free_counts_.push_back(spots() - first);
   }
   first_spots_.push_back(spots());
   taken_.resize(spots());
 
-  // Most roles use all perches. Their tree is built here so that no step has to allocate it.
+  // Most roles use all perches. Their tree is built here so that no step has to allocate it, unless
+  // it may be out of date before anyone asks.
+  if (before.spots() > 0) return;
   std::vector<std::uint32_t> all(perches.size());
   std::iota(all.begin(), all.end(), 0U);
   tree_of(all);
+}
+
+void Perches::add_part_on(const Perch& perch, const std::string& obstacle, const Solids* solids,
+                          const Perches& before) {
+  const Part* old = before.find_part(perch.name, obstacle);
+  Part part = old ? *old : Part{perch.name, obstacle, 0, {}, {}, {}, {}};
+  part.spacing = perch.spacing;
+  if (const std::optional<std::size_t> index = solids ? solids->find(obstacle) : std::nullopt) {
+    const PosedShape& posed = solids->posed_shape(*index);
+    if (!part.found || !part.found->suit(solids->obstacle(*index), posed, part.spacing))
+      part.found = std::make_shared<const FoundSpots>(solids->obstacle(*index), posed, part.spacing);
+    part.transform = posed.transform;
+  }
+  part.spots.begin = spots();
+  const Rotation rotation(part.transform.rotation);
+  for (std::size_t i = 0; part.found && i < part.found->spots().size(); ++i)
+    positions_.emplace_back(part.transform.at + rotation(Vec3d(part.found->spots()[i].at)));
+  part.spots.end = spots();
+  parts_.push_back(std::move(part));
+}
+
+bool Perches::is_current(const Solids& solids) const {
+  return std::all_of(parts_.begin(), parts_.end(), [&](const Part& part) {
+    const std::optional<std::size_t> index =
+        part.obstacle.empty() ? std::nullopt : solids.find(part.obstacle);
+    return !index || (part.found && part.transform == solids.posed_shape(*index).transform &&
+                      part.found->suit(solids.obstacle(*index), solids.posed_shape(*index),
+                                       part.spacing));
+  });
+}
+
+const Perches::Part& Perches::part_of(std::uint32_t spot) const {
+  return *std::partition_point(parts_.begin(), parts_.end(),
+                               [&](const Part& part) { return part.spots.end <= spot; });
+}
+
+const Perches::Part* Perches::find_part(const std::string& perch,
+                                        const std::string& obstacle) const {
+  const auto found = std::partition_point(parts_.begin(), parts_.end(), [&](const Part& part) {
+    return std::tie(part.perch, part.obstacle) < std::tie(perch, obstacle);
+  });
+  return found != parts_.end() && found->perch == perch && found->obstacle == obstacle ? &*found
+                                                                                       : nullptr;
+}
+
+std::optional<std::uint32_t> Perches::successor_of(const Perches& before, std::uint32_t spot) const {
+  const Part& old = before.part_of(spot);
+  const Part* part = find_part(old.perch, old.obstacle);
+  const std::uint32_t place = spot - old.spots.begin;
+  if (!part || part->found != old.found || place >= part->spots.size()) return std::nullopt;
+  return part->spots.begin + place;
+}
+
+Vec3f Perches::along(std::uint32_t spot) const {
+  const Part& part = part_of(spot);
+  if (!part.found) return part.along;
+  return Vec3f(
+      Rotation(part.transform.rotation)(Vec3d(part.found->spots()[spot - part.spots.begin].along)));
 }
 
 std::uint32_t Perches::perch_of(std::uint32_t spot) const {

@@ -9,6 +9,7 @@ namespace volery {
 
 struct SpotTree::Nearest {
   Vec3f point;
+  Filter accept;
   float distance2 = std::numeric_limits<float>::infinity();
   std::optional<std::uint32_t> spot{};
 };
@@ -31,8 +32,8 @@ SpotTree::SpotTree(std::vector<std::uint32_t> spots, std::span<const Vec3f> posi
   }
 }
 
-std::optional<std::uint32_t> SpotTree::nearest_free(Vec3f point) const {
-  Nearest best{point};
+std::optional<std::uint32_t> SpotTree::nearest_free(Vec3f point, Filter accept) const {
+  Nearest best{point, accept};
   if (has_free()) search(0, best);
   return best.spot;
 }
@@ -44,8 +45,9 @@ void SpotTree::search(std::uint32_t node, Nearest& best) const {
       const Vec3f offset = item.position - best.point;
       const float distance2 = dot(offset, offset);
       if (distance2 > best.distance2 || item.taken) continue;
-      if (!best.spot || distance2 < best.distance2 || item.spot < *best.spot)
-        best = {best.point, distance2, item.spot};
+      if ((!best.spot || distance2 < best.distance2 || item.spot < *best.spot) &&
+          best.accept(item.spot))
+        best = {best.point, best.accept, distance2, item.spot};
     }
     return;
   }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "base/vec3.hpp"
 #include "space/orthtree.hpp"
 
@@ -18,8 +19,10 @@ class SpotTree {
 
   bool has_free() const { return !free_counts_.empty() && free_counts_[0] > 0; }
 
-  /// A tie goes to the lower spot.
-  std::optional<std::uint32_t> nearest_free(Vec3f point) const;
+  using Filter = FunctionRef<bool(std::uint32_t spot)>;
+
+  /// Skips the spots that `accept` turns down. A tie goes to the lower spot.
+  std::optional<std::uint32_t> nearest_free(Vec3f point, Filter accept) const;
 
   /// The spot's state must change. A spot that isn't in the tree is ignored.
   void set_taken(std::uint32_t spot, bool taken);

@@ -4,7 +4,8 @@
 #include <span>
 
 #include "gait/boid_step.hpp"
-#include "gait/support.hpp"
+#include "ground/ground.hpp"
+#include "rules/step_view.hpp"
 
 namespace volery {
 
@@ -12,57 +13,53 @@ namespace volery {
 /// horizontal unit vectors.
 class Walker {
  public:
-  /// `solids` are those that collide with these boids.
-  Walker(const SolidSet& solids, const Role& role, double dt);
+  /// `solids` are those that collide with these boids. Both arguments must outlive it.
+  Walker(const SolidSet& solids, const SpeciesView& role, double dt);
 
   static constexpr std::uint32_t kBatchSize = 16;
 
   /// Moves up to `kBatchSize` boids. It is fastest if they are near each other.
   void step(std::span<BoidStep> boids);
 
-  /// Whether a boid there is near enough to the ground to be standing on it.
-  bool stands_at(Vec3d position) const;
-
  private:
-  struct Start {
-    Vec3d at;
-    /// The height of its center above the ground, and of the tallest step that it can climb.
-    double lift, step_height;
-  };
-
-  struct Foothold : Support {
-    const SolidSet::Entry* wall = nullptr;  ///< The solid that blocks the path to it, or null.
-  };
-
   struct Stride {
     Vec3d heading;
-    double lift = 0, speed = 0, distance = 0;
-    Foothold ground;
-    bool has_foothold = false;
+    double speed = 0, distance = 0;
   };
 
   void find_nearby_solids(std::span<const BoidStep> boids);
-  void find_support(Vec3d above, double depth, Support& support) const;
-  bool find_foothold(const Start& from, Vec3d heading, double distance, Foothold& found) const;
-  const SolidSet::Entry* blocking_wall(const Start& from, Vec3d heading, double distance,
-                                       const Support& goal) const;
-  Vec3d steer(const Start& from, Vec3d heading, double speed, std::uint32_t id) const;
-  Vec3d swerve(const Start& from, Vec3d heading, double lookahead, std::uint32_t id) const;
-  void move_when_blocked(BoidStep& boid, const Start& from, Vec3d heading, double distance,
-                         double speed) const;
-  void advance(BoidStep& boid, const Start& from, Vec3d heading, double distance, double speed,
-               const Support& support) const;
+  Stature body_at(Vec3d position) const;
+  Ground::Column nearby_column(const Stature& body, Vec3d point, double depth) const;
 
-  SolidSet solids_;
-  const Role& role_;
-  double dt_, max_grade_;
+  bool is_clear_ahead(const Stature& body, Vec3d center, Vec3d heading, double distance) const;
+  bool is_walled_off(const Ground& ground, Vec3d center, Vec3d ahead) const;
+  Vec3d swerve(const Stature& body, const BoidStep& boid, Vec3d heading, double lookahead) const;
+
+  bool step_in_the_open(const Stature& body, BoidStep& boid, const Stride& stride) const;
+  void step_with_care(const Stature& body, BoidStep& boid, Stride stride) const;
+  Barrier try_stride(const Ground& ground, BoidStep& boid, const Foothold& from, Stride stride,
+                     double min_share) const;
+  void go_around(const Ground& ground, BoidStep& boid, const Foothold& from, const Stride& stride,
+                 const Barrier& barrier) const;
+  bool slide_downhill(const Ground& ground, BoidStep& boid, const Foothold& from,
+                      double speed) const;
+  void crawl_out(const Ground& ground, BoidStep& boid, const Foothold& from) const;
+
+  double height_after(const Stature& body, double height, double floor, double distance) const;
+  void arrive(BoidStep& boid, Vec3d position, const Stride& stride, Vec3d grade) const;
+
+  const SolidSet& solids_;
+  const SpeciesView& role_;
+  double dt_;
+  Stature body_;           ///< For all positions at which rounding doesn't enlarge it.
   double lookahead_time_;  ///< How many seconds ahead a boid probes the ground.
   double swerve_rate_;     ///< The tangent of the angle by which it turns aside in one step.
   std::array<Stride, kBatchSize> strides_{};
-  // `find_nearby_solids` sets these for each batch.
-  double highest_lift_ = 0;
-  bool has_walls_ = true;  ///< Whether a seam or any solid other than a terrain is nearby.
-  const SolidSet::Entry* only_terrain_ = nullptr;
+
+  // `find_nearby_solids` sets these for each batch. They never change a result.
+  SolidSet nearby_;
+  bool has_usual_body_ = false;
+  const SolidSet::Entry* only_terrain_ = nullptr;  ///< Set if no seam or other solid is nearby.
 };
 
 }  // namespace volery

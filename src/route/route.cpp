@@ -38,18 +38,15 @@ bool is_valid_state(const RouteState& state, const RouteGrid& grid) {
          std::all_of(state.source.place.at.begin(), state.source.place.at.end(), is_in_range);
 }
 
-/// Returns where the march starts: the goal, clamped to the world's box. If that is just inside a
-/// solid, it returns the nearest free point, and if it is deep inside, nothing.
+/// Returns where the march starts: the goal, clamped to the world's box. If that is inside a solid,
+/// it returns the nearest free point.
 std::optional<Vec3d> source_for(const RouteGrid& grid, const SolidSet& solids, Vec3d goal) {
   const Bounds& bounds = grid.bounds;
   const Vec3d point(Box3f{bounds.low, bounds.high}.clamp(bounds.wrapped(Vec3f(goal))));
   const double skin = solids.skin(point);
-  const SolidSet::Entry* container = solids.container(point);
-  if (!container && solids.clearance(point, 2 * skin) >= 2 * skin) return point;
-  if (container && container->solid.gap(point, grid.side).distance > grid.side) return std::nullopt;
+  if (!solids.container(point) && solids.clearance(point, 2 * skin) >= 2 * skin) return point;
   const std::optional<Vec3f> free = nearest_free_point(solids, Vec3f(point));
-  return free && length(Vec3d(*free) - point) <= 2 * grid.side ? std::optional(Vec3d(*free))
-                                                               : std::nullopt;
+  return free ? std::optional(Vec3d(*free)) : std::nullopt;
 }
 
 }  // namespace

@@ -161,6 +161,9 @@ class Avoidance {
         lanes, Min(min_clearance_, clearance.lower_bound - broadcast(entry.primitive.rounding)),
         min_clearance_);
 
+    if constexpr (!kRecorded)
+      if (packet_.species.chases_obstacle(entry.obstacle)) return;
+
     Vectors<D> relative = packet_.velocity;
     Floats depth = reach_ - clearance.distance;
     VOLERY_IF (entry.motion.moving) {

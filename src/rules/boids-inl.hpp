@@ -86,6 +86,10 @@ struct Boids {
       min_speed = min_speed * factor;
       max_speed = max_speed * factor;
     }
+    // A body that others have stopped takes half a second to regain its lowest speed.
+    if constexpr (!kRecorded)
+      if (species.body.collides)
+        min_speed = Min(min_speed, speed + min_speed * broadcast(2 * world.dt));
   }
 
   /// Returns each boid's own value of a trait, or its species' value if it has none.

@@ -21,18 +21,24 @@ struct NearestPrey {
   }
 };
 
+/// Returns the offset to where a moving target will be, at most `lead` seconds from now.
+template <int D>
+VOLERY_INLINE Vectors<D> intercept(const Packet<D>& packet, Vectors<D> offset,
+                                   const Vectors<D>& velocity, const double& lead) {
+  VOLERY_IF (lead > 0) {
+    const Floats flight_time = length(offset) * inverse(packet.nominal_speed());
+    offset = clamp_each(offset + velocity * Min(flight_time, broadcast(lead)), kMaxMagnitude);
+  }
+  return offset;
+}
+
 template <int D>
 HWY_NOINLINE Vectors<D> chase(const Packet<D>& packet, const Pursuit& pursuit) {
   NearestPrey<D> nearest{zeros<D>(), zeros<D>()};
   const auto view = FieldOfView<D>::all_round(packet, squared(pursuit.radius));
   for_nearest_of(packet, pursuit.other, view, nearest);
-  Vectors<D> aim = nearest.offset;
-  VOLERY_IF (pursuit.lead > 0) {
-    const Floats flight_time = length(aim) * inverse(packet.nominal_speed());
-    aim = clamp_each(aim + nearest.velocity * Min(flight_time, broadcast(pursuit.lead)),
-                     kMaxMagnitude);
-  }
-  return unit(aim) * broadcast(pursuit.weight);
+  return unit(intercept(packet, nearest.offset, nearest.velocity, pursuit.lead)) *
+         broadcast(pursuit.weight);
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -20,7 +20,7 @@ struct PendingEvent {
     kSunk,     ///< The sink.
     kHit,      ///< The obstacle.
     kLanded,   ///< The obstacle, or `kNothing` for the floor or for its spot.
-    kSeeks,    ///< Nothing. The boid asks for a spot on a perch.
+    kSeeks,    ///< Nothing. The boid asks for a spot on a perch, or for a new way to its own.
     kChanges,  ///< The new state.
   };
   static constexpr std::uint32_t kNothing = UINT32_MAX;

@@ -61,7 +61,8 @@ VOLERY_INLINE PathToGoal<D> path_to(const Packet<D>& packet, const GoalView& goa
   const Floats distance = length(offset);
   PathToGoal<D> path{offset * inverse(distance), distance, broadcast_flag(false)};
   if constexpr (!kRecorded)
-    if (goal.route.signposts) follow_route(packet, goal, And(lanes, packet.used), path);
+    if (goal.route.signposts || !goal.ground_routes.empty())
+      follow_route(packet, goal, And(lanes, packet.used), path);
   return path;
 }
 

@@ -32,7 +32,7 @@ enum LodLevel : std::uint8_t {
 /// Returns an event's bit in a boid's `recent_events`.
 constexpr std::uint32_t event_bit(EventKind kind) { return 1U << static_cast<int>(kind); }
 
-/// What a trigger's `near` or `far` names.
+/// What a trigger's `near` or `far` names, or what a boid flees or chases.
 struct Subject {
   enum Kind : std::uint8_t { kNone, kSpecies, kGoal, kObstacle };
   Kind kind = kNone;

@@ -92,6 +92,15 @@ VOLERY_INLINE Vectors<D> new_velocity(const Packet<D>& packet, Vectors<D> accele
   return velocity;
 }
 
+/// The new velocity, less what other bodies are in the way of.
+template <int D>
+VOLERY_INLINE Vectors<D> feasible_velocity(const Packet<D>& packet, const Vectors<D>& acceleration) {
+  const Vectors<D> velocity = new_velocity(packet, acceleration);
+  if constexpr (!kRecorded)
+    if (packet.species.body.collides) return keep_bodies_apart(packet, velocity);
+  return velocity;
+}
+
 VOLERY_INLINE void bounce(Floats low, Floats high, Floats& x, Floats& v) {
   const Mask under = x < low;
   const Mask over = x > high;
@@ -116,7 +125,7 @@ template <int D>
 VOLERY_INLINE Vectors<D> move(const Packet<D>& packet, const Vectors<D>& acceleration) {
   const StepView& world = packet.world;
   const Floats negligible = broadcast(packet.species.negligible);
-  Vectors<D> velocity = snapped(new_velocity(packet, acceleration), negligible);
+  Vectors<D> velocity = snapped(feasible_velocity(packet, acceleration), negligible);
   const Vectors<D> travel = packet.species.update == Update::kForward ? velocity : packet.velocity;
   Vectors<D> position = snapped(
       packet.position + (travel + broadcast<D>(world.wind)) * broadcast(world.dt), negligible);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/trig.hpp"
-#include "route/route_view.hpp"
+#include "route/ground_route.hpp"
 #include "rules/event_queue.hpp"
 #include "rules/life_view.hpp"
 #include "scene/behavior.hpp"
@@ -133,6 +133,14 @@ struct PairRuleView {
   bool mean;
 };
 
+/// A `PlacePursuit`, with the goal or obstacle that it names.
+struct PlacePursuitView {
+  const char* name;
+  Subject subject;
+  float weight, radius, lead;
+  bool chases;
+};
+
 struct SpeciesView;
 
 /// The data that all states of a species share. The arrays are sorted by its spatial index, and
@@ -174,7 +182,10 @@ struct FlockView {
 struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   bool acts = false;  ///< False for a species that has states, since its boids use their views.
   std::span<const Pursuit> flees, chases;
+  std::span<const PlacePursuitView> place_pursuits;
   std::span<const PairRuleView> pairs;
+  /// The largest radius of this species' bodies that collide, or a negative number if none does.
+  float collision_radius = -1;
   const Vec3f* rays = nullptr;    ///< As `ray_directions` gives them.
   std::uint32_t senses_with = 0;  ///< A bit for each state whose search for neighbors it can share.
 
@@ -184,6 +195,14 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   }
   std::span<const SpeciesView> roles() const {
     return states ? std::span(state_views, state_count) : std::span(this, 1);
+  }
+
+  /// An obstacle that a boid chases isn't avoided.
+  bool chases_obstacle(std::size_t obstacle) const {
+    return std::any_of(place_pursuits.begin(), place_pursuits.end(), [&](const auto& pursuit) {
+      return pursuit.chases && pursuit.weight > 0 && pursuit.subject.kind == Subject::kObstacle &&
+             pursuit.subject.index == obstacle;
+    });
   }
 
   Footing footing_at(std::size_t slot) const {
@@ -221,7 +240,8 @@ struct GoalView {
   Vec3f position, velocity;
   float weight = 0, radius2 = 0, arrive = 0;
   SpeciesSet species;
-  RouteView route;           ///< Its arrays are null if the goal has no route.
+  RouteView route;  ///< For fliers in 3D. Its arrays are null if the goal has no such route.
+  std::span<const GroundRoute> ground_routes;
   std::uint32_t handle = 0;  ///< Set only if `arrive` is above 0.
 };
 

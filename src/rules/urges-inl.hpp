@@ -88,7 +88,11 @@ VOLERY_INLINE void add_urges(Packet<D>& packet, Sum& total) {
       total.add(chase(packet, prey), {.rule = "chases", .species = prey.other});
     }
   }
-  if (!world.solids.empty()) {
+  if constexpr (!kRecorded)
+    for (const PlacePursuitView& pursuit : species.place_pursuits)
+      total.add(pursue_place(packet, pursuit), {pursuit.name});
+  // A walker is always close to a solid, so its gait probes the ground instead.
+  if (!world.solids.empty() && !(D == 3 && species.gait == Gait::kWalk)) {
     VOLERY_IF (species.avoid.weight != 0) total.add(avoid(packet), {"avoid"});
   }
   VOLERY_IF (species.forces[0] != nullptr) {

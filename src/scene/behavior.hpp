@@ -38,6 +38,14 @@ struct Pursuit {
   double lead = 0, reach = 0;  ///< Of a chase. Prey within `reach` is caught.
 };
 
+/// Fleeing or chasing a goal or an obstacle.
+struct PlacePursuit {
+  std::string name;  ///< Such as "flees.player".
+  std::string obstacle, goal;  ///< The paths that it may mean. An obstacle comes first.
+  double weight = 0, radius = 0, lead = 0;
+  bool chases = false;
+};
+
 /// A pull and an alignment that are functions of the distance to each boid of one species.
 struct PairRule {
   std::string name;         ///< Such as "pairs.morse".
@@ -61,6 +69,7 @@ struct Behavior {
   } vision;
   struct {
     double radius = 0;
+    bool collides = false;
   } body;
   struct {
     double weight = 0;
@@ -81,7 +90,7 @@ struct Behavior {
   } speed;
   Gait gait = Gait::kFly;
   struct {
-    double slope = 0, friction = 0;
+    double slope = 0, step = 0, friction = 0;
   } walk;
   struct {
     double bank = 1, beat = 0, stride = 1;

@@ -88,15 +88,7 @@ void check_species(const Lookup& species) {
                       fmt::format("has {} pair rules, and the most is {}", rules, kMaxPairRules));
   for (const Lookup& role : species.roles()) check_role(role);
   check_spawn(species);
-  for (const auto& [table, origin] : species.item().tables) {
-    if (!Nesting(table).is_pursuit()) continue;
-    const std::string other(last_part(table));
-    check_name_among(origin, species.path(table), other, "a species",
-                     names_in(species, Section::kSpecies));
-    if (other == species.name())
-      fail_with(origin.details(ErrorCode::kConflict, species.path(table)),
-                "{}{} must name another species", origin.prefix(), species.path(table));
-  }
+  check_pursuits(species);
 }
 
 void check_counts(const Lookup& world, const std::vector<Lookup>& species) {
@@ -165,9 +157,28 @@ void check_obstacle(const Lookup& obstacle) {
   check_angles(obstacle, "spin");
 }
 
+bool pulls_fliers_in_3d(const Lookup& goal) {
+  if (goal.dimensions() == 2) return false;
+  const auto lists = [&](std::string_view key, std::string_view name) {
+    const Value names = goal.get(key);
+    return !goal.given(key) ||
+           std::count(names.list().begin(), names.list().end(), Value(std::string(name))) > 0;
+  };
+  for (const Lookup& species : goal.all(Section::kSpecies))
+    for (const Lookup& role : species.roles())
+      if (!role.is("gait", "walk") && lists("species", role.name()) &&
+          lists("states", role.state_name()))
+        return true;
+  return false;
+}
+
 void check_goal(const Lookup& goal) {
   if (!goal.given("resolution") || !goal.applies("resolution")) return;
-  if (const double cells = route_cells(goal, goal.number("resolution")); cells > kMaxRouteCells)
+  const double side = goal.number("resolution");
+  double cells = route_cells(goal, side);
+  if (cells > kMaxRouteCells && goal.dimensions() == 3 && !pulls_fliers_in_3d(goal))
+    cells /= std::ceil(world_box(goal).size()[1] / side);
+  if (cells > kMaxRouteCells)
     goal.refuse("resolution", fmt::format("cuts the box into {:g} cells, and the most is {}", cells,
                                           kMaxRouteCells));
 }
@@ -188,6 +199,26 @@ void check_names(const Lookup& item, std::string_view key, std::string_view what
   const Value value = item.get(key);
   for (const Value& name : value.is_list() ? value.list() : Value::List(1, value))
     check_name_among(item.origin(key), item.path(key), name.text(), what, names);
+}
+
+void check_pursuits(const Lookup& species) {
+  const Settings& settings = species.settings();
+  for (const auto& [table, origin] : species.item().tables) {
+    if (!Nesting(table).is_pursuit()) continue;
+    const std::string other(last_part(table));
+    if (other == species.name())
+      fail_with(origin.details(ErrorCode::kConflict, species.path(table)),
+                "{}{} must name another species", origin.prefix(), species.path(table));
+    if (settings.items(Section::kSpecies).contains(other)) continue;
+    if (!settings.items(Section::kObstacles).contains(other) &&
+        !settings.items(Section::kGoals).contains(other))
+      check_name_among(origin, species.path(table), other, "a species, goal or obstacle",
+                       subject_names(species));
+    if (species.given_or(table + ".catch", 0) > 0)
+      species.refuse(table + ".catch",
+                     "needs a species to catch; a trigger with on = \"hit\" or near can tell when "
+                     "a boid reaches an obstacle or a goal");
+  }
 }
 
 void check_counts(const Lookup& world) { check_counts(world, world.all(Section::kSpecies)); }

@@ -21,6 +21,10 @@ void check_names(const Lookup& item, std::string_view key, std::string_view what
 // The parts for fauna: fauna_checks.cpp
 void check_state_counts(const std::vector<Lookup>& species);
 void check_states(const Lookup& species);
+void check_pursuits(const Lookup& species);
+/// The names of all species, goals and obstacles.
+std::vector<std::string> subject_names(const Lookup& any);
+void check_perch_obstacles(const Lookup& perch);
 void check_perch(const Lookup& perch);
 void check_spot_count(const Lookup& world);
 void check_emitter(const Lookup& emitter);

@@ -67,7 +67,23 @@ void check_states(const Lookup& species) {
   }
 }
 
+void check_perch_obstacles(const Lookup& perch) {
+  if (!perch.given("on") || !perch.applies("on")) return;
+  const Value names = perch.get("on");
+  for (const Value& name : names.list()) {
+    const Key key{Section::kObstacles, name.text(), ""};
+    if (!perch.settings().find(key))
+      check_names(perch, "on", "an obstacle", names_in(perch, Section::kObstacles));
+    const Lookup obstacle = perch.item_of(key);
+    if (obstacle.is("shape", "plane") || obstacle.is("shape", "point") ||
+        (obstacle.applies("inside") && obstacle.get("inside").flag()))
+      perch.refuse("on", fmt::format("names {}, but a plane, a point or a tank has no top to sit on",
+                                     obstacle.path()));
+  }
+}
+
 void check_perch(const Lookup& perch) {
+  check_perch_obstacles(perch);
   const Value points = perch.get("points");
   for (const Value& point : points.list()) check_within_walls(perch, "points", vector_of(point), 0);
   for (const char* end : {"at", "to"})
@@ -99,10 +115,17 @@ void check_states_named(const Lookup& item) {
   check_names(item, "states", item.given("species") ? "a state of its species" : "a state", states);
 }
 
+std::vector<std::string> subject_names(const Lookup& any) {
+  std::vector<std::string> names;
+  for (const Section section : {Section::kSpecies, Section::kGoals, Section::kObstacles})
+    for (const std::string& each : names_in(any, section)) names.push_back(each);
+  return names;
+}
+
 std::string subject_of(const Lookup& species, const std::string& key) {
   const std::string name = species.get(key).text();
   if (name.empty()) return {};
-  std::vector<std::string> paths, names;
+  std::vector<std::string> paths;
   for (const Section section : {Section::kSpecies, Section::kGoals, Section::kObstacles}) {
     const std::string start = std::string(section_name(section)) + '.';
     const std::string bare = name.starts_with(start) ? name.substr(start.size()) : name;
@@ -111,9 +134,7 @@ std::string subject_of(const Lookup& species, const std::string& key) {
   if (paths.size() == 1) return paths.front();
   if (paths.size() > 1)
     species.refuse(key, "could mean several things; write " + list_choices(paths));
-  for (const Section section : {Section::kSpecies, Section::kGoals, Section::kObstacles})
-    for (const std::string& each : names_in(species, section)) names.push_back(each);
-  check_names(species, key, "a species, goal or obstacle", names);
+  check_names(species, key, "a species, goal or obstacle", subject_names(species));
   return {};
 }
 

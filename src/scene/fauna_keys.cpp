@@ -24,6 +24,7 @@ Value first_species(const Lookup& emitter) {
 
 Value speed_ease(const Lookup& species) { return 2 * flight_speed(species); }
 Value friction(const Lookup& species) { return nominal_speed(species) / 10; }
+Value step_height(const Lookup& species) { return 0.6 * species.number("body.radius"); }
 Value trigger_radius(const Lookup& species) { return neighborhood(species); }
 Value site_radius(const Lookup& site) { return shortest_side(site) / 20; }
 Value near_end(const Lookup& perch) { return perch.get("at"); }
@@ -40,8 +41,16 @@ bool tests_distance(const Lookup& trigger) {
 }
 
 constexpr Condition kWalking{[](const Lookup& s) { return s.is("gait", "walk"); }, "gait = walk"};
-constexpr Condition kLine{[](const Lookup& perch) { return perch.get("points").list().empty(); },
-                          "a perch with no points"};
+constexpr Condition kOnGround{
+    [](const Lookup& s) { return s.is("gait", "walk") && s.dimensions() == 3; },
+    "gait = walk in a 3D world"};
+
+bool has_no_points(const Lookup& perch) { return perch.get("points").list().empty(); }
+
+constexpr Condition kNoPoints{has_no_points, "a perch with no points"};
+constexpr Condition kLine{
+    [](const Lookup& perch) { return has_no_points(perch) && perch.get("on").list().empty(); },
+    "a perch with neither points nor on"};
 
 }  // namespace
 
@@ -68,8 +77,13 @@ std::vector<Parameter> gait_keys() {
           .in("degrees", {0, 70})
           .is(35.0)
           .usual(0, 70)
-          .only({[](const Lookup& s) { return s.is("gait", "walk") && s.dimensions() == 3; },
-                 "gait = walk in a 3D world"}),
+          .only(kOnGround),
+      Row("species.*.walk.step", kNumber,
+          "The height of the highest stair or curb that a boid walks up or down.")
+          .in(kLength, kFromZero)
+          .is(step_height, "0.6 × body.radius")
+          .usual(0, 1)
+          .only(kOnGround),
       Row("species.*.walk.friction", kNumber,
           "The deceleration of a walking boid. The boid stands still while its steering forces are "
           "weaker than this.")
@@ -147,11 +161,17 @@ std::vector<Parameter> site_keys() {
           .in(kLength, kAnySign)
           .is(near_end, "at")
           .only(kLine),
-      Row("perches.*.spacing", kNumber, "The distance from one spot to the next.")
+      Row("perches.*.spacing", kNumber, 
+          "The distance from one spot to the next. On obstacles it is the least distance.")
           .in(kLength, kPositive)
           .is(perch_spacing, "twice the largest body.radius of a boid that perches")
           .usual(0.1, 5)
-          .only(kLine),
+          .only(kNoPoints),
+      Row("perches.*.on", kNames,
+          "The obstacles on whose ridges, rails and level tops spots are found, as an alternative "
+          "to a line.")
+          .is(Value::List())
+          .only(kNoPoints),
       Row("perches.*.points", kPoints, "The position of each spot, as an alternative to a line.")
           .in(kLength, kAnySign),
       Row("emitters.*.species", kName, "The species that the emitter spawns.")

@@ -77,10 +77,16 @@ void fill_triggers(const Lookup& in, Species& out) {
 }
 
 Perch make_perch(const Lookup& in, const Bounds& bounds) {
-  Perch out{in.name(), {}, {}};
+  Perch out{in.name(), {}, {}, in.number("spacing"), {}};
   const Value points = in.get("points");
   for (const Value& point : points.list()) out.spots.emplace_back(vector_of(point));
-  if (out.spots.empty()) {
+  if (in.applies("on")) {
+    const Value obstacles = in.get("on");
+    for (const Value& name : obstacles.list()) out.on.push_back("obstacles." + name.text());
+    std::sort(out.on.begin(), out.on.end());
+    out.on.erase(std::unique(out.on.begin(), out.on.end()), out.on.end());
+  }
+  if (in.applies("at")) {
     const Vec3d at = in.vector("at"), gap = unit(in.vector("to") - at) * in.number("spacing");
     out.along = Vec3f(unit(gap));
     out.spots.resize(static_cast<std::size_t>(spots_of(in)));

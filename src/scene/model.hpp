@@ -20,7 +20,9 @@ struct Goal {
   std::vector<Vec3d> path;  ///< The corners of its path, or its one position.
   bool loop = true;
   double speed = 0, weight = 0, radius = kUnlimited, arrive = 0;
-  std::optional<double> route;  ///< The side of its route's cells, if it has a route.
+  std::optional<double> route;  ///< If it has a route, the side of the cells for fliers in 3D.
+  /// The side of the finest cells on the ground and in 2D, if the scene sets it.
+  std::optional<double> ground_resolution;
   SpeciesSet species;           ///< Whom it pulls.
 };
 
@@ -28,6 +30,9 @@ struct Perch {
   std::string name;
   std::vector<Vec3f> spots;
   Vec3f along;  ///< The direction of a line of spots, and 0 for single points.
+  double spacing = 0;
+  /// The sorted paths of the obstacles on which its spots are found instead.
+  std::vector<std::string> on{};
   bool operator==(const Perch&) const = default;
 };
 

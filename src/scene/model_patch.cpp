@@ -21,11 +21,11 @@ bool has_states_of(const Item& item, const Species& species) {
                     [](const std::string& name, const Role& state) { return name == state.name; });
 }
 
-/// A trigger may name a goal or obstacle, which then can't go, nor can another take its name.
-void check_trigger_subjects(const Model& model, const Lookup& world) {
+/// A trigger or a pursuit may name a goal or obstacle, which then can't go.
+void check_subjects(const Model& model, const Lookup& world) {
   for (const Species& species : model.species) {
-    if (species.triggers.empty()) continue;
     const Lookup item = world.item_of({Section::kSpecies, species.name, ""});
+    check_pursuits(item);
     for (const std::string& trigger : item.item().names_under("triggers"))
       for (const char* key : {".near", ".far"}) subject_of(item, "triggers." + trigger + key);
   }
@@ -151,11 +151,25 @@ class PatchMaker {
         remake_in(patch_.observers, model_.observers, name, item, make_observer);
       }
     }
-    if (names_differ) check_trigger_subjects(model_, world);
+    if (names_differ) check_subjects(model_, world);
+    check_dependents(world);
     if (!patch_.perches) return;
     std::size_t spots = 0;
     for (const Perch& perch : *patch_.perches) spots += perch.spots.size();
     if (spots > kMaxSpots) check_spot_count(world);
+  }
+
+  /// A perch needs its obstacles, and the limit on a route's cells depends on who follows it.
+  void check_dependents(const Lookup& world) const {
+    const auto is_stale = [&](const std::string& path) {
+      return stale_.items.contains({Section::kObstacles, std::string(last_part(path))});
+    };
+    for (const Perch& perch : patch_.perches ? *patch_.perches : model_.perches)
+      if (std::any_of(perch.on.begin(), perch.on.end(), is_stale))
+        check_perch_obstacles(world.item_of({Section::kPerches, perch.name, ""}));
+    for (const Goal& goal : model_.goals)
+      if (goal.ground_resolution && !patch_.species.empty())
+        if (const Key key = parse_key(goal.name); settings_.find(key)) check_item(world.item_of(key));
   }
 
   template <class Site, class Make>

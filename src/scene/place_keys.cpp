@@ -103,10 +103,10 @@ std::vector<Parameter> goal_keys() {
           "Enables pathfinding: the pull follows the shortest path around solid obstacles.")
           .is(false),
       Row("goals.*.resolution", kNumber,
-          "The cell size of the pathfinding grid. A route finds any opening that is this much "
-          "wider than a boid's body.")
+          "The cell size for pathfinding. In 2D and for walkers, it is the size of the finest cells, "
+          "which by default follows body.radius.")
           .in(kLength, kPositive)
-          .is(route_resolution, "the size that divides the box into 131,072 cells, or 65,536 in 2D")
+          .is(route_resolution, "for fliers in 3D, the size that divides the box into 131,072 cells")
           .usual(0.25, 5)
           .only({has_route, "a route"}),
       Row("goals.*.species", kSpeciesNames, "The species that the goal pulls.")

@@ -17,6 +17,7 @@ struct Role : Behavior {
   /// A species' is its place in `Model::species`. Those of all states follow, species by species.
   std::uint32_t index = 0;
   std::vector<Pursuit> flees, chases;  ///< All states of a species list the same others.
+  std::vector<PlacePursuit> place_pursuits;
   std::vector<PairRule> pairs;
   std::vector<std::uint32_t> perches;  ///< Where it may sit, by index in `Model::perches`.
 };

@@ -165,6 +165,11 @@ std::vector<Parameter> species_keys() {
           .is(body_radius, "separation.radius / 4")
           .usual(0, 2)
           .in_state(InState::kInherited),
+      Row("species.*.body.collides", kFlag,
+          "Whether the body is kept from overlapping the others that collide, of any species.")
+          .is(false)
+          .only({[](const Lookup& s) { return !picks_direction(s); },
+                 "a steering other than vicsek or couzin"}),
   };
 }
 

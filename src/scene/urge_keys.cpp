@@ -163,17 +163,18 @@ std::vector<Parameter> urge_keys() {
 std::vector<Parameter> pursuit_keys() {
   using enum KeyType;
   return {
-      Row("species.*.flees.*.weight", kNumber, "The push away from boids of the other species.")
+      Row("species.*.flees.*.weight", kNumber,
+"The push away from the species, obstacle or goal of that name.")
           .in(kAcceleration, kAnySign)
           .is(flees_weight, "4/s × speed.max if the scene has this table, else 0")
           .usual(0, 100),
       Row("species.*.flees.*.radius", kNumber,
-          "The distance within which a boid flees the other species, in all directions.")
+          "The distance within which a boid flees, in all directions.")
           .in(kLength, kFromZero)
           .is(flees_radius, "2 × vision.radius, or 5 × separation.radius if that is inf")
           .usual(0, 50),
       Row("species.*.chases.*.weight", kNumber,
-          "The pull toward the nearest boid of the other species.")
+          "The pull toward the nearest boid of that species, or toward that obstacle or goal.")
           .in(kAcceleration, kAnySign)
           .is(chases_weight, "2/s × speed.max if the scene has this table, else 0")
           .usual(0, 100),

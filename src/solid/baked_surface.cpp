@@ -77,6 +77,14 @@ BakedSurface::BakedSurface(Obstacle source, int world_dimensions, Vec3d middle, 
       tree(std::move(shell)),
       lattice(tree, dimensions) {}
 
+const ColumnGrid& BakedSurface::build_column_grid(int vertical_axis) const {
+  const std::scoped_lock lock(grid_mutex_);
+  std::optional<ColumnGrid>& grid = grids_[vertical_axis];
+  if (!grid) grid.emplace(tree, vertical_axis);
+  finished_grids_[vertical_axis].store(&*grid, std::memory_order_release);
+  return *grid;
+}
+
 bool needs_baking(const Obstacle& obstacle) {
   return visit_baked_shape<bool>(obstacle, [](auto /*kind*/) { return true; });
 }

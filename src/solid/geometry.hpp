@@ -1,10 +1,12 @@
 // Distances and sweeps against segments, boxes and triangles.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <optional>
 
+#include "base/function_ref.hpp"
 #include "base/vec3.hpp"
 
 namespace volery {
@@ -27,6 +29,26 @@ struct HeightSample {
   double height = 0;
   Vec3d grade;  ///< The gradient of the height along x and z. Its y is 0.
 };
+
+inline Vec3d level_part(Vec3d v) { return {v[0], 0, v[2]}; }
+inline constexpr Vec3d kSkyward{0, 1, 0};
+
+/// The heights between which a vertical line is inside a solid, and the slope of the upper surface.
+/// Where the line crosses a mesh's triangle, the two heights are equal.
+struct HeightSpan {
+  double bottom = 0, top = 0;
+  Vec3d grade;
+};
+using HeightSpanReader = FunctionRef<void(const HeightSpan&)>;
+
+/// The gradient of the height of a surface with this upward normal.
+inline Vec3d grade_of(Vec3d normal) { return level_part(normal) / -std::max(normal[1], 1e-6); }
+
+/// Whether a surface is steeper than 45 degrees, so that it could stand unseen between two samples
+/// of the ground. `up` is a unit vector, and the normal may have any length and either sign.
+inline bool is_wall(Vec3d normal, Vec3d up) {
+  return 2 * dot(normal, up) * dot(normal, up) < dot(normal, normal);
+}
 
 /// A sphere that moves in a straight line.
 struct Sweep {
@@ -56,6 +78,9 @@ struct Span {
     return {std::max(enter, other.enter), std::min(leave, other.leave)};
   }
 };
+
+/// The vertical line through a point, as a sweep whose times are heights above that point.
+inline Sweep vertical_through(Vec3d point) { return {point, kSkyward, 0}; }
 
 inline constexpr Box3d kAllSpace{Vec3d::splat(-kInfinity), Vec3d::splat(kInfinity)};
 
@@ -113,6 +138,19 @@ struct Triangle {
 
   Vec3d nearest(Vec3d point) const;
   std::optional<Hit> hit(const Sweep& sweep) const;
+
+  /// Returns the time at which a line with a unit direction passes through it. A line through a
+  /// shared edge crosses both triangles, so rounding opens no crack between them.
+  std::optional<double> crossing(const Sweep& line) const {
+    const Vec3d a = corners[0] - line.from, b = corners[1] - line.from, c = corners[2] - line.from;
+    const Vec3d weights{dot(cross(b, c), line.move), dot(cross(c, a), line.move),
+                        dot(cross(a, b), line.move)};
+    const double sum = weights[0] + weights[1] + weights[2];
+    const Vec3d signed_alike = weights * sum;
+    if (sum == 0 || std::min({signed_alike[0], signed_alike[1], signed_alike[2]}) < 0)
+      return std::nullopt;
+    return dot(a * weights[0] + b * weights[1] + c * weights[2], line.move) / sum;
+  }
 
   /// Intersects it with a plane just above `z`. Triangles that share an edge get exactly the same
   /// point on it.

@@ -4,14 +4,20 @@
 
 namespace volery {
 
-ShapeSweep::ShapeSweep(const PosedShape& from, const PosedShape& to) : from_(from), to_(to) {
+ShapeSweep::ShapeSweep(const PosedShape& from, const PosedShape& to, bool spins)
+    : from_(from), to_(to) {
   to_.transform = to.transform_aligned_with(from.transform);
+  turn_ = (spins ? to : to_).transform.rotation * from.transform.rotation.inverse();
   const Vec3d growth = absolute(to.size - from.size);
   const double growth_speed = growth == Vec3d{} ? 0
                               : to.surface ? growth[0] * to.bounding_radius() / std::abs(to.size[0])
                                            : growth[0] + growth[1] + growth[2];
   linear_speed_ = length(to.transform.at - from.transform.at) + growth_speed;
   angular_speed_ = length(from.transform.rotation.angular_velocity_to(to_.transform.rotation));
+}
+
+Vec3d ShapeSweep::attached(Vec3d point) const {
+  return to_.transform.at + Rotation(turn_)(point - from_.transform.at);
 }
 
 PosedShape ShapeSweep::at(double moment) const {

@@ -8,7 +8,11 @@ namespace volery {
 /// whole sweep.
 class ShapeSweep {
  public:
-  ShapeSweep(const PosedShape& from, const PosedShape& to);
+  /// A shape that `spins` by itself takes its riders along, even where its symmetry hides that.
+  ShapeSweep(const PosedShape& from, const PosedShape& to, bool spins);
+
+  /// Where a point that is attached to the shape ends up.
+  Vec3d attached(Vec3d point) const;
 
   PosedShape at(double moment) const;
 
@@ -20,6 +24,7 @@ class ShapeSweep {
 
  private:
   PosedShape from_, to_;
+  Quatd turn_;
   double linear_speed_, angular_speed_;
 };
 

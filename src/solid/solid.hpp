@@ -32,6 +32,16 @@ class Solid {
   /// The first hit of a sweep that starts outside.
   std::optional<Hit> hit(const Sweep& sweep) const;
 
+  /// Visits the parts of the vertical line through a point that are inside it, in any order.
+  void for_each_span(Vec3d point, HeightSpanReader read) const;
+
+  /// Whether something that vertical lines could miss may be within `reach`. A terrain has nothing
+  /// of that kind, nor has a gentle plane or a gentle part of a mesh.
+  bool may_have_wall_near(Vec3d point, double reach) const;
+
+  /// Visits the nearest point of each such thing within `reach`.
+  void for_each_wall_point(Vec3d point, double reach, FunctionRef<void(Vec3d)> read) const;
+
   /// Converts it for the kernels. A plane is anchored near `center`, where precision matters.
   Primitive primitive(Vec3d center) const;
 
@@ -41,6 +51,9 @@ class Solid {
 
   /// Returns null unless it is a terrain.
   const TerrainSolid* terrain() const { return std::get_if<TerrainSolid>(&shape_); }
+  /// Returns null unless it is a mesh or hull.
+  const MeshSolid* mesh() const { return std::get_if<MeshSolid>(&shape_); }
+  bool is_plane() const { return std::holds_alternative<Plane>(shape_); }
 
  private:
   template <class Use>

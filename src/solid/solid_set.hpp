@@ -70,6 +70,13 @@ struct SolidSet {
   bool unchanged_only = false;
   double moment = 1;  ///< The time within the solids' sweeps, from 0 to 1.
 
+  /// Queries scan this many entries without the index, so a view may be narrowed to so few.
+  static constexpr std::size_t kMaxLinearScan = 8;
+
+  static double scale_of(const Bounds& box) {
+    return largest(max_each(absolute(box.low), absolute(box.high)));
+  }
+
   bool empty() const { return entries.empty(); }
 
   /// Returns the solids that collide with the role of this `Role::index`.
@@ -105,7 +112,6 @@ struct SolidSet {
       if (moment == 1 || !entry.shape_sweep) return visit(entry, entry.solid);
       visit(entry, solid_of(entry));
     };
-    constexpr std::size_t kMaxLinearScan = 8;  // The index is slower for so few.
     if (entries.size() > kMaxLinearScan)
       return index->for_each(
           [&](const BoxIndex::Bucket& bucket) { return bucket.overlapping(rounded); }, consider);

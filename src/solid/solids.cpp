@@ -61,9 +61,9 @@ double extra_lookahead_for(const Model& model, double speed) {
 }  // namespace
 
 Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
-    : dt_(model.dt), removed_box_(before.removed_box_) {
+    : dt_(model.dt), removed_boxes_(before.removed_boxes_) {
   set_.bounds = model.bounds;
-  set_.scale = largest(max_each(absolute(model.bounds.low), absolute(model.bounds.high)));
+  set_.scale = SolidSet::scale_of(model.bounds);
   set_.dodge_key = random_key(model.seed, Purpose::kDodge);
   bodies_.reserve(model.obstacles.size());
   revisions_.resize(model.obstacles.size());
@@ -83,7 +83,7 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
   }
   for (const Body& old : before.bodies_)
     if (!find(old.obstacle.name))
-      removed_box_.add(old.settled_images.around(before.set_.bounds, old.settled_box));
+      removed_boxes_.push_back(old.settled_images.around(before.set_.bounds, old.settled_box));
   build_index();
 }
 
@@ -113,7 +113,7 @@ void Solids::copy_from(const Solids& other) {
   dt_ = other.dt_;
   sensed_ = other.sensed_;
   changed_.clear();
-  removed_box_ = {};
+  removed_boxes_.clear();
   pending_surfaces_.clear();
 }
 
@@ -203,7 +203,8 @@ void Solids::write_entries(std::size_t obstacle) {
       body.settled->transform != body.posed.transform) {
     // Every point of the sweep is within half of its length from one of its ends.
     box.add(body.settled_box);
-    box = box.grown(body.shape_sweep.emplace(*body.settled, body.posed).max_speed() / 2);
+    body.shape_sweep.emplace(*body.settled, body.posed, body.obstacle.spin != Vec3d{});
+    box = box.grown(body.shape_sweep->max_speed() / 2);
     images = images.with(body.settled_images);
     may_hold_boids = images != body.settled_images || body.posed.species != body.settled->species;
   }
@@ -350,34 +351,38 @@ void Solids::wrap_into_box(Body& body) const {
   update_pose(body);
 }
 
-Box3d Solids::settle() {
-  Box3d changes = std::exchange(removed_box_, {});
+void Solids::settle() {
+  settle([](const Box3d& /*box*/) {});
+}
+
+void Solids::settle(FunctionRef<void(const Box3d&)> has_changed) {
+  std::for_each(removed_boxes_.begin(), removed_boxes_.end(), has_changed);
+  removed_boxes_.clear();
   for (const std::size_t i : changed_) {
     Body& body = bodies_[i];
-    changes.add(body.settled_images.around(set_.bounds, body.settled_box));
+    has_changed(body.settled_images.around(set_.bounds, body.settled_box));
     wrap_into_box(body);
     const Box3d extent = body.posed.extent();
     body.settled = body.posed;
     body.settled_box = extent.grown(set_.skin({}));
     body.settled_images = Images(set_.bounds, extent, body.obstacle.velocity);
-    changes.add(body.settled_images.around(set_.bounds, body.settled_box));
+    has_changed(body.settled_images.around(set_.bounds, body.settled_box));
     if (std::exchange(body.state.teleports, false)) body.state.move.reset();
     body.changed = false;
     write_entries(i);
   }
   changed_.clear();
-  return changes;
 }
 
 Solids::Unsettled Solids::save_unsettled() const {
-  Unsettled saved{{}, removed_box_};
+  Unsettled saved{{}, removed_boxes_};
   saved.changed.reserve(changed_.size());
   for (const std::size_t i : changed_) saved.changed.emplace_back(i, bodies_[i]);
   return saved;
 }
 
 void Solids::unsettle(const Unsettled& saved) {
-  removed_box_ = saved.removed_box;
+  removed_boxes_ = saved.removed_boxes;
   for (const auto& [i, old] : saved.changed) {
     Body& body = bodies_[i];
     body.settled = old.settled;

@@ -53,6 +53,7 @@ class Solids {
   // Obstacles are identified by their index in `Model::obstacles`, which is stable until one is
   // added or removed.
   std::optional<std::size_t> find(std::string_view name) const;
+  const Obstacle& obstacle(std::size_t index) const { return bodies_[index].obstacle; }
   const PosedShape& posed_shape(std::size_t obstacle) const { return bodies_[obstacle].posed; }
   const SolidState& state(std::size_t obstacle) const { return bodies_[obstacle].state; }
   void set_state(std::size_t obstacle, const SolidState& state);
@@ -81,14 +82,13 @@ class Solids {
   void drift(double seconds);
   void take_back();
 
-  bool has_changes() const {
-    return !changed_.empty() || removed_box_.low[0] <= removed_box_.high[0];
-  }
+  bool has_changes() const { return !changed_.empty() || !removed_boxes_.empty(); }
   std::span<const std::size_t> changed() const { return changed_; }
 
-  /// Accepts the current poses as the start of the next sweeps, and returns a box around everything
-  /// that changed.
-  Box3d settle();
+  /// Accepts the current poses as the start of the next sweeps. It reports where each solid that
+  /// changed was, and where it is now.
+  void settle(FunctionRef<void(const Box3d&)> has_changed);
+  void settle();
 
   /// What `settle` is about to overwrite. `unsettle` puts it back, if no edit has come between.
   struct Unsettled;
@@ -139,14 +139,14 @@ class Solids {
   bool indexed_ = false;
   /// The indices of the bodies that have `changed` or `sensed` set.
   std::vector<std::size_t> changed_, sensed_;
-  Box3d removed_box_;  ///< Bounds the solids removed since the last `settle`.
+  std::vector<Box3d> removed_boxes_;  ///< Of the solids removed since the last `settle`.
   /// Keeps what `foresee` baked alive until the solids are rebuilt, by the obstacle's name.
   std::map<std::string, Surface, std::less<>> pending_surfaces_;
 };
 
 struct Solids::Unsettled {
   std::vector<std::pair<std::size_t, Body>> changed;
-  Box3d removed_box;
+  std::vector<Box3d> removed_boxes;
 };
 
 }  // namespace volery

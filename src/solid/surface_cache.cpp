@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/memory.hpp"
+#include "solid/solid.hpp"
 
 namespace volery {
 namespace {
@@ -87,9 +88,16 @@ std::shared_ptr<const BakedSurface> shared_surface(const Obstacle& obstacle, int
 
 std::shared_ptr<const void> prepare_solids(const Model& model) {
   auto surfaces = std::make_shared<std::vector<std::shared_ptr<const BakedSurface>>>();
-  for (const Obstacle& obstacle : model.obstacles)
-    if (needs_baking(obstacle))
-      surfaces->push_back(shared_surface(obstacle, model.bounds.dimensions));
+  const bool needs_ground = std::any_of(model.species.begin(), model.species.end(),
+                                        [](const Species& species) { return species.lands(); });
+  for (const Obstacle& obstacle : model.obstacles) {
+    if (!needs_baking(obstacle)) continue;
+    const int dimensions = model.bounds.dimensions;
+    const auto& surface = surfaces->emplace_back(shared_surface(obstacle, dimensions));
+    if (!surface || !needs_ground) continue;
+    const Solid solid = PosedShape::of(obstacle, surface.get(), dimensions).solid(0);
+    if (solid.mesh()) within_memory(obstacle.name, [&] { solid.mesh()->column_grid(); });
+  }
   return surfaces;
 }
 

@@ -61,6 +61,13 @@ struct ColumnInfo {
   /* A `Footing`, and the index of the claimed perch spot plus 1 (0 for none). */                  \
   ROW(kFooting,      "footing",       kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kSpot,         "spot",          kWord,  kOne,     kHot,     true,  0)                        \
+  /* The bends of its flight to that spot, as `Waypoints` describes them. */                       \
+  ROW(kWaypointCount, "waypoints",    kWord,  kOne,     kHot,     true,  0)                        \
+  ROW(kWaypoint1,    "waypoint 1",    kFloat, kPerAxis, kHot,     true,  1e18F)                    \
+  ROW(kWaypoint2,    "waypoint 2",    kFloat, kPerAxis, kHot,     true,  1e18F)                    \
+  ROW(kWaypoint3,    "waypoint 3",    kFloat, kPerAxis, kHot,     true,  1e18F)                    \
+  /* How far the spot that it flies to has moved since its last step. */                           \
+  ROW(kSpotShift,    "spot shift",    kFloat, kPerAxis, kHot,     true,  1e18F)                    \
   /* The handle of the goal at which it has arrived, or 0. */                                      \
   ROW(kArrival,      "arrival",       kWord,  kOne,     kHot,     true,  0)                        \
   /* A `LodLevel`, and the acceleration and speed limits that a coasting boid holds. */            \

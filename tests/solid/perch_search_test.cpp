@@ -49,7 +49,7 @@ TEST(PerchSearch, AgreesWithAScanForAnyListOfPerches) {
   for (std::size_t i = 0; i < all.size(); ++i) repeats.push_back(below(all.size()));
   const std::vector<PerchList> lists{all, repeats, {7}, {}, {150, 0}, {0, 151}};
 
-  Perches perches(model);
+  Perches perches(model, nullptr, {});
   int full = 0;
   for (std::size_t round = 0; round < 3000; ++round) {
     // The later lists are first searched when some of their spots are already taken.
@@ -57,7 +57,7 @@ TEST(PerchSearch, AgreesWithAScanForAnyListOfPerches) {
     const Vec3f point = grid_point();
     const std::optional<std::uint32_t> expected = scan_for_nearest(spots, list, point);
     ASSERT_EQ(perches.has_free(list), expected.has_value()) << round;
-    ASSERT_EQ(perches.nearest_free(list, point), expected) << round;
+    ASSERT_EQ(perches.nearest_free(list, point, [](std::uint32_t) { return true; }), expected) << round;
     if (!expected && &list == &lists[0]) ++full;
     if (expected) {
       ASSERT_EQ(perches.perch_of(*expected), spots[*expected].perch);
@@ -70,7 +70,7 @@ TEST(PerchSearch, AgreesWithAScanForAnyListOfPerches) {
 }
 
 TEST(PerchSearch, AListWithoutATreeKnowsThatItIsFull) {
-  Perches perches({{"a", {{1, 0, 0}}, {}}, {"b", {{2, 0, 0}}, {}}});
+  Perches perches({{"a", {{1, 0, 0}}, {}}, {"b", {{2, 0, 0}}, {}}}, nullptr, {});
   perches.set_taken(1, true);
   EXPECT_TRUE(perches.has_free(PerchList{0}));
   EXPECT_FALSE(perches.has_free(PerchList{1}));

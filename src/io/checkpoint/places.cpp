@@ -1,4 +1,5 @@
 // The part of a checkpoint that holds what the past has left of the solids and goals.
+#include "base/text.hpp"
 #include "io/checkpoint/checkpoint.hpp"
 
 namespace volery {
@@ -70,6 +71,100 @@ RouteState get_route(CheckpointReader& in) {
   return route;
 }
 
+void put_numbers(CheckpointWriter& out, const std::vector<std::uint32_t>& numbers) {
+  out.put_count(numbers.size());
+  out.put_array(numbers);
+}
+
+std::vector<std::uint32_t> get_numbers(CheckpointReader& in) {
+  return in.get_array<std::uint32_t>(in.get_count());
+}
+
+void put_tile(CheckpointWriter& out, const NavTile& tile) {
+  out.put_count(tile.nodes().size());
+  for (const NavNode& node : tile.nodes()) {
+    put_triple(out, node.at);
+    for (const float height : {node.low, node.high}) out.put<float>(height);
+    for (const std::uint8_t link : node.links) out.put<std::uint8_t>(link);
+    for (const std::uint8_t part : {node.column, node.row, node.size}) out.put<std::uint8_t>(part);
+    out.put<std::uint8_t>(node.is_tight);
+  }
+}
+
+SharedTile get_tile(CheckpointReader& in) {
+  std::vector<NavNode> nodes;
+  for (std::uint32_t left = in.get_count(); left > 0; --left) {
+    NavNode& node = nodes.emplace_back(NavNode{get_triple<float>(in)});
+    for (float* height : {&node.low, &node.high}) *height = in.get<float>();
+    for (std::uint8_t& link : node.links) link = in.get<std::uint8_t>();
+    for (std::uint8_t* part : {&node.column, &node.row, &node.size}) *part = in.get<std::uint8_t>();
+    node.is_tight = in.get_flag();
+  }
+  return std::make_shared<const NavTile>(std::move(nodes));
+}
+
+void put_source(CheckpointWriter& out, const NavGraph::Source& source) {
+  put_triple(out, source.goal);
+  put_numbers(out, source.seeds);
+}
+
+NavGraph::Source get_source(CheckpointReader& in) {
+  return {get_triple<double>(in), get_numbers(in)};
+}
+
+void put_ground_route(CheckpointWriter& out, const GroundRouteState& route) {
+  out.put_count(route.tiles.size());
+  for (const SharedTile& tile : route.tiles) put_tile(out, *tile);
+  put_source(out, route.source);
+  put_numbers(out, route.stale);
+  put_numbers(out, route.surveying);
+  out.put_count(route.surveyed.size());
+  for (const auto& [number, tile] : route.surveyed) {
+    out.put<std::uint32_t>(number);
+    put_tile(out, *tile);
+  }
+  out.put<std::uint8_t>(route.next_source.has_value());
+  if (route.next_source) put_source(out, *route.next_source);
+  out.put<std::uint32_t>(route.progress);
+}
+
+GroundRouteState get_ground_route(CheckpointReader& in) {
+  const auto count_of_tiles = [&] {
+    const std::uint32_t count = in.get_count();
+    if (count > kMaxRouteCells / NavGrid::kTileSide) fail("a route has too many tiles");
+    return count;
+  };
+  GroundRouteState route;
+  for (std::uint32_t left = count_of_tiles(); left > 0; --left) route.tiles.push_back(get_tile(in));
+  route.source = get_source(in);
+  route.stale = get_numbers(in);
+  route.surveying = get_numbers(in);
+  for (std::uint32_t left = count_of_tiles(); left > 0; --left) {
+    const auto number = in.get<std::uint32_t>();
+    route.surveyed[number] = get_tile(in);
+  }
+  if (in.get_flag()) route.next_source = get_source(in);
+  route.progress = in.get<std::uint32_t>();
+  return route;
+}
+
+void put_routes(CheckpointWriter& out, const GoalRoutes& routes) {
+  out.put<std::uint8_t>(routes.air() != nullptr);
+  if (routes.air()) put_route(out, routes.air()->state());
+  out.put_count(routes.ground().size());
+  for (const GroundRoute& route : routes.ground()) put_ground_route(out, route.state());
+}
+
+GoalRoutesState get_routes(CheckpointReader& in, const Model& model) {
+  GoalRoutesState routes;
+  if (in.version() < 3) return {get_route(in), {}};
+  if (in.get_flag()) routes.air = get_route(in);
+  const std::uint32_t count = in.get_count();
+  if (count > model.role_count()) fail("a goal has more routes than there are species and states");
+  for (std::uint32_t i = 0; i < count; ++i) routes.ground.push_back(get_ground_route(in));
+  return routes;
+}
+
 }  // namespace
 
 void put_places(CheckpointWriter& out, const WorldState& world) {
@@ -80,7 +175,7 @@ void put_places(CheckpointWriter& out, const WorldState& world) {
     const PathProgress progress = world.goals.progress(goal);
     out.put<double>(progress.since);
     out.put<double>(progress.along);
-    if (const Route* route = world.goals.route(goal)) put_route(out, route->state());
+    if (const GoalRoutes* routes = world.goals.routes(goal)) put_routes(out, *routes);
   }
 }
 
@@ -89,7 +184,7 @@ void get_places(CheckpointReader& in, const Model& model, SavedState& state) {
   for (std::size_t i = 0; i < model.obstacles.size(); ++i) state.solids.push_back(get_solid(in));
   for (const Goal& goal : model.goals)
     state.goals.push_back({{in.get<double>(), in.get<double>()},
-                           goal.route ? std::optional(get_route(in)) : std::nullopt});
+                           goal.route ? get_routes(in, model) : GoalRoutesState{}});
 }
 
 }  // namespace volery

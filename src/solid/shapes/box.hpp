@@ -37,6 +37,14 @@ class Cuboid {
     return Hit{time, rotation_(face_near(inner.at(time)).normal)};
   }
 
+  void for_each_span(Vec3d point, HeightSpanReader visit) const {
+    const Sweep line{local(point), rotation_.unrotate(kSkyward), 0};
+    const Span inside = span_in(box_, line);
+    if (inside.empty()) return;
+    visit({point[1] + inside.enter, point[1] + inside.leave,
+           grade_of(rotation_(face_near(line.at(inside.leave)).normal))});
+  }
+
   Primitive primitive(Vec3d /*center*/) const {
     const auto axis = [&](int k) { return Vec3f(rotation_.axis(k)); };
     return {Primitive::kCuboid, false, Vec3f(at_), {axis(0), axis(1), axis(2)}, Vec3f(box_.high)};

@@ -40,6 +40,20 @@ class Capsule {
     return Hit{time, unit(core_.nearest(sweep.at(time)) - sweep.at(time))};
   }
 
+  void for_each_span(Vec3d point, HeightSpanReader visit) const {
+    const Sweep line = vertical_through(point);
+    const Span inside = core_.span(line, radius_);
+    if (inside.empty()) {
+      if (tank_) visit({-kInfinity, kInfinity, {}});
+      return;
+    }
+    const double low = point[1] + inside.enter, high = point[1] + inside.leave;
+    const Vec3d grade = grade_of(surface_normal(line.at(tank_ ? inside.enter : inside.leave)));
+    if (!tank_) return visit({low, high, grade});
+    visit({-kInfinity, low, grade});
+    visit({high, kInfinity, {}});
+  }
+
   Primitive primitive(Vec3d /*center*/) const {
     const Vec3d way = core_.to - core_.from;
     return {Primitive::kCapsule,
@@ -51,6 +65,12 @@ class Capsule {
   bool is_concave() const { return tank_; }
 
  private:
+  /// The normal at a point of the surface, toward the free side.
+  Vec3d surface_normal(Vec3d point) const {
+    const Vec3d outward = unit(point - core_.nearest(point));
+    return tank_ ? -outward : outward;
+  }
+
   Segment core_;
   double radius_;
   bool tank_;

@@ -31,6 +31,14 @@ class Cylinder {
     return Hit{time, faces_at(sweep.at(time)).nearest().normal};
   }
 
+  void for_each_span(Vec3d point, HeightSpanReader visit) const {
+    const Sweep line = vertical_through(point);
+    const Span inside = core().cylinder_span(line, radius_, 0);
+    if (inside.empty()) return;
+    visit({point[1] + inside.enter, point[1] + inside.leave,
+           grade_of(faces_at(line.at(inside.leave)).nearest().normal)});
+  }
+
   Primitive primitive(Vec3d /*center*/) const {
     return {Primitive::kCylinder,
             false,

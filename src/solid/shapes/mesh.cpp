@@ -10,7 +10,10 @@ MeshSolid::MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& rotatio
     : surface_(&surface),
       rotation_(Rotation(rotation).mirrored(scale)),
       scale_(std::abs(scale[0])),
-      center_(at + rotation_(surface.center) * scale_) {}
+      center_(at + rotation_(surface.center) * scale_) {
+  const Vec3d up = absolute(rotation_.unrotate(kSkyward));
+  if (surface.dimensions == 3 && largest(up) > 1 - 1e-15) vertical_axis_ = largest_axis(up);
+}
 
 std::optional<Box3d> MeshSolid::extent() const {
   if (surface_->obstacle.inside) return std::nullopt;
@@ -35,6 +38,46 @@ std::optional<Hit> MeshSolid::hit(const Sweep& sweep) const {
       {local(sweep.from), rotation_.unrotate(sweep.move) / scale_, sweep.margin / scale_});
   if (first) first->normal = to_world(first->normal);
   return first;
+}
+
+void MeshSolid::for_each_span(Vec3d point, HeightSpanReader visit) const {
+  const Sweep line{local(point), rotation_.unrotate(kSkyward), 0};
+  const Triangles& triangles = surface_->tree.triangles();
+  const auto cross_triangle = [&](std::uint32_t index) {
+    const Triangle triangle = triangles[index];
+    const std::optional<double> time = triangle.crossing(line);
+    if (!time) return;
+    const double height = point[1] + *time * scale_;
+    const Vec3d normal = rotation_(triangle.area());
+    visit({height, height, level_part(normal) * (-1 / normal[1])});
+  };
+  if (const ColumnGrid* grid = column_grid()) {
+    if (const std::optional<std::span<const std::uint32_t>> listed = grid->triangles_at(line.from))
+      return void(std::for_each(listed->begin(), listed->end(), cross_triangle));
+  }
+  const Sweep thick{line.from, line.move, 1e-9 * largest(surface_->tree.box().size())};
+  surface_->tree.boxes().for_each([&](const Box3d& box) { return !span_in(box, thick).empty(); },
+                                  cross_triangle);
+}
+
+bool MeshSolid::may_have_wall_near(Vec3d point, double reach) const {
+  const ColumnGrid* grid = column_grid();
+  return !grid || grid->distance_to_walls(local(point)) * scale_ <= reach;
+}
+
+void MeshSolid::for_each_wall_point(Vec3d point, double reach,
+                                    FunctionRef<void(Vec3d)> visit) const {
+  if (!may_have_wall_near(point, reach)) return;
+  const Vec3d inner = local(point), up = rotation_.unrotate(kSkyward);
+  const double reach2 = reach * reach / (scale_ * scale_);
+  surface_->tree.boxes().for_each(
+      [&](const Box3d& box) { return box.distance2(inner) <= reach2; },
+      [&](std::uint32_t index) {
+        const Triangle triangle = surface_->tree.triangles()[index];
+        if (surface_->dimensions == 3 && !is_wall(triangle.area(), up)) return;
+        const Vec3d offset = triangle.nearest(inner) - inner;
+        if (dot(offset, offset) <= reach2) visit(point + to_world(offset) * scale_);
+      });
 }
 
 Primitive MeshSolid::primitive(Vec3d /*center*/) const {

@@ -19,6 +19,16 @@ class MeshSolid {
   Primitive primitive(Vec3d center) const;
   bool is_concave() const { return false; }
 
+  void for_each_span(Vec3d point, HeightSpanReader visit) const;
+  bool may_have_wall_near(Vec3d point, double reach) const;
+  /// Visits the nearest point of each triangle within `reach`. In 3D, it takes only the walls.
+  void for_each_wall_point(Vec3d point, double reach, FunctionRef<void(Vec3d)> visit) const;
+
+  /// Returns null unless one of the mesh's own axes is vertical. The first call builds the grid.
+  const ColumnGrid* column_grid() const {
+    return vertical_axis_ < 0 ? nullptr : &surface_->column_grid(vertical_axis_);
+  }
+
   Box3d box() const;
 
  private:
@@ -29,6 +39,7 @@ class MeshSolid {
   Rotation rotation_;
   double scale_;
   Vec3d center_;
+  int vertical_axis_ = -1;
 };
 
 struct MeshShape {

@@ -21,6 +21,17 @@ class Plane {
     return Hit{start > 0 ? start / (start - end) : 0, normal_};
   }
 
+  void for_each_span(Vec3d point, HeightSpanReader visit) const {
+    if (std::abs(normal_[1]) < 1e-9) {
+      if (contains(point)) visit({-kInfinity, kInfinity, {}});
+      return;
+    }
+    const double surface = at_[1] - dot(level_part(point - at_), normal_) / normal_[1];
+    visit(normal_[1] > 0 ? HeightSpan{-kInfinity, surface, grade_of(normal_)}
+                         : HeightSpan{surface, kInfinity, {}});
+  }
+  bool has_wall() const { return is_wall(normal_, kSkyward); }
+
   Primitive primitive(Vec3d center) const {
     return {
         Primitive::kPlane, false, Vec3f(center - normal_ * height(center)), {Vec3f(normal_)}, {}};

@@ -64,6 +64,10 @@ class TerrainSolid {
   bool contains(Vec3d point) const;
   Gap gap(Vec3d point, double reach) const;
   std::optional<Hit> hit(const Sweep& sweep) const;
+  void for_each_span(Vec3d point, HeightSpanReader visit) const {
+    if (const std::optional<HeightSample> ground = sample_at(point))
+      visit({-kInfinity, ground->height, ground->grade});
+  }
   Primitive primitive(Vec3d center) const;
   bool is_concave() const { return false; }
 

@@ -5,6 +5,7 @@
 
 #include "scene/key.hpp"
 #include "world/behavior/deaths.hpp"
+#include "world/behavior/perching.hpp"
 #include "world/behavior/states.hpp"
 #include "world/behavior/timers.hpp"
 #include "world/behavior/triggers.hpp"
@@ -61,14 +62,7 @@ void EventResolver::act_on(WorldState& world, PendingEvent event) {
                     event.about == PendingEvent::kNothing
                         ? ""
                         : last_part(world.model.obstacles[event.about].name));
-    case PendingEvent::kSeeks:
-      if (const std::optional<std::uint32_t> spot =
-              world.perches.nearest_free(world.role_at(boid).perches, event.position)) {
-        world.perches.set_taken(*spot, true);
-        flock.words(kSpot)[event.slot] = *spot + 1;
-        flock.words(kFooting)[event.slot] = kHoming;
-      }
-      return;
+    case PendingEvent::kSeeks: return seek_spot(world, boid, seekers_);
     case PendingEvent::kChanges: return change_state(world, event);
   }
 }
@@ -81,6 +75,8 @@ void EventResolver::resolve(WorldState& world, EventQueue& queue) {
     return std::tuple(event.id, event.kind, event.about);
   };
   std::sort(events.begin(), events.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
+  seekers_ = static_cast<std::size_t>(std::count_if(
+      events.begin(), events.end(), [](auto& event) { return event.kind == PendingEvent::kSeeks; }));
   dead_ids_.clear();
   dead_slots_.resize(world.model.species.size());
   for (std::vector<std::uint32_t>& slots : dead_slots_) slots.clear();

@@ -5,39 +5,15 @@
 #include "scene/by_name.hpp"
 
 namespace volery {
-namespace {
-
-/// A route serves all who are pulled, so it is for the widest of them.
-double widest_body(const Model& model, const Goal& goal) {
-  double radius = 0;
-  for (const Species& species : model.species)
-    for (const Role& role : species.roles())
-      if (goal.species[role.index]) radius = std::max(radius, role.body.radius);
-  return radius;
-}
-
-/// A route goes around any solid that stops some of those who are pulled. But a tank of only some
-/// would leave the others no way at all.
-SolidSet solids_on_route(SolidSet solids, const Model& model, const Goal& goal) {
-  solids.species = goal.species;
-  for (const Species& species : model.species)
-    for (const Role& role : species.roles())
-      solids.tank_species[role.index] = goal.species[role.index];
-  return solids;
-}
-
-}  // namespace
 
 Goals::Goals(const Model& model, std::vector<GoalState> states) {
   for (std::size_t i = 0; i < states.size(); ++i) {
     const Goal& goal = model.goals[i];
-    auto& [progress, route] = states[i];
+    auto& [progress, routes] = states[i];
     if (!(std::abs(progress.since) < 1e30 && std::abs(progress.along) < 1e30))
       fail("{} is nowhere on its path", goal.name);
     if (progress != PathProgress{}) progress_[goal.name] = progress;
-    if (route && goal.route)
-      routes_.try_emplace(goal.name, RouteGrid(model.bounds, *goal.route), widest_body(model, goal),
-                          std::move(*route));
+    if (goal.route) routes_.try_emplace(goal.name, model, goal, std::move(routes));
   }
 }
 
@@ -46,7 +22,7 @@ PathProgress Goals::progress(const Goal& goal) const {
   return found == progress_.end() ? PathProgress{} : found->second;
 }
 
-const Route* Goals::route(const Goal& goal) const {
+const GoalRoutes* Goals::routes(const Goal& goal) const {
   const auto found = routes_.find(goal.name);
   return found == routes_.end() ? nullptr : &found->second;
 }
@@ -82,9 +58,7 @@ void Goals::edit(const Model& before, const Model& after, double time) {
 void Goals::shift(const Model& model) {
   for (const Goal& goal : model.goals) {
     const auto found = routes_.find(goal.name);
-    if (found == routes_.end() || !goal.route) continue;
-    const RouteGrid grid(model.bounds, *goal.route);
-    if (grid.counts == found->second.view().grid.counts) found->second.move_to(grid);
+    if (found != routes_.end()) found->second.shift(model, goal);
   }
   routes_stale_ = true;
 }
@@ -119,22 +93,19 @@ void Goals::prepare_routes(const Model& model, const SolidSet& solids, double ti
   if (!routes_stale_) return;
   for (const Goal& goal : model.goals) {
     if (!goal.route) continue;
-    const RouteGrid grid(model.bounds, *goal.route);
-    const double radius = widest_body(model, goal);
-    const Vec3d place = progress(goal).at(goal, time).position;
-    if (route(goal)) routes_.at(goal.name).set_radius(radius);
-    // Working on from an earlier route would make the result depend on when that was read.
-    const bool is_new = !route(goal) || route(goal)->view().grid.counts != grid.counts ||
-                        (at_once && !route(goal)->is_complete_for(place));
-    if (!is_new) continue;
-    const SolidSet stopping = solids_on_route(solids, model, goal);
+    const Vec3d position = progress(goal).at(goal, time).position;
     within_memory(goal.name, [&] {
-      Route made(grid, radius, stopping, place, runner);
+      GoalRoutes none;
+      const auto found = routes_.find(goal.name);
+      const bool is_new = found == routes_.end();
+      std::optional<GoalRoutes> made =
+          (is_new ? none : found->second).prepare({model, goal, solids, position}, at_once, runner);
+      if (!made && !is_new) return;
       if (undo) {
         const auto [saved, is_first] = undo->replaced.try_emplace(goal.name);
-        if (is_first && route(goal)) saved->second = std::move(routes_.at(goal.name));
+        if (is_first && !is_new) saved->second = std::move(found->second);
       }
-      routes_.insert_or_assign(goal.name, std::move(made));
+      routes_.insert_or_assign(goal.name, made ? std::move(*made) : GoalRoutes());
     });
   }
   routes_stale_ = false;
@@ -143,25 +114,23 @@ void Goals::prepare_routes(const Model& model, const SolidSet& solids, double ti
 
 void Goals::update_routes(const Model& model, const SolidSet& solids, double time,
                           std::size_t boids) {
-  if (routes_.empty()) return;
-  const auto work = static_cast<std::uint32_t>(std::max<std::size_t>(boids / 8, 1024));
-  for (auto& [name, route] : routes_) {
+  for (auto& [name, routes] : routes_) {
     const Goal& goal = *find_named(model.goals, name);
-    route.update(solids_on_route(solids, model, goal), progress(goal).at(goal, time).position,
-                 work);
+    routes.update({model, goal, solids, progress(goal).at(goal, time).position}, boids);
   }
 }
 
 GoalView Goals::view(const Goal& goal, double time) const {
   const auto [position, velocity] = progress(goal).at(goal, time);
-  const Route* own = goal.route ? route(goal) : nullptr;
+  const GoalRoutes* own = goal.route ? routes(goal) : nullptr;
   return {Vec3f(position),
           Vec3f(velocity),
           static_cast<float>(goal.weight),
           squared(goal.radius),
           static_cast<float>(goal.arrive),
           goal.species,
-          own ? own->view() : RouteView{}};
+          own && own->air() ? own->air()->view() : RouteView{},
+ own ? own->ground() : std::span<const GroundRoute>()};
 }
 
 }  // namespace volery

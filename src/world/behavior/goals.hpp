@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "route/route.hpp"
 #include "rules/step_view.hpp"
+#include "world/behavior/goal_routes.hpp"
 #include "world/behavior/path_progress.hpp"
 
 namespace volery {
@@ -12,7 +12,7 @@ namespace volery {
 /// A goal's runtime state.
 struct GoalState {
   PathProgress progress;
-  std::optional<RouteState> route;
+  GoalRoutesState routes;
 };
 
 /// The goals' progress along their paths and their routes, by their names.
@@ -24,7 +24,7 @@ class Goals {
   Goals(const Model& model, std::vector<GoalState> states);
 
   PathProgress progress(const Goal& goal) const;
-  const Route* route(const Goal& goal) const;
+  const GoalRoutes* routes(const Goal& goal) const;
 
   void edit(const Goal* before, const Goal& after, double time);
   void erase(std::string_view name);
@@ -40,16 +40,15 @@ class Goals {
 
   /// What it takes to undo `invalidate_routes_in` and `prepare_routes`.
   struct Undo {
-    std::vector<Route::Invalidation> invalidations;  ///< In the order of the routes.
-    std::map<std::string, std::optional<Route>> replaced;
+    std::vector<GoalRoutes::Invalidation> invalidations;  ///< In the order of the routes.
+    std::map<std::string, std::optional<GoalRoutes>> replaced;
   };
   void save(Undo& undo) const;
   void revert(Undo& undo);
 
   bool has_stale_routes() const { return routes_stale_; }
 
-  /// Gives each goal the route that the model asks for. A new one is worked out at once, and so are
-  /// all of them if `at_once`.
+  /// Gives each goal the routes that the model asks for, by `GoalRoutes::prepare`.
   void prepare_routes(const Model& model, const SolidSet& solids, double time, bool at_once,
                       const Runner& runner, Undo* undo);
 
@@ -64,7 +63,7 @@ class Goals {
  private:
   std::map<std::string, PathProgress, std::less<>>
       progress_;  ///< Only those that aren't the default.
-  std::map<std::string, Route, std::less<>> routes_;
+  std::map<std::string, GoalRoutes, std::less<>> routes_;
   bool routes_stale_ = true;
   std::uint64_t version_ = 0;
 };

@@ -1,7 +1,6 @@
 #include "world/behavior/spawn.hpp"
 
 #include "base/errors.hpp"
-#include "gait/support.hpp"
 
 namespace volery {
 
@@ -34,7 +33,6 @@ Spawner::Spawner(const Model& model, const Solids& solids, const Species& specie
       species_(species),
       role_(species.role(species.start)),
       region_(region),
-      steepest_(starts_on_ground(model, species) ? steepest_grade(role_) : 0),
       solids_(solids.set().stopping(role_.index)) {}
 
 Spawner::Spawner(const Model& model, const Solids& solids, const Emitter& emitter)
@@ -72,16 +70,55 @@ Vec3f Spawner::draw_position(RandomStream& draws) const {
   return bounds.wrapped(Vec3f(point));
 }
 
-/// Moves a point straight down, or up out of a terrain. False if a walker can't stand there.
-bool Spawner::put_on_ground(Vec3f& point) const {
-  if (const SolidSet::Entry* within = solids_.container(Vec3d(point));
-      within && !within->solid.terrain())
-    return false;
-  const Support ground = support_under(solids_, Vec3d(point));
-  const Vec3d feet = level_part(Vec3d(point)) + kSkyward * ground.height;
-  point[1] = static_cast<float>(ground.height + lift_of(solids_, role_, feet));
+/// Returns the floor under the region's center, or the nearest one above it if that is buried. A
+/// region that is the whole box has none.
+std::optional<Foothold> Spawner::home_floor() const {
+  if (!region_.radius) return std::nullopt;
+  const Ground ground(solids_, Stature::of(role_, solids_, region_.at));
+  Ground::Floors floors;
+  ground.find_floors(region_.at, floors);
+  const SolidSet::Entry* container = solids_.container(region_.at + kSkyward * ground.body().step);
+  std::optional<Foothold> home;
+  for (const Foothold& floor : floors.list())
+    if (!home || floor.at[1] <= region_.at[1] + ground.body().step) home = floor;
+  if (!home || !container) return home;
+  // The top of a hill counts, but not that of a post or a hut that happens to stand at the center.
+  const Vec3d size(container->swept.size());
+  if (std::max(size[0], size[2]) < 2 * *region_.radius) {
+    const Support below = ground.column_at(region_.at + kSkyward * ground.body().step, kInfinity).floor;
+    return Foothold{{home->at[0], below.height, home->at[2]}, below.grade, below.entry};
+  }
+  return home;
+}
+
+/// Moves a point onto the floor that belongs with `home`. Without one, it goes straight down, or up
+/// out of a terrain. False if a walker can't stand there.
+bool Spawner::put_on_ground(Vec3f& point, const std::optional<Foothold>& home) const {
+  const Ground ground(solids_, Stature::of(role_, solids_, Vec3d(point)));
+  Support floor;
+  if (home) {
+    Ground::Floors floors;
+    ground.find_floors(Vec3d(point), floors);
+    const auto rise = [&](const Foothold& place) { return std::abs(place.at[1] - home->at[1]); };
+    const std::span<const Foothold> all = floors.list();
+    const auto nearest = std::min_element(all.begin(), all.end(),
+                                          [&](auto& a, auto& b) { return rise(a) < rise(b); });
+    if (nearest == all.end()) return false;
+    if (nearest->entry != home->entry && rise(*nearest) > ground.body().step) {
+      const Vec3d offset = model_.bounds.nearest_image(level_part(nearest->at - home->at));
+      if (ground.walk(*home, unit(offset), length(offset)).barrier) return false;
+    }
+    floor = {{nearest->at[1], nearest->grade}};
+  } else {
+    if (const SolidSet::Entry* within = solids_.container(Vec3d(point));
+        within && !within->solid.terrain())
+      return false;
+    floor = support_under(solids_, Vec3d(point));
+  }
+  const Vec3d feet = level_part(Vec3d(point)) + kSkyward * floor.height;
+  point[1] = static_cast<float>(floor.height + lift_of(solids_, role_, feet));
   point = model_.bounds.wrapped(point);
-  return !ground.is_steeper_than(steepest_);
+  return !floor.is_steeper_than(ground.body().max_grade);
 }
 
 bool Spawner::is_free(Vec3f point) const {
@@ -92,10 +129,12 @@ bool Spawner::is_free(Vec3f point) const {
 Vec3f Spawner::position(Id id) const {
   constexpr int kTries = 1000;
   RandomStream draws(random_key(model_.seed, Purpose::kPosition), id);
+  const bool walks = starts_on_ground(model_, species_);
+  const std::optional<Foothold> home = walks ? home_floor() : std::nullopt;
   Vec3f point;
   for (int i = 0; i < kTries; ++i) {
     point = draw_position(draws);
-    if ((steepest_ == 0 || put_on_ground(point)) && is_free(point)) return point;
+    if ((!walks || put_on_ground(point, i < kTries / 4 ? home : std::nullopt)) && is_free(point)) return point;
   }
   // The region has next to no free room, so the boid starts at the nearest point that is free.
   if (const auto free = free_point(solids_, model_.bounds.confined(point))) return *free;

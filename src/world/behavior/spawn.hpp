@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/random.hpp"
+#include "ground/ground.hpp"
 #include "solid/solids.hpp"
 #include "volery/world.hpp"
 
@@ -23,7 +24,8 @@ class Spawner {
           const Species::Spawn& region);
 
   Vec3f draw_position(RandomStream& draws) const;
-  bool put_on_ground(Vec3f& point) const;
+  std::optional<Foothold> home_floor() const;
+  bool put_on_ground(Vec3f& point, const std::optional<Foothold>& home) const;
   bool is_free(Vec3f point) const;
   Vec3f position(Id id) const;
 
@@ -31,7 +33,6 @@ class Spawner {
   const Species& species_;
   const Role& role_;
   Species::Spawn region_;
-  double steepest_ = 0;  ///< The grade that a walker can stand on, or 0 if it is born in the air.
   SolidSet solids_;
   bool outdoors_only_ = false;
 };

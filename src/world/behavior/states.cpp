@@ -3,10 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "gait/walker.hpp"
+#include "ground/ground.hpp"
 #include "world/behavior/timers.hpp"
 
 namespace volery {
+namespace {
+
+bool stands_at(const SolidSet& solids, const Role& role, Vec3d center) {
+  const Stature body = Stature::of(role, solids, center);
+  const std::optional<Foothold> foothold = Ground(solids, body).foothold_under(center);
+  return foothold && center[1] - foothold->at[1] <= 1.5 * body.radius;
+}
+
+}  // namespace
 
 void release_spot(WorldState& world, BoidLocation boid) {
   Flock& flock = world.boids.write_in_place()[boid.species];
@@ -98,8 +107,8 @@ void reset_behavior(WorldState& world, BoidLocation boid, std::uint32_t state) {
   cancel_wait(flock, boid.slot);
   if (const Role& role = world.role_at(boid); role.gait == Gait::kWalk) {
     const bool stands = flock.dimensions() == 2 ||
-                        Walker(world.solids.set().stopping(role.index), role, world.model.dt)
-                            .stands_at(Vec3d(flock.get(kPosition, boid.slot)));
+                        stands_at(world.solids.set().stopping(role.index), role,
+                                  Vec3d(flock.get(kPosition, boid.slot)));
     flock.words(kFooting)[boid.slot] = stands ? kGrounded : kGliding;
   }
 }

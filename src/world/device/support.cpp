@@ -15,6 +15,8 @@ std::optional<Unsupported> unsupported_in(const Species& species, const Model& m
   };
   if (!species.states.empty()) return cpu_only(path("states"));
   if (species.gait != Gait::kFly) return cpu_only(path("gait"));
+  if (species.body.collides) return cpu_only(path("body.collides"));
+  if (!species.place_pursuits.empty()) return cpu_only(path(species.place_pursuits.front().name));
   for (const Pursuit& chase : species.chases)
     if (chase.reach > 0)
       return cpu_only(path("chases." + model.species[chase.other].name + ".catch"));

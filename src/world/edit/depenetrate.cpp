@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/text.hpp"
+#include "ground/displace.hpp"
 #include "world/behavior/states.hpp"
 #include "world/parts.hpp"
 
@@ -35,6 +36,12 @@ LaneBits disturbed_lanes(const SolidSet& set, const LaneVectors& points, double 
   return disturbed;
 }
 
+std::optional<std::size_t> obstacle_under_sitter(const WorldState& world, const Flock& flock,
+                                                 std::uint32_t slot) {
+  if (flock.word(kFooting, slot) != kPerched) return std::nullopt;
+  return world.solids.find(world.perches.obstacle_under(flock.word(kSpot, slot) - 1));
+}
+
 /// Takes the boids in one state.
 void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock& flock,
                        const Species& species, std::uint32_t state, Range slots,
@@ -42,19 +49,30 @@ void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock&
                        FunctionRef<void(std::size_t)> squeezed_by) {
   const Role& role = species.role(state);
   const SolidSet all = world.solids.set().stopping(role.index);
+  const bool walks = role.gait == Gait::kWalk && flock.dimensions() == 3;
+  // A boid on a stair or a ridge may be well above the solid that carries it.
+  const double reach = walks || role.gait == Gait::kPerch ? 3 * lift_of(all, role, {}) + role.walk.step : role.body.radius;
   const auto place = [&](std::uint32_t slot, Vec3f position) {
     const SolidSet set = world.solids_stopping(BoidLocation{species.index, slot});
     const Vec3f from = how.tests_all ? world.model.bounds.confined(position) : position;
     // A perch has put its riders where the solid under it is going.
     const bool rides = std::binary_search(how.riders.begin(), how.riders.end(), flock.ids()[slot]);
-    const Carried carried = rides ? Carried{from} : carry(set, from, role.body.radius);
+    const bool stands = walks && flock.word(kFooting, slot) == kGrounded;
+    const std::optional<std::size_t> seat = obstacle_under_sitter(world, flock, slot);
+    const std::optional<Vec3f> ridden = rides    ? from
+                                        : stands ? ride(set, role, from)
+                                        : seat   ? ride_obstacle(set, role, from, *seat)
+                                                 : std::nullopt;
+    const Carried carried = ridden ? Carried{*ridden} : carry(set, from, role.body.radius);
     if (carried.squeezed_by) squeezed_by(carried.squeezed_by->obstacle);
     const Vec3f last_resort = how.fallback.of(role).value_or(carried.position);
-    const Vec3f to = free_point(set, carried.position).value_or(last_resort);
+    const Vec3f to = (stands ? free_ground_position(set, role, carried.position)
+                             : free_point(set, carried.position))
+                         .value_or(last_resort);
     if (to == position) return;
     will_move(slot);
     flock.set(kPosition, slot, to);
-    dislodge(flock, slot);
+    if (!seat || ridden != to) dislodge(flock, slot);
     // A push is drawn as motion, and a jump isn't. No step would end a sleeping boid's motion.
     if (from != position || to != carried.position || flock.word(kLodLevel, slot) >= kAsleep)
       flock.set(kLastPosition, slot, to);
@@ -65,7 +83,7 @@ void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock&
     for (int k = 0; k < flock.dimensions(); ++k) axes[k] = flock.array(kPosition, k) + first;
     const LaneVectors points(axes, count, flock.dimensions());
     for_each_lane(
-        how.tests_all ? (1U << count) - 1 : disturbed_lanes(all, points, role.body.radius),
+        how.tests_all ? (1U << count) - 1 : disturbed_lanes(all, points, reach),
         [&](std::uint32_t i) {
           if (flock.word(kState, first + i) == state) place(first + i, points[i]);
         });

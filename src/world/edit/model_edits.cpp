@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "scene/by_name.hpp"
+#include "world/behavior/perching.hpp"
 #include "world/behavior/spawn.hpp"
 #include "world/edit/boid_edits.hpp"
 #include "world/edit/boid_storage.hpp"
@@ -39,14 +40,21 @@ void spawn_all(WorldState& world) {
   }
 }
 
-/// Replaces all of a world. What `known` has baked for the same meshes is shared.
-void assign_state(Engine& engine, Model model, SavedState state, IdTable ids, const Solids& known,
-                  Goals goals) {
-  WorldState& world = engine.unsettled();
-  world.solids = Solids(model, known);
+/// What `known` has baked for the same meshes is shared.
+Solids solids_in(const Model& model, const SavedState& state, const Solids& known) {
+  Solids solids(model, known);
   for (std::size_t i = 0; i < model.obstacles.size(); ++i)
-    world.solids.set_state(i, state.solids.empty() ? SolidState{} : state.solids[i]);
-  world.solids.settle();
+    solids.set_state(i, state.solids.empty() ? SolidState{} : state.solids[i]);
+  solids.settle();
+  return solids;
+}
+
+/// Replaces all of a world.
+void assign_state(Engine& engine, Model model, SavedState state, IdTable ids, Solids solids,
+                  Perches perches, Goals goals) {
+  WorldState& world = engine.unsettled();
+  world.solids = std::move(solids);
+  world.perches = std::move(perches);
   engine.pending = {};
   world.goals = std::move(goals);
   world.incidents.clear();
@@ -58,7 +66,7 @@ void assign_state(Engine& engine, Model model, SavedState state, IdTable ids, co
   world.boids.assign(std::move(state.flocks), std::move(ids));
   world.handles = std::move(state.handles);
   set_model(engine, std::move(model));
-  rebuild_perches(world);
+  rebuild_perches(world, &world.solids);
   world.events.clear();
   world.clock = state.clock;
   if (state.may_be_in_solids && !world.model.obstacles.empty())
@@ -73,7 +81,7 @@ void start_world(Engine& engine, Model model, std::optional<std::span<const Boid
   world.solids = Solids(model, {});
   world.solids.settle();
   world.handles.sync(model);
-  world.perches = Perches(model.perches);
+  world.perches = Perches(model.perches, &world.solids, {});
   set_model(engine, std::move(model));
   if (boids) {
     add_first_boids(engine, *boids);
@@ -148,8 +156,8 @@ void shift_origin(Engine& engine, Model model, Vec3d by) {
                   Box3f{{}, {}}.grown(kFarthest).clamp(Vec3f(Vec3d(flock.get(column, slot)) + by)));
   world.origin_shift += by;
   world.goals.shift(model);
-  const Model before = set_model(engine, std::move(model));
-  if (!world.model.perches.empty()) migrate_spots(world, before.perches, false);
+  set_model(engine, std::move(model));
+  if (!world.model.perches.empty()) migrate_spots(world, &world.solids, false);
   // Rounding may have put a boid past a wall or into a solid.
   engine.pending.test_all_boids(world);
 }
@@ -157,9 +165,12 @@ void shift_origin(Engine& engine, Model model, Vec3d by) {
 void load_state(Engine& engine, Model model, SavedState state) {
   IdTable ids = check_saved_state(state, model);
   state.handles.sync(model);
+  Solids solids = solids_in(model, state, engine.unsettled().solids);
+  Perches perches(model.perches, &solids, engine.unsettled().perches);
+  check_claims(state, perches.spots());
   Goals goals(model, std::move(state.goals));
-  assign_state(engine, std::move(model), std::move(state), std::move(ids),
-               engine.unsettled().solids, std::move(goals));
+  assign_state(engine, std::move(model), std::move(state), std::move(ids), std::move(solids),
+               std::move(perches), std::move(goals));
 }
 
 void copy_state(Engine& engine, Engine& other) {
@@ -176,7 +187,9 @@ void copy_state(Engine& engine, Engine& other) {
   for (std::size_t i = 0; i < from.model.obstacles.size(); ++i)
     state.solids.push_back(from.solids.state(i));
   engine.device.copy_choice(other.device);
-  assign_state(engine, from.model, std::move(state), from.boids.ids(), from.solids, from.goals);
+  Solids solids = solids_in(from.model, state, from.solids);
+  assign_state(engine, from.model, std::move(state), from.boids.ids(), std::move(solids),
+               from.perches, from.goals);
   engine.unsettled().incidents = from.incidents;
 }
 

@@ -2,12 +2,18 @@
 
 #include <algorithm>
 
+#include "world/behavior/perching.hpp"
+
 namespace volery {
 namespace {
 
 SolidEdit edit_of(const Obstacle& obstacle, const SolidEdits& edits) {
   const auto found = edits.find(obstacle.name);
   return found == edits.end() ? SolidEdit{} : found->second;
+}
+
+void settle_solids(WorldState& world) {
+  world.solids.settle([&](const Box3d& box) { world.goals.invalidate_routes_in(box); });
 }
 
 }  // namespace
@@ -35,7 +41,7 @@ void PendingEdits::apply(WorldState& world, Undo* undo) {
   }
   if (world.solids.has_changes()) {
     if (undo && !undo->stale_solids) undo->unsettled = world.solids.save_unsettled();
-    world.goals.invalidate_routes_in(world.solids.settle());
+    settle_solids(world);
   }
   misplaced_ = Misplaced::kNone;
   riders_.clear();
@@ -55,6 +61,7 @@ void PendingEdits::Undo::clear() {
 void PendingEdits::commit(WorldState& world) {
   undo_.clear();
   apply(world, nullptr);
+  sync_perches(world);
 }
 
 void PendingEdits::preview(WorldState& world) {
@@ -107,8 +114,9 @@ void PendingEdits::move_obstacles(WorldState& world) {
           "the solids that move by themselves have been held still, as they would leave no room "
           "for the boids");
     }
-    world.goals.invalidate_routes_in(world.solids.settle());
+    settle_solids(world);
   }
+  sync_perches(world);
   if (fault) std::rethrow_exception(fault);
 }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "scene/by_name.hpp"
+#include "world/behavior/perching.hpp"
 #include "world/behavior/timers.hpp"
 #include "world/edit/boid_storage.hpp"
 #include "world/edit/migrate_boids.hpp"
@@ -45,7 +46,7 @@ void migrate_boids(Engine& engine, std::span<const Species> old_species,
   WorldState& world = engine.unsettled();
   const bool perches_differ = old_perches && *old_perches != world.model.perches;
   const std::vector<Id> riders =
-      perches_differ ? migrate_spots(world, *old_perches, true) : std::vector<Id>();
+      perches_differ ? migrate_spots(world, nullptr, true) : std::vector<Id>();
   SpeciesSet migrated;
   bool states_differ = false, has_lost_species = false;
   for (const Species& old : old_species) {
@@ -68,7 +69,7 @@ void migrate_boids(Engine& engine, std::span<const Species> old_species,
   // A boid that has lost its state may be stopped by other solids now.
   if (states_differ && !world.model.obstacles.empty()) engine.pending.test_all_boids(world);
   // A species may have dropped its claims along with their column.
-  if ((states_differ || has_lost_species) && world.perches.spots() > 0) rebuild_perches(world);
+  if ((states_differ || has_lost_species) && world.perches.spots() > 0) rebuild_perches(world, nullptr);
 }
 
 void add_arrivals(WorldState& world, const PopulationChange& change) {

@@ -100,8 +100,8 @@ class PoseUpdate {
       grade = masked(And(used, postures.are(kGrounded)),
                      Vectors<3>{load(job_.grades[0], packet.first), zero(),
                                 load(job_.grades[2], packet.first)});
-    const Vectors<3> wire = wires_of(packet, And(used, postures.are(kPerched)));
-    packet.frames = postures.face(packet.frames, grade, wire, leveling, dimensions_);
+    const Vectors<3> seated = seated_facings(packet, And(used, postures.are(kPerched)));
+    packet.frames = postures.face(packet.frames, grade, seated, leveling, dimensions_);
   }
 
   VOLERY_INLINE void bank_and_animate(PosePacket& packet) const {
@@ -181,14 +181,14 @@ class PoseUpdate {
   }
 
   /// The lanes that are left out get 0.
-  VOLERY_INLINE Vectors<3> wires_of(const PosePacket& packet, Mask lanes) const {
+  VOLERY_INLINE Vectors<3> seated_facings(const PosePacket& packet, Mask lanes) const {
     if (!any(lanes)) return zeros<3>();
-    LaneArrays<3> wires(zeros<3>());
+    LaneArrays<3> facings(zeros<3>());
     for (std::uint32_t bits = bits_of(lanes); bits != 0; bits &= bits - 1) {
       const auto lane = static_cast<std::uint32_t>(std::countr_zero(bits));
-      wires.set(lane, job_.wire_under(packet.first + lane));
+      facings.set(lane, job_.seated_facing(packet.first + lane));
     }
-    return wires.vectors();
+    return facings.vectors();
   }
 
   const PoseJob& job_;

@@ -23,8 +23,8 @@ struct PoseJob {
   float dt;          ///< Seconds.
   bool lands;        ///< Whether its boids may ever be other than flying.
   ConstAxes grades;  ///< Of the ground under each walker. It has no y, and in 2D is all null.
-  /// Takes a slot, and gives the direction of the line on which that boid perches, or 0.
-  FunctionRef<Vec3f(std::uint32_t)> wire_under;
+  /// Takes a slot, and gives the level direction that a perched boid turns to, or 0.
+  FunctionRef<Vec3f(std::uint32_t)> seated_facing;
 };
 
 /// The range may begin and end at any slot.

@@ -1,6 +1,6 @@
 #include "world/pose/poses.hpp"
 
-#include "gait/support.hpp"
+#include "ground/ground.hpp"
 #include "world/pose/orientation.hpp"
 #include "world/pose/pose_kernel.hpp"
 #include "world/step/lod.hpp"
@@ -33,6 +33,15 @@ RolePose role_pose_of(const Role& role, const Model& model) {
           positive(role.speed.flight), static_cast<float>(role.look.stride)};
 }
 
+/// A boid sits roughly across a wire or a ridge, to a side of its own, and any way on a level top.
+Vec3f seated_facing(Vec3f along, Id id, int dimensions) {
+  const float first = signed_fraction(hash32(id + 1)), second = signed_fraction(hash32(~id));
+  const float side = first < 0 ? -1 : 1;
+  if (dimensions == 2) return Vec3f{-along[1], along[0], 0} * side;
+  if (along[0] == 0 && along[2] == 0) return {first, 0, second};
+  return Vec3f{-along[2], 0, along[0]} * side + Vec3f{along[0], 0, along[2]} * (0.35F * second);
+}
+
 void update_species_poses(WorldState& world, const Species& species) {
   Flock& flock = world.boids.write_in_place()[species.index];
   flock.tidy_records();
@@ -40,12 +49,13 @@ void update_species_poses(WorldState& world, const Species& species) {
   for (std::uint32_t state = 0; state < species.roles().size(); ++state)
     roles[state] = role_pose_of(species.role(state), world.model);
   const GroundGrades grades = ground_grades(flock);
-  const auto wire = [&](std::uint32_t slot) {
-    return world.model.perches[world.perches.perch_of(flock.words(kSpot)[slot] - 1)].along;
+  const auto facing = [&](std::uint32_t slot) {
+    return seated_facing(world.perches.along(flock.words(kSpot)[slot] - 1), flock.ids()[slot],
+                         flock.dimensions());
   };
   const PoseJob job{
       flock,           {roles.data(), species.roles().size()}, static_cast<float>(world.model.dt),
-      species.lands(), {grades.x, nullptr, grades.z},          wire};
+      species.lands(), {grades.x, nullptr, grades.z},          facing};
   world.runner.for_ranges(flock.size(), 4096, [&](Range part) {
     for_each_awake_run(flock, part,
                        [&](Range slots) { update_pose_range(world.simd, job, slots); });

@@ -36,13 +36,13 @@ struct Postures {
   VOLERY_INLINE Mask are_down() const { return Or(are(kGrounded), are(kPerched)); }
   VOLERY_INLINE Floats pace() const { return Min(speed / top_speed, broadcast(1.F)); }
 
-  /// `grade` is that of the ground, and `wire` the line that a boid sits across. Either may be 0.
-  VOLERY_INLINE Frames face(const Frames& before, const Vectors<3>& grade, const Vectors<3>& wire,
+  /// `grade` is that of the ground, and `seated` the way that a sitter faces. Either may be 0.
+  VOLERY_INLINE Frames face(const Frames& before, const Vectors<3>& grade, const Vectors<3>& seated,
                             Floats leveling, int dimensions) const {
     constexpr float kFastestTurn = 8, kFastestLean = 3;  // radians a second
     const Floats one = broadcast(1.F);
     const bool flat = dimensions == 2;
-    const Vectors<3> ahead = heading(before, wire, flat);
+    const Vectors<3> ahead = heading(before, seated, flat);
     const Floats keenness =
         select(are(kPerched), broadcast(0.3F),
                select(are(kGrounded), Min(broadcast(0.15F) + pace(), broadcast(0.7F)), one));
@@ -81,14 +81,10 @@ struct Postures {
   }
 
   /// The level unit vector along which each boid wants to face.
-  VOLERY_INLINE Vectors<3> heading(const Frames& before, const Vectors<3>& wire, bool flat) const {
+  VOLERY_INLINE Vectors<3> heading(const Frames& before, const Vectors<3>& seated, bool flat) const {
     const Vectors<3> way = level(velocity, flat);
     Vectors<3> ahead = select(has_direction(way), way, level(before.facing, flat));
-    if (const Mask wired = has_direction(wire); any(wired)) {
-      // The nudge picks a side for a boid that faces exactly along its wire.
-      const Vectors<3> nudged = ahead + cross(before.up, ahead) * broadcast(1e-3F);
-      ahead = select(wired, square_to(direction_of(level(wire, flat)), nudged), ahead);
-    }
+    ahead = select(has_direction(seated), seated, ahead);
     return select(has_direction(ahead), direction_of(ahead), before.facing);
   }
 

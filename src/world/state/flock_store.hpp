@@ -68,9 +68,10 @@ class FlockStore {
   void write_if(FunctionRef<bool(std::span<Flock>)> change);
 
   /// For a kernel that writes through the pointers of a view, which stays good.
-  void write_through_view() {
+  std::span<Flock> write_through_view() {
     read();
     residency_ = Residency::kHost;
+    return flocks_;
   }
 
   /// Ends a step on the CPU, whose results are in the back buffers. `unmoved` species stay sorted.

@@ -56,8 +56,7 @@ bool fits(Footing footing, const Role& role, int dimensions) {
          (role.gait == Gait::kPerch && (footing == kHoming || footing == kPerched));
 }
 
-/// `claimed` has a flag for each spot of the model.
-void check_states_and_gaits(Flock& flock, const Species& species, std::vector<bool>& claimed) {
+void check_states_and_gaits(Flock& flock, const Species& species) {
   keep_behavior_columns(flock, species);
   for (std::uint32_t slot = 0;
        (flock.keeps(kState) || flock.keeps(kFooting)) && slot < flock.size(); ++slot) {
@@ -70,10 +69,6 @@ void check_states_and_gaits(Flock& flock, const Species& species, std::vector<bo
         !fits(static_cast<Footing>(footing), species.role(state), flock.dimensions()) ||
         (spot != 0) != (footing == kHoming || footing == kPerched))
       fail("boid {} has a footing that its gait rules out", flock.ids()[slot]);
-    if (spot == 0) continue;
-    if (spot > claimed.size() || claimed[spot - 1])
-      fail("boid {} claims a spot that is taken, or doesn't exist", flock.ids()[slot]);
-    claimed[spot - 1] = true;
   }
 }
 
@@ -124,12 +119,23 @@ IdTable check_saved_state(SavedState& state, const Model& model) {
       if (flock.keeps(column) && kColumnInfo[column].type == CellType::kFloat)
         check_column(flock, column, model.bounds);
   std::for_each(state.flocks.begin(), state.flocks.end(), check_traits);
-  std::vector<bool> claimed;
-  for (const Perch& perch : model.perches) claimed.resize(claimed.size() + perch.spots.size());
   for (const Species& species : model.species)
-    check_states_and_gaits(state.flocks[species.index], species, claimed);
+    check_states_and_gaits(state.flocks[species.index], species);
   check_places(state);
   return ids;
+}
+
+void check_claims(const SavedState& state, std::size_t spots) {
+  std::vector<bool> claimed(spots);
+  for (const Flock& flock : state.flocks) {
+    for (std::uint32_t slot = 0; flock.keeps(kSpot) && slot < flock.size(); ++slot) {
+      const std::uint32_t spot = flock.word(kSpot, slot);
+      if (spot == 0) continue;
+      if (spot > spots || claimed[spot - 1])
+        fail("boid {} claims a spot that is taken, or doesn't exist", flock.ids()[slot]);
+      claimed[spot - 1] = true;
+    }
+  }
 }
 
 }  // namespace volery

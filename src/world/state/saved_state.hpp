@@ -34,4 +34,7 @@ struct SavedState {
 /// model can have is an `Error`.
 IdTable check_saved_state(SavedState& state, const Model& model);
 
+/// The same for the claims of spots, whose number may depend on the solids.
+void check_claims(const SavedState& state, std::size_t spots);
+
 }  // namespace volery

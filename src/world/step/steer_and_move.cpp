@@ -39,13 +39,13 @@ void step_species(WorldState& world, const StepView& view, const Species& specie
   if (range.size() == 0) return;
   const bool sit = all_perch(own);
   const bool steer_ahead = view.steering_ahead && species.may_coast();
-  const std::uint32_t* spots = world.boids.read()[species.index].words(kSpot);
-  const GroundGrades grades = ground_grades(world.boids.read()[species.index]);
+  Flock& flock = world.boids.write_through_view()[species.index];
+  const GroundGrades grades = ground_grades(flock);
   const auto step = [&](Range slots) {
     if (steer_ahead) world.kernels.step(*view.steering_ahead, species.index, slots);
     world.kernels.step(view, species.index, slots);
     if ((own.footings || own.entering_tank) && !sit)
-      step_gaits(view, species, world.perches, spots, grades, slots);
+      step_gaits(view, species, world.perches, flock, grades, slots);
   };
   for_parts(world.runner, range.size(), sit ? 16384 : step_grain(view, own), [&](Range part) {
     const std::uint32_t end = range.begin + part.end;

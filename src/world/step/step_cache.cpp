@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "scene/by_name.hpp"
 #include "world/behavior/triggers.hpp"
 #include "world/parts.hpp"
 
@@ -61,7 +62,7 @@ bool drag_alike(const SpeciesView& a, const SpeciesView& b) {
 }
 
 bool move_alike(const SpeciesView& a, const SpeciesView& b) {
-  return a.gait == Gait::kFly && b.gait == Gait::kFly && a.limits.force == b.limits.force &&
+  return a.gait == Gait::kFly && b.gait == Gait::kFly && !a.body.collides && !b.body.collides && a.limits.force == b.limits.force &&
          a.limits.turn == b.limits.turn && a.update == b.update && a.negligible == b.negligible &&
          (a.speed.min > 0) == (b.speed.min > 0) && a.noise.diffusion == b.noise.diffusion &&
          drag_alike(a, b) &&
@@ -128,8 +129,6 @@ void StepCache::view_roles(const Model& model, const Species& species) {
     view.pairs = pair_rules_[role.index];
     rays_[role.index] = ray_directions(role, model.bounds.dimensions);
     view.rays = rays_[role.index].data();
-    // A walker is always close to a solid, and feels its way instead.
-    if (role.gait == Gait::kWalk && model.bounds.dimensions == 3) view.avoid.weight = 0;
   };
   fill(species);
   std::for_each(species.states.begin(), species.states.end(), fill);
@@ -140,6 +139,9 @@ void StepCache::view_roles(const Model& model, const Species& species) {
 
   SpeciesView& view = species_views_[species.index];
   view.species = species.index;
+  for (const Role& role : species.roles())
+    if (role.body.collides)
+      view.collision_radius = std::max(view.collision_radius, static_cast<float>(role.body.radius));
   view.state_views = &species_views_[species.role(0).index];
   view.state_count = static_cast<std::uint32_t>(species.states.size());
   view.triggers = trigger_views_[species.index] = view_triggers(model, species);
@@ -155,6 +157,7 @@ void StepCache::set_model(const WorldState& world) {
   trigger_views_.resize(model.species.size());
   rays_.resize(roles);
   pair_rules_.resize(roles);
+  place_pursuits_.resize(roles);
   species_views_.resize(roles);
   view_.bounds = model.bounds;
   view_.torus = Torus(model.bounds);
@@ -183,6 +186,7 @@ void StepCache::view_scene(WorldState& world) {
   view_.time = world.time();
   world.solids.sense_motion(world.model, world.clock.step);
   view_.solids = world.solids.set();
+  view_place_pursuits(world.model);
   if (goals_version_ != world.goals.version() || goals_time_ != view_.time ||
       goals_step_ != view_.step)
     view_goals(world);
@@ -264,6 +268,26 @@ void StepCache::find_trigger_subjects(const Model& model) {
     for (std::size_t i = 0; i < species.triggers.size(); ++i) {
       trigger_views_[species.index][i].near_to = subject_in(model, species.triggers[i].near_to);
       trigger_views_[species.index][i].far_from = subject_in(model, species.triggers[i].far_from);
+    }
+  }
+}
+
+// Goals and obstacles come and go without an edit of the species, so the names are looked up anew.
+void StepCache::view_place_pursuits(const Model& model) {
+  for (const Species& species : model.species) {
+    for (const Role& role : species.roles()) {
+      if (role.place_pursuits.empty()) continue;
+      std::vector<PlacePursuitView>& views = place_pursuits_[role.index];
+      views.clear();
+      for (const PlacePursuit& pursuit : role.place_pursuits) {
+        const bool is_obstacle = model.obstacles.index_of(pursuit.obstacle) ||
+                                 find_named(model.goals, pursuit.obstacle);
+        views.push_back({pursuit.name.c_str(),
+                         subject_in(model, is_obstacle ? pursuit.obstacle : pursuit.goal),
+                         static_cast<float>(pursuit.weight), static_cast<float>(pursuit.radius),
+                         static_cast<float>(pursuit.lead), pursuit.chases});
+      }
+      species_views_[role.index].place_pursuits = views;
     }
   }
 }

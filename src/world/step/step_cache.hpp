@@ -45,6 +45,7 @@ class StepCache {
   void view_roles(const Model& model, const Species& species);
   void view_steering_ahead(const Model& model, SpeciesSet steering);
   void view_scene(WorldState& world);
+  void view_place_pursuits(const Model& model);
   void view_goals(const WorldState& world);
   void find_needs(const WorldState& world);
   SearchPlan search_plan(const WorldState& world, std::size_t species) const;
@@ -60,6 +61,7 @@ class StepCache {
   std::vector<SpeciesView> steering_ahead_views_;
   std::vector<std::vector<Vec3f>> rays_;
   std::vector<std::vector<PairRuleView>> pair_rules_;
+  std::vector<std::vector<PlacePursuitView>> place_pursuits_;
   std::vector<GoalView> goal_views_;
   std::vector<Totals> partial_totals_;
 

@@ -1,0 +1,116 @@
+#include "solid/column_grid.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace volery {
+namespace {
+
+constexpr double kCellsPerTriangle = 2, kMinCells = 1024, kMaxCells = 1 << 21;
+constexpr std::uint32_t kMaxTrianglesPerCell = 24;
+
+/// The mean number of cells that a triangle may touch. Long slivers get a coarser grid.
+constexpr double kMaxCellsPerTriangle = 32;
+
+}  // namespace
+
+ColumnGrid::ColumnGrid(const TriangleTree& tree, int vertical_axis)
+    : axes_{(vertical_axis + 1) % 3, (vertical_axis + 2) % 3} {
+  choose_cells(tree);
+  cells_.resize(static_cast<std::size_t>(counts_[0]) * counts_[1] + 1);
+  Vec3d up;
+  up[vertical_axis] = 1;
+  const Triangles& triangles = tree.triangles();
+  const auto is_crossable = [&](const Triangle& triangle) { return dot(triangle.area(), up) != 0; };
+
+  // This is a counting sort. `first` holds each cell's count, then its end, and at last its start.
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    const Triangle triangle = triangles[i];
+    const bool listed = is_crossable(triangle), wall = is_wall(triangle.area(), up);
+    for_each_cell_under(triangle, [&](std::size_t cell) {
+      if (listed) ++cells_[cell].first;
+      if (wall) cells_[cell].cells_to_wall = 0;
+    });
+  }
+  std::uint32_t total = 0;
+  for (Cell& cell : cells_) {
+    cell.is_crowded = cell.first > kMaxTrianglesPerCell;
+    if (!cell.is_crowded) total += cell.first;
+    cell.first = total;
+  }
+  triangles_.resize(total);
+  for (std::uint32_t i = 0; i < triangles.size(); ++i) {
+    if (!is_crossable(triangles[i])) continue;
+    for_each_cell_under(triangles[i], [&](std::size_t cell) {
+      if (!cells_[cell].is_crowded) triangles_[--cells_[cell].first] = i;
+    });
+  }
+  spread_wall_distances();
+}
+
+void ColumnGrid::choose_cells(const TriangleTree& tree) {
+  const Triangles& triangles = tree.triangles();
+  const auto count = static_cast<double>(triangles.size());
+  double total_length = 0;
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    Box3d box;
+    for (const Vec3d corner : triangles[i].corners) box.add(corner);
+    total_length += box.size()[axes_[0]] + box.size()[axes_[1]];
+  }
+  const double width = tree.box().size()[axes_[0]], depth = tree.box().size()[axes_[1]];
+  const double cells = std::clamp(kCellsPerTriangle * count, kMinCells, kMaxCells);
+  side_ = std::max({std::sqrt(width * depth / cells), (width + depth) / cells,
+                    total_length / (kMaxCellsPerTriangle * std::max(count, kMinCells)), 1e-30});
+  per_side_ = 1 / side_;
+  for (int k = 0; k < 2; ++k) {
+    low_[k] = tree.box().low[axes_[k]];
+    counts_[k] = static_cast<int>(to_cells(tree.box().high, k)) + 1;
+  }
+}
+
+// In each row it clips the triangle's edges, with a margin for rounding.
+void ColumnGrid::for_each_cell_under(const Triangle& triangle,
+                                     FunctionRef<void(std::size_t)> visit) const {
+  constexpr double kMargin = 1e-6;  // cells
+  std::array<double, 3> x{}, y{};
+  for (int i = 0; i < 3; ++i) {
+    x[i] = to_cells(triangle.corners[i], 0);
+    y[i] = to_cells(triangle.corners[i], 1);
+  }
+  const int last_row = clamped(std::max({y[0], y[1], y[2]}) + kMargin, 1);
+  for (int row = clamped(std::min({y[0], y[1], y[2]}) - kMargin, 1); row <= last_row; ++row) {
+    double left = kInfinity, right = -kInfinity;
+    for (int i = 0; i < 3; ++i) {
+      const int next = (i + 1) % 3;
+      const Span part =
+          span_between(y[i], y[next] - y[i], row - kMargin, row + 1 + kMargin).within({0, 1});
+      if (part.empty()) continue;
+      for (const double time : {part.enter, part.leave}) {
+        left = std::min(left, x[i] + (x[next] - x[i]) * time);
+        right = std::max(right, x[i] + (x[next] - x[i]) * time);
+      }
+    }
+    if (left > right) continue;
+    for (int column = clamped(left - kMargin, 0); column <= clamped(right + kMargin, 0); ++column)
+      visit(static_cast<std::size_t>(row) * counts_[0] + column);
+  }
+}
+
+// One pass forward and one backward give exact distances in the chessboard metric.
+void ColumnGrid::spread_wall_distances() {
+  const int size = counts_[0] * counts_[1];
+  for (const int direction : {1, -1}) {
+    for (int i = direction > 0 ? 0 : size - 1; i >= 0 && i < size; i += direction) {
+      int nearest = cells_[i].cells_to_wall;
+      for (const auto [across, along] : {std::array{-1, 0}, {-1, -1}, {0, -1}, {1, -1}}) {
+        const int column = i % counts_[0] + across * direction,
+                  row = i / counts_[0] + along * direction;
+        if (column >= 0 && column < counts_[0] && row >= 0 && row < counts_[1])
+          nearest = std::min(nearest, cells_[row * counts_[0] + column].cells_to_wall + 1);
+      }
+      cells_[i].cells_to_wall = static_cast<std::uint16_t>(nearest);
+    }
+  }
+}
+
+}  // namespace volery
