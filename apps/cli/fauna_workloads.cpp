@@ -77,6 +77,11 @@ Workload on_foot(Workload hills) {
   return hills;
 }
 
+Workload with_collisions(Workload plain) {
+  plain.scene.set("species.boid.body.collides", true);
+  return plain;
+}
+
 Workload on_perches(Workload plain) {
   plain.boids = World(plain.scene).boids();
   Value::List spots;

@@ -9,6 +9,7 @@ namespace volery::cli {
 Workload in_four_states(Workload plain);
 Workload with_wide_trigger(Workload plain);
 Workload on_foot(Workload hills);
+Workload with_collisions(Workload plain);
 Workload on_perches(Workload plain);
 Workload with_churn(Workload plain, const WorkloadSize& size);
 

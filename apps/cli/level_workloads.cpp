@@ -1,10 +1,12 @@
 #include "cli/level_workloads.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "base/text.hpp"
 #include "base/trig.hpp"
+#include "cli/fauna_workloads.hpp"
 #include "cli/workload_parts.hpp"
 
 namespace volery::cli {
@@ -31,6 +33,17 @@ double relief(double u, double v) {
   for (const double pace : {1, 3, 7, 19})
     sum += cos_sin(pace * u + 40 * pace * pace).sin * cos_sin(pace * v + 70 * pace).cos / pace;
   return sum / 1.53;
+}
+
+constexpr std::uint32_t kHillSamples = 257;
+
+std::vector<float> hill_heights() {
+  std::vector<float> heights;
+  for (std::uint32_t row = 0; row < kHillSamples; ++row)
+    for (std::uint32_t column = 0; column < kHillSamples; ++column)
+      heights.push_back(
+          static_cast<float>(relief(720.0 * row / kHillSamples, 720.0 * column / kHillSamples)));
+  return heights;
 }
 
 /// Calls `add(number, place, radius, draws)` for places all over the level.
@@ -66,18 +79,35 @@ Workload level(const WorkloadSize& size) {
 }
 
 Workload terrain(const WorkloadSize& size) {
-  constexpr std::size_t kSamples = 257;
   const double side = side_of(size);
-  std::vector<float> heights;
-  for (std::size_t row = 0; row < kSamples; ++row)
-    for (std::size_t column = 0; column < kSamples; ++column)
-      heights.push_back(static_cast<float>(relief(720.0 * static_cast<double>(row) / kSamples,
-                                                  720.0 * static_cast<double>(column) / kSamples)));
   Workload workload = level(size);
   workload.scene.set("world.size", {side, 1.5 * kHeadroom, side});
-  workload.scene.set_heights("ground", heights, kSamples);
+  workload.scene.set_heights("ground", hill_heights(), kHillSamples);
   workload.scene.set("obstacles.ground.size", {side, kHeadroom, side});
   return workload;
+}
+
+// It has the terrain's own triangles.
+Workload mesh_walkers(const WorkloadSize& size) {
+  const std::vector<float> heights = hill_heights();
+  const auto [lowest, highest] = std::minmax_element(heights.begin(), heights.end());
+  const auto pitch = static_cast<float>(side_of(size) / (kHillSamples - 1));
+  std::vector<float> vertices;
+  std::vector<std::uint32_t> triangles;
+  for (std::uint32_t i = 0; i < heights.size(); ++i) {
+    const std::uint32_t column = i % kHillSamples, row = i / kHillSamples, below = i + kHillSamples;
+    vertices.insert(vertices.end(), {static_cast<float>(column) * pitch,
+                                     (heights[i] - *lowest) / (*highest - *lowest) * float{kHeadroom},
+                                     static_cast<float>(row) * pitch});
+    if (std::max(column, row) + 1 < kHillSamples)
+      triangles.insert(triangles.end(), {i, below, below + 1, i, below + 1, i + 1});
+  }
+  Workload workload = terrain(size);
+  workload.scene.erase("obstacles.ground");
+  workload.scene.set_mesh("ground", vertices, triangles);
+  // The boids start where they do on the terrain, and not under this open mesh.
+  workload.boids = World(on_foot(terrain(size)).scene).boids();
+  return on_foot(workload);
 }
 
 // A ring-shaped tunnel with rough walls, which the boids live in.

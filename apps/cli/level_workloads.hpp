@@ -13,6 +13,7 @@ Workload rocking(const WorkloadSize& size);
 Workload clutter(const WorkloadSize& size);
 Workload copies(const WorkloadSize& size);
 Workload maze(const WorkloadSize& size);
+Workload mesh_walkers(const WorkloadSize& size);
 Workload route(const WorkloadSize& size);
 
 }  // namespace volery::cli

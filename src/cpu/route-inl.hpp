@@ -75,14 +75,30 @@ VOLERY_INLINE void follow_air_route(const Packet<D>& packet, const GoalView& goa
 }
 
 template <int D>
+VOLERY_INLINE void follow_ground_route(const Packet<D>& packet, const NavField& field, Vec3d goal,
+                                       Mask lanes, PathToGoal<D>& path) {
+  ConstAxes positions{};
+  for (int k = 0; k < D; ++k) positions[k] = packet.species.positions[k] + packet.first;
+  NavField::Aims aims;
+  const LaneBits open = field.aim_in_the_open(positions, bits_of(lanes), goal, aims);
+  Vectors<D> offset = zeros<D>();
+  offset[0] = load(aims.x.data());
+  offset[D - 1] = load(aims.z.data());
+  const Floats distance = length(offset);
+  path.routed = lanes_of(open);
+  path.direction = select(path.routed, offset * inverse(distance), path.direction);
+  path.length = select(path.routed, Max(load(aims.rest.data()) + distance, path.length), path.length);
+  take_advice(packet, bits_of(lanes) & ~open, path, [&](Vec3d point, const SolidSet& solids) {
+    return field.advice_at(point, goal, solids);
+  });
+}
+
+template <int D>
 HWY_NOINLINE void follow_route(const Packet<D>& packet, const GoalView& goal, Mask lanes,
                                PathToGoal<D>& path) {
-  for (const GroundRoute& route : goal.ground_routes) {
-    if (!route.roles()[packet.role_index()]) continue;
-    return take_advice(packet, bits_of(lanes), path, [&](Vec3d point, const SolidSet& solids) {
-      return route.field().advice_at(point, Vec3d(goal.position), solids);
-    });
-  }
+  for (const GroundRoute& route : goal.ground_routes)
+    if (route.roles()[packet.role_index()])
+      return follow_ground_route(packet, route.field(), Vec3d(goal.position), lanes, path);
   if constexpr (D == 3)
     if (goal.route.signposts) follow_air_route(packet, goal, lanes, path);
 }

@@ -15,7 +15,6 @@ struct BoidStep {
   Vec3d grade;               ///< Of the ground on which it ends the step, or 0.
   const SolidSet::Entry* hit_solid = nullptr;
   const SolidSet::Entry* landed_on = nullptr;
-  bool skips_overlap_test = false;  ///< Whether the new position is known to be in no solid.
 };
 
 inline Vec3d limit_length(Vec3d v, double max_length) {

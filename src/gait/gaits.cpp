@@ -9,7 +9,6 @@
 
 #include "gait/flier.hpp"
 #include "gait/tank_entry.hpp"
-#include "gait/walker.hpp"
 
 namespace volery {
 namespace {
@@ -17,38 +16,64 @@ namespace {
 /// Moves the boids of one state: either those that are entering its tanks, or all the others.
 class GaitStepper {
  public:
-  GaitStepper(const StepView& world, const Role& role, const Perches& perches, GroundGrades grades,
-              bool entering)
+  GaitStepper(const StepView& world, const Role& role, const Perches& perches, Flock& flock,
+              GroundGrades grades, bool entering)
       : world_(world),
         view_(world.species.data()[role.index]),
         role_(role),
         perches_(perches),
+        flock_(flock),
         grades_(grades),
         solids_(world.solids.stopping(role.index)),
         colliders_(entering ? solids_.without_state_tanks(view_.species) : solids_),
-        walker_(colliders_, world.species.data()[role.index], world.dt),
+        herd_(world, view_, colliders_, flock, grades),
         flier_(colliders_, role, world.dt),
         has_free_spot_(perches.has_free(role.perches)),
         entering_(entering) {}
 
   /// Steps one boid. A boid on the ground is only queued, for `step_grounded` to move in a batch.
-  void step(std::uint32_t slot, Flock& flock) {
+  void step(std::uint32_t slot) {
     const Footing footing = view_.footing_at(slot);
-    if (footing == kAirborne && !entering_) {
-      if (has_free_spot_) world_.event_queue->add(view_.make_event(PendingEvent::kSeeks, slot));
-      return;
+    if (footing == kGrounded && !entering_ && world_.bounds.dimensions == 3) {
+      grounded_[grounded_count_++] = slot;
+    } else if (footing != kAirborne || entering_) {
+      step_alone(slot);
+    } else if (has_free_spot_) {
+      world_.event_queue->add(view_.make_event(PendingEvent::kSeeks, slot));
     }
-    BoidStep& boid = grounded_[grounded_count_];
-    boid.id = view_.ids[slot];
-    boid.slot = slot;
-    boid.footing = footing;
-    boid.position = at(view_.positions, slot);
-    boid.velocity = at(view_.velocities, slot);
-    boid.desired = at(view_.next_velocities, slot);
-    boid.route = at(view_.next_positions, slot);
-    boid.grade = {};
-    boid.hit_solid = boid.landed_on = nullptr;
-    boid.skips_overlap_test = false;
+  }
+
+  void step_grounded() {
+    if (grounded_count_ == 0) return;
+    herd_.step({grounded_.data(), std::exchange(grounded_count_, 0)},
+               [&](std::uint32_t slot, Vec3d desired) {
+                 BoidStep boid = begin_step(slot);
+                 boid.desired = desired;
+Walker(colliders_, view_, world_.dt, boid).step();
+                 write(boid);
+               });
+  }
+
+ private:
+  template <class Arrays>
+  static Vec3d at(const Arrays& axes, std::uint32_t slot) {
+    return {axes[0][slot], axes[1][slot], axes[2] ? axes[2][slot] : 0};
+  }
+
+  BoidStep begin_step(std::uint32_t slot) const {
+    return {view_.ids[slot],
+            slot,
+            view_.footing_at(slot),
+            at(view_.positions, slot),
+            at(view_.velocities, slot),
+            at(view_.next_velocities, slot),
+            at(view_.next_positions, slot),
+            {}};
+  }
+
+  HWY_NOINLINE void step_alone(std::uint32_t slot) const {
+    BoidStep boid = begin_step(slot);
+    const Footing footing = boid.footing;
     if (entering_ && fly_or_aim_at_tank(boid)) return write(boid);
     if (role_.gait == Gait::kWalk && world_.bounds.dimensions == 2) {
       // In 2D the kernel has already moved a walker. It counts as landed once it has slowed to its
@@ -58,26 +83,11 @@ class GaitStepper {
         boid.footing = kGrounded;
       return report(boid);
     }
-    if (footing == kGrounded) {
-      ++grounded_count_;
-      return;
-    }
+    if (footing == kGrounded) Walker(colliders_, view_, world_.dt, boid).step();
     if (footing == kRising) flier_.take_off(boid);
     if (footing == kGliding) flier_.glide(boid);
-    if (footing == kHoming) fly_to_spot(boid, flock);
+    if (footing == kHoming) fly_to_spot(boid);
     write(boid);
-  }
-
-  void step_grounded() {
-    const std::span boids(grounded_.data(), std::exchange(grounded_count_, 0));
-    if (!boids.empty()) walker_.step(boids);
-    for (BoidStep& boid : boids) write(boid);
-  }
-
- private:
-  template <class Arrays>
-  static Vec3d at(const Arrays& axes, std::uint32_t slot) {
-    return {axes[0][slot], axes[1][slot], axes[2] ? axes[2][slot] : 0};
   }
 
   TankEntry tank_entry() const { return {solids_, view_.species, role_.body.radius}; }
@@ -96,19 +106,19 @@ class GaitStepper {
   }
 
   /// A boid that has lost its way, or whose spot is buried, asks for a new approach.
-  HWY_NOINLINE void fly_to_spot(BoidStep& boid, Flock& flock) const {
-    const std::uint32_t slot = boid.slot, spot = flock.word(kSpot, slot) - 1;
+  HWY_NOINLINE void fly_to_spot(BoidStep& boid) const {
+    const std::uint32_t slot = boid.slot, spot = flock_.word(kSpot, slot) - 1;
     bool is_on_course = false;
     if (const std::optional<Vec3d> target = rest_position_at(colliders_, role_, perches_, spot)) {
-      if (flock.keeps(kSpotShift))
-        flier_.follow_spot(boid, *target, Vec3d(flock.get(kSpotShift, slot)));
-      Waypoints waypoints = Waypoints::read(flock, slot);
+      if (flock_.keeps(kSpotShift))
+        flier_.follow_spot(boid, *target, Vec3d(flock_.get(kSpotShift, slot)));
+      Waypoints waypoints = Waypoints::read(flock_, slot);
       is_on_course = flier_.fly_to_spot(boid, *target, waypoints);
-      if (flock.keeps(kWaypointCount)) flock.words(kWaypointCount)[slot] = waypoints.count;
+      if (flock_.keeps(kWaypointCount)) flock_.words(kWaypointCount)[slot] = waypoints.count;
     } else {
       flier_.seek(boid, boid.velocity);
     }
-    if (flock.keeps(kSpotShift)) flock.set(kSpotShift, slot, {});
+    if (flock_.keeps(kSpotShift)) flock_.set(kSpotShift, slot, {});
     if (!is_on_course) world_.event_queue->add(view_.make_event(PendingEvent::kSeeks, slot));
   }
 
@@ -125,20 +135,19 @@ class GaitStepper {
   }
 
   /// A gait takes its height from the ground alone, and a wall or seam may shift its result. If
-  /// that ends inside a solid, the boid slides only as far as it can.
-  HWY_NOINLINE void keep_out_of_solids(BoidStep& boid) const {
+  /// that ends inside a solid or past a wall, the boid slides only as far as it can.
+  void keep_out_of_solids(BoidStep& boid) const {
     Vec3f position = confine_to_world(world_.bounds, boid.position);
-    if ((!boid.skips_overlap_test || position != Vec3f(boid.position)) &&
-        colliders_.container(Vec3d(position)))
+    if (colliders_.container(Vec3d(position)) ||
+ world_.bounds.wall_passed(Vec3f(boid.position)) >= 0)
       position = slide_toward(colliders_, view_.position_at(boid.slot), Vec3f(boid.position));
     boid.position = Vec3d(position);
     if (entering_ && tank_entry().is_complete(at(view_.positions, boid.slot), boid.position))
       view_.entering_tank[boid.slot] = 0;
   }
 
-  HWY_INLINE void write(BoidStep& boid) const {
-    if (entering_ || !boid.skips_overlap_test || !is_in_box(world_.bounds, Vec3f(boid.position)))
-      keep_out_of_solids(boid);
+  void write(BoidStep& boid) const {
+    keep_out_of_solids(boid);
     const std::uint32_t slot = boid.slot;
     const Vec3f position(boid.position), velocity(boid.velocity);
     for (int k = 0; k < 3 && k != world_.bounds.dimensions; ++k) {
@@ -156,13 +165,14 @@ class GaitStepper {
   const SpeciesView& view_;
   const Role& role_;
   const Perches& perches_;
+  Flock& flock_;
   GroundGrades grades_;
   /// All solids of the state, and those that collide with these boids. Tanks that they are still
   /// entering don't.
   SolidSet solids_, colliders_;
-  Walker walker_;
+  Herd herd_;
   Flier flier_;
-  std::array<BoidStep, Walker::kBatchSize> grounded_{};
+  std::array<std::uint32_t, Herd::kBatchSize> grounded_{};
   std::size_t grounded_count_ = 0;
   bool has_free_spot_;
   bool entering_;
@@ -177,10 +187,10 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
     if (view.footing_at(slot) != kPerched && !view.sleeps(slot) &&
         (!view.states || view.states[slot] == state) &&
         (!view.entering_tank || (view.entering_tank[slot] != 0) == entering)) {
-      if (!gaits) gaits.emplace(world, species.role(state), perches, grades, entering);
-      gaits->step(slot, flock);
+      if (!gaits) gaits.emplace(world, species.role(state), perches, flock, grades, entering);
+      gaits->step(slot);
     }
-    if (gaits && ((slot + 1) % Walker::kBatchSize == 0 || slot + 1 == slots.end))
+    if (gaits && ((slot + 1) % Herd::kBatchSize == 0 || slot + 1 == slots.end))
       gaits->step_grounded();
   }
 }

@@ -1,65 +1,61 @@
 #pragma once
 
-#include <array>
-#include <span>
-
 #include "gait/boid_step.hpp"
 #include "ground/ground.hpp"
 #include "rules/step_view.hpp"
 
 namespace volery {
 
-/// The character controller for the walking boids of one state, in a 3D world. Headings are
-/// horizontal unit vectors.
+/// A center climbs a stair at this many body radii a second, which spreads it over a few steps.
+inline constexpr float kStairRate = 8;
+
+inline Vec3d left_of(Vec3d heading) { return {heading[2], 0, -heading[0]}; }
+
+/// Calls `accept(detour, angle)` with ever sharper turns from a heading, until it returns true. The
+/// side of the boid's route comes first, or else the one that its id picks.
+template <class Accept>
+bool try_detours(std::uint32_t id, Vec3d route, Vec3d heading, const Accept& accept) {
+  // The turns are of 30, 60, 85 and 135 degrees.
+  constexpr std::array<CosSin, 4> kDetours{{{0.8660254037844386, 0.5},
+                                            {0.5, 0.8660254037844386},
+                                            {0.08715574274765817, 0.9961946980917455},
+                                            {-0.7071067811865476, 0.7071067811865476}}};
+  const double toward_route = dot(route, left_of(heading));
+  const double own_side = (toward_route != 0 ? toward_route > 0 : id % 2 == 0) ? 1 : -1;
+  for (const auto [cos, sin] : kDetours)
+    for (const double side : {own_side, -own_side})
+      if (accept(heading * cos + left_of(heading) * (sin * side), CosSin{cos, sin * side}))
+        return true;
+  return false;
+}
+
+/// The character controller for one walker in a 3D world. It handles stairs, walls, edges and long
+/// steps. `Herd` takes the simple steps, and leaves the others to this.
 class Walker {
  public:
-  /// `solids` are those that collide with these boids. Both arguments must outlive it.
-  Walker(const SolidSet& solids, const SpeciesView& role, double dt);
+  /// `solids` are those that collide with the boid. All arguments must outlive it.
+  Walker(const SolidSet& solids, const SpeciesView& role, double dt, BoidStep& boid)
+      : ground_(solids, Stature::of(role, solids, boid.position)), role_(role), dt_(dt), boid_(boid) {}
 
-  static constexpr std::uint32_t kBatchSize = 16;
-
-  /// Moves up to `kBatchSize` boids. It is fastest if they are near each other.
-  void step(std::span<BoidStep> boids);
+  /// Moves the boid by its desired velocity, as far as the ground lets it.
+  void step();
 
  private:
-  struct Stride {
-    Vec3d heading;
-    double speed = 0, distance = 0;
-  };
+  struct Stride;
 
-  void find_nearby_solids(std::span<const BoidStep> boids);
-  Stature body_at(Vec3d position) const;
-  Ground::Column nearby_column(const Stature& body, Vec3d point, double depth) const;
+  double height_after(double floor, double distance) const;
+  Barrier try_stride(Stride stride, double min_share);
+  void go_around(const Stride& stride, const Barrier& barrier);
+  bool slide_downhill(double speed);
+  void crawl_out();
+  void stand_still();
+  void arrive(Vec3d position, const Stride& stride, Vec3d grade);
 
-  bool is_clear_ahead(const Stature& body, Vec3d center, Vec3d heading, double distance) const;
-  bool is_walled_off(const Ground& ground, Vec3d center, Vec3d ahead) const;
-  Vec3d swerve(const Stature& body, const BoidStep& boid, Vec3d heading, double lookahead) const;
-
-  bool step_in_the_open(const Stature& body, BoidStep& boid, const Stride& stride) const;
-  void step_with_care(const Stature& body, BoidStep& boid, Stride stride) const;
-  Barrier try_stride(const Ground& ground, BoidStep& boid, const Foothold& from, Stride stride,
-                     double min_share) const;
-  void go_around(const Ground& ground, BoidStep& boid, const Foothold& from, const Stride& stride,
-                 const Barrier& barrier) const;
-  bool slide_downhill(const Ground& ground, BoidStep& boid, const Foothold& from,
-                      double speed) const;
-  void crawl_out(const Ground& ground, BoidStep& boid, const Foothold& from) const;
-
-  double height_after(const Stature& body, double height, double floor, double distance) const;
-  void arrive(BoidStep& boid, Vec3d position, const Stride& stride, Vec3d grade) const;
-
-  const SolidSet& solids_;
+  Ground ground_;
   const SpeciesView& role_;
   double dt_;
-  Stature body_;           ///< For all positions at which rounding doesn't enlarge it.
-  double lookahead_time_;  ///< How many seconds ahead a boid probes the ground.
-  double swerve_rate_;     ///< The tangent of the angle by which it turns aside in one step.
-  std::array<Stride, kBatchSize> strides_{};
-
-  // `find_nearby_solids` sets these for each batch. They never change a result.
-  SolidSet nearby_;
-  bool has_usual_body_ = false;
-  const SolidSet::Entry* only_terrain_ = nullptr;  ///< Set if no seam or other solid is nearby.
+  BoidStep& boid_;
+  Foothold from_;
 };
 
 }  // namespace volery

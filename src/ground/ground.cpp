@@ -93,14 +93,7 @@ Ground::Column Ground::column_at(Vec3d point, double depth) const {
       {{point[0], bottomless ? -kInfinity : point[1] - depth, point[2]},
        point + kSkyward * body_.headroom()},
       [&](const SolidSet::Entry& entry, const Solid& solid) {
-        solid.for_each_span(point, [&](const HeightSpan& span) {
-          if (span.top <= point[1]) {
-            if (span.top > column.floor.height) column.floor = {{span.top, span.grade}, &entry};
-          } else if (span.bottom < column.ceiling) {
-            column.ceiling = span.bottom;
-            column.ceiling_entry = &entry;
-          }
-        });
+        solid.for_each_span(point, [&](const HeightSpan& span) { column.add(span, entry, point[1]); });
       });
   if (!column.floor.entry ||
       (!bottomless && column.floor.height < world_floor - solids_.skin(point)))
@@ -263,6 +256,12 @@ Barrier Ground::wall_between(Vec3d from, Vec3d to) const {
 Barrier Ground::tread(const Foothold& from, Vec3d move, double distance, Foothold& to) const {
   const double reach = body_.step + distance * body_.max_grade;
   const Vec3d above = from.at + move + kSkyward * reach;
+  for (const int k : {0, 2}) {
+    const Bounds& bounds = solids_.bounds;
+    Vec3d inward;
+    inward[k] = above[k] < bounds.low[k] ? 1 : above[k] > bounds.high[k] ? -1 : 0;
+    if (bounds.walled(k) && inward[k] != 0) return {Barrier::kWall, nullptr, inward};
+  }
   const Column column = column_at(above, 2 * reach);
   const Support& floor = column.floor;
   const double rise = floor.height - from.at[1];

@@ -91,6 +91,16 @@ class Ground {
     Support floor{{-kInfinity, {}}};
     double ceiling = kInfinity;  ///< It is below the point if that is inside a solid.
     const SolidSet::Entry* ceiling_entry = nullptr;
+
+    /// Takes in one span of a solid, for the point at `height`.
+    void add(const HeightSpan& span, const SolidSet::Entry& entry, double height) {
+      if (span.top <= height) {
+        if (span.top > floor.height) floor = {{span.top, span.grade}, &entry};
+      } else if (span.bottom < ceiling) {
+        ceiling = span.bottom;
+        ceiling_entry = &entry;
+      }
+    }
   };
   /// It may miss a floor that is more than `depth` below the point, and a ceiling that is more than
   /// the body's headroom above it.

@@ -126,6 +126,42 @@ std::optional<NavGraph::Place> NavField::visible_node_near(Vec3d plan, double fe
   return best;
 }
 
+LaneBits NavField::aim_in_the_open(const ConstAxes& positions, LaneBits lanes, Vec3d goal,
+                                   Aims& aims) const {
+  const NavGrid& grid = graph_->grid();
+  const bool is_flat = grid.bounds.dimensions == 2;
+  const Vec3f moved(graph_->offset_between(source_.goal, grid.to_plan(goal)));
+  const std::array<float, 2> extra_x{0, moved[0]}, extra_z{0, moved[2]};
+  const float *xs = positions[0], *zs = positions[grid.world_axis(1)];
+  const float low_x = grid.bounds.low[0], low_z = grid.bounds.low[grid.world_axis(1)];
+  const float floor = grid.bounds.low[1] + static_cast<float>(graph_->body().radius);
+  const auto tolerance = static_cast<float>(graph_->body().radius / 2);
+  LaneBits found = 0;
+  for_each_lane(lanes, [&](std::uint32_t i) {
+    const float x = xs[i] - low_x, z = zs[i] - low_z, feet = is_flat ? 0 : positions[1][i] - floor;
+    const PlanCell cell = grid.cell_at({x, 0, z});
+    const std::uint32_t tile = grid.tile_of(cell);
+    const NavTile& cells = *graph_->tiles()[tile];
+    const Range floors = cells.floors_at(cell);
+    const float margin =
+        floors.size() == 1 ? static_cast<float>(graph_->height_tolerance()) : tolerance;
+    for (std::uint32_t index = floors.begin; index < floors.end; ++index) {
+      const NavNode& node = cells.nodes()[index];
+      const Way& way = ways_[graph_->numbers_in(tile).begin + index];
+      if (node.is_tight || way.target == kUnreached || feet < node.low - margin ||
+          feet > node.high + margin)
+        continue;
+      const std::size_t sees_goal = way.target == kGoal ? 1 : 0;
+      aims.x[i] = node.at[0] - x + way.aim_x + extra_x[sees_goal];
+      aims.z[i] = node.at[2] - z + way.aim_z + extra_z[sees_goal];
+      aims.rest[i] = way.rest;
+      found |= 1U << i;
+      break;
+    }
+  });
+  return found;
+}
+
 RouteView::Advice NavField::advice_at(Vec3d point, Vec3d goal, const SolidSet& solids) const {
   using Advice = RouteView::Advice;
   const NavGrid& grid = graph_->grid();

@@ -25,6 +25,14 @@ class NavField {
   /// that is now.
   RouteView::Advice advice_at(Vec3d point, Vec3d goal, const SolidSet& solids) const;
 
+  /// Where a batch of bodies should head.
+  struct Aims {
+    LaneFloats x{}, z{};  ///< The offset to aim at, in plan coordinates.
+    LaneFloats rest{};    ///< The length of the path from there on.
+  };
+  /// Does the same for those of `lanes` that are on open ground and have a path, and returns them.
+  LaneBits aim_in_the_open(const ConstAxes& positions, LaneBits lanes, Vec3d goal, Aims& aims) const;
+
  private:
   static constexpr std::uint32_t kUnreached = UINT32_MAX, kGoal = UINT32_MAX - 1;
 

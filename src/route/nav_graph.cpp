@@ -18,7 +18,7 @@ struct SeedCandidate {
 /// Puts a goal on the highest floor under it. One that is under a terrain or a plane comes up.
 Vec3d on_its_floor(const Ground& ground, Vec3d goal) {
   const SolidSet::Entry* container = ground.solids().container(goal);
-  if (container && !container->solid.terrain() && !container->solid.is_plane()) return goal;
+  if (container && !container->solid.terrain() && !container->solid.plane()) return goal;
   Ground::Floors floors;
   ground.find_floors(goal, floors);
   const double highest = goal[1] + ground.body().step;
@@ -75,7 +75,7 @@ std::optional<NavGraph::Place> NavGraph::floor_near(PlanCell cell, double feet) 
   if (!wrapped) return std::nullopt;
   const std::uint32_t tile = grid_.tile_of(*wrapped);
   const Range floors = tiles_[tile]->floors_at(*wrapped);
-  double nearest = body_.chest() + 2 * grid_.side() * body_.max_grade;
+  double nearest = height_tolerance();
   std::optional<std::uint32_t> best;
   for (std::uint32_t i = floors.begin; i < floors.end; ++i) {
     const NavNode& node = tiles_[tile]->nodes()[i];

@@ -31,6 +31,9 @@ class NavGraph {
     return {first_numbers_[tile], first_numbers_[tile + 1]};
   }
 
+  /// How far a body's feet may be above or below the node that it stands on.
+  double height_tolerance() const { return body_.chest() + 2 * grid_.side() * body_.max_grade; }
+
   /// Returns the floor of a finest cell that is nearest to the feet of a body at this height.
   std::optional<Place> floor_near(PlanCell cell, double feet) const;
 

@@ -157,8 +157,8 @@ class TileSurvey {
     std::size_t count = 0;
     solids_.for_each_in(box, [&](const SolidSet::Entry& entry, const Solid& solid) {
       if (++count <= SolidSet::kMaxLinearScan) entries_.push_back(entry);
-      has_only_planes_ = has_only_planes_ && solid.is_plane();
-      has_only_hills_ = has_only_hills_ && !is_flat_ && (solid.is_plane() || solid.terrain());
+      has_only_planes_ = has_only_planes_ && solid.plane();
+      has_only_hills_ = has_only_hills_ && !is_flat_ && (solid.plane() || solid.terrain());
     });
     if (count <= SolidSet::kMaxLinearScan) solids_.entries = entries_;
   }

@@ -97,7 +97,7 @@ template <int D>
 VOLERY_INLINE Vectors<D> feasible_velocity(const Packet<D>& packet, const Vectors<D>& acceleration) {
   const Vectors<D> velocity = new_velocity(packet, acceleration);
   if constexpr (!kRecorded)
-    if (packet.species.body.collides) return keep_bodies_apart(packet, velocity);
+    if (packet.species.body.collides) return keep_bodies_apart(packet, velocity, acceleration);
   return velocity;
 }
 

@@ -1,7 +1,11 @@
 #include "solid/column_grid.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cmath>
+
+#include "solid/lane_vectors.hpp"
 
 namespace volery {
 namespace {
@@ -46,6 +50,23 @@ ColumnGrid::ColumnGrid(const TriangleTree& tree, int vertical_axis)
     });
   }
   spread_wall_distances();
+}
+
+// A query is a chain of four loads. With one loop for each, the misses of all points overlap.
+void ColumnGrid::prefetch(const Triangles& mesh, std::span<const Vec3d> points) const {
+  constexpr std::size_t kTrianglesInCache = 16384;
+  if (mesh.size() < kTrianglesInCache) return;
+  std::array<const Cell*, kMaxLanes> cells{};
+  for (std::size_t i = 0; i < points.size(); ++i) hwy::Prefetch(cells[i] = &cells_[cell_at(points[i])]);
+  const std::span used(cells.data(), points.size());
+  for (const Cell* cell : used) hwy::Prefetch(triangles_.data() + cell->first);
+  for (const Cell* cell : used)
+    for (std::uint32_t i = cell->first; i < cell[1].first; ++i)
+      hwy::Prefetch(&mesh.corners[triangles_[i]]);
+  for (const Cell* cell : used)
+    for (std::uint32_t i = cell->first; i < cell[1].first; ++i)
+      for (const std::uint32_t corner : mesh.corners[triangles_[i]])
+        hwy::Prefetch(&mesh.vertices[corner]);
 }
 
 void ColumnGrid::choose_cells(const TriangleTree& tree) {

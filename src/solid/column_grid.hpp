@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
+#include "solid/lane_bits.hpp"
 #include "solid/triangle_tree.hpp"
 
 namespace volery {
@@ -15,14 +15,41 @@ class ColumnGrid {
  public:
   ColumnGrid(const TriangleTree& tree, int vertical_axis);
 
-  /// Returns at least the triangles that the vertical line through a point crosses. Where there are
-  /// so many that the tree is quicker, it returns nothing.
-  std::optional<std::span<const std::uint32_t>> triangles_at(Vec3d point) const {
+  /// Calls `visit(offset, normal)` for each triangle that the vertical line through a point crosses,
+  /// with the crossing's offset along that axis. It returns false and visits none where there are
+  /// so many triangles that the tree is quicker.
+  template <class Visit>
+  bool for_each_crossing(const Triangles& mesh, Vec3d point, const Visit& visit) const {
     const std::size_t cell = cell_at(point);
-    if (cells_[cell].is_crowded) return std::nullopt;
-    return std::span(triangles_.data() + cells_[cell].first,
-                     cells_[cell + 1].first - cells_[cell].first);
+    const int x = axes_[0], y = axes_[1], up = 3 - x - y;
+    const double px = point[x], py = point[y];
+    // Two triangles get exactly opposite weights for the edge that they share.
+    const auto weights_of = [&](const Vec3d& a, const Vec3d& b, const Vec3d& c) {
+      const double ax = a[x] - px, ay = a[y] - py, bx = b[x] - px, by = b[y] - py, cx = c[x] - px,
+                   cy = c[y] - py;
+      return std::array{bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx};
+    };
+    // Which triangle is crossed is unpredictable, so the first loop doesn't branch on that.
+    const std::uint32_t* listed = triangles_.data() + cells_[cell].first;
+    const std::uint32_t count = cells_[cell + 1].first - cells_[cell].first;
+    LaneBits crossed = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const auto& [a, b, c] = mesh.corners[listed[i]];
+      const auto [wa, wb, wc] = weights_of(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]);
+      crossed |= (LaneBits{wa * wb >= 0} & LaneBits{wb * wc >= 0} & LaneBits{wc * wa >= 0}) << i;
+    }
+    for_each_lane(crossed, [&](std::uint32_t i) {
+      const auto& [first, second, third] = mesh.corners[listed[i]];
+      const Vec3d &a = mesh.vertices[first], &b = mesh.vertices[second], &c = mesh.vertices[third];
+      const auto [wa, wb, wc] = weights_of(a, b, c);
+      if (const double sum = wa + wb + wc; sum != 0)
+        visit((a[up] * wa + b[up] * wb + c[up] * wc) / sum - point[up], cross(b - a, c - a));
+    });
+    return !cells_[cell].is_crowded;
   }
+
+  /// Brings what `for_each_crossing` will read for up to `kMaxLanes` points into the cache.
+  void prefetch(const Triangles& mesh, std::span<const Vec3d> points) const;
 
   /// A lower bound on the horizontal distance to any triangle that `is_wall`.
   double distance_to_walls(Vec3d point) const {

@@ -24,8 +24,7 @@ void Solid::for_each_span(Vec3d point, HeightSpanReader read) const {
 
 bool Solid::may_have_wall_near(Vec3d point, double reach) const {
   if (const MeshSolid* triangles = mesh()) return triangles->may_have_wall_near(point, reach);
-  const Plane* plane = std::get_if<Plane>(&shape_);
-  return !terrain() && (!plane || plane->has_wall()) && gap(point, reach).distance <= reach;
+  return !terrain() && (!plane() || plane()->has_wall()) && gap(point, reach).distance <= reach;
 }
 
 void Solid::for_each_wall_point(Vec3d point, double reach, FunctionRef<void(Vec3d)> read) const {

@@ -53,7 +53,7 @@ class Solid {
   const TerrainSolid* terrain() const { return std::get_if<TerrainSolid>(&shape_); }
   /// Returns null unless it is a mesh or hull.
   const MeshSolid* mesh() const { return std::get_if<MeshSolid>(&shape_); }
-  bool is_plane() const { return std::holds_alternative<Plane>(shape_); }
+  const Plane* plane() const { return std::get_if<Plane>(&shape_); }
 
  private:
   template <class Use>

@@ -73,10 +73,6 @@ struct SolidSet {
   /// Queries scan this many entries without the index, so a view may be narrowed to so few.
   static constexpr std::size_t kMaxLinearScan = 8;
 
-  static double scale_of(const Bounds& box) {
-    return largest(max_each(absolute(box.low), absolute(box.high)));
-  }
-
   bool empty() const { return entries.empty(); }
 
   /// Returns the solids that collide with the role of this `Role::index`.

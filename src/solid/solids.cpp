@@ -63,7 +63,7 @@ double extra_lookahead_for(const Model& model, double speed) {
 Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
     : dt_(model.dt), removed_boxes_(before.removed_boxes_) {
   set_.bounds = model.bounds;
-  set_.scale = SolidSet::scale_of(model.bounds);
+  set_.scale = largest(max_each(absolute(model.bounds.low), absolute(model.bounds.high)));
   set_.dodge_key = random_key(model.seed, Purpose::kDodge);
   bodies_.reserve(model.obstacles.size());
   revisions_.resize(model.obstacles.size());

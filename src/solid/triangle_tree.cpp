@@ -27,7 +27,8 @@ bool is_crossed(const Triangle& triangle, Vec3d origin) {
 
 TriangleTree::TriangleTree(Shell shell)
     : shell_(std::move(shell)),
-      has_sheets_(std::count(shell_.parts.begin(), shell_.parts.end(), Shell::kSheet) > 0) {
+      has_sheets_(std::count(shell_.parts.begin(), shell_.parts.end(), Shell::kSheet) > 0),
+      has_closed_parts_(std::any_of(shell_.parts.begin(), shell_.parts.end(), [](std::uint32_t part) { return part != Shell::kSheet; })) {
   const auto box_of = [&](std::uint32_t i) { return bounding_box(shell_.triangles[i]); };
   tree_ = BoxTree(static_cast<std::uint32_t>(shell_.triangles.size()), box_of, kLeafSize);
 }
@@ -66,7 +67,7 @@ std::optional<Hit> TriangleTree::hit(const Sweep& sweep) const {
 }
 
 bool TriangleTree::encloses(Vec3d point) const {
-  if (box().distance2(point) > 0) return false;
+  if (!has_closed_parts_ || box().distance2(point) > 0) return false;
   const Box3d ray{point, {kInfinity, point[1], point[2]}};
   // The hashes of the parts that are crossed an even number of times cancel.
   std::uint64_t odd_parts = 0;

@@ -29,7 +29,7 @@ class TriangleTree {
 
  private:
   Shell shell_;
-  bool has_sheets_;
+  bool has_sheets_, has_closed_parts_;
   BoxTree tree_;
 };
 

@@ -61,6 +61,8 @@ struct ColumnInfo {
   /* A `Footing`, and the index of the claimed perch spot plus 1 (0 for none). */                  \
   ROW(kFooting,      "footing",       kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kSpot,         "spot",          kWord,  kOne,     kHot,     true,  0)                        \
+  /* How a walker turns from what it last saw ahead: from −1 for right to 1 for left. */           \
+  ROW(kSwerve,       "swerve",        kFloat, kOne,     kHot,     true,  1)                        \
   /* The bends of its flight to that spot, as `Waypoints` describes them. */                       \
   ROW(kWaypointCount, "waypoints",    kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kWaypoint1,    "waypoint 1",    kFloat, kPerAxis, kHot,     true,  1e18F)                    \

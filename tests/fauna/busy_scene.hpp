@@ -14,7 +14,7 @@ inline Scene busy_scene(int dimensions, int birds) {
     speed = { min = 2, max = 6 }
     body.radius = 0.1
     states.fly = { flees.hawk.radius = 3, vision.angle = 250 }
-    states.walk = { gait = "walk", speed = { min = 0, max = 1 }, wander.weight = 2 }
+    states.walk = { gait = "walk", speed = { min = 0, max = 1 }, wander.weight = 2, body.collides = true, flees.crate = {} }
     states.sit = { gait = "perch", vision.nearest = 3 }
     [species.bird.triggers]
     down = { from = "fly", to = "walk", after = [0.2, 3] }
@@ -29,7 +29,9 @@ inline Scene busy_scene(int dimensions, int birds) {
     chases.bird = { radius = 8, lead = 0.5, catch = 0.5 }
     [goals]
     nest = { at = [10, 5#, 10], arrive = 3, states = "fly" }
+    pond = { at = [34, 0#, 16], route = true, resolution = 1, weight = 1, states = "walk" }
     [perches]
+    lid = { on = "crate", spacing = 0.6 }
     wire = { at = [2, 6#, 20], to = [38, 8#, 22], spacing = 0.2 }
     [emitters]
     nest = { species = "bird", at = [30, 10#, 30], rate = 90, limit = 100000 }

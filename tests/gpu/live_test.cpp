@@ -184,6 +184,8 @@ TEST(LiveOnAGpu, WhatOnlyTheCpuRunsOfAFaunaIsRefusedByName) {
   for (const auto& [keys, name] :
        {std::pair{"species.a.states.calm = {}", "species.a.states"},
         {"species.a.gait = 'walk'", "species.a.gait"},
+        {"species.a.body.collides = true", "species.a.body.collides"},
+        {"species.a.flees.hand = {}\ngoals.hand = {}", "species.a.flees.hand"},
         {"species = { a = {}, b.chases.a.catch = 1 }", "species.b.chases.a.catch"},
         {"species.a = {}\nemitters.nest.limit = 9", "emitters.nest"},
         {"species.a = {}\nsinks.pit = {}", "sinks.pit"}}) {

@@ -30,6 +30,8 @@ class FeatureAdder {
     set("gait", dice_.one_of({"fly", "fly", "walk", "perch"}));
     if (dice_.chance(0.5)) set("speed.max", dice_.between(2, 9));
     if (dice_.chance(0.3)) set("body.radius", dice_.between(0, 0.4));
+    if (dice_.chance(0.2)) set("body.collides", true);
+    if (dice_.chance(0.2)) set("walk.step", dice_.between(0, 1));
   }
 
   void add_trigger() {
@@ -53,6 +55,13 @@ class FeatureAdder {
     prefix_ += "chases." + dice_.one_of(scene_.names("species")) + ".";
     set("catch", dice_.between(0, side_ / 20));
     if (dice_.chance(0.3)) set("lead", dice_.between(0, 1));
+  }
+
+  void add_place_pursuit() {
+    const std::vector<std::string> names = scene_.names(dice_.one_of({"goals", "obstacles"}));
+    if (names.empty()) return set("body.collides", true);
+    prefix_ += dice_.one_of({"chases.", "flees."}) + dice_.one_of(names) + ".";
+    set("radius", dice_.between(0, side_));
   }
 
   void add_species() {
@@ -85,6 +94,11 @@ class FeatureAdder {
   void add_perch() {
     replace("perches", dice_.one_of({"rail", "wire"}));
     if (dice_.chance(0.3)) return set("points", points(6));
+    if (const std::vector<std::string> solids = scene_.names("obstacles");
+        !solids.empty() && dice_.chance(0.4)) {
+      set("on", dice_.one_of(solids));
+      return set("spacing", side_ / 30);
+    }
     set("at", place());
     set("to", place());
     set("spacing", side_ / 10);
@@ -197,7 +211,7 @@ void add_feature(Scene& scene, Dice& dice) {
       &Adder::add_trigger, &Adder::add_trigger, &Adder::add_gait,  &Adder::add_hunt,
       &Adder::add_species, &Adder::add_goal,    &Adder::add_goal,  &Adder::add_solid,
       &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch, &Adder::add_perch,
-      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod};
+      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod, &Adder::add_place_pursuit};
   Adder adder(scene, dice);
   (adder.*kFeatures[dice.below(kFeatures.size())])();
 }

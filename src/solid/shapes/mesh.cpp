@@ -10,6 +10,7 @@ MeshSolid::MeshSolid(const BakedSurface& surface, Vec3d at, const Quatd& rotatio
     : surface_(&surface),
       rotation_(Rotation(rotation).mirrored(scale)),
       scale_(std::abs(scale[0])),
+      per_scale_(1 / scale_),
       center_(at + rotation_(surface.center) * scale_) {
   const Vec3d up = absolute(rotation_.unrotate(kSkyward));
   if (surface.dimensions == 3 && largest(up) > 1 - 1e-15) vertical_axis_ = largest_axis(up);
@@ -40,29 +41,15 @@ std::optional<Hit> MeshSolid::hit(const Sweep& sweep) const {
   return first;
 }
 
-void MeshSolid::for_each_span(Vec3d point, HeightSpanReader visit) const {
+void MeshSolid::for_each_span_in_tree(Vec3d point, HeightSpanReader visit) const {
   const Sweep line{local(point), rotation_.unrotate(kSkyward), 0};
-  const Triangles& triangles = surface_->tree.triangles();
-  const auto cross_triangle = [&](std::uint32_t index) {
-    const Triangle triangle = triangles[index];
-    const std::optional<double> time = triangle.crossing(line);
-    if (!time) return;
-    const double height = point[1] + *time * scale_;
-    const Vec3d normal = rotation_(triangle.area());
-    visit({height, height, level_part(normal) * (-1 / normal[1])});
-  };
-  if (const ColumnGrid* grid = column_grid()) {
-    if (const std::optional<std::span<const std::uint32_t>> listed = grid->triangles_at(line.from))
-      return void(std::for_each(listed->begin(), listed->end(), cross_triangle));
-  }
   const Sweep thick{line.from, line.move, 1e-9 * largest(surface_->tree.box().size())};
   surface_->tree.boxes().for_each([&](const Box3d& box) { return !span_in(box, thick).empty(); },
-                                  cross_triangle);
-}
-
-bool MeshSolid::may_have_wall_near(Vec3d point, double reach) const {
-  const ColumnGrid* grid = column_grid();
-  return !grid || grid->distance_to_walls(local(point)) * scale_ <= reach;
+                                  [&](std::uint32_t index) {
+                                    const Triangle triangle = surface_->tree.triangles()[index];
+                                    if (const std::optional<double> time = triangle.crossing(line))
+                                      visit(span_at(point[1] + *time * scale_, triangle.area()));
+                                  });
 }
 
 void MeshSolid::for_each_wall_point(Vec3d point, double reach,

@@ -19,8 +19,28 @@ class MeshSolid {
   Primitive primitive(Vec3d center) const;
   bool is_concave() const { return false; }
 
-  void for_each_span(Vec3d point, HeightSpanReader visit) const;
-  bool may_have_wall_near(Vec3d point, double reach) const;
+  template <class Visit>
+  void for_each_span(Vec3d point, const Visit& visit) const {
+    const ColumnGrid* grid = column_grid();
+    const auto cross_triangle = [&](double offset, Vec3d normal) {
+      visit(span_at(point[1] + offset * rotation_.axis(vertical_axis_)[1] * scale_, normal));
+    };
+    if (!grid || !grid->for_each_crossing(surface_->tree.triangles(), rough_local(point), cross_triangle))
+      for_each_span_in_tree(point, visit);
+  }
+
+  /// Readies `for_each_span` for these points, which it overwrites.
+  void prefetch_spans(std::span<Vec3d> points) const {
+    const ColumnGrid* grid = column_grid();
+    if (!grid) return;
+    for (Vec3d& point : points) point = rough_local(point);
+    grid->prefetch(surface_->tree.triangles(), points);
+  }
+
+  bool may_have_wall_near(Vec3d point, double reach) const {
+    const ColumnGrid* grid = column_grid();
+    return !grid || grid->distance_to_walls(rough_local(point)) * scale_ <= reach;
+  }
   /// Visits the nearest point of each triangle within `reach`. In 3D, it takes only the walls.
   void for_each_wall_point(Vec3d point, double reach, FunctionRef<void(Vec3d)> visit) const;
 
@@ -33,11 +53,19 @@ class MeshSolid {
 
  private:
   Vec3d local(Vec3d point) const { return rotation_.unrotate(point - center_) / scale_; }
+  /// It spares the divisions, and so may differ in the last bit.
+  Vec3d rough_local(Vec3d point) const { return rotation_.unrotate(point - center_) * per_scale_; }
   Vec3d to_world(Vec3d direction) const;
+
+  HeightSpan span_at(double height, Vec3d local_normal) const {
+    const Vec3d normal = rotation_(local_normal);
+    return {height, height, level_part(normal) * (-1 / normal[1])};
+  }
+  void for_each_span_in_tree(Vec3d point, HeightSpanReader visit) const;
 
   const BakedSurface* surface_;
   Rotation rotation_;
-  double scale_;
+  double scale_, per_scale_;
   Vec3d center_;
   int vertical_axis_ = -1;
 };

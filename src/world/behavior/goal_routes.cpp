@@ -34,8 +34,9 @@ RouteGrid air_grid(const Model& model, const Goal& goal) {
 }
 
 std::vector<GroundRoutePlan> ground_plans(const Model& model, const Goal& goal) {
+  // The least size of a body follows the box's size here, so that a shift of the origin keeps it.
   SolidSet no_solids;
-  no_solids.scale = SolidSet::scale_of(model.bounds);
+  no_solids.scale = largest(model.bounds.high - model.bounds.low);
   std::vector<GroundRoutePlan> plans;
   for (const Species& species : model.species) {
     for (const Role& role : species.roles()) {

@@ -16,6 +16,7 @@ void keep_behavior_columns(Flock& flock, const Species& species) {
                 kRecentEvents);
   flock.keep_if(species.lands(), kFooting);
   flock.keep_if(species.ever(Gait::kPerch), kSpot);
+  flock.keep_if(species.ever(Gait::kWalk) && flock.dimensions() == 3, kSwerve);
   // These are kept from when a boid first needs them, too.
   for (const Column column : {kWaypointCount, kWaypoint1, kWaypoint2, kWaypoint3, kSpotShift})
     if (!species.ever(Gait::kPerch)) flock.keep_if(false, column);
