@@ -109,10 +109,19 @@ def tree(part: Part) -> str:
     return table(header, rows)
 
 
+BASES = {
+    "walkers": "level",
+    "mesh-walkers": "walkers",
+    "colliding": "walkers",
+    "foot-maze": "level",
+    "foot-route": "foot-maze",
+}
+
+
 def base_of(case: str, part: Part) -> str:
     """The plain workload that another is compared with."""
     plain = UNIFORM[0] if case.endswith("2d") else UNIFORM[1]
-    return "level" if case == "walkers" or plain not in part.cases() else plain
+    return BASES.get(case, plain if plain in part.cases() else "level")
 
 
 def workloads(part: Part) -> str:

@@ -96,9 +96,10 @@ Workload mesh_walkers(const WorkloadSize& size) {
   std::vector<std::uint32_t> triangles;
   for (std::uint32_t i = 0; i < heights.size(); ++i) {
     const std::uint32_t column = i % kHillSamples, row = i / kHillSamples, below = i + kHillSamples;
-    vertices.insert(vertices.end(), {static_cast<float>(column) * pitch,
-                                     (heights[i] - *lowest) / (*highest - *lowest) * float{kHeadroom},
-                                     static_cast<float>(row) * pitch});
+    vertices.insert(vertices.end(),
+                    {static_cast<float>(column) * pitch,
+                     (heights[i] - *lowest) / (*highest - *lowest) * float{kHeadroom},
+                     static_cast<float>(row) * pitch});
     if (std::max(column, row) + 1 < kHillSamples)
       triangles.insert(triangles.end(), {i, below, below + 1, i, below + 1, i + 1});
   }

@@ -47,7 +47,8 @@ struct Contact {
     if (pair.may_coincide) {
       Vectors<D> apart = zeros<D>();
       const Words own = packet.id(), theirs = pair.id();
-      const Floats sign = select(RebindMask(kFloats, own < theirs), broadcast(1.F), broadcast(-1.F));
+      const Floats sign =
+          select(RebindMask(kFloats, own < theirs), broadcast(1.F), broadcast(-1.F));
       apart[0] = signed_fraction(hash32(own + theirs)) * sign;
       apart[D - 1] = sign;
       direction = select(pair.distance2 == zero(), apart, direction);
@@ -60,9 +61,9 @@ struct Contact {
   VOLERY_INLINE Floats allowed_share(const Vectors<D>& velocity, Floats closing_rate,
                                      Floats retreat_speed) const {
     const Floats approach = dot(velocity, normal);
-    const Floats limit = select(distance > contact_distance * broadcast(kDeepOverlap),
-                                Max((distance - contact_distance) * closing_rate, zero()),
-                                retreat_speed);
+    const Floats limit =
+        select(distance > contact_distance * broadcast(kDeepOverlap),
+               Max((distance - contact_distance) * closing_rate, zero()), retreat_speed);
     return select(approach > limit, limit / approach, broadcast(1.F));
   }
 };
@@ -97,8 +98,7 @@ struct SlideAlongBodies {
     if (count < kept->size()) (*kept)[count] = contact;
     ++count;
     const Floats ahead = Max(dot(intent, contact.normal), zero());
-    const Floats gap =
-        contact.distance - contact.contact_distance * (skin + standoff * ahead);
+    const Floats gap = contact.distance - contact.contact_distance * (skin + standoff * ahead);
     add_if(And(near, gap < zero()), way_out, contact.normal * gap);
     const Floats excess = dot(velocity, contact.normal) - Max(gap, zero()) * closing_rate;
     velocity = select(And(near, excess > zero()), velocity - contact.normal * excess, velocity);
@@ -123,11 +123,13 @@ VOLERY_INLINE Floats skin_of(const Packet<D>& packet) {
       static_cast<std::uint64_t>(std::fmod(packet.world.time / kSwellPeriod, 256.0) * 0x1p24));
   const Words own = hash32(packet.id());
   const Words pace = And(own, broadcast_word(127)) + broadcast_word(192);
-  return broadcast(kSkin) + Abs(signed_fraction(own + pace * broadcast_word(ticks))) * broadcast(kSwell);
+  return broadcast(kSkin) +
+         Abs(signed_fraction(own + pace * broadcast_word(ticks))) * broadcast(kSwell);
 }
 
 template <int D>
-HWY_NOINLINE Vectors<D> keep_bodies_apart(const Packet<D>& packet, const Vectors<D>& velocity, const Vectors<D>& acceleration) {
+HWY_NOINLINE Vectors<D> keep_bodies_apart(const Packet<D>& packet, const Vectors<D>& velocity,
+                                          const Vectors<D>& acceleration) {
   const SpeciesView& own = packet.species;
   const double dt = packet.world.dt;
   const Floats max_retreat = broadcast(own.speed.max / 2), closing_rate = broadcast(0.5 / dt);
@@ -147,12 +149,13 @@ HWY_NOINLINE Vectors<D> keep_bodies_apart(const Packet<D>& packet, const Vectors
     return finder.use;
   };
   KeptContacts<D> kept;
-  const Vectors<D> intent = unit(velocity + clamp_each(acceleration, kMaxMagnitude) * broadcast(kIntentTime));
-  const SlideAlongBodies<D> slide =
-      search(SlideAlongBodies<D>{velocity, intent, zeros<D>(), skin_of(packet), broadcast(kStandoff), closing_rate, &kept});
+  const Vectors<D> intent =
+      unit(velocity + clamp_each(acceleration, kMaxMagnitude) * broadcast(kIntentTime));
+  const SlideAlongBodies<D> slide = search(SlideAlongBodies<D>{
+      velocity, intent, zeros<D>(), skin_of(packet), broadcast(kStandoff), closing_rate, &kept});
   const Vectors<D> away = unit(slide.way_out);
-  const Floats retreat_speed =
-      Min(length(slide.way_out) * broadcast(std::min<double>(kRetreatRate, 0.25 / dt)), max_retreat);
+  const Floats retreat_speed = Min(
+      length(slide.way_out) * broadcast(std::min<double>(kRetreatRate, 0.25 / dt)), max_retreat);
   const Vectors<D> slid_velocity =
       slide.velocity + away * Max(retreat_speed - Max(dot(slide.velocity, away), zero()), zero());
   const Vectors<D> change = slid_velocity - velocity;

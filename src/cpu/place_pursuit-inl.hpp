@@ -29,17 +29,20 @@ VOLERY_INLINE Quarry<D> nearest_point_of(const Packet<D>& packet, std::size_t ob
     Packet<D> image = packet;
     image.position = packet.position + broadcast<D>(shift);
     image.box = {packet.box.low + Vec3f(shift), packet.box.high + Vec3f(shift)};
-    for_each_solid_round(image, reach * broadcast(1.001F), [&](const SolidSet::Entry& entry) HWY_ATTR {
-      if (entry.obstacle != obstacle) return;
-      const Clearance<D> gap =
-          clearance_from(entry, image.position, packet.used, reach, Detail::kExact);
-      const Mask nearer = And(packet.used, gap.distance < nearest.distance);
-      // A boid that touches the surface, or is inside one that doesn't stop it, keeps a direction.
-      const Vectors<D> offset = gap.normal * Neg(Max(gap.distance, broadcast(1e-9F)));
-      nearest = {select(nearer, offset, nearest.offset),
-                 select(nearer, velocity_of(entry.motion, image.position + offset), nearest.velocity),
-                 select(nearer, gap.distance, nearest.distance)};
-    });
+    for_each_solid_round(
+        image, reach * broadcast(1.001F), [&](const SolidSet::Entry& entry) HWY_ATTR {
+          if (entry.obstacle != obstacle) return;
+          const Clearance<D> gap =
+              clearance_from(entry, image.position, packet.used, reach, Detail::kExact);
+          const Mask nearer = And(packet.used, gap.distance < nearest.distance);
+          // A boid that touches the surface, or is inside one that doesn't stop it, keeps a
+          // direction.
+          const Vectors<D> offset = gap.normal * Neg(Max(gap.distance, broadcast(1e-9F)));
+          nearest = {
+              select(nearer, offset, nearest.offset),
+              select(nearer, velocity_of(entry.motion, image.position + offset), nearest.velocity),
+              select(nearer, gap.distance, nearest.distance)};
+        });
   });
   return nearest;
 }

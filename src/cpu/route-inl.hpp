@@ -37,7 +37,7 @@ VOLERY_INLINE void take_advice(const Packet<D>& packet, LaneBits lanes, PathToGo
 /// sight to the goal.
 template <int D>
 VOLERY_INLINE void follow_air_route(const Packet<D>& packet, const GoalView& goal, Mask lanes,
-                               PathToGoal<D>& path) {
+                                    PathToGoal<D>& path) {
   const RouteView& route = goal.route;
   const RouteGrid& grid = route.grid;
   Ints cell = Zero(kInts);
@@ -87,7 +87,8 @@ VOLERY_INLINE void follow_ground_route(const Packet<D>& packet, const NavField& 
   const Floats distance = length(offset);
   path.routed = lanes_of(open);
   path.direction = select(path.routed, offset * inverse(distance), path.direction);
-  path.length = select(path.routed, Max(load(aims.rest.data()) + distance, path.length), path.length);
+  path.length =
+      select(path.routed, Max(load(aims.rest.data()) + distance, path.length), path.length);
   take_advice(packet, bits_of(lanes) & ~open, path, [&](Vec3d point, const SolidSet& solids) {
     return field.advice_at(point, goal, solids);
   });

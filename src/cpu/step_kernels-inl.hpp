@@ -63,7 +63,8 @@ void StepKernels<D>::explain(const StepView& world, const SpeciesView& role, std
   steer(packet, vision.view(), total);
   if (role.body.collides) {
     const Vectors<D> free = new_velocity(packet, total.sum);
-    total.add((keep_bodies_apart(packet, free, total.sum) - free) * broadcast(1 / world.dt), {"collides"});
+    total.add((keep_bodies_apart(packet, free, total.sum) - free) * broadcast(1 / world.dt),
+              {"collides"});
   }
   if (role.has(Trait::kDiffusion)) total.add(kick(packet) * broadcast(1 / world.dt), {"diffusion"});
   if (role.steering != Steering::kCouzin) vision.explain(trace);

@@ -13,8 +13,9 @@ class ApproachSearch {
                  RandomStream draws)
       : solids_(solids), draws_(draws), distance_(length(to - from)), radius_(body_radius) {
     // The path keeps what room its ends have, so that it leads through no crack.
-    margin_ = std::max(std::min(solids.clearance(from, body_radius), solids.clearance(to, body_radius)) / 2,
-                       solids.skin(from) / 1024);
+    margin_ = std::max(
+        std::min(solids.clearance(from, body_radius), solids.clearance(to, body_radius)) / 2,
+        solids.skin(from) / 1024);
     near_bird_.add({from});
     near_spot_.add({to});
   }
@@ -56,7 +57,8 @@ class ApproachSearch {
   const Node* grow(Tree& tree, bool branches, bool climbs) {
     const Node* parent = &tree.nodes[0];
     if (branches) {
-      parent = &tree.nodes[static_cast<std::size_t>(draws_.uniform() * static_cast<double>(tree.count))];
+      parent =
+          &tree.nodes[static_cast<std::size_t>(draws_.uniform() * static_cast<double>(tree.count))];
       if (parent->parent && parent->parent->parent) parent = parent->parent;
     }
     const double share = draws_.uniform(), reach = 4 * radius_ + 1.5 * distance_ * share * share;
@@ -84,7 +86,8 @@ class ApproachSearch {
     Waypoints& waypoints = best_.emplace();
     const Node* second = near_spot.parent && near_spot.parent->parent ? near_spot.parent : nullptr;
     for (const Node* node : {second, &near_spot, &near_bird})
-      if (node && node->parent) waypoints.offsets[waypoints.count++] = node->at - near_spot_.nodes[0].at;
+      if (node && node->parent)
+        waypoints.offsets[waypoints.count++] = node->at - near_spot_.nodes[0].at;
   }
 
   const SolidSet& solids_;
@@ -124,9 +127,8 @@ std::optional<Vec3d> rest_position_at(const SolidSet& solids, const Behavior& ro
 
   // The body is lowered onto the solid, from the first height at which it is clear. A spot that was
   // found on a surface is buried as soon as something else covers it.
-  const double max_depth = perches.obstacle_under(spot).empty()
-                               ? std::max(3 * lift, 2 * perches.spacing_at(spot))
-                               : 0;
+  const double max_depth =
+      perches.obstacle_under(spot).empty() ? std::max(3 * lift, 2 * perches.spacing_at(spot)) : 0;
   for (double height = 1.5 * lift; height <= max_depth + 2 * lift; height *= 1.5) {
     const Vec3d above = point + kSkyward * height;
     const std::optional<SolidSet::Contact> contact = solids.cast({above, point - above, lift});

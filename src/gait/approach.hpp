@@ -10,7 +10,8 @@
 
 namespace volery {
 
-/// The bends of a flight to a spot, as offsets from where the boid will rest. The last one comes first.
+/// The bends of a flight to a spot, as offsets from where the boid will rest. The last one comes
+/// first.
 struct Waypoints {
   static constexpr std::array kColumns{kWaypoint1, kWaypoint2, kWaypoint3};
 
@@ -22,8 +23,8 @@ struct Waypoints {
   std::uint32_t count = 0;
 };
 
-/// Returns the center of a body that sits at a spot: the spot itself, or a point on top of the solid
-/// that overlaps it. Returns nothing if the spot is buried deeper than a beam would bury it.
+/// Returns the center of a body that sits at a spot: the spot itself, or a point on top of the
+/// solid that overlaps it. Returns nothing if the spot is buried deeper than a beam would bury it.
 std::optional<Vec3d> rest_position_at(const SolidSet& solids, const Behavior& role,
                                       const Perches& perches, std::uint32_t spot);
 

@@ -11,7 +11,7 @@ struct BoidStep {
   Footing footing = kAirborne;
   Vec3d position, velocity;  ///< These hold the values before the step, and are updated in place.
   Vec3d desired;             ///< The velocity that its steering would give it in free flight.
-  Vec3d route;  ///< The direction of the route that a walker follows, or 0.
+  Vec3d route;               ///< The direction of the route that a walker follows, or 0.
   Vec3d grade;               ///< Of the ground on which it ends the step, or 0.
   const SolidSet::Entry* hit_solid = nullptr;
   const SolidSet::Entry* landed_on = nullptr;

@@ -189,8 +189,8 @@ void Flier::follow_spot(BoidStep& boid, Vec3d target, Vec3d spot_shift) const {
   if (share == 0 || spot_shift == Vec3d{} ||
       length(spot_shift) > 2 * top_speed() * std::max(dt_, kMaxFrameTime))
     return;
-  boid.position = Vec3d(slide_toward(solids_, Vec3f(boid.position),
-                                     Vec3f(boid.position + spot_shift * share)));
+  boid.position =
+      Vec3d(slide_toward(solids_, Vec3f(boid.position), Vec3f(boid.position + spot_shift * share)));
 }
 
 bool Flier::fly_to_spot(BoidStep& boid, Vec3d target, Waypoints& waypoints) const {
@@ -220,10 +220,10 @@ bool Flier::fly_to_spot(BoidStep& boid, Vec3d target, Waypoints& waypoints) cons
   // it gets closer. It passes a waypoint slowly, and doesn't stop there.
   const Vec3d aim = point_after(count);
   const double top = top_speed(), leg = length(aim - boid.position);
-  const Vec3d wanted =
-      count == 0 ? approach_direction(boid.position, target) * braking_speed(leg)
-                 : unit(aim - boid.position) *
-                       std::min(braking_speed(leg + braking_distance_ / 8), leg / dt_);
+  const Vec3d wanted = count == 0
+                           ? approach_direction(boid.position, target) * braking_speed(leg)
+                           : unit(aim - boid.position) *
+                                 std::min(braking_speed(leg + braking_distance_ / 8), leg / dt_);
   const double lag = std::max(dt_, leg < 2 * speed ? leg / speed / 4 : 0.5);
   const double steering_weight = std::clamp(leg / braking_distance_ / 2 - 0.5, 0.0, 1.0);
   fly(boid,

@@ -49,7 +49,7 @@ class GaitStepper {
                [&](std::uint32_t slot, Vec3d desired) {
                  BoidStep boid = begin_step(slot);
                  boid.desired = desired;
-Walker(colliders_, view_, world_.dt, boid).step();
+                 Walker(colliders_, view_, world_.dt, boid).step();
                  write(boid);
                });
   }
@@ -139,7 +139,7 @@ Walker(colliders_, view_, world_.dt, boid).step();
   void keep_out_of_solids(BoidStep& boid) const {
     Vec3f position = confine_to_world(world_.bounds, boid.position);
     if (colliders_.container(Vec3d(position)) ||
- world_.bounds.wall_passed(Vec3f(boid.position)) >= 0)
+        world_.bounds.wall_passed(Vec3f(boid.position)) >= 0)
       position = slide_toward(colliders_, view_.position_at(boid.slot), Vec3f(boid.position));
     boid.position = Vec3d(position);
     if (entering_ && tank_entry().is_complete(at(view_.positions, boid.slot), boid.position))
@@ -179,8 +179,7 @@ Walker(colliders_, view_, world_.dt, boid).step();
 };
 
 void step_group(const StepView& world, const Species& species, std::uint32_t state, bool entering,
-                const Perches& perches, Flock& flock, GroundGrades grades,
-                Range slots) {
+                const Perches& perches, Flock& flock, GroundGrades grades, Range slots) {
   const SpeciesView& view = world.species[species.index];
   std::optional<GaitStepper> gaits;
   for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
@@ -197,8 +196,8 @@ void step_group(const StepView& world, const Species& species, std::uint32_t sta
 
 }  // namespace
 
-void step_gaits(const StepView& world, const Species& species, const Perches& perches,
-                Flock& flock, GroundGrades grades, Range slots) {
+void step_gaits(const StepView& world, const Species& species, const Perches& perches, Flock& flock,
+                GroundGrades grades, Range slots) {
   // Groups run one at a time, so that a task's stack holds only one `GaitStepper`. Boids that are
   // entering a tank come last, or one that gets in would take a second step.
   for (std::uint32_t state = 0; state < species.roles().size(); ++state) {

@@ -54,10 +54,12 @@ Herd::Herd(const StepView& world, const SpeciesView& role, const SolidSet& solid
 
 /// The unused lanes repeat the last boid.
 void Herd::load(std::span<const std::uint32_t> slots) {
-  const bool is_one_run = slots.back() - slots.front() == kBatchSize - 1 && slots.size() == kBatchSize;
+  const bool is_one_run =
+      slots.back() - slots.front() == kBatchSize - 1 && slots.size() == kBatchSize;
   const auto copy = [&](const float* column, Lanes& lanes) {
     if (is_one_run) return void(std::copy_n(column + slots.front(), kBatchSize, lanes.begin()));
-    for (std::size_t i = 0; i < kBatchSize; ++i) lanes[i] = column[slots[std::min(i, slots.size() - 1)]];
+    for (std::size_t i = 0; i < kBatchSize; ++i)
+      lanes[i] = column[slots[std::min(i, slots.size() - 1)]];
   };
   for (int k = 0; k < 3; ++k) {
     copy(role_.positions[k], position_[k]);
@@ -67,7 +69,8 @@ void Herd::load(std::span<const std::uint32_t> slots) {
   for (std::size_t i = 0; i < kBatchSize; ++i) {
     const float level2 = desired_[0][i] * desired_[0][i] + desired_[2][i] * desired_[2][i];
     level_speed_[i] = std::sqrt(level2);
-    const float speed = std::sqrt(level2 + desired_[1][i] * desired_[1][i]), most = 3 * level_speed_[i];
+    const float speed = std::sqrt(level2 + desired_[1][i] * desired_[1][i]),
+                most = 3 * level_speed_[i];
     speed_[i] = speed < most ? speed : most;
   }
 }
@@ -109,7 +112,8 @@ void Herd::find_nearby_solids(double seconds) {
 }
 
 /// It gives what `Ground::column_at` does, as far as a caller looks.
-HWY_INLINE Ground::Column Herd::nearby_column(const Stature& body, Vec3d point, double depth) const {
+HWY_INLINE Ground::Column Herd::nearby_column(const Stature& body, Vec3d point,
+                                              double depth) const {
   Ground::Column column;
   const auto add = [&](const HeightSpan& span) { column.add(span, nearby_.entries[0], point[1]); };
   if (only_terrain_) {
@@ -120,7 +124,8 @@ HWY_INLINE Ground::Column Herd::nearby_column(const Stature& body, Vec3d point, 
   } else if (only_plane_) {
     only_plane_->for_each_span(point, add);
   }
-  if (column.floor.height >= std::max<double>(solids_.bounds.low[1], point[1] - depth)) return column;
+  if (column.floor.height >= std::max<double>(solids_.bounds.low[1], point[1] - depth))
+    return column;
   return Ground(nearby_, body).column_at(point, depth);
 }
 
@@ -164,8 +169,8 @@ bool Herd::is_clear_ahead(const Stature& body, Vec3d center, Vec3d heading, doub
   return false;
 }
 
-/// Turns a heading that is blocked toward the boid's route, or else toward walkable ground. The boid
-/// keeps to the side that it has picked until it may pick again.
+/// Turns a heading that is blocked toward the boid's route, or else toward walkable ground. The
+/// boid keeps to the side that it has picked until it may pick again.
 void Herd::look_ahead(std::uint32_t lane, std::uint32_t slot) {
   const std::uint32_t beat = role_.ids[slot] + beat_;
   const Vec3d center = vector_in(position_, lane), route = vector_in(role_.next_positions, slot);
@@ -175,7 +180,8 @@ void Herd::look_ahead(std::uint32_t lane, std::uint32_t slot) {
   const double level_speed = level_speed_[lane], per_speed = level_speed > 0 ? 1 / level_speed : 0;
   const Vec3d heading{desired_[0][lane] * per_speed, 0, desired_[2][lane] * per_speed};
   double turn = swerves_[slot];
-  if (level_speed == 0 || ((beat & probe_mask_ / 4) == 0 && is_clear_ahead(body, center, heading, distance))) {
+  if (level_speed == 0 ||
+      ((beat & probe_mask_ / 4) == 0 && is_clear_ahead(body, center, heading, distance))) {
     swerves_[slot] = 0;
     return;
   }
@@ -211,7 +217,8 @@ void Herd::aim() {
 
 /// Does what `sample_floor` does, where one terrain is the only solid.
 HWY_INLINE void Herd::sample_terrain(std::uint32_t lane) {
-  const std::optional<HeightSample> sample = only_terrain_->sample_at(vector_in(next_position_, lane));
+  const std::optional<HeightSample> sample =
+      only_terrain_->sample_at(vector_in(next_position_, lane));
   if (!sample || sample->height < solids_.bounds.low[1]) return sample_floor(lane);
   if (sample->height > next_position_[1][lane]) return;
   floor_[lane] = static_cast<float>(sample->height);
@@ -223,7 +230,8 @@ HWY_INLINE void Herd::sample_terrain(std::uint32_t lane) {
 void Herd::sample_floor(std::uint32_t lane) {
   const Vec3d from = vector_in(position_, lane), above = vector_in(next_position_, lane);
   const double distance = level_speed_[lane] * dt_;
-  const Ground::Column column = nearby_column(body_, above, 2 * (body_.step + distance * body_.max_grade));
+  const Ground::Column column =
+      nearby_column(body_, above, 2 * (body_.step + distance * body_.max_grade));
   if (column.ceiling < column.floor.height + body_.headroom()) return;
   const Vec3d chest{(from[0] + above[0]) / 2, from[1] + body_.step, (from[2] + above[2]) / 2};
   const double reach = std::max(body_.radius, 1.25 * body_.step) + 0.75 * distance;
@@ -270,12 +278,12 @@ void Herd::step_in_the_open() {
     const auto is_within = [&](int k, float x) {
       return static_cast<int>(x >= box.low[k]) & static_cast<int>(x < box.high[k]);
     };
-    is_done_[i] = static_cast<int>(distance <= radius) &
-                  static_cast<int>(grade_x_[i] * grade_x_[i] + grade_z_[i] * grade_z_[i] <= max_grade2) &
-                  static_cast<int>(std::abs(climb - climb_speed * dt) <= tolerance) &
-                  static_cast<int>(climb < radius / 2) &
-                  is_within(0, next_position_[0][i]) & is_within(1, height) &
-                  is_within(2, next_position_[2][i]);
+    is_done_[i] =
+        static_cast<int>(distance <= radius) &
+        static_cast<int>(grade_x_[i] * grade_x_[i] + grade_z_[i] * grade_z_[i] <= max_grade2) &
+        static_cast<int>(std::abs(climb - climb_speed * dt) <= tolerance) &
+        static_cast<int>(climb < radius / 2) & is_within(0, next_position_[0][i]) &
+        is_within(1, height) & is_within(2, next_position_[2][i]);
     next_position_[1][i] = height;
     const float along = std::sqrt(level_speed_[i] * level_speed_[i] + climb_speed * climb_speed);
     const float scale = speed_[i] / (along + std::numeric_limits<float>::min());
@@ -293,10 +301,11 @@ void Herd::step(std::span<const std::uint32_t> slots,
   load(slots);
   LaneBits looking = 0;
   for (std::uint32_t i = 0; lookahead_time_ > 0 && i < count; ++i)
-    looking |= (LaneBits{((role_.ids[slots[i]] + beat_) & probe_mask_) == 0} | LaneBits{swerves_[slots[i]] != 0}) << i;
+    looking |= (LaneBits{((role_.ids[slots[i]] + beat_) & probe_mask_) == 0} |
+                LaneBits{swerves_[slots[i]] != 0})
+               << i;
   if (looking != 0) find_nearby_solids(std::max(lookahead_time_, dt_));
-  for_each_lane(looking,
-                [&](std::uint32_t i) { look_ahead(i, slots[i]); });
+  for_each_lane(looking, [&](std::uint32_t i) { look_ahead(i, slots[i]); });
   aim();
   if (looking == 0 || !only_terrain_) find_nearby_solids(dt_);
   sample_floors(count);

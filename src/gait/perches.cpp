@@ -37,7 +37,8 @@ void Perches::add_part_on(const Perch& perch, const std::string& obstacle, const
   if (const std::optional<std::size_t> index = solids ? solids->find(obstacle) : std::nullopt) {
     const PosedShape& posed = solids->posed_shape(*index);
     if (!part.found || !part.found->suit(solids->obstacle(*index), posed, part.spacing))
-      part.found = std::make_shared<const FoundSpots>(solids->obstacle(*index), posed, part.spacing);
+      part.found =
+          std::make_shared<const FoundSpots>(solids->obstacle(*index), posed, part.spacing);
     part.transform = posed.transform;
   }
   part.spots.begin = spots();
@@ -52,9 +53,9 @@ bool Perches::is_current(const Solids& solids) const {
   return std::all_of(parts_.begin(), parts_.end(), [&](const Part& part) {
     const std::optional<std::size_t> index =
         part.obstacle.empty() ? std::nullopt : solids.find(part.obstacle);
-    return !index || (part.found && part.transform == solids.posed_shape(*index).transform &&
-                      part.found->suit(solids.obstacle(*index), solids.posed_shape(*index),
-                                       part.spacing));
+    return !index ||
+           (part.found && part.transform == solids.posed_shape(*index).transform &&
+            part.found->suit(solids.obstacle(*index), solids.posed_shape(*index), part.spacing));
   });
 }
 
@@ -72,7 +73,8 @@ const Perches::Part* Perches::find_part(const std::string& perch,
                                                                                        : nullptr;
 }
 
-std::optional<std::uint32_t> Perches::successor_of(const Perches& before, std::uint32_t spot) const {
+std::optional<std::uint32_t> Perches::successor_of(const Perches& before,
+                                                   std::uint32_t spot) const {
   const Part& old = before.part_of(spot);
   const Part* part = find_part(old.perch, old.obstacle);
   const std::uint32_t place = spot - old.spots.begin;

@@ -105,7 +105,9 @@ class SpotSearch {
     }
     if (!solid_.mesh()) return;
     const Triangles& triangles = shape_.surface->tree.triangles();
-    const auto placed = [&](Vec3d vertex) { return (vertex + shape_.surface->center) * shape_.size; };
+    const auto placed = [&](Vec3d vertex) {
+      return (vertex + shape_.surface->center) * shape_.size;
+    };
     for (std::size_t i = 0; i < triangles.size(); ++i)
       for (int k = 0; k < 3; ++k)
         add(placed(triangles[i].edge(k).from), placed(triangles[i].edge(k).to));

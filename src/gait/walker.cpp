@@ -20,7 +20,8 @@ struct Walker::Stride {
   /// The boid keeps its speed when the slope changes, up to three times its horizontal speed.
   static Stride of(Vec3d desired, double dt) {
     const double level_speed = length(level_part(desired));
-    return {unit(level_part(desired)), std::min(length(desired), 3 * level_speed), level_speed * dt};
+    return {unit(level_part(desired)), std::min(length(desired), 3 * level_speed),
+            level_speed * dt};
   }
 
   Vec3d velocity_on(Vec3d grade) const {
@@ -82,8 +83,7 @@ void Walker::go_around(const Stride& stride, const Barrier& barrier) {
   const bool follows_walls = role_.avoid.weight > 0 && role_.avoid.distance > 0 &&
                              boid_.route == Vec3d{} && !role_.body.collides &&
                              !(barrier.entry && role_.chases_obstacle(barrier.entry->obstacle));
-  const double min_share =
-      role_.body.collides ? 0 : std::min(role_.speed.min / stride.speed, 1.0);
+  const double min_share = role_.body.collides ? 0 : std::min(role_.speed.min / stride.speed, 1.0);
   const auto accept = [&](Vec3d detour, CosSin angle) {
     const double share =
         std::max(follows_walls ? std::min(0.7 + 0.6 * angle.cos, 1.0) : angle.cos, min_share);

@@ -35,7 +35,10 @@ class Walker {
  public:
   /// `solids` are those that collide with the boid. All arguments must outlive it.
   Walker(const SolidSet& solids, const SpeciesView& role, double dt, BoidStep& boid)
-      : ground_(solids, Stature::of(role, solids, boid.position)), role_(role), dt_(dt), boid_(boid) {}
+      : ground_(solids, Stature::of(role, solids, boid.position)),
+        role_(role),
+        dt_(dt),
+        boid_(boid) {}
 
   /// Moves the boid by its desired velocity, as far as the ground lets it.
   void step();

@@ -89,12 +89,13 @@ Ground::Column Ground::column_at(Vec3d point, double depth) const {
   const double world_floor = solids_.bounds.low[1];
   const bool bottomless = is_bottomless(solids_.bounds);
   Column column;
-  solids_.for_each_in(
-      {{point[0], bottomless ? -kInfinity : point[1] - depth, point[2]},
-       point + kSkyward * body_.headroom()},
-      [&](const SolidSet::Entry& entry, const Solid& solid) {
-        solid.for_each_span(point, [&](const HeightSpan& span) { column.add(span, entry, point[1]); });
-      });
+  solids_.for_each_in({{point[0], bottomless ? -kInfinity : point[1] - depth, point[2]},
+                       point + kSkyward * body_.headroom()},
+                      [&](const SolidSet::Entry& entry, const Solid& solid) {
+                        solid.for_each_span(point, [&](const HeightSpan& span) {
+                          column.add(span, entry, point[1]);
+                        });
+                      });
   if (!column.floor.entry ||
       (!bottomless && column.floor.height < world_floor - solids_.skin(point)))
     column.floor = {{world_floor, {}}};
@@ -148,11 +149,12 @@ void Ground::find_floors(Vec3d point, Floors& floors) const {
       floors.all[floors.count++] = foothold_on(group.top, point);
 }
 
-std::optional<Foothold> Ground::straddle(Vec3d point, double low) const {
+std::optional<Foothold> Ground::straddle(Vec3d point, double low, double reach_in_radii) const {
   constexpr double kDiagonal = 0.7071067811865476;
   const auto side = [&](Vec3d direction) -> std::optional<Support> {
     for (const double share : {0.35, 1.0}) {
-      const Column column = column_at(point + direction * (share * body_.radius), point[1] - low);
+      const Column column =
+          column_at(point + direction * (share * reach_in_radii * body_.radius), point[1] - low);
       if (column.floor.height >= low && is_standable(column)) return column.floor;
     }
     return std::nullopt;
@@ -176,16 +178,15 @@ std::optional<Foothold> Ground::foothold_under(Vec3d center) const {
     return support.height >= feet - body_.step && !support.is_steeper_than(body_.max_grade);
   };
   if (is_firm(floor)) return foothold_on(floor, center);
-  // Rounding may have put a body that stands at the very edge past it.
+  // Rounding may have put a body that stands at the very edge past it, or ended its straddle.
   const double skin = 2 * solids_.skin(center);
   for (const Vec3d offset :
-       {Vec3d{}, {skin, 0, skin}, {-skin, 0, skin}, {skin, 0, -skin}, {-skin, 0, -skin}}) {
+       {Vec3d{skin, 0, skin}, {-skin, 0, skin}, {skin, 0, -skin}, {-skin, 0, -skin}})
     if (const Support beside = column_at(center + offset, body_.chest()).floor; is_firm(beside))
       return foothold_on(beside, center);
-    if (floor.height >= lowest && offset != Vec3d{}) continue;
-    if (const std::optional<Foothold> over_gap = straddle(center + offset, feet - body_.step))
-      return Foothold{over_gap->at - offset, over_gap->grade, over_gap->entry};
-  }
+  for (const double reach : {1.0, 1.1, 0.9})
+    if (const std::optional<Foothold> over_gap = straddle(center, feet - body_.step, reach))
+      return over_gap;
   if (floor.height < lowest) return std::nullopt;
   return foothold_on(floor, center);
 }
@@ -204,27 +205,26 @@ bool Ground::may_have_walls_near(Vec3d point, double reach) const {
   return found;
 }
 
-// What is well below the chest doesn't count while it lies under a cone of the steepest slope, which
-// starts one stair above the feet. So the next stairs of a flight are no wall.
+// What is well below the chest doesn't count while it lies under a cone of the steepest slope,
+// which starts one stair above the feet. So the next stairs of a flight are no wall.
 WallContacts Ground::walls_at(Vec3d feet, double margin) const {
   const Vec3d chest = wrapped(feet) + kSkyward * body_.chest();
   const double radius = body_.radius;
   WallContacts walls;
-  solids_.for_each_in(
-      Box3d{chest, chest}.grown(radius + margin),
-      [&](const SolidSet::Entry& entry, const Solid& solid) {
-        solid.for_each_wall_point(chest, radius + margin, [&](Vec3d point) {
-          const double height = point[1] - feet[1], below_chest = chest[1] - point[1];
-          if (height <= body_.step || height > body_.headroom() + radius / 64) return;
-          double needed = std::sqrt(std::max(radius * radius - below_chest * below_chest, 0.0));
-          if (below_chest > radius / 4)
-            needed = std::min(needed, (height - body_.step) / body_.max_grade);
-          const Vec3d away = level_part(chest - point);
-          const double distance = length(away);
-          if (distance > 0 && distance < needed + margin)
-            walls.add({away / distance, needed + margin - distance, &entry});
-        });
-      });
+  solids_.for_each_in(Box3d{chest, chest}.grown(radius + margin), [&](const SolidSet::Entry& entry,
+                                                                      const Solid& solid) {
+    solid.for_each_wall_point(chest, radius + margin, [&](Vec3d point) {
+      const double height = point[1] - feet[1], below_chest = chest[1] - point[1];
+      if (height <= body_.step || height > body_.headroom() + radius / 64) return;
+      double needed = std::sqrt(std::max(radius * radius - below_chest * below_chest, 0.0));
+      if (below_chest > radius / 4)
+        needed = std::min(needed, (height - body_.step) / body_.max_grade);
+      const Vec3d away = level_part(chest - point);
+      const double distance = length(away);
+      if (distance > 0 && distance < needed + margin)
+        walls.add({away / distance, needed + margin - distance, &entry});
+    });
+  });
   return walls;
 }
 
@@ -306,7 +306,8 @@ Barrier Ground::tread_among_walls(const Foothold& from, Vec3d heading, double di
 }
 
 Ground::Walk Ground::walk(const Foothold& from, Vec3d heading, double distance) const {
-  const int treads = static_cast<int>(std::clamp(std::ceil(distance / body_.radius), 1.0, kMaxTreads));
+  const int treads =
+      static_cast<int>(std::clamp(std::ceil(distance / body_.radius), 1.0, kMaxTreads));
   const double tread_length = distance / treads;
   const double wall_reach =
       std::max(body_.radius, body_.step) + tread_length * (1 + body_.max_grade) + body_.step;
@@ -319,8 +320,8 @@ Ground::Walk Ground::walk(const Foothold& from, Vec3d heading, double distance) 
       walked = {next, walked.distance + tread_length, {}};
       continue;
     }
-    const int parts = static_cast<int>(std::clamp<double>(
-        std::ceil(tread_length / body_.radius * kShortTreads), 1, kShortTreads));
+    const int parts = static_cast<int>(
+        std::clamp<double>(std::ceil(tread_length / body_.radius * kShortTreads), 1, kShortTreads));
     const double part = tread_length / parts;
     for (int j = 0; j < parts; ++j) {
       walked.barrier = has_walls ? tread_among_walls(walked.end, heading, part, next)

@@ -1,7 +1,7 @@
 // The one description of where a body can stand. Walking, spawning and routes all read it.
 //
-// It is a layered height field that is evaluated on demand: a vertical line through the solids gives
-// their floors and ceilings exactly. So it has no voxels to rebuild when a solid moves.
+// It is a layered height field that is evaluated on demand: a vertical line through the solids
+// gives their floors and ceilings exactly. So it has no voxels to rebuild when a solid moves.
 #pragma once
 
 #include <array>
@@ -35,8 +35,8 @@ struct Support : HeightSample {
   bool is_steeper_than(double max_grade) const { return dot(grade, grade) > max_grade * max_grade; }
 };
 
-/// Returns the highest surface under a point, or else the world's floor. A terrain counts even above
-/// the point.
+/// Returns the highest surface under a point, or else the world's floor. A terrain counts even
+/// above the point.
 Support support_under(const SolidSet& solids, Vec3d point);
 
 /// A place on the ground.
@@ -128,7 +128,7 @@ class Ground {
 
   /// Finds the support of a body that straddles a crack or a bevel at a point: standable floors on
   /// two opposite sides of it, no lower than `low` and no higher than the point.
-  std::optional<Foothold> straddle(Vec3d point, double low) const;
+  std::optional<Foothold> straddle(Vec3d point, double low, double reach_in_radii = 1) const;
 
   /// Whether a wall may be within `reach` of a point. If it returns false, columns tell everything.
   bool may_have_walls_near(Vec3d point, double reach) const;
@@ -145,8 +145,8 @@ class Ground {
     double distance = 0;
     Barrier barrier;
   };
-  /// Walks along a horizontal unit vector, for `distance` or up to a barrier. A body that overlaps a
-  /// wall may move along it or away.
+  /// Walks along a horizontal unit vector, for `distance` or up to a barrier. A body that overlaps
+  /// a wall may move along it or away.
   Walk walk(const Foothold& from, Vec3d heading, double distance) const;
 
   /// Returns the nearest place within `reach` where a body fits, at about the height of `feet`.

@@ -64,9 +64,9 @@ GroundRoute::GroundRoute(const GroundRoutePlan& plan, const SolidSet& solids, Ve
 
 GroundRoute::GroundRoute(const GroundRoutePlan& plan, GroundRouteState state) : roles_(plan.roles) {
   if (!is_valid_state(state, plan.grid)) fail("a route doesn't fit its world");
-  field_ = finished_field(
-      std::make_shared<const NavGraph>(plan.grid, plan.body, std::move(state.tiles)),
-      std::move(state.source));
+  field_ =
+      finished_field(std::make_shared<const NavGraph>(plan.grid, plan.body, std::move(state.tiles)),
+                     std::move(state.source));
   stale_ = std::move(state.stale);
   surveying_ = std::move(state.surveying);
   surveyed_ = std::move(state.surveyed);
@@ -92,12 +92,12 @@ bool GroundRoute::fits(const GroundRoutePlan& plan) const {
 void GroundRoute::note_change(const Box3d& box) {
   const NavGrid& grid = graph().grid();
   const auto known = static_cast<std::ptrdiff_t>(stale_.size());
-  grid.for_each_tile_in(
-      Box3d{grid.to_plan(box.low), grid.to_plan(box.high)}.grown(survey_reach(grid, graph().body())),
-      [&](std::uint32_t tile) {
-        if (!std::binary_search(stale_.begin(), stale_.begin() + known, tile))
-          stale_.push_back(tile);
-      });
+  grid.for_each_tile_in(Box3d{grid.to_plan(box.low), grid.to_plan(box.high)}.grown(
+                            survey_reach(grid, graph().body())),
+                        [&](std::uint32_t tile) {
+                          if (!std::binary_search(stale_.begin(), stale_.begin() + known, tile))
+                            stale_.push_back(tile);
+                        });
   if (stale_.begin() + known != stale_.end()) std::sort(stale_.begin(), stale_.end());
 }
 

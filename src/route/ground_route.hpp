@@ -29,7 +29,8 @@ struct GroundRouteState {
 class GroundRoute {
  public:
   /// Computes the whole field at once.
-  GroundRoute(const GroundRoutePlan& plan, const SolidSet& solids, Vec3d goal, const Runner& runner);
+  GroundRoute(const GroundRoutePlan& plan, const SolidSet& solids, Vec3d goal,
+              const Runner& runner);
 
   /// A state that doesn't fit the plan is an `Error`.
   GroundRoute(const GroundRoutePlan& plan, GroundRouteState state);

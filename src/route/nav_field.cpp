@@ -109,9 +109,8 @@ std::optional<NavGraph::Place> NavField::visible_node_near(Vec3d plan, double fe
     const Way& way = ways_[place->number];
     const Vec3d half = grid.corner_of({place->node->size - 1, place->node->size - 1}) / 2;
     const Vec3d nearest = Box3d{place->at - half, place->at + half}.clamp(plan);
-    const double cost = way.target == kUnreached
-                            ? kFarthest
-                            : way.cost + length(level_part(place->at - plan));
+    const double cost =
+        way.target == kUnreached ? kFarthest : way.cost + length(level_part(place->at - plan));
     if (cost >= least) continue;
     const double knee = is_flat ? 0 : graph_->body().step;
     const double floor = std::clamp<double>(feet, place->node->low, place->node->high);
@@ -182,10 +181,9 @@ RouteView::Advice NavField::advice_at(Vec3d point, Vec3d goal, const SolidSet& s
   const double distance = length(to_node + aim);
   // Beside a wall, only the line from the node itself is known to be clear.
   const bool is_detour = way.target != kGoal || (place->node->is_tight && !way.is_seed);
-  const Vec3d direction =
-      place->node->is_tight && !way.is_seed
-          ? unit(to_node + aim * std::min(1.5 * grid.side() / length(aim), 1.0))
-          : (to_node + aim) * (distance > 0 ? 1 / distance : 0);
+  const Vec3d direction = place->node->is_tight && !way.is_seed
+                              ? unit(to_node + aim * std::min(1.5 * grid.side() / length(aim), 1.0))
+                              : (to_node + aim) * (distance > 0 ? 1 / distance : 0);
   return {is_detour ? Advice::kDetour : Advice::kStraight, Vec3f(grid.swizzled(direction)),
           static_cast<float>(way.rest + distance)};
 }

@@ -31,15 +31,16 @@ class NavField {
     LaneFloats rest{};    ///< The length of the path from there on.
   };
   /// Does the same for those of `lanes` that are on open ground and have a path, and returns them.
-  LaneBits aim_in_the_open(const ConstAxes& positions, LaneBits lanes, Vec3d goal, Aims& aims) const;
+  LaneBits aim_in_the_open(const ConstAxes& positions, LaneBits lanes, Vec3d goal,
+                           Aims& aims) const;
 
  private:
   static constexpr std::uint32_t kUnreached = UINT32_MAX, kGoal = UINT32_MAX - 1;
 
   struct Way {
-    float aim_x = 0, aim_z = 0;  ///< The offset from the node to the point that it aims at.
-    float rest = 0;              ///< The length of the path from that point on.
-    float cost = 0;              ///< The whole length, plus a penalty for being near walls.
+    float aim_x = 0, aim_z = 0;         ///< The offset from the node to the point that it aims at.
+    float rest = 0;                     ///< The length of the path from that point on.
+    float cost = 0;                     ///< The whole length, plus a penalty for being near walls.
     std::uint32_t target = kUnreached;  ///< The node that it aims at, or `kGoal`.
     bool is_seed = false, is_finished = false;
 

@@ -33,9 +33,10 @@ bool sees_goal(const SolidSet& solids, Vec3d from, Vec3d goal) {
   bool is_hidden = false;
   solids.for_each_in({min_each(from, goal), max_each(from, goal)},
                      [&](const SolidSet::Entry& /*entry*/, const Solid& solid) {
-                       is_hidden = is_hidden ||
-                                   (solid.hit({from, (goal - from) * 0.999, solids.skin(goal) / 1024}) &&
-                                    !solid.contains(goal));
+                       is_hidden =
+                           is_hidden ||
+                           (solid.hit({from, (goal - from) * 0.999, solids.skin(goal) / 1024}) &&
+                            !solid.contains(goal));
                      });
   return !is_hidden && !solids.container(from);
 }
@@ -59,12 +60,12 @@ NavGraph::Place NavGraph::seen_at(PlanCell cell, PlanCell wrapped, std::uint32_t
                                   std::uint32_t index) const {
   constexpr int kMask = NavGrid::kTileSide - 1;
   const NavNode& node = tiles_[tile]->nodes()[index];
-  Place place{&node,
-              first_numbers_[tile] + index,
-              tile,
-              {cell[0] - (wrapped[0] & kMask) + node.column,
-               cell[1] - (wrapped[1] & kMask) + node.row},
-              Vec3d(node.at)};
+  Place place{
+      &node,
+      first_numbers_[tile] + index,
+      tile,
+      {cell[0] - (wrapped[0] & kMask) + node.column, cell[1] - (wrapped[1] & kMask) + node.row},
+      Vec3d(node.at)};
   if (cell[0] != wrapped[0] || cell[1] != wrapped[1])
     place.at += grid_.corner_of({cell[0] - wrapped[0], cell[1] - wrapped[1]});
   return place;
@@ -128,8 +129,8 @@ NavGraph::Source NavGraph::source_for(Vec3d goal, const SolidSet& solids) const 
         const Vec3d offset = offset_between(center, Vec3d(node.at));
         Vec3d gap = offset - Box3d{-half, half}.clamp(offset);
         const bool holds_goal = gap == Vec3d{} && !is_buried;
-        const double floor = holds_goal ? std::clamp<double>(center[1] - knee, node.low, node.high)
-                                        : node.high;
+        const double floor =
+            holds_goal ? std::clamp<double>(center[1] - knee, node.low, node.high) : node.high;
         gap[1] = floor + knee - center[1];
         if (length(gap) <= radius) candidates.push_back({length(gap), number, center + gap});
       }
@@ -145,8 +146,9 @@ NavGraph::Source NavGraph::source_for(Vec3d goal, const SolidSet& solids) const 
       const Vec3d to{center[0], is_buried ? std::min(center[1], from[1]) : center[1], center[2]};
       if (!sees_goal(solids, grid_.to_world(from), grid_.to_world(to))) continue;
       source.seeds.push_back(number);
-      if (!is_buried) return source;
-      limit = std::min(limit, (is_flat ? 1 : 4) * distance + 2 * grid_.side());
+      // A free goal may lie on the border between two cells.
+      limit = std::min(limit, is_buried ? (is_flat ? 1 : 4) * distance + 2 * grid_.side()
+                                        : distance + grid_.side() / 256);
     }
     if (radius >= std::min(limit, farthest) || candidates.size() == kMaxSeedTests) return source;
     radius = std::min(limit, 2 * radius);

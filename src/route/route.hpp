@@ -26,9 +26,9 @@ struct RouteState {
   MarchSource source;
 };
 
-/// A flow field that leads fliers from everywhere in a 3D world to one goal. A survey finds the free cells,
-/// and a march from the goal gives their directions. Each step does a bounded amount of work, so
-/// the field may lag behind the goal and the solids, but equally on every machine.
+/// A flow field that leads fliers from everywhere in a 3D world to one goal. A survey finds the
+/// free cells, and a march from the goal gives their directions. Each step does a bounded amount of
+/// work, so the field may lag behind the goal and the solids, but equally on every machine.
 class Route {
  public:
   /// Computes the whole field at once, for a body of `radius`.

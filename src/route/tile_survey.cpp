@@ -34,14 +34,15 @@ class Level {
     const auto add = [&](Vec3d normal, double distance) {
       if (distance < reach) walls.add({normal, reach - distance});
     };
-    solids_.for_each_in(Box3d{point, point}.grown(reach), [&](const SolidSet::Entry& /*entry*/,
-                                                              const Solid& solid) {
-      if (solid.mesh())
-        return solid.for_each_wall_point(
-            point, reach, [&](Vec3d wall) { add(unit(point - wall), length(point - wall)); });
-      const Gap gap = solid.gap(point, reach);
-      add(gap.normal, gap.distance);
-    });
+    solids_.for_each_in(Box3d{point, point}.grown(reach),
+                        [&](const SolidSet::Entry& /*entry*/, const Solid& solid) {
+                          if (solid.mesh())
+                            return solid.for_each_wall_point(point, reach, [&](Vec3d wall) {
+                              add(unit(point - wall), length(point - wall));
+                            });
+                          const Gap gap = solid.gap(point, reach);
+                          add(gap.normal, gap.distance);
+                        });
     return walls;
   }
 
@@ -186,8 +187,14 @@ class TileSurvey {
     if (floors.size() != 1) return std::nullopt;
     const Vec3d at = grid_.to_plan(floors[0].at), grade = absolute(floors[0].grade);
     const double spread = dot(grade, grid_.corner_of({kSide, kSide})) / 2;
-    return NavNode{Vec3f(at), static_cast<float>(at[1] - spread), static_cast<float>(at[1] + spread),
-                   {0, 0, 0, 0}, 0, 0, kSide, false};
+    return NavNode{Vec3f(at),
+                   static_cast<float>(at[1] - spread),
+                   static_cast<float>(at[1] + spread),
+                   {0, 0, 0, 0},
+                   0,
+                   0,
+                   kSide,
+                   false};
   }
 
   /// Moves a point away from the walls, or to the middle between them, as far as `confine` lets it.
@@ -290,10 +297,17 @@ class TileSurvey {
 
   NavNode node_of(const Sample& sample, PlanCell local) const {
     const Vec3f at(grid_.to_plan(sample.foothold.at));
-    const bool is_tight = sample.is_near_wall ||
-                          std::count(sample.links.begin(), sample.links.end(), NavNode::kNoLink) > 0;
-    return {at, at[1], at[1], sample.links, static_cast<std::uint8_t>(local[0]),
-            static_cast<std::uint8_t>(local[1]), 1, is_tight};
+    const bool is_tight =
+        sample.is_near_wall ||
+        std::count(sample.links.begin(), sample.links.end(), NavNode::kNoLink) > 0;
+    return {at,
+            at[1],
+            at[1],
+            sample.links,
+            static_cast<std::uint8_t>(local[0]),
+            static_cast<std::uint8_t>(local[1]),
+            1,
+            is_tight};
   }
 
   /// Adds one node for each floor of a square, if those are open all over it and don't overlap in

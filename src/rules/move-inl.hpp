@@ -94,7 +94,8 @@ VOLERY_INLINE Vectors<D> new_velocity(const Packet<D>& packet, Vectors<D> accele
 
 /// The new velocity, less what other bodies are in the way of.
 template <int D>
-VOLERY_INLINE Vectors<D> feasible_velocity(const Packet<D>& packet, const Vectors<D>& acceleration) {
+VOLERY_INLINE Vectors<D> feasible_velocity(const Packet<D>& packet,
+                                           const Vectors<D>& acceleration) {
   const Vectors<D> velocity = new_velocity(packet, acceleration);
   if constexpr (!kRecorded)
     if (packet.species.body.collides) return keep_bodies_apart(packet, velocity, acceleration);

@@ -40,7 +40,7 @@ struct Pursuit {
 
 /// Fleeing or chasing a goal or an obstacle.
 struct PlacePursuit {
-  std::string name;  ///< Such as "flees.player".
+  std::string name;            ///< Such as "flees.player".
   std::string obstacle, goal;  ///< The paths that it may mean. An obstacle comes first.
   double weight = 0, radius = 0, lead = 0;
   bool chases = false;

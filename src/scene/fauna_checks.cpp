@@ -77,8 +77,9 @@ void check_perch_obstacles(const Lookup& perch) {
     const Lookup obstacle = perch.item_of(key);
     if (obstacle.is("shape", "plane") || obstacle.is("shape", "point") ||
         (obstacle.applies("inside") && obstacle.get("inside").flag()))
-      perch.refuse("on", fmt::format("names {}, but a plane, a point or a tank has no top to sit on",
-                                     obstacle.path()));
+      perch.refuse("on",
+                   fmt::format("names {}, but a plane, a point or a tank has no top to sit on",
+                               obstacle.path()));
   }
 }
 

@@ -161,7 +161,7 @@ std::vector<Parameter> site_keys() {
           .in(kLength, kAnySign)
           .is(near_end, "at")
           .only(kLine),
-      Row("perches.*.spacing", kNumber, 
+      Row("perches.*.spacing", kNumber,
           "The distance from one spot to the next. On obstacles it is the least distance.")
           .in(kLength, kPositive)
           .is(perch_spacing, "twice the largest body.radius of a boid that perches")

@@ -18,7 +18,8 @@ int whole(const Lookup& item, std::string_view key) {
 void fill_rules(const Lookup& in, Role& out) {
   out.vision = {in.number("vision.radius"), in.number("vision.angle"), whole(in, "vision.nearest"),
                 whole(in, "vision.rays"), whole(in, "vision.hits")};
-  out.body = {in.number("body.radius"), in.applies("body.collides") && in.get("body.collides").flag()};
+  out.body = {in.number("body.radius"),
+              in.applies("body.collides") && in.get("body.collides").flag()};
   out.cohesion = {in.number("cohesion.weight")};
   out.alignment = {in.number("alignment.weight"), in.choice<Match>("alignment.match")};
   out.separation = {in.number("separation.weight"), in.number("separation.radius"),
@@ -78,8 +79,8 @@ void fill_pursuits(const Lookup& in, Role& out) {
     const bool chases = table.starts_with("chases.");
     if (!in.settings().items(Section::kSpecies).contains(last_part(table))) {
       const std::string name(last_part(table));
-      out.place_pursuits.push_back({table, "obstacles." + name, "goals." + name, in.number(table + ".weight"),
-                                    in.number(table + ".radius"),
+      out.place_pursuits.push_back({table, "obstacles." + name, "goals." + name,
+                                    in.number(table + ".weight"), in.number(table + ".radius"),
                                     chases ? in.number(table + ".lead") : 0, chases});
       continue;
     }
@@ -140,7 +141,8 @@ void fill_gait(const Lookup& in, Role& out) {
   out.look = {in.number("look.bank"), in.number("look.beat"), in.number("look.stride")};
   out.speed.flight = flight_speed(in);
   if (in.applies("speed.ease")) out.speed.ease = in.number("speed.ease");
-  if (out.gait == Gait::kWalk) out.walk = {in.number("walk.slope"), in.number("walk.step"), in.number("walk.friction")};
+  if (out.gait == Gait::kWalk)
+    out.walk = {in.number("walk.slope"), in.number("walk.step"), in.number("walk.friction")};
   if (out.gait != Gait::kPerch) return;
   const Value perches = in.get("perches");
   for (const Value& name : perches.list())

@@ -23,7 +23,7 @@ struct Goal {
   std::optional<double> route;  ///< If it has a route, the side of the cells for fliers in 3D.
   /// The side of the finest cells on the ground and in 2D, if the scene sets it.
   std::optional<double> ground_resolution;
-  SpeciesSet species;           ///< Whom it pulls.
+  SpeciesSet species;  ///< Whom it pulls.
 };
 
 struct Perch {

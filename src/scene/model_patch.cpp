@@ -169,7 +169,8 @@ class PatchMaker {
         check_perch_obstacles(world.item_of({Section::kPerches, perch.name, ""}));
     for (const Goal& goal : model_.goals)
       if (goal.ground_resolution && !patch_.species.empty())
-        if (const Key key = parse_key(goal.name); settings_.find(key)) check_item(world.item_of(key));
+        if (const Key key = parse_key(goal.name); settings_.find(key))
+          check_item(world.item_of(key));
   }
 
   template <class Site, class Make>

@@ -103,10 +103,12 @@ std::vector<Parameter> goal_keys() {
           "Enables pathfinding: the pull follows the shortest path around solid obstacles.")
           .is(false),
       Row("goals.*.resolution", kNumber,
-          "The cell size for pathfinding. In 2D and for walkers, it is the size of the finest cells, "
+          "The cell size for pathfinding. In 2D and for walkers, it is the size of the finest "
+          "cells, "
           "which by default follows body.radius.")
           .in(kLength, kPositive)
-          .is(route_resolution, "for fliers in 3D, the size that divides the box into 131,072 cells")
+          .is(route_resolution,
+              "for fliers in 3D, the size that divides the box into 131,072 cells")
           .usual(0.25, 5)
           .only({has_route, "a route"}),
       Row("goals.*.species", kSpeciesNames, "The species that the goal pulls.")

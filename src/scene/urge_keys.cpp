@@ -164,7 +164,7 @@ std::vector<Parameter> pursuit_keys() {
   using enum KeyType;
   return {
       Row("species.*.flees.*.weight", kNumber,
-"The push away from the species, obstacle or goal of that name.")
+          "The push away from the species, obstacle or goal of that name.")
           .in(kAcceleration, kAnySign)
           .is(flees_weight, "4/s × speed.max if the scene has this table, else 0")
           .usual(0, 100),

@@ -57,7 +57,8 @@ void ColumnGrid::prefetch(const Triangles& mesh, std::span<const Vec3d> points) 
   constexpr std::size_t kTrianglesInCache = 16384;
   if (mesh.size() < kTrianglesInCache) return;
   std::array<const Cell*, kMaxLanes> cells{};
-  for (std::size_t i = 0; i < points.size(); ++i) hwy::Prefetch(cells[i] = &cells_[cell_at(points[i])]);
+  for (std::size_t i = 0; i < points.size(); ++i)
+    hwy::Prefetch(cells[i] = &cells_[cell_at(points[i])]);
   const std::span used(cells.data(), points.size());
   for (const Cell* cell : used) hwy::Prefetch(triangles_.data() + cell->first);
   for (const Cell* cell : used)

@@ -15,9 +15,9 @@ class ColumnGrid {
  public:
   ColumnGrid(const TriangleTree& tree, int vertical_axis);
 
-  /// Calls `visit(offset, normal)` for each triangle that the vertical line through a point crosses,
-  /// with the crossing's offset along that axis. It returns false and visits none where there are
-  /// so many triangles that the tree is quicker.
+  /// Calls `visit(offset, normal)` for each triangle that the vertical line through a point
+  /// crosses, with the crossing's offset along that axis. It returns false and visits none where
+  /// there are so many triangles that the tree is quicker.
   template <class Visit>
   bool for_each_crossing(const Triangles& mesh, Vec3d point, const Visit& visit) const {
     const std::size_t cell = cell_at(point);

@@ -28,7 +28,8 @@ bool is_crossed(const Triangle& triangle, Vec3d origin) {
 TriangleTree::TriangleTree(Shell shell)
     : shell_(std::move(shell)),
       has_sheets_(std::count(shell_.parts.begin(), shell_.parts.end(), Shell::kSheet) > 0),
-      has_closed_parts_(std::any_of(shell_.parts.begin(), shell_.parts.end(), [](std::uint32_t part) { return part != Shell::kSheet; })) {
+      has_closed_parts_(std::any_of(shell_.parts.begin(), shell_.parts.end(),
+                                    [](std::uint32_t part) { return part != Shell::kSheet; })) {
   const auto box_of = [&](std::uint32_t i) { return bounding_box(shell_.triangles[i]); };
   tree_ = BoxTree(static_cast<std::uint32_t>(shell_.triangles.size()), box_of, kLeafSize);
 }

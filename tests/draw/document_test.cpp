@@ -137,7 +137,11 @@ TEST_F(Lowered, ARulesWeightIsShownForTheStartStateAndSetForAll) {
 }
 
 TEST_F(Lowered, ThingsLandOnTheSurfaceThatIsClickedAndAreDraggedAlongIt) {
-  open(Scene::load("sheep"), 1000);
+  open(Scene::from_text(R"(
+      world = { size = [90, 30, 70], camera = { at = [45, 6, 36], zoom = 4.4, yaw = 12, pitch = 13 } }
+      species.bird.count = 10
+      obstacles.hill = { at = [44, -52, 32], radius = 60 })"),
+       1000);
   const vec3 hill = place_of("obstacles.hill");
   const vec2 pixel(400, 380);
   for (const auto& [tool, path] :

@@ -27,6 +27,7 @@ inline Scene busy_scene(int dimensions, int birds) {
     speed.max = 9
     avoid.weight = 0
     chases.bird = { radius = 8, lead = 0.5, catch = 0.5 }
+    chases.crate.radius = 20
     [goals]
     nest = { at = [10, 5#, 10], arrive = 3, states = "fly" }
     pond = { at = [34, 0#, 16], route = true, resolution = 1, weight = 1, states = "walk" }

@@ -101,7 +101,8 @@ TEST(GroundRoutes, AGoalInsideASolidLeadsToTheGroundBesideIt) {
 TEST(GroundRoutes, AWarningNamesWhatIsInTheWay) {
   for (const auto& [solid, goal_height, cause] :
        {std::tuple{"{ at = [20, 0, 10], size = [1, 2, 30] }", 0, "a wall or a stair"},
-        {"{ points = [[15, 0, -1], [15, 0, 21], [20, 4, -1], [20, 4, 21], [25, 0, -1], [25, 0, 21]] }",
+        {"{ points = [[15, 0, -1], [15, 0, 21], [20, 4, -1], [20, 4, 21], [25, 0, -1], [25, 0, "
+         "21]] }",
          0, "steeper than walk.slope"},
         {"{ at = [5, 0, 10], size = [20, 0.7, 30] }", 0, "a drop"},
         {"{ at = [35, 3, 10], size = [6, 0.2, 6] }", 4, "a floor that they can't walk to"}}) {
@@ -225,8 +226,8 @@ TEST(GroundRoutes, OnRandomTileMapsThoseArriveWhomAFloodFillReachesAndNoneCrosse
       const std::vector<Boid> before = world.boids();
       world.step();
       for (std::size_t i = step % 8; i < before.size(); i += 8)
-        ASSERT_FALSE(world.cast(before[i].position, world.boid(before[i].id).position, 0,
-                                Targets::kSolids))
+        ASSERT_FALSE(
+            world.cast(before[i].position, world.boid(before[i].id).position, 0, Targets::kSolids))
             << "seed " << seed << ", step " << step << ", boid " << before[i].id;
     }
     std::set<Id> arrived;

@@ -99,9 +99,10 @@ TEST_P(Levels, WalkersSpawnOnTheFloorOfSpawnAtAndNotOnARoof) {
     scene.set("species.a.count", 300);
     scene.set("species.a.spawn.at", {20, floor + 0.4, 10});
     scene.set("species.a.spawn.radius", 9);
-    add_boxes(scene,
-              {{{12, 2.8, 2}, {28, 3, 18}}, {{12, 5.8, 2}, {28, 6, 18}}, {{23, -1, 9}, {25, 1.5, 11}}},
-              GetParam());
+    add_boxes(
+        scene,
+        {{{12, 2.8, 2}, {28, 3, 18}}, {{12, 5.8, 2}, {28, 6, 18}}, {{23, -1, 9}, {25, 1.5, 11}}},
+        GetParam());
     EXPECT_EQ(count_at(World(scene), [&](Vec3d p) { return std::abs(p[1] - floor - 0.4) < 1e-3; }),
               300);
   }
@@ -127,6 +128,18 @@ TEST_P(Levels, WalkersLeaveASolidThatIsPutOnThemForTheGroundBesideIt) {
           << edges << " " << bottom;
     }
   }
+}
+
+TEST_P(Levels, WalkersThatPressIntoTheCornerOfAShallowDitchStayOutOfIt) {
+  Scene scene = yard("wander.weight = 6");
+  scene.set("species.a.count", 100);
+  scene.set("species.a.avoid.weight", 0);
+  scene.set("species.a.spawn.at", {5, 0.6, 10});
+  add_boxes(scene, {{{-1, 0, -1}, {12, 0.6, 21}}, {{11, 0.4, 6}, {16, 0.7, 9}}}, GetParam());
+  scene.set("goals.ditch.at", {13, 0, 10});
+  World world(scene);
+  run_for(world, 20);
+  EXPECT_EQ(count_at(world, [](Vec3d p) { return p[1] > 0.9; }), 100);
 }
 
 TEST(Walkers, KeepOffAHoleInATerrain) {

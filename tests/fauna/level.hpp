@@ -56,8 +56,8 @@ inline std::vector<Box3d> stairs(Vec3d foot, int count, double width, double end
   std::vector<Box3d> boxes;
   boxes.reserve(count);
   for (int i = 0; i < count; ++i)
-    boxes.push_back({foot + Vec3d{0.28 * i, 0.17 * i, 0},
-                     {end, foot[1] + 0.17 * (i + 1), foot[2] + width}});
+    boxes.push_back(
+        {foot + Vec3d{0.28 * i, 0.17 * i, 0}, {end, foot[1] + 0.17 * (i + 1), foot[2] + width}});
   return boxes;
 }
 
@@ -69,9 +69,8 @@ int count_at(const World& world, const Test& test) {
 }
 
 inline int count_near(const World& world, Vec3d point, double radius = 4) {
-  return count_at(world, [&](Vec3d p) {
-    return length(p - point) < radius && std::abs(p[1] - point[1]) < 1;
-  });
+  return count_at(
+      world, [&](Vec3d p) { return length(p - point) < radius && std::abs(p[1] - point[1]) < 1; });
 }
 
 inline void run_for(World& world, double seconds) {

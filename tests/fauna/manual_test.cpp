@@ -20,5 +20,28 @@ TEST(FaunaManual, EachBlockAddsToASoundSceneAndThePigeonsGoThroughAllTheirStates
   EXPECT_GT(landings["paving"], 50);
 }
 
+World example_in(const std::string& name) {
+  const std::string page = read_text(VOLERY_SOURCE_DIR "/docs/" + name, 1 << 20);
+  const std::size_t start = page.find("```toml\n") + 8;
+  return World(Scene::from_text(page.substr(start, page.find("```", start) - start)));
+}
+
+TEST(FaunaManual, TheSheepFindTheGateAndTheCrowsSit) {
+  World sheep = example_in("walking.md"), crows = example_in("perching.md");
+  for (World* world : {&sheep, &crows}) {
+    world->step(2400);
+    EXPECT_THAT(world->scene().warnings(), testing::IsEmpty());
+    EXPECT_THAT(world->warnings(), testing::IsEmpty());
+  }
+  for (const Boid& boid : sheep.boids()) EXPECT_GT(boid.position[0], 20);
+  for (const Boid& boid : crows.boids()) EXPECT_EQ(boid.velocity, Vector{});
+}
+
+TEST(FaunaManual, TheBuiltInDogPensItsSheep) {
+  World world(Scene::load("sheep"));
+  world.step(60 * 60);
+  EXPECT_EQ(headcounts(world)["penned"], 56);
+}
+
 }  // namespace
 }  // namespace volery

@@ -28,8 +28,8 @@ constexpr const char* kBeam = "[perches.beam]\nat = [17, 2, 20]\nto = [23, 2, 20
 
 int sitting(const World& world) {
   const std::vector<Boid> boids = world.boids();
-  return static_cast<int>(std::count_if(boids.begin(), boids.end(),
-                                        [](const Boid& boid) { return boid.velocity == Vector{}; }));
+  return static_cast<int>(std::count_if(
+      boids.begin(), boids.end(), [](const Boid& boid) { return boid.velocity == Vector{}; }));
 }
 
 /// A barn around the beam. Its door, if it has one, is on the side away from the birds.
@@ -99,7 +99,8 @@ std::vector<Vec3d> spots_on(const std::string& obstacle) {
 
 TEST(FoundSpots, LieOnRidgesRailsAndLevelTopsAtUnevenDistances) {
   for (const char* ridge :
-       {"{ points = [[10, 3, 17], [10, 3, 23], [10, 6, 20], [20, 3, 17], [20, 3, 23], [20, 6, 20]] }",
+       {"{ points = [[10, 3, 17], [10, 3, 23], [10, 6, 20], [20, 3, 17], [20, 3, 23], [20, 6, 20]] "
+        "}",
         "{ at = [10, 5.95, 20], to = [20, 5.95, 20], radius = 0.05 }",
         "{ at = [15, 4.5858, 20], size = [10, 2, 2], rotation = [45, 0, 0] }"}) {
     std::vector<Vec3d> spots = spots_on(ridge);
@@ -138,7 +139,8 @@ TEST(FoundSpots, CarryTheirSittersWhoFaceDifferentWays) {
   // The cabin turns once in 18 s.
   EXPECT_THAT(logged(world, EventKind::kLanded, 18 * 60), IsEmpty());
   for (const Boid& boid : before)
-    EXPECT_LT(length(vec(world.boid(boid.id).position) - vec(boid.position) - Vec3d{5.4, 0, 0}), 0.01);
+    EXPECT_LT(length(vec(world.boid(boid.id).position) - vec(boid.position) - Vec3d{5.4, 0, 0}),
+              0.01);
   Vec3d mean;
   for (const Drawn& boid : drawn(world)) mean += boid.facing() / 20;
   EXPECT_LT(length(mean), 0.5);

@@ -211,7 +211,7 @@ void add_feature(Scene& scene, Dice& dice) {
       &Adder::add_trigger, &Adder::add_trigger, &Adder::add_gait,  &Adder::add_hunt,
       &Adder::add_species, &Adder::add_goal,    &Adder::add_goal,  &Adder::add_solid,
       &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch, &Adder::add_perch,
-      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod, &Adder::add_place_pursuit};
+      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod,   &Adder::add_place_pursuit};
   Adder adder(scene, dice);
   (adder.*kFeatures[dice.below(kFeatures.size())])();
 }

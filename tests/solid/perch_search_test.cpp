@@ -57,7 +57,8 @@ TEST(PerchSearch, AgreesWithAScanForAnyListOfPerches) {
     const Vec3f point = grid_point();
     const std::optional<std::uint32_t> expected = scan_for_nearest(spots, list, point);
     ASSERT_EQ(perches.has_free(list), expected.has_value()) << round;
-    ASSERT_EQ(perches.nearest_free(list, point, [](std::uint32_t) { return true; }), expected) << round;
+    ASSERT_EQ(perches.nearest_free(list, point, [](std::uint32_t) { return true; }), expected)
+        << round;
     if (!expected && &list == &lists[0]) ++full;
     if (expected) {
       ASSERT_EQ(perches.perch_of(*expected), spots[*expected].perch);

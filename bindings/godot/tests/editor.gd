@@ -77,7 +77,7 @@ func test_an_import_is_saved_and_can_be_undone():
 	within.owner = world
 	same(world.import_scene("sheep"), OK)
 	await frames(3)
-	same(world.get_node("sheep").get_boid_count(), 150)
+	same(world.get_node("sheep").get_boid_count(), 56)
 	same(world.get_node("sheep").owner, world)
 	_history_of(world).undo()
 	await frames(3)

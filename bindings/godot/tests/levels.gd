@@ -226,6 +226,26 @@ func test_a_collider_that_is_refused_is_named_and_stops_nothing_else():
 	same(flock.get_boid_count(), 5)
 
 
+func test_birds_sit_on_an_obstacle_and_walkers_flee_a_goal():
+	var crate = made(VoleryObstacle3D.new(), {"name": "Crate", "shape": BoxShape3D.new()})
+	crate.position = Vector3(0, 2, 0)
+	made(VoleryPerch3D.new(), {"on": PackedStringArray(["Crate"])})
+	var sitters = loners({"gait": "perch", "body_radius": 0.1})
+	var birds = made(VoleryFlock3D.new(), {"count": 3, "species": sitters, "spawn_radius": 3.0})
+	made(VoleryGoal3D.new(), {"name": "Player", "weight": 0.0})
+	var fear := VoleryFlee.new()
+	fear.name = "Player"
+	fear.radius = 6.0
+	var shy = loners({"gait": "walk", "walk_friction": 8.0})
+	shy.flees.append(fear)
+	var herd = made(VoleryFlock3D.new(), {"count": 9, "species": shy, "spawn_radius": 3.0})
+	await frames(600)
+	for at in birds.get_positions():
+		near(at.y, 2.6, 0.02)
+	for at in herd.get_positions():
+		same(at.length() > 5.9, true)
+
+
 func test_walkers_stand_on_the_level():
 	body_of(_hill(), {"position": Vector3(0, 5, 0)})
 	var species = loners({"gait": "walk", "body_radius": 0.3, "wander_weight": 5.0})

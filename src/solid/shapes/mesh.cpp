@@ -57,14 +57,15 @@ void MeshSolid::for_each_wall_point(Vec3d point, double reach,
   if (!may_have_wall_near(point, reach)) return;
   const Vec3d inner = local(point), up = rotation_.unrotate(kSkyward);
   const double reach2 = reach * reach / (scale_ * scale_);
-  surface_->tree.boxes().for_each(
-      [&](const Box3d& box) { return box.distance2(inner) <= reach2; },
-      [&](std::uint32_t index) {
-        const Triangle triangle = surface_->tree.triangles()[index];
-        if (surface_->dimensions == 3 && !is_wall(triangle.area(), up)) return;
-        const Vec3d offset = triangle.nearest(inner) - inner;
-        if (dot(offset, offset) <= reach2) visit(point + to_world(offset) * scale_);
-      });
+  surface_->tree.boxes().for_each([&](const Box3d& box) { return box.distance2(inner) <= reach2; },
+                                  [&](std::uint32_t index) {
+                                    const Triangle triangle = surface_->tree.triangles()[index];
+                                    if (surface_->dimensions == 3 && !is_wall(triangle.area(), up))
+                                      return;
+                                    const Vec3d offset = triangle.nearest(inner) - inner;
+                                    if (dot(offset, offset) <= reach2)
+                                      visit(point + to_world(offset) * scale_);
+                                  });
 }
 
 Primitive MeshSolid::primitive(Vec3d /*center*/) const {

@@ -25,7 +25,8 @@ class MeshSolid {
     const auto cross_triangle = [&](double offset, Vec3d normal) {
       visit(span_at(point[1] + offset * rotation_.axis(vertical_axis_)[1] * scale_, normal));
     };
-    if (!grid || !grid->for_each_crossing(surface_->tree.triangles(), rough_local(point), cross_triangle))
+    if (!grid ||
+        !grid->for_each_crossing(surface_->tree.triangles(), rough_local(point), cross_triangle))
       for_each_span_in_tree(point, visit);
   }
 

@@ -75,8 +75,9 @@ void EventResolver::resolve(WorldState& world, EventQueue& queue) {
     return std::tuple(event.id, event.kind, event.about);
   };
   std::sort(events.begin(), events.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
-  seekers_ = static_cast<std::size_t>(std::count_if(
-      events.begin(), events.end(), [](auto& event) { return event.kind == PendingEvent::kSeeks; }));
+  seekers_ = static_cast<std::size_t>(std::count_if(events.begin(), events.end(), [](auto& event) {
+    return event.kind == PendingEvent::kSeeks;
+  }));
   dead_ids_.clear();
   dead_slots_.resize(world.model.species.size());
   for (std::vector<std::uint32_t>& slots : dead_slots_) slots.clear();

@@ -142,7 +142,8 @@ void GoalRoutes::update(const Setting& setting, std::size_t boids) {
   if (air_)
     air_->update(solids_of(solids, fliers_of(model, goal).roles), position,
                  static_cast<std::uint32_t>(std::max<std::size_t>(boids / 8, 1024)));
-  for (GroundRoute& route : ground_) route.update(solids_of(solids, route.roles()), position, boids);
+  for (GroundRoute& route : ground_)
+    route.update(solids_of(solids, route.roles()), position, boids);
 }
 
 RouteView::Advice GoalRoutes::advice_at(std::size_t role, Vec3d point, Vec3d goal,

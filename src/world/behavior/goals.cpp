@@ -130,7 +130,7 @@ GoalView Goals::view(const Goal& goal, double time) const {
           static_cast<float>(goal.arrive),
           goal.species,
           own && own->air() ? own->air()->view() : RouteView{},
- own ? own->ground() : std::span<const GroundRoute>()};
+          own ? own->ground() : std::span<const GroundRoute>()};
 }
 
 }  // namespace volery

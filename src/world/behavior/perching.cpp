@@ -63,7 +63,8 @@ class SpotSeeker {
     if (has_line_of_sight(solids_, position_, *target)) {
       waypoints.emplace();
     } else if (may_search) {
-      waypoints = plan_approach(solids_, lift_of(solids_, role_, position_), position_, *target, draws_);
+      waypoints =
+          plan_approach(solids_, lift_of(solids_, role_, position_), position_, *target, draws_);
     }
     if (!waypoints) return false;
     waypoints->write(flock_, boid_.slot);

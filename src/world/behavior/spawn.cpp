@@ -85,7 +85,8 @@ std::optional<Foothold> Spawner::home_floor() const {
   // The top of a hill counts, but not that of a post or a hut that happens to stand at the center.
   const Vec3d size(container->swept.size());
   if (std::max(size[0], size[2]) < 2 * *region_.radius) {
-    const Support below = ground.column_at(region_.at + kSkyward * ground.body().step, kInfinity).floor;
+    const Support below =
+        ground.column_at(region_.at + kSkyward * ground.body().step, kInfinity).floor;
     return Foothold{{home->at[0], below.height, home->at[2]}, below.grade, below.entry};
   }
   return home;
@@ -134,7 +135,8 @@ Vec3f Spawner::position(Id id) const {
   Vec3f point;
   for (int i = 0; i < kTries; ++i) {
     point = draw_position(draws);
-    if ((!walks || put_on_ground(point, i < kTries / 4 ? home : std::nullopt)) && is_free(point)) return point;
+    if ((!walks || put_on_ground(point, i < kTries / 4 ? home : std::nullopt)) && is_free(point))
+      return point;
   }
   // The region has next to no free room, so the boid starts at the nearest point that is free.
   if (const auto free = free_point(solids_, model_.bounds.confined(point))) return *free;

@@ -106,9 +106,9 @@ void reset_behavior(WorldState& world, BoidLocation boid, std::uint32_t state) {
   reset_age(flock, boid.slot, world.clock.step);
   cancel_wait(flock, boid.slot);
   if (const Role& role = world.role_at(boid); role.gait == Gait::kWalk) {
-    const bool stands = flock.dimensions() == 2 ||
-                        stands_at(world.solids.set().stopping(role.index), role,
-                                  Vec3d(flock.get(kPosition, boid.slot)));
+    const bool stands =
+        flock.dimensions() == 2 || stands_at(world.solids.set().stopping(role.index), role,
+                                             Vec3d(flock.get(kPosition, boid.slot)));
     flock.words(kFooting)[boid.slot] = stands ? kGrounded : kGliding;
   }
 }

@@ -51,7 +51,9 @@ void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock&
   const SolidSet all = world.solids.set().stopping(role.index);
   const bool walks = role.gait == Gait::kWalk && flock.dimensions() == 3;
   // A boid on a stair or a ridge may be well above the solid that carries it.
-  const double reach = walks || role.gait == Gait::kPerch ? 3 * lift_of(all, role, {}) + role.walk.step : role.body.radius;
+  const double reach = walks || role.gait == Gait::kPerch
+                           ? 3 * lift_of(all, role, {}) + role.walk.step
+                           : role.body.radius;
   const auto place = [&](std::uint32_t slot, Vec3f position) {
     const SolidSet set = world.solids_stopping(BoidLocation{species.index, slot});
     const Vec3f from = how.tests_all ? world.model.bounds.confined(position) : position;
@@ -82,11 +84,10 @@ void depenetrate_slots(const WorldState& world, const Depenetration& how, Flock&
     ConstAxes axes{};
     for (int k = 0; k < flock.dimensions(); ++k) axes[k] = flock.array(kPosition, k) + first;
     const LaneVectors points(axes, count, flock.dimensions());
-    for_each_lane(
-        how.tests_all ? (1U << count) - 1 : disturbed_lanes(all, points, reach),
-        [&](std::uint32_t i) {
-          if (flock.word(kState, first + i) == state) place(first + i, points[i]);
-        });
+    for_each_lane(how.tests_all ? (1U << count) - 1 : disturbed_lanes(all, points, reach),
+                  [&](std::uint32_t i) {
+                    if (flock.word(kState, first + i) == state) place(first + i, points[i]);
+                  });
   }
 }
 

@@ -69,7 +69,8 @@ void migrate_boids(Engine& engine, std::span<const Species> old_species,
   // A boid that has lost its state may be stopped by other solids now.
   if (states_differ && !world.model.obstacles.empty()) engine.pending.test_all_boids(world);
   // A species may have dropped its claims along with their column.
-  if ((states_differ || has_lost_species) && world.perches.spots() > 0) rebuild_perches(world, nullptr);
+  if ((states_differ || has_lost_species) && world.perches.spots() > 0)
+    rebuild_perches(world, nullptr);
 }
 
 void add_arrivals(WorldState& world, const PopulationChange& change) {

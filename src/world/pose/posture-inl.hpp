@@ -81,7 +81,8 @@ struct Postures {
   }
 
   /// The level unit vector along which each boid wants to face.
-  VOLERY_INLINE Vectors<3> heading(const Frames& before, const Vectors<3>& seated, bool flat) const {
+  VOLERY_INLINE Vectors<3> heading(const Frames& before, const Vectors<3>& seated,
+                                   bool flat) const {
     const Vectors<3> way = level(velocity, flat);
     Vectors<3> ahead = select(has_direction(way), way, level(before.facing, flat));
     ahead = select(has_direction(seated), seated, ahead);

@@ -80,10 +80,9 @@ void warn_if_cut_off(const WorldState& world, const Flock& flock, const Species&
   };
   const bool is_cut_off = is_common(flock, [&](std::uint32_t slot) {
     const std::uint32_t role = role_at(slot).index;
-    if (!goal.species[role] ||
-        routes->advice_at(role, Vec3d(flock.get(kPosition, slot)), target,
-                          world.solids.set().stopping(role))
-                .kind != RouteView::Advice::kCutOff)
+    if (!goal.species[role] || routes->advice_at(role, Vec3d(flock.get(kPosition, slot)), target,
+                                                 world.solids.set().stopping(role))
+                                       .kind != RouteView::Advice::kCutOff)
       return false;
     if (!example || flock.ids()[slot] < flock.ids()[*example]) example = slot;
     return true;
@@ -117,7 +116,8 @@ void warn_of_unusable_spots(const WorldState& world, const Species& species,
       const Perch& perch = world.model.perches[index];
       std::string warning;
       if (tried == 0) {
-        warning = fmt::format("perches.{}.on finds no ridge, rail or level top to sit on", perch.name);
+        warning =
+            fmt::format("perches.{}.on finds no ridge, rail or level top to sit on", perch.name);
       } else if (buried == tried || (buried > 0 && perch.on.empty())) {
         warning = fmt::format("{} spots of perches.{} are inside solids, so species.{} skips them",
                               buried == tried ? "the" : "some", perch.name, species.name);

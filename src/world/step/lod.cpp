@@ -29,7 +29,8 @@ BySpecies dormant_distances(const Model& model) {
       // A catch counts anywhere along the hunter's move.
       const double fastest = species.speed.flight * (1 + role.speed.spread) + length(model.wind);
       if (role.body.collides)
-        by_anyone = std::max(by_anyone, species.lod_far + 2 * (role.body.radius + fastest * model.dt));
+        by_anyone =
+            std::max(by_anyone, species.lod_far + 2 * (role.body.radius + fastest * model.dt));
       for (const Pursuit& prey : role.chases)
         senses(prey.other, std::max(prey.radius, prey.reach + 2 * fastest * model.dt));
     }

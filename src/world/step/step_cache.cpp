@@ -62,8 +62,9 @@ bool drag_alike(const SpeciesView& a, const SpeciesView& b) {
 }
 
 bool move_alike(const SpeciesView& a, const SpeciesView& b) {
-  return a.gait == Gait::kFly && b.gait == Gait::kFly && !a.body.collides && !b.body.collides && a.limits.force == b.limits.force &&
-         a.limits.turn == b.limits.turn && a.update == b.update && a.negligible == b.negligible &&
+  return a.gait == Gait::kFly && b.gait == Gait::kFly && !a.body.collides && !b.body.collides &&
+         a.limits.force == b.limits.force && a.limits.turn == b.limits.turn &&
+         a.update == b.update && a.negligible == b.negligible &&
          (a.speed.min > 0) == (b.speed.min > 0) && a.noise.diffusion == b.noise.diffusion &&
          drag_alike(a, b) &&
          a.heeded_traits[index_of(Trait::kDiffusion)] ==
@@ -280,8 +281,8 @@ void StepCache::view_place_pursuits(const Model& model) {
       std::vector<PlacePursuitView>& views = place_pursuits_[role.index];
       views.clear();
       for (const PlacePursuit& pursuit : role.place_pursuits) {
-        const bool is_obstacle = model.obstacles.index_of(pursuit.obstacle) ||
-                                 find_named(model.goals, pursuit.obstacle);
+        const bool is_obstacle =
+            model.obstacles.index_of(pursuit.obstacle) || find_named(model.goals, pursuit.obstacle);
         views.push_back({pursuit.name.c_str(),
                          subject_in(model, is_obstacle ? pursuit.obstacle : pursuit.goal),
                          static_cast<float>(pursuit.weight), static_cast<float>(pursuit.radius),

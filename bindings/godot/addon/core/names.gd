@@ -7,7 +7,11 @@ const Values := preload("values.gd")
 
 # The section in which each list of names is looked up.
 const LISTS := {
-	"species": "species", "flocks_with": "species", "perches": "perches", "states": "states"
+	"species": "species",
+	"flocks_with": "species",
+	"perches": "perches",
+	"states": "states",
+	"on": "obstacles",
 }
 
 var _known := {}
@@ -39,11 +43,7 @@ func pruned(keys: Dictionary, warnings: PackedStringArray) -> Dictionary:
 		var parts := str(key).split(".")
 		var missing := []
 		if keys[key] is Dictionary:
-			if (
-				parts.size() > 1
-				and parts[-2] in ["flees", "chases"]
-				and not has("species", parts[-1])
-			):
+			if parts.size() > 1 and parts[-2] in ["flees", "chases"] and not _is_subject(parts[-1]):
 				missing = [parts[-1]]
 				_erase_table(kept, key)
 		elif parts[-1] in ["near", "far"] and parts[0] != "lod" and not _is_subject(str(keys[key])):

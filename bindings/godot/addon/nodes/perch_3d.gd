@@ -3,7 +3,7 @@
 class_name VoleryPerch3D
 extends VoleryNode3D
 ## Spots for boids whose gait is "perch": in a line from this node to [member to], at
-## [member points], or along a path.
+## [member points], along a path, or [member on] obstacles.
 
 const _MOST_DRAWN := 2000
 
@@ -34,6 +34,8 @@ func _has_leader() -> bool:
 
 func _placed(place: Transform3D) -> Dictionary:
 	if not _has_path() and "points" not in keys:
+		if not on.is_empty():
+			return {"to": null}
 		return {"at": place.origin, "to": _in_scene(place, [to])[0]}
 	return {"to": null, "spacing": null, "points": _in_scene(place, _spots())}
 
@@ -43,7 +45,7 @@ func _outline() -> PackedVector3Array:
 	var mark := Space.box(Vector3.ONE * -0.05, Vector3.ONE * 0.05)
 	for spot in PackedVector3Array() if _has_path() else points.slice(0, _MOST_DRAWN):
 		lines += Transform3D.IDENTITY.translated(spot) * mark
-	return lines if lines or _has_path() else PackedVector3Array([Vector3.ZERO, to])
+	return lines if lines or on or _has_path() else PackedVector3Array([Vector3.ZERO, to])
 
 
 func _has_path() -> bool:

@@ -2,9 +2,10 @@
 @icon("../icons/species.svg")
 class_name VoleryChase
 extends VoleryResource
-## An urge toward the nearest boid of another flock, which it may catch.
+## An urge toward the nearest boid of another flock, which it may catch, or toward a goal or an
+## obstacle.
 
-## The name of that flock's node.
+## The name of that node.
 @export var name := "":
 	set(value):
 		name = value

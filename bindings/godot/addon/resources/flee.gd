@@ -2,9 +2,9 @@
 @icon("../icons/species.svg")
 class_name VoleryFlee
 extends VoleryResource
-## An urge away from another flock.
+## An urge away from another flock, a goal or an obstacle.
 
-## The name of that flock's node.
+## The name of that node.
 @export var name := "":
 	set(value):
 		name = value
