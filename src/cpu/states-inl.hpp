@@ -114,8 +114,9 @@ VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
                 [&](const SpeciesView& role, Mask lanes) VOLERY_INLINE_LAMBDA {
                   Packet<D> own(packet, role, lanes);
                   Total<D> total{zeros<D>()};
-                  add_flocking(own, rules, total);
+                  const FlockingHold<D> hold = add_flocking(own, rules, total);
                   add_urges(own, total);
+                  add_headway(own, hold, total);
                   if (!together) return move_by_footing(own, total.sum);
                   ease_limits(own, total.sum);
                   acceleration = select(lanes, total.sum, acceleration);

@@ -149,25 +149,29 @@ void Ground::find_floors(Vec3d point, Floors& floors) const {
       floors.all[floors.count++] = foothold_on(group.top, point);
 }
 
-std::optional<Foothold> Ground::straddle(Vec3d point, double low, double reach_in_radii) const {
-  constexpr double kDiagonal = 0.7071067811865476;
+std::optional<Foothold> Ground::straddle_along(Vec3d axis, Vec3d point, double low) const {
   const auto side = [&](Vec3d direction) -> std::optional<Support> {
     for (const double share : {0.35, 1.0}) {
-      const Column column =
-          column_at(point + direction * (share * reach_in_radii * body_.radius), point[1] - low);
+      const Column column = column_at(point + direction * (share * body_.radius), point[1] - low);
       if (column.floor.height >= low && is_standable(column)) return column.floor;
     }
     return std::nullopt;
   };
+  const std::optional<Support> first = side(axis), second = first ? side(-axis) : std::nullopt;
+  if (!first || !second) return std::nullopt;
+  const Vec3d grade = (first->grade + second->grade) / 2;
+  if (std::abs(first->height - second->height) >
+      body_.step + 2 * body_.radius * std::abs(dot(grade, axis)))
+    return std::nullopt;
+  return foothold_on({{(first->height + second->height) / 2, grade}, first->entry}, point);
+}
+
+std::optional<Foothold> Ground::straddle(Vec3d point, double low, double reach_in_radii) const {
+  constexpr double kDiagonal = 0.7071067811865476;
   for (const Vec3d axis :
-       {Vec3d{1, 0, 0}, {0, 0, 1}, {kDiagonal, 0, kDiagonal}, {kDiagonal, 0, -kDiagonal}}) {
-    const std::optional<Support> first = side(axis), second = first ? side(-axis) : std::nullopt;
-    if (!first || !second) continue;
-    const Vec3d grade = (first->grade + second->grade) / 2;
-    if (std::abs(first->height - second->height) <=
-        body_.step + 2 * body_.radius * std::abs(dot(grade, axis)))
-      return foothold_on({{(first->height + second->height) / 2, grade}, first->entry}, point);
-  }
+       {Vec3d{1, 0, 0}, {0, 0, 1}, {kDiagonal, 0, kDiagonal}, {kDiagonal, 0, -kDiagonal}})
+    if (const std::optional<Foothold> found = straddle_along(axis * reach_in_radii, point, low))
+      return found;
   return std::nullopt;
 }
 
@@ -184,6 +188,10 @@ std::optional<Foothold> Ground::foothold_under(Vec3d center) const {
        {Vec3d{skin, 0, skin}, {-skin, 0, skin}, {skin, 0, -skin}, {-skin, 0, -skin}})
     if (const Support beside = column_at(center + offset, body_.chest()).floor; is_firm(beside))
       return foothold_on(beside, center);
+  if (floor.height >= feet - body_.step)
+    if (const std::optional<Foothold> on_bevel =
+            straddle_along(unit(floor.grade), center, feet - body_.step))
+      return on_bevel;
   for (const double reach : {1.0, 1.1, 0.9})
     if (const std::optional<Foothold> over_gap = straddle(center, feet - body_.step, reach))
       return over_gap;
@@ -276,17 +284,21 @@ Barrier Ground::tread(const Foothold& from, Vec3d move, double distance, Foothol
     return {};
   }
   if (!is_steep && rise > 0) return {Barrier::kWall, floor.entry};
-  // A steep part of a terrain is a hillside, and never the bevel of a curb.
-  const bool is_hillside = is_steep && rise >= -reach && floor.entry->solid.terrain();
+  const bool is_slope = is_steep && rise >= -reach;
   const double stair = body_.step + body_.radius * length(from.grade);
-  if (const std::optional<Foothold> over_gap =
-          is_hillside ? std::nullopt
-                      : straddle(from.at + move + kSkyward * stair, from.at[1] - stair);
-      over_gap && floor.height <= over_gap->at[1] + body_.step) {
+  const Vec3d highest = from.at + move + kSkyward * stair;
+  std::optional<Foothold> over_gap;
+  if (!is_slope) {
+    over_gap = straddle(highest, from.at[1] - stair);
+  } else if (!floor.entry->solid.terrain()) {
+    // It may be the bevel of a curb, or a pebble. A steep part of a terrain is always a hillside.
+    over_gap = straddle_along(unit(floor.grade), highest, from.at[1] - stair);
+  }
+  if (over_gap && floor.height <= over_gap->at[1] + body_.step) {
     to = *over_gap;
     return {};
   }
-  if (!is_steep || rise < -reach) return {Barrier::kDrop};
+  if (!is_slope) return {Barrier::kDrop};
   const Vec3d uphill = unit(floor.grade);
   return {Barrier::kSlope, floor.entry, dot(uphill, move) > 0 ? -uphill : uphill};
 }

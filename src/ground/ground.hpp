@@ -156,6 +156,7 @@ class Ground {
 
  private:
   Vec3d wrapped(Vec3d point) const;
+  std::optional<Foothold> straddle_along(Vec3d axis, Vec3d point, double low) const;
   Barrier tread(const Foothold& from, Vec3d move, double distance, Foothold& to) const;
   Barrier tread_among_walls(const Foothold& from, Vec3d heading, double distance,
                             Foothold& to) const;

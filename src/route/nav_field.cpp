@@ -184,8 +184,11 @@ RouteView::Advice NavField::advice_at(Vec3d point, Vec3d goal, const SolidSet& s
   const Vec3d direction = place->node->is_tight && !way.is_seed
                               ? unit(to_node + aim * std::min(1.5 * grid.side() / length(aim), 1.0))
                               : (to_node + aim) * (distance > 0 ? 1 / distance : 0);
+  // The kernels tell a detour by its being longer than the straight line.
   return {is_detour ? Advice::kDetour : Advice::kStraight, Vec3f(grid.swizzled(direction)),
-          static_cast<float>(way.rest + distance)};
+          static_cast<float>(
+              std::max(way.rest + distance,
+                       is_detour ? 1.001 * length(grid.bounds.nearest_image(goal - point)) : 0))};
 }
 
 }  // namespace volery

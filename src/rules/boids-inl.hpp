@@ -36,6 +36,8 @@ struct Boids {
     Floats weight;
     Mask routed;  ///< Whether the direction comes from a route, and so is known to be clear.
   } goal_pull;
+  /// For walkers, whether that goal is out of sight, and whether they are still short of `arrive`.
+  Mask detours, travels;
 
   const StepView& world;
   const SpeciesView& species;
@@ -52,6 +54,8 @@ struct Boids {
         max_speed(broadcast(std::min(own.top_speed(), kNoSpeedLimit))),
         clearance(zero()),
         goal_pull{zeros<D>(), zero(), broadcast_flag(false)},
+        detours(goal_pull.routed),
+        travels(goal_pull.routed),
         world(view),
         species(own),
         first(slot) {
@@ -69,6 +73,8 @@ struct Boids {
         max_speed(broadcast(std::min(own.top_speed(), kNoSpeedLimit))),
         clearance(zero()),
         goal_pull{zeros<D>(), zero(), broadcast_flag(false)},
+        detours(goal_pull.routed),
+        travels(goal_pull.routed),
         world(whole.world),
         species(own),
         first(whole.first) {

@@ -198,9 +198,15 @@ VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockma
   return weights;
 }
 
+/// The accelerations with which flockmates hold a boid in its place among them.
+template <int D>
+struct FlockingHold {
+  Vectors<D> cohesion, separation;
+};
+
 template <int D, class Sum>
-VOLERY_INLINE void add_flocking(const Packet<D>& packet, const FlockingTerms<D>& rules,
-                                Sum& total) {
+VOLERY_INLINE FlockingHold<D> add_flocking(const Packet<D>& packet, const FlockingTerms<D>& rules,
+                                           Sum& total) {
   const SpeciesView& own = packet.species;
   Vectors<D> c = clamp_each(rules.cohesion, kMaxMagnitude);
   Vectors<D> a =
@@ -215,9 +221,12 @@ VOLERY_INLINE void add_flocking(const Packet<D>& packet, const FlockingTerms<D>&
     c = seek(packet, c), a = seek(packet, a), s = seek(packet, s);
   }
   const RuleWeights weights = stable_weights(packet, rules.flockmates);
-  total.add(c * weights.cohesion, {"cohesion"});
+  c = c * weights.cohesion;
+  total.add(c, {"cohesion"});
   total.add(a * weights.alignment, {"alignment"});
-  total.add(s * weights.separation, {"separation"});
+  s = s * weights.separation;
+  total.add(s, {"separation"});
+  return {c, s};
 }
 
 }  // namespace volery::HWY_NAMESPACE

@@ -74,12 +74,19 @@ VOLERY_INLINE Vectors<D> goal(Packet<D>& packet, const GoalView& goal) {
   VOLERY_IF (within) {
     const PathToGoal<D> path = path_to(packet, goal, d, within);
     pull = masked(within, path.direction * broadcast(goal.weight));
-    if (!packet.world.solids.empty()) {
+    const bool walks = !kRecorded && packet.species.gait == Gait::kWalk;
+    if (!packet.world.solids.empty() || walks) {
       auto& goal_pull = packet.goal_pull;
       const Mask stronger = And(within, broadcast(goal.weight) > goal_pull.weight);
       goal_pull = {select(stronger, path.direction, goal_pull.direction),
                    select(stronger, broadcast(goal.weight), goal_pull.weight),
                    Or(And(stronger, path.routed), AndNot(stronger, goal_pull.routed))};
+      if (walks) {
+        const Mask detours = path.length > length(d) * broadcast(1.0001F);
+        const Mask travels = path.length > broadcast(goal.arrive);
+        packet.detours = Or(And(stronger, detours), AndNot(stronger, packet.detours));
+        packet.travels = Or(And(stronger, travels), AndNot(stronger, packet.travels));
+      }
     }
     VOLERY_IF (goal.arrive > 0) {
       // A boid whose step is long beside `arrive` begins to slow from farther off, or it would

@@ -22,15 +22,37 @@ VOLERY_INLINE void add_research_model(const Packet<D>& packet, const FieldOfView
   if (packet.species.steering == Steering::kVicsek) add_vicsek(packet, view, total);
 }
 
+/// A walker may stand still, so its flockmates could hold it in front of a door for ever. While it
+/// makes little headway toward its goal, this cancels what holds it back. Separation is canceled
+/// only on a detour, or a herd would pile up at its goal.
+template <int D, class Sum>
+VOLERY_INLINE void add_headway(const Packet<D>& packet, const FlockingHold<D>& hold, Sum& total) {
+  if (packet.species.gait != Gait::kWalk) return;
+  const Mask lanes =
+      packet.species.body.collides ? packet.travels : And(packet.travels, packet.goal_pull.routed);
+  if (!any(And(lanes, packet.used))) return;
+  const Vectors<D>& way = packet.goal_pull.direction;
+  const Floats pace = dot(packet.velocity, way) * inverse(packet.nominal_speed());
+  const Floats share = masked(lanes, saturated(broadcast(2.F) - pace * broadcast(5.F)));
+  // On a detour all goes, since even a sideways push can wedge a body against a doorpost.
+  const Vectors<D> held = select(packet.detours, hold.cohesion + hold.separation,
+                                 way * Min(dot(hold.cohesion, way), zero()));
+  total.add(held * Neg(share), {"headway"});
+}
+
 /// Adds up a packet's acceleration. `Sum` is `Total`, or one that also explains.
 template <int D, class Sum>
 VOLERY_INLINE void steer(Packet<D>& packet, const FieldOfView<D>& view, Sum& total) {
+  FlockingHold<D> hold{zeros<D>(), zeros<D>()};
   if (has_rules(packet.species.steering)) {
-    add_flocking(packet, sense_flock(packet, view, SeparationParams::of(packet.species)), total);
+    hold = add_flocking(packet, sense_flock(packet, view, SeparationParams::of(packet.species)),
+                        total);
   } else {
     add_research_model(packet, view, total);
   }
   add_urges(packet, total);
+  // Walkers come this way only to be explained.
+  if constexpr (Sum::kExplains) add_headway(packet, hold, total);
 }
 
 template <int D>

@@ -10,7 +10,7 @@
 namespace volery {
 namespace {
 
-constexpr double kCellsPerTriangle = 2, kMinCells = 1024, kMaxCells = 1 << 21;
+constexpr double kCellsPerTriangle = 1, kMinCells = 1024, kMaxCells = 1 << 21;
 constexpr std::uint32_t kMaxTrianglesPerCell = 24;
 
 /// The mean number of cells that a triangle may touch. Long slivers get a coarser grid.
@@ -25,49 +25,68 @@ ColumnGrid::ColumnGrid(const TriangleTree& tree, int vertical_axis)
   Vec3d up;
   up[vertical_axis] = 1;
   const Triangles& triangles = tree.triangles();
-  const auto is_crossable = [&](const Triangle& triangle) { return dot(triangle.area(), up) != 0; };
 
   // This is a counting sort. `first` holds each cell's count, then its end, and at last its start.
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
+  std::vector<std::uint32_t> sources;
+  for (std::uint32_t i = 0; i < triangles.size(); ++i) {
     const Triangle triangle = triangles[i];
-    const bool listed = is_crossable(triangle), wall = is_wall(triangle.area(), up);
+    const std::optional<Face> face = face_of(triangle);
+    const bool wall = is_wall(triangle.area(), up);
     for_each_cell_under(triangle, [&](std::size_t cell) {
-      if (listed) ++cells_[cell].first;
+      if (face) ++cells_[cell].first;
       if (wall) cells_[cell].cells_to_wall = 0;
     });
+    if (!face) continue;
+    faces_.push_back(*face);
+    sources.push_back(i);
   }
+  faces_.shrink_to_fit();
   std::uint32_t total = 0;
   for (Cell& cell : cells_) {
     cell.is_crowded = cell.first > kMaxTrianglesPerCell;
     if (!cell.is_crowded) total += cell.first;
     cell.first = total;
   }
-  triangles_.resize(total);
-  for (std::uint32_t i = 0; i < triangles.size(); ++i) {
-    if (!is_crossable(triangles[i])) continue;
-    for_each_cell_under(triangles[i], [&](std::size_t cell) {
-      if (!cells_[cell].is_crowded) triangles_[--cells_[cell].first] = i;
+  face_numbers_.resize(total);
+  for (std::uint32_t i = 0; i < sources.size(); ++i)
+    for_each_cell_under(triangles[sources[i]], [&](std::size_t cell) {
+      if (!cells_[cell].is_crowded) face_numbers_[--cells_[cell].first] = i;
     });
-  }
   spread_wall_distances();
 }
 
-// A query is a chain of four loads. With one loop for each, the misses of all points overlap.
-void ColumnGrid::prefetch(const Triangles& mesh, std::span<const Vec3d> points) const {
-  constexpr std::size_t kTrianglesInCache = 16384;
-  if (mesh.size() < kTrianglesInCache) return;
+/// Returns nothing for a triangle that is vertical, or next to it.
+std::optional<ColumnGrid::Face> ColumnGrid::face_of(Triangle triangle) const {
+  const int x = axes_[0], y = axes_[1], up = 3 - x - y;
+  const Vec3d normal = triangle.area();
+  if (!(std::abs(normal[up]) > 1e-3 * length(normal))) return std::nullopt;
+  if (normal[up] < 0) std::swap(triangle.corners[1], triangle.corners[2]);
+  Face face{{},
+            {},
+            static_cast<float>(triangle.corners[0][up]),
+            static_cast<float>(-normal[x] / normal[up]),
+            static_cast<float>(-normal[y] / normal[up])};
+  for (int i = 0; i < 3; ++i) {
+    face.x[i] = static_cast<float>(triangle.corners[i][x]);
+    face.y[i] = static_cast<float>(triangle.corners[i][y]);
+  }
+  return face.weights_at(face.x[0], face.y[0])[0] > 0 ? std::optional(face) : std::nullopt;
+}
+
+// A query is a chain of three loads. With one loop for each, the misses of all points overlap.
+void ColumnGrid::prefetch(std::span<const Vec3d> points) const {
+  constexpr std::size_t kFacesInCache = 16384;
+  if (faces_.size() < kFacesInCache) return;
   std::array<const Cell*, kMaxLanes> cells{};
-  for (std::size_t i = 0; i < points.size(); ++i)
-    hwy::Prefetch(cells[i] = &cells_[cell_at(points[i])]);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    cells[i] = &cells_[cell_at(points[i])];
+    hwy::Prefetch(cells[i]);
+  }
   const std::span used(cells.data(), points.size());
-  for (const Cell* cell : used) hwy::Prefetch(triangles_.data() + cell->first);
+  for (const Cell* cell : used) hwy::Prefetch(face_numbers_.data() + cell->first);
   for (const Cell* cell : used)
     for (std::uint32_t i = cell->first; i < cell[1].first; ++i)
-      hwy::Prefetch(&mesh.corners[triangles_[i]]);
-  for (const Cell* cell : used)
-    for (std::uint32_t i = cell->first; i < cell[1].first; ++i)
-      for (const std::uint32_t corner : mesh.corners[triangles_[i]])
-        hwy::Prefetch(&mesh.vertices[corner]);
+      hwy::Prefetch(&faces_[face_numbers_[i]].y);
 }
 
 void ColumnGrid::choose_cells(const TriangleTree& tree) {
@@ -93,7 +112,7 @@ void ColumnGrid::choose_cells(const TriangleTree& tree) {
 // In each row it clips the triangle's edges, with a margin for rounding.
 void ColumnGrid::for_each_cell_under(const Triangle& triangle,
                                      FunctionRef<void(std::size_t)> visit) const {
-  constexpr double kMargin = 1e-6;  // cells
+  constexpr double kMargin = 1e-3;  // cells
   std::array<double, 3> x{}, y{};
   for (int i = 0; i < 3; ++i) {
     x[i] = to_cells(triangle.corners[i], 0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,37 +20,32 @@ class ColumnGrid {
   /// crosses, with the crossing's offset along that axis. It returns false and visits none where
   /// there are so many triangles that the tree is quicker.
   template <class Visit>
-  bool for_each_crossing(const Triangles& mesh, Vec3d point, const Visit& visit) const {
+  bool for_each_crossing(Vec3d point, const Visit& visit) const {
     const std::size_t cell = cell_at(point);
-    const int x = axes_[0], y = axes_[1], up = 3 - x - y;
-    const double px = point[x], py = point[y];
-    // Two triangles get exactly opposite weights for the edge that they share.
-    const auto weights_of = [&](const Vec3d& a, const Vec3d& b, const Vec3d& c) {
-      const double ax = a[x] - px, ay = a[y] - py, bx = b[x] - px, by = b[y] - py, cx = c[x] - px,
-                   cy = c[y] - py;
-      return std::array{bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx};
-    };
-    // Which triangle is crossed is unpredictable, so the first loop doesn't branch on that.
-    const std::uint32_t* listed = triangles_.data() + cells_[cell].first;
+    const auto x = static_cast<float>(point[axes_[0]]), y = static_cast<float>(point[axes_[1]]);
+    // Which face is crossed is unpredictable, so the first loop doesn't branch on that.
+    const std::uint32_t* listed = face_numbers_.data() + cells_[cell].first;
     const std::uint32_t count = cells_[cell + 1].first - cells_[cell].first;
     LaneBits crossed = 0;
     for (std::uint32_t i = 0; i < count; ++i) {
-      const auto& [a, b, c] = mesh.corners[listed[i]];
-      const auto [wa, wb, wc] = weights_of(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]);
-      crossed |= (LaneBits{wa * wb >= 0} & LaneBits{wb * wc >= 0} & LaneBits{wc * wa >= 0}) << i;
+      const auto [a, b, c] = faces_[listed[i]].weights_at(x, y);
+      crossed |= (LaneBits{a >= 0} & LaneBits{b >= 0} & LaneBits{c >= 0}) << i;
     }
     for_each_lane(crossed, [&](std::uint32_t i) {
-      const auto& [first, second, third] = mesh.corners[listed[i]];
-      const Vec3d &a = mesh.vertices[first], &b = mesh.vertices[second], &c = mesh.vertices[third];
-      const auto [wa, wb, wc] = weights_of(a, b, c);
-      if (const double sum = wa + wb + wc; sum != 0)
-        visit((a[up] * wa + b[up] * wb + c[up] * wc) / sum - point[up], cross(b - a, c - a));
+      const Face& face = faces_[listed[i]];
+      const int up = 3 - axes_[0] - axes_[1];
+      const double dx = point[axes_[0]] - face.x[0], dy = point[axes_[1]] - face.y[0];
+      const auto normal_part = [&](int k) {
+        return k == up ? 1.0 : k == axes_[0] ? -face.slope_x : -face.slope_y;
+      };
+      visit(face.height + face.slope_x * dx + face.slope_y * dy - point[up],
+            Vec3d{normal_part(0), normal_part(1), normal_part(2)});
     });
     return !cells_[cell].is_crowded;
   }
 
   /// Brings what `for_each_crossing` will read for up to `kMaxLanes` points into the cache.
-  void prefetch(const Triangles& mesh, std::span<const Vec3d> points) const;
+  void prefetch(std::span<const Vec3d> points) const;
 
   /// A lower bound on the horizontal distance to any triangle that `is_wall`.
   double distance_to_walls(Vec3d point) const {
@@ -57,8 +53,21 @@ class ColumnGrid {
   }
 
  private:
+  /// A triangle as it is seen from above, counterclockwise, with the height of its first corner.
+  struct Face {
+    std::array<float, 3> x, y;
+    float height, slope_x, slope_y;
+
+    /// Two faces get exactly opposite weights for the edge that they share.
+    std::array<float, 3> weights_at(float px, float py) const {
+      const float ax = x[0] - px, ay = y[0] - py, bx = x[1] - px, by = y[1] - py, cx = x[2] - px,
+                  cy = y[2] - py;
+      return {bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx};
+    }
+  };
+
   struct Cell {
-    std::uint32_t first = 0;                   ///< Its first entry in `triangles_`.
+    std::uint32_t first = 0;                   ///< Its first entry in `face_numbers_`.
     std::uint16_t cells_to_wall = UINT16_MAX;  ///< In the chessboard metric.
     bool is_crowded = false;
   };
@@ -73,6 +82,7 @@ class ColumnGrid {
            clamped(to_cells(point, 0), 0);
   }
 
+  std::optional<Face> face_of(Triangle triangle) const;
   void choose_cells(const TriangleTree& tree);
   void for_each_cell_under(const Triangle& triangle, FunctionRef<void(std::size_t)> visit) const;
   void spread_wall_distances();
@@ -81,7 +91,8 @@ class ColumnGrid {
   std::array<double, 2> low_{};
   double side_ = 1, per_side_ = 1;
   std::vector<Cell> cells_;  ///< Row by row, with one more that ends the last list.
-  std::vector<std::uint32_t> triangles_;
+  std::vector<std::uint32_t> face_numbers_;
+  std::vector<Face> faces_;
 };
 
 }  // namespace volery

@@ -75,6 +75,14 @@ TEST(Bodies, AHerdGetsThroughANarrowGate) {
   }
 }
 
+TEST(Bodies, CohesionDoesntFreezeAHerdThatHasNoSeparation) {
+  Scene scene = yard("body.collides = true\nseparation.weight = 0\n[goals.end]\nat = [34, 0, 10]");
+  scene.set("species.a.vision.radius", 5);
+  World world(scene);
+  run_for(world, 60);
+  EXPECT_EQ(count_near(world, {34, 0.4, 10}, 7), 20);
+}
+
 TEST(Bodies, CollideOnlyIfBothDoWhateverTheirSpeciesAndSizes) {
   for (const bool collides : {false, true}) {
     Scene scene = arena(2, R"(

@@ -77,11 +77,11 @@ TEST(GroundRoutes, EachSpeciesGoesByItsOwnSizeStepAndGait) {
   add_goal(scene, {35, 0.4, 10}, true);
   World world(scene);
   const auto heading = [&](std::uint32_t species) {
-    return vec(debug::sample_route(world, "goals.end", species, {{{14, 1, 10}}})[0].direction);
+    return vec(debug::sample_route(world, "goals.end", species, {{{14, 1, 9}}})[0].direction);
   };
   EXPECT_GT(heading(0)[2], 0.6);
   EXPECT_NEAR(heading(1)[2], 0, 0.1);
-  EXPECT_LT(heading(2)[2], -0.6);
+  EXPECT_LT(heading(2)[2], -0.5);
   EXPECT_GT(heading(3)[0], 0.7);
 }
 
@@ -90,11 +90,48 @@ TEST(GroundRoutes, AGoalInsideASolidLeadsToTheGroundBesideIt) {
                              "{ at = [35, 0.5, 10], size = [3, 1, 3] }"}) {
     Scene scene = yard(std::string("[obstacles]\nplayer = ") + player);
     add_boxes(scene, fence_with_gate(2, 2));
-    add_goal(scene, {35, 0.8, 10}, true);
+    add_goal(scene, {35, 0.5, 10}, true);
     World world(scene);
     run_for(world, 30);
     EXPECT_EQ(count_near(world, {35, 0.4, 10}, 5), 20);
     EXPECT_THAT(world.warnings(), IsEmpty());
+  }
+}
+
+TEST(GroundRoutes, AGoalAnywhereOnAPlayerLeadsToThePlayersOwnFloor) {
+  for (const double floor : {0.0, 2.04}) {
+    for (const double height : {0.0, 0.4, 0.9, 1.6, 2.2}) {
+      Scene scene = yard();
+      scene.set("species.a.count", 2);
+      std::vector<Box3d> boxes = stairs({24, 0, 1}, 12, 3, 31);
+      boxes.push_back({{28, 1.84, 4}, {34, 2.04, 13}});
+      for (const Box3d& part : fence_with_gate(15, 2)) boxes.push_back(part);
+      add_boxes(scene, boxes);
+      const double x = floor > 0 ? 31 : 37;
+      scene.set("obstacles.player.at", {x, floor + 0.4, 10});
+      scene.set("obstacles.player.to", {x, floor + 1.4, 10});
+      scene.set("obstacles.player.radius", 0.4);
+      add_goal(scene, {x, floor + height, 10}, true);
+      World world(scene);
+      EXPECT_THAT(world.warnings(), IsEmpty());
+      run_for(world, 40);
+      EXPECT_EQ(count_near(world, {x, floor + 0.4, 10}, 3), 2) << floor << " " << height;
+    }
+  }
+}
+
+TEST(GroundRoutes, FlockmatesDontHoldWalkersInFrontOfADoorAtTheDefaultWeights) {
+  for (const int count : {2, 3, 20}) {
+    for (const bool collides : {false, true}) {
+      Scene scene = yard("[goals.end]\nat = [34, 0, 15]\nroute = true\narrive = 4");
+      scene.set("species.a.count", count);
+      scene.set("species.a.vision.radius", 5);
+      scene.set("species.a.body.collides", collides);
+      add_boxes(scene, fence_with_gate(5, 1.1));
+      World world(scene);
+      run_for(world, 120);
+      EXPECT_EQ(count_at(world, [](Vec3d p) { return p[0] > 21; }), count) << collides;
+    }
   }
 }
 

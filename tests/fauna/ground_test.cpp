@@ -142,6 +142,22 @@ TEST_P(Levels, WalkersThatPressIntoTheCornerOfAShallowDitchStayOutOfIt) {
   EXPECT_EQ(count_at(world, [](Vec3d p) { return p[1] > 0.9; }), 100);
 }
 
+TEST(Walkers, StepOntoABeveledCurbAndOverALog) {
+  for (const char* solid :
+       {"{ points = [[12, 0, -1], [12, 0, 21], [12.1, 0.2, -1], [12.1, 0.2, 21], [41, 0.2, -1], "
+        "[41, 0.2, 21], [41, 0, -1], [41, 0, 21]] }",
+        "{ at = [12, 0.05, -1], to = [12, 0.05, 21], radius = 0.12 }"}) {
+    for (const bool route : {false, true}) {
+      Scene scene = yard(std::string("[obstacles]\nit = ") + solid);
+      add_goal(scene, {25, 0.4, 10}, route);
+      World world(scene);
+      run_for(world, 15);
+      EXPECT_EQ(count_near(world, {25, 0.5, 10}), 20) << solid << route;
+      EXPECT_THAT(world.warnings(), testing::IsEmpty());
+    }
+  }
+}
+
 TEST(Walkers, KeepOffAHoleInATerrain) {
   Scene scene = yard();
   std::vector<float> heights(121, 0);

@@ -25,8 +25,7 @@ class MeshSolid {
     const auto cross_triangle = [&](double offset, Vec3d normal) {
       visit(span_at(point[1] + offset * rotation_.axis(vertical_axis_)[1] * scale_, normal));
     };
-    if (!grid ||
-        !grid->for_each_crossing(surface_->tree.triangles(), rough_local(point), cross_triangle))
+    if (!grid || !grid->for_each_crossing(rough_local(point), cross_triangle))
       for_each_span_in_tree(point, visit);
   }
 
@@ -35,7 +34,7 @@ class MeshSolid {
     const ColumnGrid* grid = column_grid();
     if (!grid) return;
     for (Vec3d& point : points) point = rough_local(point);
-    grid->prefetch(surface_->tree.triangles(), points);
+    grid->prefetch(points);
   }
 
   bool may_have_wall_near(Vec3d point, double reach) const {

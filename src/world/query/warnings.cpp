@@ -119,8 +119,9 @@ void warn_of_unusable_spots(const WorldState& world, const Species& species,
         warning =
             fmt::format("perches.{}.on finds no ridge, rail or level top to sit on", perch.name);
       } else if (buried == tried || (buried > 0 && perch.on.empty())) {
-        warning = fmt::format("{} spots of perches.{} are inside solids, so species.{} skips them",
-                              buried == tried ? "the" : "some", perch.name, species.name);
+        warning = fmt::format(
+            "{} spots of perches.{} are inside solids or outside the box, so species.{} skips them",
+            buried == tried ? "the" : "some", perch.name, species.name);
       }
       if (!warning.empty() && std::find(all.begin(), all.end(), warning) == all.end())
         all.push_back(warning);
