@@ -129,7 +129,7 @@ def workloads(part: Part) -> str:
     rows = []
     for case in part.cases():
         base, first = base_of(case, part), part.where(case=case, boids=part.boids)[0]
-        if case not in {base_of(other, part) for other in part.cases()}:
+        if case in BASES or case not in {base_of(other, part) for other in part.cases()}:
             lags = [times(ratio(part.find(side, case), part.find(side, base))) for side in sides]
             rows.append([f"`{case}`", f"`{base}`", *lags, number(first.found)])
     return table([counted(part.boids, "boid"), "Time over", *sides, "Seen"], rows)

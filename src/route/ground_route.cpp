@@ -10,7 +10,7 @@ namespace {
 
 /// A step searches one node for this many boids, and at least `kMinWork` nodes. A large field gets
 /// more, so that a search takes about `kMaxSearchSteps`.
-constexpr std::size_t kBoidsPerNode = 64, kMinWork = 256, kMaxSearchSteps = 128;
+constexpr std::size_t kBoidsPerNode = 128, kMinWork = 256, kMaxSearchSteps = 128;
 
 /// Surveying a tile counts as this many nodes, plus four for each node that it has.
 constexpr std::size_t kTileWork = 64;

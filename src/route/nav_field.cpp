@@ -41,7 +41,7 @@ void NavField::advance(std::uint32_t work) {
     const NavGraph::Place from = graph_->place_of(next.tile, next.number);
     graph_->for_each_neighbor(from, [&](const NavGraph::Place& to) { relax(from, to); });
   }
-  if (queue_.empty()) queue_.shrink_to_fit();
+  if (queue_.empty()) finish();
 }
 
 void NavField::relax(const NavGraph::Place& from, const NavGraph::Place& to) {
@@ -125,38 +125,52 @@ std::optional<NavGraph::Place> NavField::visible_node_near(Vec3d plan, double fe
   return best;
 }
 
+NavField::OpenWay NavField::open_way(std::uint32_t tile, Range floors, std::uint32_t index) const {
+  const NavGraph::Place place = graph_->place_of(tile, graph_->numbers_in(tile).begin + index);
+  const NavNode& node = *place.node;
+  const Way& way = ways_[place.number];
+  if (node.is_tight || way.target == kUnreached) return {};
+  // With this margin, no two floors of an open cell overlap.
+  const auto margin = static_cast<float>(floors.size() == 1 ? graph_->height_tolerance()
+                                                            : 0.49 * graph_->body().radius);
+  return {node.low - margin,      node.high + margin, node.at[0] + way.aim_x,
+          node.at[2] + way.aim_z, way.rest,           way.target == kGoal ? 1.F : 0.F};
+}
+
+void NavField::finish() {
+  queue_.shrink_to_fit();
+  whole_tiles_.resize(graph_->tiles().size());
+  for (std::uint32_t tile = 0; tile < whole_tiles_.size(); ++tile)
+    if (graph_->numbers_in(tile).size() == 1 &&
+        graph_->tiles()[tile]->nodes()[0].size == NavGrid::kTileSide)
+      whole_tiles_[tile] = open_way(tile, {0, 1}, 0);
+}
+
 LaneBits NavField::aim_in_the_open(const ConstAxes& positions, LaneBits lanes, Vec3d goal,
                                    Aims& aims) const {
-  const NavGrid& grid = graph_->grid();
+  const NavGrid grid = graph_->grid();
   const bool is_flat = grid.bounds.dimensions == 2;
   const Vec3f moved(graph_->offset_between(source_.goal, grid.to_plan(goal)));
-  const std::array<float, 2> extra_x{0, moved[0]}, extra_z{0, moved[2]};
   const float *xs = positions[0], *zs = positions[grid.world_axis(1)];
   const float low_x = grid.bounds.low[0], low_z = grid.bounds.low[grid.world_axis(1)];
   const float floor = grid.bounds.low[1] + static_cast<float>(graph_->body().radius);
-  const auto tolerance = static_cast<float>(graph_->body().radius / 2);
   LaneBits found = 0;
   for_each_lane(lanes, [&](std::uint32_t i) {
     const float x = xs[i] - low_x, z = zs[i] - low_z, feet = is_flat ? 0 : positions[1][i] - floor;
-    const PlanCell cell = grid.cell_at({x, 0, z});
-    const std::uint32_t tile = grid.tile_of(cell);
-    const NavTile& cells = *graph_->tiles()[tile];
-    const Range floors = cells.floors_at(cell);
-    const float margin =
-        floors.size() == 1 ? static_cast<float>(graph_->height_tolerance()) : tolerance;
-    for (std::uint32_t index = floors.begin; index < floors.end; ++index) {
-      const NavNode& node = cells.nodes()[index];
-      const Way& way = ways_[graph_->numbers_in(tile).begin + index];
-      if (node.is_tight || way.target == kUnreached || feet < node.low - margin ||
-          feet > node.high + margin)
-        continue;
-      const std::size_t sees_goal = way.target == kGoal ? 1 : 0;
-      aims.x[i] = node.at[0] - x + way.aim_x + extra_x[sees_goal];
-      aims.z[i] = node.at[2] - z + way.aim_z + extra_z[sees_goal];
+    const auto take = [&](const OpenWay& way) {
+      if (feet < way.low || feet > way.high) return false;
+      aims.x[i] = way.aim_x - x + way.goal_share * moved[0];
+      aims.z[i] = way.aim_z - z + way.goal_share * moved[2];
       aims.rest[i] = way.rest;
       found |= 1U << i;
-      break;
-    }
+      return true;
+    };
+    const PlanCell cell = grid.cell_at({x, 0, z});
+    const std::uint32_t tile = grid.tile_of(cell);
+    if (take(whole_tiles_[tile])) return;
+    const Range floors = graph_->tiles()[tile]->floors_at(cell);
+    for (std::uint32_t index = floors.begin; index < floors.end; ++index)
+      if (take(open_way(tile, floors, index))) return;
   });
   return found;
 }

@@ -47,6 +47,14 @@ class NavField {
     Vec3d aim() const { return {aim_x, 0, aim_z}; }
   };
 
+  /// A way as `aim_in_the_open` reads it. By default it holds for no height.
+  struct OpenWay {
+    float low = 1, high = 0;     ///< The heights of the feet for which it holds.
+    float aim_x = 0, aim_z = 0;  ///< The point to aim at.
+    float rest = 0;
+    float goal_share = 0;  ///< It is 1 if that point moves with the goal, and else 0.
+  };
+
   struct Queued {
     float cost;
     std::uint32_t number, tile;
@@ -58,6 +66,8 @@ class NavField {
   };
 
   void queue(const NavGraph::Place& place, const Way& way);
+  void finish();
+  OpenWay open_way(std::uint32_t tile, Range floors, std::uint32_t index) const;
   void relax(const NavGraph::Place& from, const NavGraph::Place& to);
   bool sees(NavGraph::Place place, Vec3d aim, std::uint32_t target) const;
   std::optional<NavGraph::Place> visible_node_near(Vec3d plan, double feet,
@@ -66,6 +76,8 @@ class NavField {
   std::shared_ptr<const NavGraph> graph_;
   NavGraph::Source source_;
   std::vector<Way> ways_;  ///< By node.
+  /// By tile, for those that are one open node. It is small enough to stay in the cache.
+  std::vector<OpenWay> whole_tiles_;
   std::vector<Queued> queue_;
   std::uint32_t progress_ = 0;
 };

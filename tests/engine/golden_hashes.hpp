@@ -14,7 +14,7 @@ struct GoldenHashes {
 
 /// These may change only while CHANGELOG.md calls this version unreleased. release_test.cpp holds
 /// them to that.
-inline constexpr GoldenHashes kGoldenHashes{2190597841775140931U, 895567097920995134U,
-                                            9090855095309117251U};
+inline constexpr GoldenHashes kGoldenHashes{2190597841775140931U, 13268765391801296475U,
+                                            14224029250611760494U};
 
 }  // namespace volery
