@@ -96,7 +96,7 @@ VOLERY_INLINE Vectors<D> new_velocity(const Packet<D>& packet, Vectors<D> accele
 template <int D>
 VOLERY_INLINE Vectors<D> feasible_velocity(const Packet<D>& packet,
                                            const Vectors<D>& acceleration) {
-  const Vectors<D> velocity = new_velocity(packet, acceleration);
+  Vectors<D> velocity = new_velocity(packet, acceleration);
   if constexpr (!kRecorded)
     if (packet.species.body.collides) return keep_bodies_apart(packet, velocity, acceleration);
   return velocity;
