@@ -1,4 +1,4 @@
-# assimp reads glTF, STL and PLY. It is large, so a project that embeds Volery gets it only by
+# assimp reads glTF. It is large, so a project that embeds Volery gets it only by
 # asking, and so do the shared library and the Python wheel, which are shipped to other machines.
 set(with_assimp ${VOLERY_WITH_ASSIMP})
 if(NOT DEFINED VOLERY_WITH_ASSIMP AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)

@@ -5,8 +5,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "import/screening.hpp"
+#include "import/gltf_screening.hpp"
 #include "io/checkpoint/bytes.hpp"
+#include "io/mesh/model_parts.hpp"
 #include "limits/soundness.hpp"
 #include "record/poses.hpp"
 #include "support/temp_folder.hpp"
@@ -149,12 +150,14 @@ void fuzz_heights(std::string_view input) {
   exercise(World(scene_around(input.starts_with('\0') ? "in.r16" : "in.asc", input), one_thread()));
 }
 
-/// The checks that come before assimp, which is not built with the sanitizers.
+/// Of glTF it takes the checks that come before assimp, which is not built with the sanitizers.
 void fuzz_model(std::string_view input) {
   if (input.starts_with("ply")) {
-    screened_ply(input);
+    read_ply(input);
+  } else if (is_glb(input) || input.starts_with('{')) {
+    screened_gltf(std::string(input));
   } else {
-    (is_glb(input) || input.starts_with('{') ? screened_gltf : screened_stl)(std::string(input));
+    read_stl(input);
   }
 }
 

@@ -1,8 +1,11 @@
+#include "import/gltf_screening.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "import/screening.hpp"
+#include "io/mesh/model_parts.hpp"
+#include "io/text_file.hpp"
 
 namespace volery {
 namespace {
@@ -10,6 +13,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t kMaxNodeDepth = 256;
+constexpr int kMaxJsonDepth = 64;
+constexpr const char* kDraco = "KHR_draco_mesh_compression";
 
 /// Returns a member of an object. A missing one is null, which iterates as an empty list.
 const Json& member(const Json& object, const char* name) {
@@ -17,17 +22,19 @@ const Json& member(const Json& object, const char* name) {
   return object.contains(name) ? object[name] : missing;
 }
 
-/// Refuses the extensions that change how geometry is stored. All others can be ignored.
+/// Refuses the extensions that change how geometry is stored. All others can be ignored, and so can
+/// Draco where it is optional, since the file then has plain geometry too.
 void check_extensions(const Json& gltf) {
   static const std::map<std::string, std::string_view> unsupported{
-      {"KHR_draco_mesh_compression", "Draco compression"},
+      {kDraco, "Draco compression"},
       {"EXT_meshopt_compression", "meshopt compression"},
       {"KHR_meshopt_compression", "meshopt compression"},
       {"KHR_mesh_quantization", "quantized meshes"},
       {"EXT_mesh_gpu_instancing", "GPU instances"}};
   for (const char* list : {"extensionsRequired", "extensionsUsed"})
     for (const std::string name : member(gltf, list))
-      if (unsupported.contains(name))
+      if (unsupported.contains(name) &&
+          (name != kDraco || std::string_view(list) == "extensionsRequired"))
         fail("it uses {}, which Volery can't read; export it without {}", name,
              unsupported.at(name));
 }
@@ -70,13 +77,52 @@ void check_nodes(const Json& gltf) {
         fail("its nodes form a circle, or are nested more than {} deep", kMaxNodeDepth);
 }
 
-void check_gltf(std::string_view text) {
+/// Assimp reads the base of a sparse accessor as if it were packed tightly.
+void check_sparse_positions(const Json& gltf) {
+  for (const Json& mesh : member(gltf, "meshes")) {
+    for (const Json& primitive : mesh.at("primitives")) {
+      const Json& index = member(primitive.at("attributes"), "POSITION");
+      if (index.is_null()) continue;
+      const Json& positions = gltf.at("accessors").at(index.get<std::size_t>());
+      if (positions.contains("sparse") && positions.contains("bufferView") &&
+          gltf.at("bufferViews")
+                  .at(positions["bufferView"].get<std::size_t>())
+                  .value("byteStride", 12) != 12)
+        fail(
+            "its positions are both sparse and interleaved, which Volery can't read; export it "
+            "without one of the two");
+    }
+  }
+}
+
+/// Leaves out skins and animations, on some valid ones of which assimp crashes, and Draco's copy.
+void keep_geometry(Json& gltf) {
+  for (const char* key : {"skins", "animations", "extensionsUsed"}) gltf.erase(key);
+  for (Json& node : gltf["nodes"]) node.erase("skin");
+  for (Json& mesh : gltf["meshes"])
+    for (Json& primitive : mesh.at("primitives")) primitive.erase("extensions");
+}
+
+/// Writing JSON recurses, as does assimp's reading of it.
+void check_depth(const Json& value, int depth) {
+  if (!value.is_structured()) return;
+  if (depth == kMaxJsonDepth) fail("its JSON is nested more than {} deep", kMaxJsonDepth);
+  for (const Json& part : value) check_depth(part, depth + 1);
+}
+
+std::string screened_json(std::string_view text) {
   try {
-    const Json gltf = Json::parse(text);
+    Json gltf = Json::parse(text);
+    check_depth(gltf, 0);
     if (const std::string version = gltf.at("asset").at("version"); !version.starts_with("2."))
       fail("it is glTF {}, and Volery reads glTF 2", excerpt(version));
     check_extensions(gltf);
     check_nodes(gltf);
+    check_sparse_positions(gltf);
+    if (!gltf.contains("nodes") || !gltf.contains("meshes"))
+      fail("it has no faces; export the shape as a polygon mesh");
+    keep_geometry(gltf);
+    return gltf.dump();
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     fail("it isn't sound glTF: {}", message.substr(message.find("] ") + 2, 200));
@@ -89,16 +135,19 @@ bool is_glb(std::string_view bytes) { return bytes.starts_with("glTF"); }
 
 std::string screened_gltf(std::string bytes) {
   constexpr std::size_t kHeaderBytes = 20;
-  if (!is_glb(bytes)) {
-    bytes = to_utf8_text(bytes);
-    check_gltf(bytes);
-    return bytes;
-  }
+  if (!is_glb(bytes))
+    return screened_json(read_text(LineReader("line", bytes), 3 * bytes.size() + 1));
   if (bytes.size() < kHeaderBytes || bytes.size() < little_endian_at(bytes, 8))
     fail("it is cut short");
   if (little_endian_at(bytes, 4) != 2)
     fail("it is glTF {}, and Volery reads glTF 2", little_endian_at(bytes, 4));
-  check_gltf(std::string_view(bytes).substr(kHeaderBytes, little_endian_at(bytes, 12)));
+  const std::string_view old =
+      std::string_view(bytes).substr(kHeaderBytes, little_endian_at(bytes, 12));
+  std::string json = screened_json(old);
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  bytes.replace(kHeaderBytes, old.size(), json);
+  for (const auto& [offset, size] : {std::pair{8, bytes.size()}, {12, json.size()}})
+    for (int i = 0; i < 4; ++i) bytes[offset + i] = static_cast<char>(size >> 8 * i & 0xFF);
   return bytes;
 }
 

@@ -61,11 +61,6 @@ const std::string kBinaryPly = ply_header("binary_little_endian") + kCorners + k
 
 class ModelFile : public testing::Test {
  protected:
-  void SetUp() override {
-    if (refusal("a.stl", kTextStl).find("VOLERY_WITH_ASSIMP") != std::string::npos)
-      GTEST_SKIP() << "built without assimp";
-  }
-
   std::vector<Vec3f> corners(const std::string& name, const std::string& bytes) const {
     const Mesh mesh = read_model(folder_.write(name, bytes));
     std::vector<Vec3f> all;
@@ -81,12 +76,56 @@ class ModelFile : public testing::Test {
   TempFolder folder_;
 };
 
-TEST_F(ModelFile, EachFormatGivesItsTriangle) {
+class GltfFile : public ModelFile {
+ protected:
+  void SetUp() override {
+    if (refusal("a.glb", glb(R"({"mesh": 0})")).find("VOLERY_WITH_ASSIMP") != std::string::npos)
+      GTEST_SKIP() << "built without assimp";
+  }
+};
+
+TEST_F(GltfFile, EachFormGivesItsTriangle) {
   folder_.write("the corners.bin", kCorners);
   EXPECT_THAT(corners("a.gltf", gltf(R"({"mesh": 0})", "the%20corners.bin")), kIsTheTriangle);
   EXPECT_THAT(corners("a.gltf", "\xef\xbb\xbf" + gltf(R"({"mesh": 0})", "the corners.bin")),
               kIsTheTriangle);
   EXPECT_THAT(corners("a.GLB", glb(R"({"mesh": 0})")), kIsTheTriangle);
+}
+
+TEST_F(GltfFile, ASkinWithoutBindMatricesAndOptionalDracoAreIgnored) {
+  EXPECT_THAT(corners("a.glb", glb(R"({"mesh": 0, "skin": 0, "children": [1]}, {})",
+                                   R"(, "skins": [{"joints": [1]}])")),
+              kIsTheTriangle);
+  EXPECT_THAT(corners("a.glb", glb(R"({"mesh": 0})",
+                                   R"(, "extensionsUsed": ["KHR_draco_mesh_compression"])")),
+              kIsTheTriangle);
+}
+
+// The target's offsets are the positions themselves, so a weight of 1 doubles them.
+TEST_F(GltfFile, AMeshTakesItsDefaultMorphWeights) {
+  folder_.write("corners.bin", kCorners);
+  std::string text = gltf(R"({"mesh": 0})", "corners.bin");
+  const std::string plain = R"({"POSITION": 0}}])";
+  text.replace(text.find(plain), plain.size(),
+               R"({"POSITION": 0}, "targets": [{"POSITION": 0}]}], "weights": [1])");
+  EXPECT_THAT(corners("a.gltf", text), ElementsAre(Vec3f{2, 0, 0}, Vec3f{0, 4, 0}, Vec3f{0, 0, 6}));
+}
+
+TEST_F(ModelFile, APlyMayHaveAnyTypesInAnyOrder) {
+  const std::string header =
+      "ply\nformat binary_big_endian 1.0\nelement face 1\nproperty list uchar float texcoord\n"
+      "property list ushort uchar vertex_index\nelement vertex 3\nproperty short z\n"
+      "property uchar red\nproperty char y\nproperty double x\nend_header\n";
+  // 0x4008 begins the double 3.
+  const std::string body = bytes_of<std::uint8_t>({0, 0, 3, 2, 0, 1, 255, 254, 9, 255}) +
+                           std::string(8, 0) + bytes_of<std::uint8_t>({1, 0, 9, 5}) +
+                           std::string(8, 0) + bytes_of<std::uint8_t>({0, 0, 9, 0, 0x40, 8}) +
+                           std::string(6, 0);
+  EXPECT_THAT(corners("a.ply", header + body),
+              ElementsAre(Vec3f{3, 0, 0}, Vec3f{0, -1, -2}, Vec3f{0, 5, 256}));
+}
+
+TEST_F(ModelFile, StlAndPlyGiveTheirTriangleInEitherForm) {
   EXPECT_THAT(corners("a.stl", kTextStl), kIsTheTriangle);
   EXPECT_THAT(corners("a.stl", binary_stl(1)), kIsTheTriangle);
   EXPECT_THAT(corners("a.ply", kTextPly), kIsTheTriangle);
@@ -118,20 +157,23 @@ TEST_F(ModelFile, APlyMayHoldOtherElementsAnywhere) {
 }
 
 // The child doubles and turns by 180 degrees about z, and then the parent moves both copies.
-TEST_F(ModelFile, NodesPlaceTheirMeshesAndTheirChildren) {
+TEST_F(GltfFile, NodesPlaceTheirMeshesAndTheirChildren) {
   EXPECT_THAT(corners("a.glb", glb(R"({"translation": [10, 0, 0], "mesh": 0, "children": [1]},
                                       {"rotation": [0, 0, 1, 0], "scale": [2, 2, 2], "mesh": 0})")),
               ElementsAre(Vec3f{11, 0, 0}, Vec3f{10, 2, 0}, Vec3f{10, 0, 3}, Vec3f{8, 0, 0},
                           Vec3f{10, -4, 0}, Vec3f{10, 0, 6}));
 }
 
-TEST_F(ModelFile, WhatCannotBeReadIsRefusedByName) {
+TEST_F(GltfFile, WhatCannotBeReadIsRefusedByName) {
   for (const std::string name : {"KHR_draco_mesh_compression", "EXT_meshopt_compression"})
     EXPECT_THAT(refusal("a.glb", glb(R"({"mesh": 0})",
                                      fmt::format(R"(, "extensionsRequired": ["{}"])", name))),
                 AllOf(HasSubstr("a.glb"), HasSubstr(name)));
   EXPECT_THAT(refusal("a.gltf", gltf(R"({"mesh": 0})", "gone.bin")), HasSubstr("gone.bin"));
   EXPECT_THAT(refusal("a.glb", glb(R"({"mesh": 0, "children": [0]})")), HasSubstr("circle"));
+}
+
+TEST_F(ModelFile, ABrokenPlyIsRefusedWithItsCause) {
   EXPECT_THAT(refusal("a.ply", ply_header("ascii", "0")), HasSubstr("point cloud"));
   EXPECT_THAT(refusal("a.ply", ply_header("ascii") + "1 0 0\n0 2 0\n0 0 3\n3 0 1 7\n"),
               HasSubstr("vertex 7"));
@@ -148,7 +190,7 @@ TEST_F(ModelFile, AFileThatIsCutShortIsNeverRead) {
       EXPECT_THAT(refusal(name, bytes.substr(0, size)), HasSubstr(name)) << size;
 }
 
-TEST_F(ModelFile, TheLimitOnTrianglesHoldsBeforeAnyIsRead) {
+TEST_F(GltfFile, TheLimitOnTrianglesHoldsBeforeAnyIsRead) {
   std::string nodes = gltf(R"({"mesh": 0})", "gone.bin");
   nodes.replace(nodes.find(R"("count": 3)"), 10, R"("count": 3e9)");
   EXPECT_THAT(refusal("a.gltf", nodes), HasSubstr("at most 10000000 triangles"));

@@ -45,7 +45,7 @@ export function aboutScene(message: string, name: string): string {
       .replace(/^scene:(\d+)(:\d+)?: /, `In line $1 of ${name}, `)
       .replace(
         /this build of Volery reads only .*/,
-        "this page reads only .obj meshes. Save it as one",
+        "this page reads only .obj, .stl and .ply meshes. Save it as one of them",
       )
       .replace(/not valid TOML: (Error while parsing [^:]*: )?/, "this isn't written as a scene: ")
       .replace(/^scene: /, `In ${name}, `)

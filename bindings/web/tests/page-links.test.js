@@ -125,8 +125,12 @@ test("a file is found whatever its quotes and case, and outlasts failed loads", 
   await reads(page, "#count", "3");
   await addressMatches(page, /kept/);
   for (let i = 0; i < 9; i++) {
-    await load(page, `bad${i}.toml`, WALL.replace("wall.obj", "wall.stl"), ["wall.stl", "solid"]);
-    await reads(page, "#notice", new RegExp(`bad${i}.toml.*this page reads only .obj meshes`));
+    await load(page, `bad${i}.toml`, WALL.replace("wall.obj", "wall.glb"), ["wall.glb", "glTF"]);
+    await reads(
+      page,
+      "#notice",
+      new RegExp(`bad${i}.toml.*this page reads only .obj, .stl and .ply meshes`),
+    );
   }
   await reload(page);
   await reads(page, "#count", "3");

@@ -1,4 +1,4 @@
-// Reads glTF, GLB, STL and PLY with assimp, after screening them.
+// Reads glTF with assimp, after screening it.
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/scene.h>
@@ -6,18 +6,14 @@
 #include <assimp/Importer.hpp>
 #include <charconv>
 
-#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "import/screening.hpp"
+#include "import/gltf_screening.hpp"
+#include "io/mesh/model_parts.hpp"
 #include "io/mesh/polygon.hpp"
-#include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
 
 namespace volery {
 namespace {
-
-/// This is enough for `kMaxTriangles` in any of the formats.
-constexpr std::streamoff kMaxModelBytes = std::streamoff{4} << 30;
 
 using Matrix = aiMatrix4x4t<double>;
 
@@ -60,12 +56,13 @@ class ScreenedFiles : public Assimp::DefaultIOSystem {
 void add_faces(Mesh& whole, const aiMesh& part, const Matrix& transform) {
   const auto first = static_cast<std::uint32_t>(whole.vertices.size());
   check_triangle_count((static_cast<double>(first) + part.mNumVertices) / 3);
-  for (const aiVector3D& own : std::span(part.mVertices, part.mNumVertices)) {
+  for (unsigned i = 0; i < part.mNumVertices; ++i) {
+    aiVector3D own = part.mVertices[i];
+    for (const aiAnimMesh* target : std::span(part.mAnimMeshes, part.mNumAnimMeshes))
+      if (target->HasPositions() && i < target->mNumVertices && target->mWeight != 0)
+        own += (target->mVertices[i] - part.mVertices[i]) * target->mWeight;
     const aiVector3t<double> point = transform * aiVector3t<double>(own.x, own.y, own.z);
-    for (const double x : {point.x, point.y, point.z})
-      if (!(std::abs(x) <= kLargestValue))
-        fail("a coordinate must be a number within ±{:g}, not {}", kLargestValue, x);
-    whole.vertices.emplace_back(Vec3d{point.x, point.y, point.z});
+    add_vertex(whole, {point.x, point.y, point.z});
   }
   const bool mirrors = transform.Determinant() < 0;
   std::vector<std::uint32_t> corners;
@@ -91,45 +88,21 @@ void add_node(Mesh& whole, const aiScene& scene, const aiNode& node, const Matri
     add_node(whole, scene, *child, transform);
 }
 
-std::string bytes_of(std::ifstream in) {
-  const std::streamoff size = in.seekg(0, std::ios::end).tellg();
-  if (size < 0 || size >= kMaxModelBytes) fail("it must be a plain file of less than 4 GiB");
-  std::string bytes(static_cast<std::size_t>(size), 0);
-  if (!in.seekg(0).read(bytes.data(), size)) fail("it can't be read to its end");
-  return bytes;
-}
+}  // namespace
 
-Mesh import_model(std::filesystem::path file, std::string bytes) {
-  const std::string extension = extension_of(file);
-  const bool gltf = extension.starts_with(".gl");
-  bytes = extension == ".ply" ? screened_ply(bytes)
-                              : (gltf ? screened_gltf : screened_stl)(std::move(bytes));
-  file.replace_extension(!gltf ? extension : is_glb(bytes) ? ".glb" : ".gltf");
+Mesh read_gltf(std::string bytes, const std::filesystem::path& file) {
+  bytes = screened_gltf(std::move(bytes));
+  const std::string name =
+      path_to_utf8(std::filesystem::path(file).replace_extension(is_glb(bytes) ? ".glb" : ".gltf"));
   Assimp::Importer importer;
   // The importer takes ownership.
-  importer.SetIOHandler(new ScreenedFiles(path_to_utf8(file), bytes));
-  const aiScene* scene = importer.ReadFile(path_to_utf8(file), 0);
+  importer.SetIOHandler(new ScreenedFiles(name, bytes));
+  const aiScene* scene = importer.ReadFile(name, 0);
   if (!scene) fail("it can't be read: {}", importer.GetErrorString());
   std::string().swap(bytes);
   Mesh mesh;
   if (scene->mRootNode) add_node(mesh, *scene, *scene->mRootNode, {});
-  if (mesh.triangles.empty()) fail("it has no faces; export the shape as a polygon mesh");
   return mesh;
-}
-
-}  // namespace
-
-Mesh read_model(const std::filesystem::path& file) {
-  std::ifstream in = open_input(file);
-  try {
-    return import_model(file, bytes_of(std::move(in)));
-  } catch (const Error& error) {
-    // The text readers are given the file name "line", so that their errors begin "line:12: ".
-    const std::string_view message = error.what();
-    fail(
-        "{}:{}", path_to_utf8(file),
-        message.starts_with("line:") ? std::string(message.substr(5)) : " " + std::string(message));
-  }
 }
 
 }  // namespace volery
