@@ -13,6 +13,7 @@ struct DrawSettings {
   float scale = 1;
   float radius = 0;  ///< How far a model may reach from its boid, in the scene's units.
   bool is_culled = false, is_visible = true, casts_shadows = true;
+  bool has_colors = false;  ///< Whether each instance has a color, which is white.
 };
 
 struct DrawnFlock {

@@ -6,7 +6,7 @@
 namespace volery::godot {
 namespace {
 
-constexpr std::size_t kMotionFloats = 8, kCustomFloats = 4;
+constexpr std::size_t kMotionFloats = 8, kColorFloats = 4, kCustomFloats = 4;
 
 /// The motion texture has at most this many boids in a row, and its rows are whole.
 constexpr std::size_t kBoidsPerRow = 1024;
@@ -26,10 +26,11 @@ void resize(const Variant& array, std::size_t size) {
 
 /// A shader moves a vertex before the instance's matrix applies, so it needs the travel there.
 template <std::size_t kAxes>
-void travel_to_model(const float* instances, float* motion, std::size_t count, float scale) {
+void travel_to_model(const float* instances, std::size_t stride, float* motion, std::size_t count,
+                     float scale) {
   const float gain = scale != 0 ? 1 / (scale * scale) : 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const float* matrix = instances + i * (4 * kAxes + kCustomFloats);
+    const float* matrix = instances + i * stride;
     float* travel = motion + i * kMotionFloats;
     glm::vec4 sum(0);
     for (std::size_t k = 0; k < kAxes; ++k) {
@@ -49,7 +50,9 @@ BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder
   flock.written = 0;
   if (!flock.is_seen) return {};
   const bool flat = world.dimensions() == 2, has_motion = !motion.is_nil();
-  const std::size_t matrix = flat ? 8 : 12, stride = matrix + kCustomFloats;
+  const std::size_t matrix = flat ? 8 : 12;
+  const std::size_t custom = matrix + (flock.settings.has_colors ? kColorFloats : 0);
+  const std::size_t stride = custom + kCustomFloats;
   const std::size_t all = world.count(flock.settings.species);
   Buffers buffers{.capacity = all,
                   .layout = flat ? MatrixLayout::kRows2x4 : MatrixLayout::kRows3x4,
@@ -80,7 +83,7 @@ BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder
   const auto read_into = [&](float* floats, float* motions) {
     buffers.matrices = {floats, stride * sizeof(float)};
     if (has_motion) buffers.motion = {motions};
-    world.read(buffers, {.animation = {floats + matrix, stride * sizeof(float)}});
+    world.read(buffers, {.animation = {floats + custom, stride * sizeof(float)}});
   };
   if (count == all) {
     read_into(to_instances, to_motion);
@@ -103,8 +106,12 @@ BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder
                     to_motion + i * kMotionFloats);
     }
   }
+  if (flock.settings.has_colors)
+    for (std::size_t i = 0; i < count; ++i)
+      std::fill_n(to_instances + i * stride + matrix, kColorFloats, 1.0F);
   if (has_motion)
-    (flat ? travel_to_model<2> : travel_to_model<3>)(to_instances, to_motion, count, buffers.scale);
+    (flat ? travel_to_model<2> : travel_to_model<3>)(to_instances, stride, to_motion, count,
+                                                     buffers.scale);
 
   flock.written = count;
   for (std::size_t k = 0; k < 3; ++k) {

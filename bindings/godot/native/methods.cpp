@@ -121,7 +121,7 @@ Variant set_drawn_flocks(Host& host, Arguments given) {
     const Variant each = given[0][i];
     flocks.push_back({species_of(host, each[0]), static_cast<float>(each[1].number()),
                       static_cast<float>(each[2].number()), each[3].flag(), each[4].flag(),
-                      each[5].flag()});
+                      each[5].flag(), each[6].flag()});
   }
   host.culler.set_flocks(host.world(), flocks);
   return true;

@@ -54,6 +54,60 @@ func test_3d_bodies_and_meshes_are_drawn_and_bent():
 		await _check_drawn(flock, Vector3(0, 12, 0), motion != 0)
 
 
+# A white square of side 20 that faces up, with red vertices.
+func _square_with_vertex_colors():
+	var arrays = made(PlaneMesh.new(), {"size": Vector2(20, 20)}).get_mesh_arrays()
+	arrays[Mesh.ARRAY_COLOR] = PackedColorArray([Color.RED, Color.RED, Color.RED, Color.RED])
+	var mesh = ArrayMesh.new()
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+	return mesh
+
+
+func _untinted_flock():
+	RenderingServer.set_default_clear_color(Color.BLACK)
+	var world = _slow_world(false)
+	return made(VoleryFlock3D.new(), {"count": 0, "species": loners({"walls_weight": 0.0})}, world)
+
+
+func _drawn_width(flock):
+	flock.remove_boids(flock.get_ids())
+	flock.add_boid(Vector3(0, 12, 0), Vector3(0, 0, 3))
+	flock.get_world().step(1)
+	return (await _picture()).size.x
+
+
+func test_a_model_keeps_its_vertex_colors():
+	var flock = _untinted_flock()
+	same(flock._view.gi_mode, GeometryInstance3D.GI_MODE_DYNAMIC)
+	var mesh = _square_with_vertex_colors()
+	var material = made(StandardMaterial3D.new(), {"vertex_color_use_as_albedo": true})
+	mesh.surface_set_material(0, material)
+	var plain = made(PlaneMesh.new(), {"size": Vector2(10, 10)})
+	plain.material = made(StandardMaterial3D.new(), {"albedo_color": Color.RED})
+	for motion in [VoleryFlock3D.Motion.NONE, VoleryFlock3D.Motion.LEGS]:
+		flock.motion = motion
+		flock.mesh = mesh
+		near(await _drawn_width(flock), 39.0, 2)
+		flock.mesh = plain
+		near(await _drawn_width(flock), 19.0, 2)
+
+
+# The texture is red, and half of it has an alpha of 0.
+func test_a_bent_model_keeps_its_alpha():
+	var flock = _untinted_flock()
+	flock.motion = VoleryFlock3D.Motion.LEGS
+	var image = Image.create_empty(64, 64, false, Image.FORMAT_RGBA8)
+	image.fill(Color.RED)
+	image.fill_rect(Rect2i(0, 0, 32, 64), Color(Color.RED, 0))
+	var texture = ImageTexture.create_from_image(image)
+	for transparency in BaseMaterial3D.TRANSPARENCY_MAX:
+		var mesh = made(PlaneMesh.new(), {"size": Vector2(20, 20)})
+		var properties = {"albedo_texture": texture, "transparency": transparency}
+		mesh.material = made(StandardMaterial3D.new(), properties)
+		flock.mesh = mesh
+		near(await _drawn_width(flock), 19.0 if transparency else 39.0, 2)
+
+
 func test_2d_bodies_and_sprites_are_drawn_and_bent():
 	var flock = made(VoleryFlock2D.new(), {"count": 0, "species": _red()})
 	flock.set_meta("way", Vector2(30, 0))

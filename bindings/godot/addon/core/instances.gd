@@ -64,7 +64,8 @@ func settings() -> Array:
 		radius,
 		culling == Culling.ALWAYS or (culling == Culling.AUTO and not is_view_shared),
 		is_alive and _view.is_visible_in_tree(),
-		is_alive and _casts_shadows()
+		is_alive and _casts_shadows(),
+		multimesh.use_colors
 	]
 
 
@@ -101,6 +102,18 @@ func rewind(share: float) -> bool:
 		return false
 	_interpolator.rewind(share)
 	return true
+
+
+# The Compatibility renderer multiplies a vertex's color by its instance's whenever there is custom
+# data. So a mesh with colors needs white instances, which take four more floats each.
+func _set_use_colors(use_colors: bool) -> void:
+	if multimesh.use_colors == use_colors:
+		return
+	multimesh.visible_instance_count = 0
+	multimesh.instance_count = 0
+	multimesh.use_colors = use_colors
+	_stride += 4 if use_colors else -4
+	_buffer.clear()
 
 
 func _can_interpolate() -> bool:

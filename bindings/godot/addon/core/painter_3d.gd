@@ -4,10 +4,24 @@ extends "instances.gd"
 
 const BODY := preload("../shaders/body.gdshader")
 const MODEL := preload("../shaders/model_3d.gdshader")
+const CUTOUT_MODEL := preload("../shaders/model_3d_cutout.gdshader")
+const BLENDED_MODEL := preload("../shaders/model_3d_blended.gdshader")
+# The properties of a model's material that the add-on's shader takes over, under the same names.
+const KEPT_PROPERTIES: Array[StringName] = [
+	&"albedo_color",
+	&"albedo_texture",
+	&"roughness",
+	&"metallic",
+	&"alpha_scissor_threshold",
+	&"vertex_color_use_as_albedo",
+	&"vertex_color_is_srgb",
+]
 
 
 func _init(view: MultiMeshInstance3D) -> void:
 	super(view, false)
+	# A static mesh is baked into lightmaps, VoxelGI and SDFGI, where it would leave its shadow.
+	view.gi_mode = GeometryInstance3D.GI_MODE_DYNAMIC
 
 
 # Returns a warning, or nothing.
@@ -23,6 +37,7 @@ func dress(flock: Node3D, kind: VolerySpecies, unit: float) -> String:
 	else:
 		scale = flock.mesh_scale / unit
 		multimesh.mesh = _animated(mesh, flock.motion, kind) if flock.motion else mesh
+	_set_use_colors(mesh != null and not is_empty and _reads_colors(mesh))
 	_has_own_materials = flock.boid_material or (mesh and not is_empty and not flock.motion)
 	_interpolator.set_materials(_materials())
 	return "The mesh has no surfaces, so the default body is drawn." if is_empty else ""
@@ -79,19 +94,34 @@ static func _default_body(kind: VolerySpecies) -> Mesh:
 	return mesh
 
 
-# A copy whose surfaces have the add-on's shader, with their own color and texture.
+# A copy whose surfaces have the add-on's shader, with their own colors, texture and alpha.
 static func _animated(mesh: Mesh, motion: int, kind: VolerySpecies) -> Mesh:
 	var copy: Mesh = mesh.duplicate()
 	for surface in copy.get_surface_count():
-		var material := material_for(MODEL, kind, false)
+		var own := mesh.surface_get_material(surface) as BaseMaterial3D
+		var material := material_for(_shader_for(own), kind, false)
 		material.set_shader_parameter(&"motion", motion)
 		material.set_shader_parameter(&"middle", mesh.get_aabb().get_center())
 		material.set_shader_parameter(&"extent", mesh.get_aabb().size.maxf(1e-6) / 2)
-		var own := mesh.surface_get_material(surface) as BaseMaterial3D
 		if own:
-			for property: StringName in [
-				&"albedo_color", &"albedo_texture", &"roughness", &"metallic"
-			]:
+			for property in KEPT_PROPERTIES:
 				material.set_shader_parameter(property, own.get(property))
 		copy.surface_set_material(surface, material)
 	return copy
+
+
+static func _shader_for(own: BaseMaterial3D) -> Shader:
+	if not own or own.transparency == BaseMaterial3D.TRANSPARENCY_DISABLED:
+		return MODEL
+	var is_cutout := own.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR
+	return CUTOUT_MODEL if is_cutout else BLENDED_MODEL
+
+
+static func _reads_colors(mesh: Mesh) -> bool:
+	for surface in mesh.get_surface_count():
+		var own := mesh.surface_get_material(surface) as BaseMaterial3D
+		if own and own.vertex_color_use_as_albedo:
+			return true
+		if mesh is ArrayMesh and mesh.surface_get_format(surface) & Mesh.ARRAY_FORMAT_COLOR:
+			return true
+	return false
