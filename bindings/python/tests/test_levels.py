@@ -35,7 +35,12 @@ def test_a_solid_moves_by_itself_is_teleported_and_is_shifted():
 
 def test_a_run_warns_of_a_goal_that_is_out_of_reach():
     world = volery.World(
-        {"species.bird": {}, "goals.nut": {"route": True}, "obstacles.shell": {"radius": 9}}
+        {
+            "world": {"size": [100, 100], "edges": "bounce"},
+            "species.bird": {},
+            "goals.nut": {"at": [90, 50], "route": True},
+            "obstacles.wall": {"at": [70, 50], "size": [2, 120]},
+        }
     )
     with pytest.warns(UserWarning, match="goals.nut can't be reached"):
         world.run(2)
