@@ -104,8 +104,7 @@ std::vector<Parameter> goal_keys() {
           .is(false),
       Row("goals.*.resolution", kNumber,
           "The cell size for pathfinding. In 2D and for walkers, it is the size of the finest "
-          "cells, "
-          "which by default follows body.radius.")
+          "cells, which by default follows body.radius.")
           .in(kLength, kPositive)
           .is(route_resolution,
               "for fliers in 3D, the size that divides the box into 131,072 cells")

@@ -27,20 +27,29 @@ Vec3f start_velocity(const Model& model, const Species& species, Id id) {
   return velocity_from(model, species, species.spawn, id);
 }
 
+namespace {
+
+Species::Spawn region_of(const Model& model, const Emitter& emitter) {
+  Species::Spawn region = model.species[emitter.species].spawn;
+  region.at = emitter.at;
+  region.radius = emitter.radius;
+  if (emitter.heading) region.heading = emitter.heading;
+  return region;
+}
+
+}  // namespace
+
 Spawner::Spawner(const Model& model, const Solids& solids, const Species& species,
                  const Species::Spawn& region)
     : model_(model),
       species_(species),
       role_(species.role(species.start)),
       region_(region),
-      solids_(solids.set().stopping(role_.index)) {}
+      solids_(solids.set().stopping(role_.index)),
+      home_(starts_on_ground(model, species) ? home_floor() : std::nullopt) {}
 
 Spawner::Spawner(const Model& model, const Solids& solids, const Emitter& emitter)
-    : Spawner(model, solids, model.species[emitter.species], model.species[emitter.species].spawn) {
-  region_.at = emitter.at;
-  region_.radius = emitter.radius;
-  if (emitter.heading) region_.heading = emitter.heading;
-}
+    : Spawner(model, solids, model.species[emitter.species], region_of(model, emitter)) {}
 
 // A region that is mostly indoors, as in a cave, is meant to be.
 Spawner::Spawner(const Model& model, const Solids& solids, std::size_t species)
@@ -131,11 +140,10 @@ Vec3f Spawner::position(Id id) const {
   constexpr int kTries = 1000;
   RandomStream draws(random_key(model_.seed, Purpose::kPosition), id);
   const bool walks = starts_on_ground(model_, species_);
-  const std::optional<Foothold> home = walks ? home_floor() : std::nullopt;
   Vec3f point;
   for (int i = 0; i < kTries; ++i) {
     point = draw_position(draws);
-    if ((!walks || put_on_ground(point, i < kTries / 4 ? home : std::nullopt)) && is_free(point))
+    if ((!walks || put_on_ground(point, i < kTries / 4 ? home_ : std::nullopt)) && is_free(point))
       return point;
   }
   // The region has next to no free room, so the boid starts at the nearest point that is free.

@@ -34,6 +34,7 @@ class Spawner {
   const Role& role_;
   Species::Spawn region_;
   SolidSet solids_;
+  std::optional<Foothold> home_;  ///< The `home_floor`, if its boids start on the ground.
   bool outdoors_only_ = false;
 };
 

@@ -18,8 +18,9 @@ void keep_behavior_columns(Flock& flock, const Species& species) {
   flock.keep_if(species.ever(Gait::kPerch), kSpot);
   flock.keep_if(species.ever(Gait::kWalk) && flock.dimensions() == 3, kSwerve);
   // These are kept from when a boid first needs them, too.
-  for (const Column column : {kWaypointCount, kWaypoint1, kWaypoint2, kWaypoint3, kSpotShift})
-    if (!species.ever(Gait::kPerch)) flock.keep_if(false, column);
+  if (!species.ever(Gait::kPerch))
+    for (const Column column : {kWaypointCount, kWaypoint1, kWaypoint2, kWaypoint3, kSpotShift})
+      flock.keep_if(false, column);
   flock.keep_if(species.has_lod(), kLodLevel);
   for (const Column column : {kHeldSteering, kHeldMinSpeed, kHeldMaxSpeed})
     flock.keep_if(species.may_coast(), column);

@@ -281,6 +281,7 @@ void StepCache::view_place_pursuits(const Model& model) {
       std::vector<PlacePursuitView>& views = place_pursuits_[role.index];
       views.clear();
       for (const PlacePursuit& pursuit : role.place_pursuits) {
+        // The model keeps point obstacles among its goals.
         const bool is_obstacle =
             model.obstacles.index_of(pursuit.obstacle) || find_named(model.goals, pursuit.obstacle);
         views.push_back({pursuit.name.c_str(),
