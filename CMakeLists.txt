@@ -20,7 +20,7 @@ option(VOLERY_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/Dependencies.cmake)
 include(cmake/Highway.cmake)
 include(cmake/Vulkan.cmake)
-include(cmake/Assimp.cmake)
+include(cmake/Meshoptimizer.cmake)
 include(cmake/Options.cmake)
 include(cmake/Unity.cmake)
 

@@ -23,7 +23,7 @@ export VOLERY_SHARED ?= $(abspath ../shared)
 INSTALL = tools/install-packages.sh
 BUILD_PACKAGES = g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libfast-float-dev \
   libtomlplusplus-dev libutfcpp-dev libcli11-dev nlohmann-json3-dev libstb-dev \
-  libhowardhinnant-date-dev libutf8proc-dev libvulkan-dev spirv-headers libassimp-dev
+  libhowardhinnant-date-dev libutf8proc-dev libvulkan-dev spirv-headers meshoptimizer-source
 APP_PACKAGES = $(BUILD_PACKAGES)
 LIBRARY_TEST_PACKAGES = $(BUILD_PACKAGES) libgtest-dev libgmock-dev librapidcheck-dev \
   libtinyobjloader-dev

@@ -18,9 +18,6 @@ endforeach()
 
 # What the static library needs besides the compiler's own libraries.
 set(needed_libraries "")
-if(with_assimp)
-  list(APPEND needed_libraries assimp)
-endif()
 if(highway_library)
   list(APPEND needed_libraries hwy)
 endif()

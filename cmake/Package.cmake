@@ -14,7 +14,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libassimp-dev, libhwy-dev, libvulkan1")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libhwy-dev, libvulkan1")
 file(CONFIGURE OUTPUT triggers CONTENT "activate-noawait ldconfig\n")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/triggers)
 
@@ -27,5 +27,7 @@ endforeach()
 
 install(FILES /usr/share/doc/nlohmann-json3-dev/copyright
   DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME nlohmann-json OPTIONAL)
+install(FILES ${VOLERY_MESHOPTIMIZER_NOTICE}
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME meshoptimizer)
 
 include(CPack)

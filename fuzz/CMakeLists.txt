@@ -10,7 +10,6 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
 endif()
 # Highway's scalar target alone. Its emulated vectors take many minutes to compile with sanitizers.
 set(VOLERY_SIMD_DISPATCH OFF)
-set(VOLERY_WITH_ASSIMP ON)
 set(VOLERY_BUILD_TRACKS ON)
 add_compile_definitions(HWY_BROKEN_EMU128=1 FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 add_subdirectory(.. volery)

@@ -5,8 +5,8 @@
 #include <map>
 #include <stdexcept>
 
-#include "import/gltf_screening.hpp"
 #include "io/checkpoint/bytes.hpp"
+#include "io/gltf/data_uri.hpp"
 #include "io/mesh/model_parts.hpp"
 #include "limits/soundness.hpp"
 #include "record/poses.hpp"
@@ -63,7 +63,7 @@ void measure_all(Tracks& tracks) {
 bool may_leave_folder(std::string_view text) {
   const std::string folded = lower(text);
   const auto holds = [&](std::string_view part) { return folded.find(part) != std::string::npos; };
-  return (holds("file") || holds("\\u")) && (holds("/") || holds("\\"));
+  return (holds("file") || holds("model") || holds("\\u")) && (holds("/") || holds("\\"));
 }
 
 /// TOML, and then after each form feed the argument of a `--set`.
@@ -150,12 +150,23 @@ void fuzz_heights(std::string_view input) {
   exercise(World(scene_around(input.starts_with('\0') ? "in.r16" : "in.asc", input), one_thread()));
 }
 
-/// Of glTF it takes the checks that come before assimp, which is not built with the sanitizers.
+/// A glTF is read as a boid's model from memory, which reads all of it and opens no other file.
+void fuzz_gltf(std::string_view input) {
+  Scene scene = Scene::from_text("world.size = [9, 9, 9]\nspecies.a = { count = 2, states = { f = {}, w.gait = 'walk' } }");
+  scene.set("species.a.look.model", to_data_uri("model/gltf+json", input));
+  World world(scene, one_thread());
+  scene.model("a");
+  std::array<float, 16> clips{};
+  world.read({.capacity = 2}, {.clips = {clips.data()}});
+  world.set_state(std::array<Id, 1>{0}, "w");
+  exercise(std::move(world));
+}
+
 void fuzz_model(std::string_view input) {
   if (input.starts_with("ply")) {
     read_ply(input);
-  } else if (is_glb(input) || input.starts_with('{')) {
-    screened_gltf(std::string(input));
+  } else if (input.starts_with("glTF") || input.starts_with('{')) {
+    fuzz_gltf(input);
   } else {
     read_stl(input);
   }

@@ -58,7 +58,7 @@ void write_keys(const fs::path& folder) {
 std::string reader_of(const fs::path& sample) {
   if (sample.extension() == ".toml") return "scene";
   if (sample.extension() == ".csv") return "table";
-  for (const char* model : {".gltf", ".ply", ".stl"})
+  for (const char* model : {".glb", ".gltf", ".ply", ".stl"})
     if (sample.extension() == model) return "model";
   return sample.extension() == ".obj" ? "mesh" : "heights";
 }

@@ -52,5 +52,5 @@ lint-python: python-configured
 	@$(INSTALL) clang-tidy-16
 	@$(PIP_INSTALL) --no-compile $(PYTHON_EXTRAS) $(MYPY)
 	$(VENV_BIN)/mypy --cache-dir $(PYTHON_BUILD)/mypy bindings/python/volery examples/python \
-	  tools/csharp_declarations.py
+	  examples/models tools/csharp_declarations.py
 	python3 tools/tidy.py $(PYTHON_BUILD) bindings/python/native

@@ -7,7 +7,7 @@ else()
   list(FILTER sources EXCLUDE REGEX "/src/(gpu|shader)/[^/]*$")
   list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/gpu/absent.cpp)
 endif()
-list(FILTER sources EXCLUDE REGEX "/src/(import|tracks)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/tracks/[^/]*$")
 # The C library's iconv needs its own header, which another one beside the dependencies would hide,
 # as in a conda environment. So the file that calls it is compiled without their folders.
 if(Iconv_IS_BUILT_IN)
@@ -37,10 +37,8 @@ function(volery_set_up_objects target)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 volery_set_up_objects(volery_objects)
-# stb_image stays private to the file that includes it, since many a game links a copy of its own.
 target_compile_definitions(volery_objects PRIVATE VOLERY_VERSION="${PROJECT_VERSION}"
-  VOLERY_WITH_GPU=$<BOOL:${VOLERY_WITH_GPU}>
-  STB_IMAGE_IMPLEMENTATION STB_IMAGE_STATIC STBI_ONLY_PNG STBI_NO_STDIO STBI_NO_LINEAR)
+  VOLERY_WITH_GPU=$<BOOL:${VOLERY_WITH_GPU}>)
 
 # The program and the tests use internal headers, so they link `volery`, the static library.
 add_library(volery STATIC $<TARGET_OBJECTS:volery_objects>)
@@ -89,27 +87,6 @@ foreach(library IN LISTS libraries)
     set_target_properties(${library} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endforeach()
-
-# The two libraries may differ in whether they have assimp.
-function(volery_add_import library wanted)
-  set(objects volery_no_import)
-  set(sources ${CMAKE_CURRENT_SOURCE_DIR}/import/absent.cpp)
-  if(wanted)
-    set(objects volery_import)
-    file(GLOB sources CONFIGURE_DEPENDS import/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/absent\\.cpp$")
-    target_link_libraries(${library} PRIVATE "$<BUILD_INTERFACE:${VOLERY_ASSIMP_LIBRARY}>")
-  endif()
-  if(NOT TARGET ${objects})
-    add_library(${objects} OBJECT ${sources})
-    volery_set_up_objects(${objects})
-  endif()
-  target_sources(${library} PRIVATE $<TARGET_OBJECTS:${objects}>)
-endfunction()
-volery_add_import(volery "${with_assimp}")
-if(TARGET volery_shared)
-  volery_add_import(volery_shared "${VOLERY_WITH_ASSIMP}")
-endif()
 
 if(BUILD_SHARED_LIBS AND TARGET volery_shared)
   add_library(volery::volery ALIAS volery_shared)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# debian-source.sh PACKAGE CMAKE_FILE FOLDER unpacks the release that the file pins into a new
+# debian-source.sh PACKAGE FILE FOLDER unpacks the release whose SHA256 the file gives into a new
 # folder. It comes from Debian 13's source package, so that the tests need no host but Debian's.
 set -eu
 tools=$(dirname "$0")
@@ -14,7 +14,7 @@ apt() {
 }
 (cd "$work" && apt update && apt source --tar-only --download-only "$1")
 
-hash=$(sed -n 's/^ *SHA256 \([0-9a-f]*\).*/\1/p' "$2")
-echo "$hash" "$work/$1"_*.orig.tar.gz | sha256sum --check --quiet
+hash=$(sed -n 's/^[ #]*SHA256 \([0-9a-f]*\).*/\1/p' "$2")
+echo "$hash" "$work/$1"_*.orig.tar.?z | sha256sum --check --quiet
 mkdir -p "$3"
-tar -xf "$work/$1"_*.orig.tar.gz --strip-components 1 -C "$3"
+tar -xf "$work/$1"_*.orig.tar.?z --strip-components 1 -C "$3"

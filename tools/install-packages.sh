@@ -10,8 +10,11 @@ fi
 
 missing=
 for package in "$@"; do
-  dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+  if [ "$package" = meshoptimizer-source ]; then
+    "$(dirname "$0")/install-meshoptimizer.sh"
+  elif ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
     missing="$missing $package"
+  fi
 done
 [ -n "$missing" ] || exit 0
 

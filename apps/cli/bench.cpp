@@ -27,6 +27,7 @@ constexpr std::string_view kBaseline = "uniform-3d";
 
 struct BenchFlags {
   std::vector<std::string> names;
+  std::string models;
   std::uint32_t boids = 100'000;
   std::optional<double> neighbors = 30;
   std::uint32_t turns = 5;
@@ -225,10 +226,11 @@ std::string gpu_table(const std::vector<Entry>& entries) {
 
 /// Times what a host pays with its reads, in place of the step alone.
 void bench_drawing(BenchFlags flags) {
-  if (flags.device != "cpu") fail("--frames, --scenes and --real-time run on the CPU");
+  if (flags.device != "cpu") fail("--frames, --scenes, --models and --real-time run on the CPU");
   print_note(fmt::format("{}; {}", describe(flags.options, "cpu"),
                          flags.real_time ? counted(flags.turns, "second")
                                          : "the best of " + counted(flags.turns, "turn")));
+  if (!flags.models.empty()) return print_data(models_table(flags.models, flags.options, flags.turns));
   if (flags.scenes)
     return print_data(scenes_table(flags.names, flags.options, *flags.neighbors, flags.turns));
   if (flags.names.empty() && flags.real_time) flags.names = {std::string(kBaseline)};
@@ -246,7 +248,7 @@ void bench_drawing(BenchFlags flags) {
 
 void bench(const BenchFlags& flags) {
   catch_interrupts();
-  if (flags.frames || flags.scenes || flags.real_time) return bench_drawing(flags);
+  if (flags.frames || flags.scenes || flags.real_time || !flags.models.empty()) return bench_drawing(flags);
   std::vector<Entry> entries = chosen_entries(flags);
   print_note(fmt::format("{}, {:g} neighbors, {}; the best of {} of {} steps",
                          counted(flags.boids, "boid"), *flags.neighbors,
@@ -305,10 +307,13 @@ void add_bench(CLI::App& app) {
                             .add_flag("--scenes", flags->scenes,
                                       "Time built-in scenes as they ship, with their poses")
                             ->excludes(phases, frames);
-  command
+  CLI::Option* real_time = command
       .add_flag("--real-time", flags->real_time,
                 "Run by the clock, with the steps in the background")
       ->excludes(phases, frames, scenes);
+  command.add_option("--models", flags->models, "Time a scene file with its models and without them")
+      ->type_name("SCENE")
+      ->excludes(phases, frames, scenes, real_time);
   add_compute_flags(command, flags->options, flags->device);
   command.footer(footer());
   command.callback([flags] { bench(*flags); });

@@ -45,7 +45,8 @@ class InstanceBuffers {
   enum Read : std::uint8_t {
     kMatrices,          ///< Interpolated, in id order.
     kAnimatedMatrices,  ///< The same, with the animation.
-    kForVertexShader    ///< Matrices, animation, motion and the bounding box, in any order.
+    kForVertexShader,   ///< Matrices, animation, motion and the bounding box, in any order.
+    kForModel           ///< The same, with the clips.
   };
 
   explicit InstanceBuffers(Read read) : read_(read) {}
@@ -53,12 +54,13 @@ class InstanceBuffers {
   /// Returns the seconds that it took.
   double fill(World& world) {
     const std::size_t capacity = world.count() + 1;
-    if (floats_.size() < 28 * capacity) floats_.resize(28 * capacity);
+    if (floats_.size() < 36 * capacity) floats_.resize(36 * capacity);
     Buffers buffers{.capacity = capacity, .matrices = {floats_.data()}};
     LifeBuffers life;
     BoundingBox box;
     if (read_ != kMatrices) life.animation = {&floats_[16 * capacity]};
-    if (read_ == kForVertexShader) {
+    if (read_ == kForModel) life.clips = {&floats_[28 * capacity]};
+    if (read_ >= kForVertexShader) {
       buffers.motion = {&floats_[20 * capacity]};
       buffers.any_order = true;
       buffers.bounds = &box;
@@ -110,7 +112,7 @@ void play_frames(World& world, void (*edit)(World&), InstanceBuffers::Read read,
   for (int frame = 0; frame < frames; ++frame) {
     const Stopwatch watch;
     if (edit) edit(world);
-    const bool reads = world.advance(seconds) > 0 || read != InstanceBuffers::kForVertexShader;
+    const bool reads = world.advance(seconds) > 0 || read < InstanceBuffers::kForVertexShader;
     const double reading = reads ? instances.fill(world) : 0;
     times.whole.add(frame, watch.seconds(), world);
     times.poses.add(frame, reading + world.profile().update_poses, world);
@@ -216,6 +218,32 @@ std::string real_time_table(const std::vector<FrameWorkload>& workloads, std::ui
                                  "frames/s", "median-ms", "slowest-ms");
   for (const FrameWorkload& workload : workloads) text += real_time_row(workload, seconds);
   return interrupted() ? "" : text;
+}
+
+std::string models_table(const std::string& file, const Options& options, std::uint32_t turns) {
+  constexpr int kSettlingSteps = 120;
+  const Stopwatch watch;
+  const Scene scene = Scene::load(file);
+  scene.validate();
+  std::vector<std::string> modeled = scene.names("species");
+  std::erase_if(modeled, [&](const std::string& name) { return !scene.model(name); });
+  const double baking = watch.seconds();
+  if (modeled.empty()) fail("no species of {} has a look.model", excerpt(file));
+
+  World settled(scene, options);
+  settled.step(kSettlingSteps);
+  const double dt = scene.get("world.dt").number();
+  FrameTimes with, without;
+  for (std::uint32_t turn = 0; turn < turns; ++turn) {
+    if (interrupted()) return {};
+    World world = settled, plain = settled;
+    for (const std::string& name : modeled) plain.erase("species." + name + ".look.model");
+    play_frames(world, nullptr, InstanceBuffers::kForModel, dt, kTimedFrames, with);
+    play_frames(plain, nullptr, InstanceBuffers::kForVertexShader, dt, kTimedFrames, without);
+  }
+  return fmt::format("{:>10}{:>10}{:>12}{:>10}{:>10}\n{:>10}{:>10.1f}{:>12.1f}{:>10.1f}{:>10.3f}\n", "boids", "bake-ms",
+                     "without-ns", "with-ns", "ratio", settled.count(), 1e3 * baking, 1e9 * without.whole.mean(),
+                     1e9 * with.whole.mean(), with.whole.mean() / without.whole.mean());
 }
 
 std::string scenes_table(std::vector<std::string> names, const Options& options, double neighbors,

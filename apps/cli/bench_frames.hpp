@@ -21,6 +21,8 @@ std::string frames_table(const std::vector<FrameWorkload>& workloads, double nei
                          std::uint32_t turns);
 /// Plays each by the clock for some seconds, with its steps in the background.
 std::string real_time_table(const std::vector<FrameWorkload>& workloads, std::uint32_t seconds);
+/// Times a scene file with its models and without them.
+std::string models_table(const std::string& file, const Options& options, std::uint32_t turns);
 /// Without names, it takes all built-in scenes.
 std::string scenes_table(std::vector<std::string> names, const Options& options, double neighbors,
                          std::uint32_t turns);

@@ -1,5 +1,6 @@
 #include "cli/figures.hpp"
 
+#include <algorithm>
 #include <glm/gtc/color_space.hpp>
 
 #include "draw/bodies.hpp"
@@ -10,7 +11,7 @@ namespace {
 /// `index`, from 0 to 1, picks its phase and its color among the species' own.
 Figure figure_of(const draw::SpeciesLook& look, const draw::BodyMesh& mesh, float index,
                  bool flat) {
-  const glm::vec3 own = look.color_by == draw::ColorBy::kSpecies
+  const glm::vec3 own = look.color_by == draw::ColorBy::kSpecies || look.color_by == draw::ColorBy::kState
                             ? look.colors.front()
                             : draw::gradient(look.colors, index);
   Figure figure{{}, mesh.corners, mesh.beats ? look.beat : 0.0F, index, mesh.walks, look.lands};
@@ -30,13 +31,23 @@ Figure figure_of(const draw::SpeciesLook& look, const draw::BodyMesh& mesh, floa
 
 }  // namespace
 
-std::vector<Figure> figures_of(const Scene& scene, bool flat) {
-  std::vector<Figure> figures;
-  for (const draw::SpeciesLook& look : draw::Look(scene).species) {
-    const draw::BodyMesh mesh = draw::body_mesh(look.body, flat);
-    for (std::uint32_t i = 0; i < kFiguresPerSpecies; ++i)
-      figures.push_back(
-          figure_of(look, mesh, (static_cast<float>(i) + 0.5F) / kFiguresPerSpecies, flat));
+Figures figures_of(const Scene& scene, bool flat) {
+  const draw::Look looks(scene);
+  Figures figures;
+  for (std::uint32_t species = 0; species < looks.species.size(); ++species) {
+    std::vector<std::uint32_t>& firsts = figures.firsts.emplace_back();
+    for (draw::SpeciesLook look : looks.states[species]) {
+      look.lands = looks.species[species].lands;
+      const draw::BodyMesh mesh = draw::body_mesh(look.body, flat);
+      std::array<Figure, kFiguresPerLook> variants;
+      for (std::uint32_t i = 0; i < kFiguresPerLook; ++i) {
+        variants[i] = figure_of(look, mesh, (static_cast<float>(i) + 0.5F) / kFiguresPerLook, flat);
+        variants[i].species = species;
+      }
+      const auto known = std::search(figures.all.begin(), figures.all.end(), variants.begin(), variants.end());
+      firsts.push_back(static_cast<std::uint32_t>(known - figures.all.begin()));
+      if (known == figures.all.end()) figures.all.insert(known, variants.begin(), variants.end());
+    }
   }
   return figures;
 }

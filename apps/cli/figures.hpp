@@ -7,6 +7,6 @@
 namespace volery::cli {
 
 /// The bodies that the viewer draws, for the exports. With `flat` they are to be seen from above.
-std::vector<Figure> figures_of(const Scene& scene, bool flat);
+Figures figures_of(const Scene& scene, bool flat);
 
 }  // namespace volery::cli

@@ -11,7 +11,7 @@ target_link_libraries(volery_studio PUBLIC volery volery_options volery_glm)
 
 # The painters. Outside a browser, libepoxy looks up OpenGL's functions for them.
 if(EMSCRIPTEN OR TARGET PkgConfig::epoxy)
-  add_library(volery_draw STATIC air.cpp flock_painter.cpp gl.cpp painter.cpp solid_painter.cpp
-    trail_painter.cpp)
+  add_library(volery_draw STATIC air.cpp boid_shaders.cpp flock_painter.cpp gl.cpp
+    model_painter.cpp painter.cpp solid_painter.cpp trail_painter.cpp)
   target_link_libraries(volery_draw PUBLIC volery_studio $<TARGET_NAME_IF_EXISTS:PkgConfig::epoxy>)
 endif()

@@ -25,7 +25,11 @@ struct DrawnBoid {
   vec3 facing_at(float part) const;
 };
 
-/// Reads all boids. The vector keeps its memory from one read to the next.
-void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids);
+/// An entry of `LifeBuffers::clips`.
+using ClipMix = std::array<float, 8>;
+
+/// Reads all boids, and their clips unless that is null. The vectors keep their memory from one read
+/// to the next.
+void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids, std::vector<ClipMix>* clips);
 
 }  // namespace volery::draw

@@ -4,6 +4,8 @@ namespace volery::draw {
 namespace {
 
 constexpr float kSmallestBody = 3;  // pixels
+/// At this many pixels, the error of a far mesh is under one.
+constexpr float kLargestFarModel = 40;
 
 /// The view is widened by this factor, which is enough for a turn of 2 degrees or a tenth of zoom.
 constexpr float kWidening = 1.25F;
@@ -32,7 +34,7 @@ Bytes limbs_of(const Gesture& gesture, const BodyMesh& mesh) {
 /// A point is too small for a change of color within one step to show.
 std::array<Bytes, 2> colors_in_step(const DrawnBoid& boid, const SpeciesLook& look, bool is_point,
                                     bool is_newborn) {
-  const Bytes last = to_bytes(vec4(look.color_of(boid, 1), 1));
+  const Bytes last = to_bytes(vec4(look.color_of(boid, 1) * (is_point ? look.model_color : vec3(1)), 1));
   const bool changes = !is_point && look.color_by == ColorBy::kHeading;
   Bytes first = changes ? to_bytes(vec4(look.color_of(boid, 0), 1)) : last;
   if (is_newborn) first.a = 0;
@@ -48,6 +50,13 @@ BodyInstance body_of(const DrawnBoid& boid, const BodyMesh& mesh, std::array<Byt
 }
 
 }  // namespace
+
+std::size_t FlockBatch::triangles() const {
+  if (!look->model) return mesh->corners.size() / 3;
+  std::size_t corners = 0;
+  for (const ModelPart& part : look->model->parts) corners += (is_far ? part.far_indices : part.indices).size();
+  return corners / 3;
+}
 
 bool FlockBatches::update(const Studio& studio) {
   if (reads_ == studio.reads() && covers(camera_, studio.camera)) return false;
@@ -66,12 +75,16 @@ void FlockBatches::clear(const Studio& studio) {
     for (const SpeciesLook& look : states) {
       std::optional<BodyMesh>& mesh = meshes_[2 * static_cast<int>(look.body) + camera_.flat()];
       if (!mesh) mesh = body_mesh(look.body, camera_.flat());
-      if (count == batches_.size()) batches_.emplace_back();
-      FlockBatch& batch = batches_[count++];
-      batch.look = &look;
-      batch.mesh = &*mesh;
-      batch.bodies.clear();
-      batch.points.clear();
+      for (int level = 0; level < (look.model ? 2 : 1); ++level) {
+        if (count == batches_.size()) batches_.emplace_back();
+        FlockBatch& batch = batches_[count++];
+        batch.look = &look;
+        batch.mesh = &*mesh;
+        batch.is_far = level == 1;
+        batch.bodies.clear();
+        batch.clips.clear();
+        batch.points.clear();
+      }
     }
   }
   batches_.resize(count);
@@ -90,9 +103,10 @@ void FlockBatches::fill(const Studio& studio) {
 
   std::vector<std::size_t> bodies_in_view(batches_.size());
   for (const DrawnBoid& boid : studio.boids()) {
-    const std::size_t index = firsts_[boid.species] + boid.state();
-    FlockBatch& batch = batches_[index];
-    const float size = batch.look->size;
+    std::size_t index = firsts_[boid.species];
+    const bool has_model = batches_[index].look->model != nullptr;
+    index += std::size_t{boid.state()} * (has_model ? 2 : 1);
+    const float size = batches_[index].look->size;
     const vec3 end = to_glm(boid.position), travel = to_glm(boid.travel);
     const float reach =
         size + leeway + std::abs(travel.x) + std::abs(travel.y) + std::abs(travel.z);
@@ -105,6 +119,8 @@ void FlockBatches::fill(const Studio& studio) {
       clip = to_clip * vec4(bounds.confined(start), 1);
       if (!is_near_view(clip, kWidening, reach)) continue;
     }
+    if (has_model && size * magnification < kLargestFarModel * clip.w) ++index;
+    FlockBatch& batch = batches_[index];
     const bool is_point = size * magnification < kSmallestBody * clip.w;
     const std::array<Bytes, 2> colors =
         colors_in_step(boid, *batch.look, is_point, studio.is_newborn(boid));
@@ -112,16 +128,29 @@ void FlockBatches::fill(const Studio& studio) {
       batch.points.push_back({boid.position, boid.travel, colors});
     } else {
       batch.bodies.push_back(body_of(boid, *batch.mesh, colors));
+      if (has_model) batch.clips.push_back(studio.clips_of(boid));
       bodies_in_view[index] += is_near_view(clip, 1, size) ? 1 : 0;
     }
   }
+  keep_to_budget(bodies_in_view);
+}
 
+void FlockBatches::keep_to_budget(std::vector<std::size_t>& bodies_in_view) {
   for (std::size_t i = 0; i < batches_.size(); ++i) {
     FlockBatch& batch = batches_[i];
-    if (bodies_in_view[i] * batch.mesh->corners.size() / 3 <= max_triangles_) continue;
-    for (const BodyInstance& body : batch.bodies)
-      batch.points.push_back({body.position, body.travel, body.colors});
+    if (std::uint64_t{bodies_in_view[i]} * batch.triangles() <= max_triangles_) continue;
+    if (batch.look->model && !batch.is_far) {
+      FlockBatch& next = batches_[i + 1];
+      next.bodies.insert(next.bodies.end(), batch.bodies.begin(), batch.bodies.end());
+      next.clips.insert(next.clips.end(), batch.clips.begin(), batch.clips.end());
+      bodies_in_view[i + 1] += bodies_in_view[i];
+    } else {
+      const vec4 tint(batch.look->model_color, 1);
+      for (const BodyInstance& body : batch.bodies)
+        batch.points.push_back({body.position, body.travel, {Bytes(vec4(body.colors[0]) * tint), Bytes(vec4(body.colors[1]) * tint)}});
+    }
     batch.bodies.clear();
+    batch.clips.clear();
   }
 }
 

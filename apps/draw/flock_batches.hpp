@@ -26,19 +26,25 @@ struct PointInstance {
   std::array<Bytes, 2> colors;
 };
 
-/// The boids of one species and state.
+/// The boids of one species and state. With a model, a second batch has those that are far away.
 struct FlockBatch {
   const SpeciesLook* look = nullptr;
   const BodyMesh* mesh = nullptr;
+  bool is_far = false;
   std::vector<BodyInstance> bodies;
+  std::vector<ClipMix> clips;         ///< With a model, there is one for each body.
   std::vector<PointInstance> points;  ///< Those for which a body would be too small or slow.
+
+  /// Those of one body.
+  std::size_t triangles() const;
 };
 
 /// The batches take in somewhat more than the view, so they last until the next step or edit unless
 /// the camera moves far.
 class FlockBatches {
  public:
-  /// A batch whose visible bodies total more than `max_triangles` has only points.
+  /// A batch whose visible bodies total more than `max_triangles` passes them on to the far batch,
+  /// or else has only points.
   explicit FlockBatches(std::size_t max_triangles) : max_triangles_(max_triangles) {}
 
   /// Returns whether the batches had to be made again.
@@ -49,6 +55,7 @@ class FlockBatches {
  private:
   void clear(const Studio& studio);
   void fill(const Studio& studio);
+  void keep_to_budget(std::vector<std::size_t>& bodies_in_view);
 
   std::size_t max_triangles_;
   std::array<std::optional<BodyMesh>, 2 * kBodies> meshes_;

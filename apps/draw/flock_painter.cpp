@@ -1,46 +1,20 @@
 #include "draw/flock_painter.hpp"
 
-#include "draw/air.hpp"
+#include "draw/boid_shaders.hpp"
 
 namespace volery::draw {
 namespace {
 
-constexpr const char* kInterpolation = R"(
-uniform float u_back;       // the part of the last step that is still to come
-uniform vec3 u_low, u_wrap;  // the box's corner, and its size along each axis that wraps
-
-vec3 place_of(vec3 end, vec3 travel) {
-  vec3 at = end - travel * u_back;
-  return at + u_wrap * (vec3(lessThan(at, u_low)) - vec3(greaterThan(at, u_low + u_wrap)));
-}
-)";
-
 constexpr const char* kBodyVertex = R"(
-layout(location = 0) in vec3 a_position;
-layout(location = 1) in vec3 a_normal;
-layout(location = 2) in vec4 a_swing;
-layout(location = 3) in vec4 a_paint;
-layout(location = 4) in vec3 a_fold;
-layout(location = 5) in vec3 a_step;
-layout(location = 6) in vec3 a_at;
-layout(location = 7) in vec4 a_rotation;
-layout(location = 8) in vec4 a_travel;  // with the cycles of the step
-layout(location = 9) in vec4 a_turn;    // with the phase at its end
-layout(location = 10) in vec4 a_first_color;
-layout(location = 11) in vec4 a_last_color;
-layout(location = 12) in vec4 a_first_limbs;
-layout(location = 13) in vec4 a_last_limbs;
+layout(location = 8) in vec3 a_position;
+layout(location = 9) in vec3 a_normal;
+layout(location = 10) in vec4 a_swing;
+layout(location = 11) in vec4 a_paint;
+layout(location = 12) in vec3 a_fold;
+layout(location = 13) in vec3 a_step;
 uniform float u_size, u_gloss, u_lift;
 uniform float u_shadow;  // 1 for the body's outline in 2D, and 2 for a patch on the ground
 out vec4 v_color;
-
-vec3 turned(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
-
-vec4 rotation_now() {
-  vec4 turn = vec4(a_turn.xyz, sqrt(max(1.0 - dot(a_turn.xyz, a_turn.xyz), 0.0)));
-  vec4 a = a_rotation, b = normalize(mix(vec4(0.0, 0.0, 0.0, 1.0), turn, u_back));
-  return vec4(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
-}
 
 void main() {
   vec4 rotation = rotation_now();
@@ -94,28 +68,13 @@ void main() {
   o_color = vec4(v_color.rgb, v_color.a * clamp(inside, 0.0, 1.0));
 })";
 
-std::string interpolating(const char* source) {
-  return in_air((std::string(kInterpolation) + source).c_str());
-}
-
-void use_interpolating(const Program& program, const Studio& studio) {
-  const WorldBounds& bounds = studio.cache().bounds;
-  use_in_air(program, studio.look(), studio.camera);
-  program.set("u_back", 1 - studio.interpolation());
-  program.set("u_low", bounds.low);
-  program.set("u_wrap", bounds.size() * vec3(bounds.wraps));
-}
-
-constexpr VertexArray::Field kFourBytes{4, GL_UNSIGNED_BYTE};
-
 }  // namespace
 
 FlockPainter::InstancedMesh::InstancedMesh(const BodyMesh& body, const Buffer& instances)
     : mesh(body) {
   vertices.fill(mesh.vertices);
+  attach_instances(array, instances);
   array.attach(vertices, {{3}, {3}, {4}, {4}, {3}, {3}});
-  array.attach(instances, {{3}, {4}, {4}, {4}, kFourBytes, kFourBytes, kFourBytes, kFourBytes},
-               true);
   corners.fill(mesh.corners);
 }
 
@@ -125,7 +84,7 @@ FlockPainter::UploadedBatch::UploadedBatch(const BodyMesh& mesh, const BodyMesh&
 }
 
 FlockPainter::FlockPainter(std::size_t max_triangles)
-    : body_program_(interpolating(kBodyVertex), kBodyFragment),
+    : body_program_(instanced(kBodyVertex), kBodyFragment),
       point_program_(interpolating(kPointVertex), kPointFragment),
       shadow_mesh_(shadow_mesh()),
       batches_(max_triangles) {
@@ -138,11 +97,13 @@ void FlockPainter::upload() {
   uploaded_.resize(batches_.all().size());
   for (std::size_t i = 0; i < uploaded_.size(); ++i) {
     const FlockBatch& batch = batches_.all()[i];
+    if (uploaded_[i] && !batch.look->model) uploaded_[i]->model.reset();
     if (batch.bodies.empty() && batch.points.empty()) continue;
     if (!uploaded_[i] || &uploaded_[i]->body.mesh != batch.mesh)
       uploaded_[i] = std::make_unique<UploadedBatch>(*batch.mesh, shadow_mesh_);
     uploaded_[i]->bodies.fill(batch.bodies);
     uploaded_[i]->points.fill(batch.points);
+    if (batch.look->model) models_.upload(batch, uploaded_[i]->bodies, uploaded_[i]->model);
   }
 }
 
@@ -159,9 +120,9 @@ void FlockPainter::paint_bodies(const FlockBatch& batch, const UploadedBatch& up
   };
   body_program_.set("u_size", look.size);
   body_program_.set("u_gloss", mesh.gloss);
-  if (flat && mesh.walks) draw(uploaded.body, 1, 0);
+  if (flat && mesh.walks && !look.model) draw(uploaded.body, 1, 0);
   // Whatever its size, a body's feet are where the ground is.
-  draw(uploaded.body, 0, flat ? 0 : mesh.legs * look.size - look.radius);
+  if (!look.model) draw(uploaded.body, 0, flat ? 0 : mesh.legs * look.size - look.radius);
   if (flat || !look.walks) return;
   glDepthMask(GL_FALSE);
   draw(uploaded.shadow, 2, 0.03F * look.size - look.radius);
@@ -174,6 +135,10 @@ void FlockPainter::paint(const Studio& studio) {
   use_interpolating(body_program_, studio);
   for (std::size_t i = 0; i < batches.size(); ++i)
     if (!batches[i].bodies.empty()) paint_bodies(batches[i], *uploaded_[i], studio.camera.flat());
+  // What shows through is painted last.
+  for (const bool blended : {false, true})
+    for (std::size_t i = 0; i < batches.size(); ++i)
+      if (!batches[i].clips.empty()) models_.paint(studio, batches[i], *uploaded_[i]->model, blended);
 
   use_interpolating(point_program_, studio);
   glDepthMask(GL_FALSE);

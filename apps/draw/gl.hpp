@@ -31,6 +31,7 @@ class Program : Pinned {
   void use() const { glUseProgram(id_); }
 
   // These set uniforms of the program in use.
+  void set_sampler(const char* name, int unit) const;
   void set(const char* name, float value) const;
   void set(const char* name, vec2 value) const;
   void set(const char* name, vec3 value) const;
@@ -57,6 +58,25 @@ class Buffer : Pinned {
 
  private:
   GLenum target_;
+  GLuint id_ = 0;
+};
+
+class Texture : Pinned {
+ public:
+  /// Throws `Error` if the driver doesn't support the size. Texels are RGBA, in bytes or floats.
+  Texture(glm::ivec2 size, const std::uint8_t* texels);
+  Texture(glm::ivec2 size, const float* texels);
+  ~Texture() { glDeleteTextures(1, &id_); }
+
+  /// Leaves that unit active, so that the texture's parameters can be set.
+  void bind(int unit) const {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, id_);
+  }
+
+ private:
+  Texture(glm::ivec2 size, GLint format, GLenum type, const void* texels);
+
   GLuint id_ = 0;
 };
 

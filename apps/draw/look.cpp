@@ -1,6 +1,8 @@
 #include "draw/look.hpp"
 
 #include <algorithm>
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <string>
 
 #include "base/text.hpp"
@@ -35,6 +37,30 @@ SpeciesLook look_of(const ItemKeys& item) {
   const vec3 color = look.colors.front();
   look.colors = {color * 0.5F, color, mix(color, vec3(1), 0.7F)};
   return look;
+}
+
+/// Samples the triangles' centers, and weighs them by their areas and their alpha.
+vec3 mean_color_of(const BakedModel& model) {
+  constexpr std::size_t kSamples = 256;
+  vec4 sum(0);
+  for (const auto& [material, indices, far_indices] : model.parts) {
+    const std::size_t stride = indices.size() / 3 / kSamples + 1;
+    for (std::size_t i = 0; i < indices.size(); i += 3 * stride) {
+      const ModelVertex &a = model.vertices[indices[i]], &b = model.vertices[indices[i + 1]],
+                        &c = model.vertices[indices[i + 2]];
+      vec4 color = convertLinearToSRGB(glm::make_vec4(material.color.data()) * glm::make_vec4(a.color.data()));
+      if (material.image >= 0) {
+        const ModelImage& image = model.images[material.image];
+        const vec2 uv = glm::make_vec2(a.uv.data()) / 3.0F + glm::make_vec2(b.uv.data()) / 3.0F + glm::make_vec2(c.uv.data()) / 3.0F;
+        const glm::uvec2 pixel(min(fract(uv), 0.9999F) * vec2(image.width, image.height));
+        color *= vec4(glm::make_vec4(&image.pixels[4 * (std::size_t{pixel.y} * image.width + pixel.x)])) / 255.0F;
+      }
+      const vec3 first = to_glm(a.position);
+      const float area = length(cross(to_glm(b.position) - first, to_glm(c.position) - first));
+      sum += vec4(vec3(color), 1) * (area * static_cast<float>(stride) * (material.alpha_mode == AlphaMode::kOpaque ? 1 : color.a));
+    }
+  }
+  return sum.a > 0 ? vec3(sum) / sum.a : vec3(1);
 }
 
 /// The species' own if it has one for each state, and else from the wheel.
@@ -80,11 +106,15 @@ Look::Look(const Scene& scene) {
     const std::string table = "species." + name;
     const std::vector<std::string> names = scene.names(table + ".states");
     SpeciesLook& own = species.emplace_back(look_of({scene, table}));
+    own.model = scene.model(name);
+    if (own.model) own.model_color = mean_color_of(*own.model);
     std::vector<SpeciesLook>& roles = states.emplace_back(names.empty() ? 1 : 0, own);
     for (const std::string& state : names) {
       SpeciesLook look = look_of({scene, fmt::format("{}.states.{}", table, state)});
       if (look.color_by == ColorBy::kState)
         look.colors = {color_of_state(look.colors, roles.size(), names.size())};
+      look.model = own.model;
+      look.model_color = own.model_color;
       roles.push_back(std::move(look));
     }
     own.lands =
@@ -115,6 +145,10 @@ float Look::longest_trail() const {
   float longest = 0;
   for (const SpeciesLook& look : species) longest = std::max(longest, look.trail);
   return longest;
+}
+
+bool Look::has_models() const {
+  return std::any_of(species.begin(), species.end(), [](const SpeciesLook& look) { return look.model; });
 }
 
 bool Look::dark() const { return dot(gradient(sky, 0.5F), vec3(0.3F, 0.6F, 0.1F)) < 0.6F; }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "draw/drawn_boid.hpp"
 #include "draw/math.hpp"
+#include "volery/baked_model.hpp"
 
 namespace volery::draw {
 
@@ -33,6 +35,8 @@ struct SpeciesLook {
   float radius = 0, beat = 0;
   bool walks = false;  ///< Whether boids walk in this state.
   bool lands = false;  ///< Whether they land in any state.
+  std::shared_ptr<const BakedModel> model{};  ///< If there is one, it is drawn in place of the body.
+  vec3 model_color{1};  ///< The mean of that model's surface, for a boid that is only a point.
 
   /// `part` says how far through the last step, which only matters for a color by heading.
   vec3 color_of(const DrawnBoid& boid, float part) const;
@@ -61,6 +65,7 @@ struct Look {
   bool dark() const;
 
   float longest_trail() const;
+  bool has_models() const;
 
   std::vector<SpeciesLook> species;  ///< They are in the order of their names.
   /// By species, then state. A species without states has one entry.

@@ -160,7 +160,7 @@ bool Studio::needs_id_order() const {
 
 void Studio::read_boids() {
   in_id_order_ = needs_id_order();
-  read_drawn_boids(world_, in_id_order_, boids_);
+  read_drawn_boids(world_, in_id_order_, boids_, look_.has_models() ? &clips_ : nullptr);
   const std::uint64_t unseen_before = unseen_id_;
   for (const DrawnBoid& boid : boids_)
     unseen_id_ = std::max(unseen_id_, std::uint64_t{boid.id} + 1);

@@ -90,6 +90,8 @@ class Studio {
   const Trails& trails() const { return trails_; }
   /// They are in id order, except in a huge flock that has no trails and no selected boid.
   const std::vector<DrawnBoid>& boids() const { return boids_; }
+  /// Those of one of `boids()`, whose species must have a model.
+  const ClipMix& clips_of(const DrawnBoid& boid) const { return clips_[&boid - boids_.data()]; }
 
   /// Increases whenever `boids` or the look changes, so a painter knows when to upload.
   std::uint64_t reads() const { return reads_; }
@@ -147,6 +149,7 @@ class Studio {
   Look look_;
   Trails trails_;
   std::vector<DrawnBoid> boids_;
+  std::vector<ClipMix> clips_;
   bool in_id_order_ = true;
   std::uint64_t reads_ = 0;
   std::optional<std::uint64_t> read_step_;  ///< The world's steps at the last read.

@@ -24,7 +24,8 @@ ExportBounds bounds_of(const World& world, const Convention& convention) {
 
 ExportFrame::ExportFrame(const World& world, const ExportOptions& options)
     : convention(options.convention),
-      figures(options.figures),
+      figures(options.figures.all),
+      first_figures(options.figures.firsts),
       bounds(bounds_of(world, convention)),
       species_names(world.scene().names("species")) {
   for (Figure& figure : figures)

@@ -28,11 +28,12 @@ struct ExportFrame {
 
   /// A boid's index in `figures`.
   std::uint32_t figure(std::size_t boid) const {
-    return species[boid] * kFiguresPerSpecies + ids[boid] % kFiguresPerSpecies;
+    return first_figures[species[boid]][static_cast<std::size_t>(gestures[boid].state)] + ids[boid] % kFiguresPerLook;
   }
 
   Convention convention;
   std::vector<Figure> figures;
+  std::vector<std::vector<std::uint32_t>> first_figures;  ///< As `Figures::firsts`.
   ExportBounds bounds;
   std::vector<std::string> species_names;
   std::vector<Id> ids;

@@ -17,6 +17,8 @@ struct Figure {
     /// Morph offsets, weighted by the sine and cosine of the animation's phase.
     Vec3f sine, cosine;
     Vec3f fold;  ///< The morph offset of the rest pose.
+
+    bool operator==(const Vertex&) const = default;
   };
 
   std::vector<Vertex> vertices;
@@ -25,15 +27,24 @@ struct Figure {
   float phase = 0;                     ///< The fraction of a cycle that has elapsed at time 0.
   bool walks = false;                  ///< Whether the animation is a walk cycle.
   bool rests = false;                  ///< Whether its species ever lands.
+  std::uint32_t species = 0;
+
+  bool operator==(const Figure&) const = default;
 };
 
-/// Each species has this many mesh variants, so that its boids differ in phase and color.
-inline constexpr std::uint32_t kFiguresPerSpecies = 4;
+/// Each look has this many mesh variants, so that its boids differ in phase and color.
+inline constexpr std::uint32_t kFiguresPerLook = 4;
+
+struct Figures {
+  std::vector<Figure> all;
+  /// By species and state, the first of that look's variants. States that look alike share them.
+  std::vector<std::vector<std::uint32_t>> firsts;
+};
 
 struct ExportOptions {
-  Convention convention;        ///< Right-handed.
-  std::vector<Figure> figures;  ///< Grouped by species. USD and glTF need them.
-  std::uint64_t frames = 0;     ///< The planned count, so that limits are checked up front.
+  Convention convention;     ///< Right-handed.
+  Figures figures;           ///< USD and glTF need them.
+  std::uint64_t frames = 0;  ///< The planned count, so that limits are checked up front.
 };
 
 class Export : public FrameWriter {

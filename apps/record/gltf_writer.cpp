@@ -1,5 +1,7 @@
 // glTF's instancing can't be animated, so each boid is a node with tracks of its own.
 
+#include <set>
+
 #include "base/memory.hpp"
 #include "base/text.hpp"
 #include "io/paths.hpp"
@@ -18,10 +20,11 @@ constexpr std::size_t kPoseBytes = (3 + 4 + 3 + 3 + 2) * sizeof(float);
 
 struct Track {
   Id id = 0;
-  std::uint32_t figure = 0;
   std::size_t first_frame = 0;
   std::vector<float> times{}, positions{};  ///< With more keys than frames, where it wraps.
-  std::vector<float> rotations{}, weights{}, velocities{}, states{}, phases{};
+  std::vector<float> rotations{}, velocities{}, states{}, phases{}, efforts{};
+  /// The frames at which it takes another figure, as when its state has a look of its own.
+  std::vector<std::pair<std::size_t, std::uint32_t>> figures{};
 
   std::size_t frames() const { return phases.size(); }
 
@@ -81,6 +84,19 @@ void add_mesh(Glb& glb, const Figure& figure, const std::string& species) {
   glb.add("meshes", {{"name", species}, {"primitives", Json::array({primitive})}});
 }
 
+/// Returns the weights of a figure's morph targets, frame after frame.
+std::vector<float> weights_of(const Track& track, const Figure& figure) {
+  std::vector<float> weights;
+  for (std::size_t i = 0; figure.beats > 0 && i < track.frames(); ++i) {
+    const Gesture gesture{track.phases[i], track.efforts[i]};
+    const double reach = figure.walks ? gesture.stride() : gesture.beat();
+    const CosSin beat = cos_sin(360.0 * gesture.phase);
+    weights.insert(weights.end(), {static_cast<float>(reach * beat.sin), static_cast<float>(reach * beat.cos)});
+    if (figure.rests) weights.push_back(gesture.folded());
+  }
+  return weights;
+}
+
 void add_channel(Json& animation, std::size_t node, const char* path, std::size_t times,
                  std::size_t keys, const char* interpolation = "LINEAR") {
   const std::size_t sampler = animation["samplers"].size();
@@ -119,7 +135,7 @@ class GltfWriter final : public Export {
             ".usda)",
             name_, kMaxNodes, world.steps());
       if (track == tracks_.size())
-        tracks_.push_back({frame_.ids[i], frame_.figure(i), times_.size() - 1});
+        tracks_.push_back({frame_.ids[i], times_.size() - 1});
       extend(tracks_[track], i);
     }
   }
@@ -134,8 +150,7 @@ class GltfWriter final : public Export {
             {{"name", "paint"},
              {"doubleSided", true},
              {"pbrMetallicRoughness", {{"metallicFactor", 0}, {"roughnessFactor", 0.6}}}});
-    for (std::size_t i = 0; i < frame_.figures.size(); ++i)
-      add_mesh(glb, frame_.figures[i], frame_.species_names[i / kFiguresPerSpecies]);
+    for (const Figure& figure : frame_.figures) add_mesh(glb, figure, frame_.species_names[figure.species]);
     Json flock{{"name", "flock"}}, animation{{"name", "flight"}};
     for (Track& track : tracks_)
       flock["children"].push_back(add_boid(glb, animation, std::move(track)));
@@ -167,14 +182,9 @@ class GltfWriter final : public Export {
     append(track.velocities, frame_.velocities[boid]);
     track.states.push_back(gesture.state);
     track.phases.push_back(gesture.phase);
-
-    const Figure& figure = frame_.figures[track.figure];
-    if (figure.beats == 0) return;
-    const double reach = figure.walks ? gesture.stride() : gesture.beat();
-    const CosSin beat = cos_sin(360.0 * gesture.phase);
-    append(track.weights,
-           std::array{static_cast<float>(reach * beat.sin), static_cast<float>(reach * beat.cos)});
-    if (figure.rests) track.weights.push_back(gesture.folded());
+    track.efforts.push_back(gesture.effort);
+    if (track.figures.empty() || track.figures.back().second != frame_.figure(boid))
+      track.figures.emplace_back(times_.size() - 1, frame_.figure(boid));
   }
 
   /// Returns the accessor for the times of the frames in which a boid exists.
@@ -200,13 +210,47 @@ class GltfWriter final : public Export {
       add_channel(animation, node, "scale", glb.add_times(times), glb.add_keys(scales, 3), "STEP");
   }
 
+  /// Adds a node that shows one of a boid's figures, and bends it in time with the boid.
+  std::size_t add_body(Glb& glb, Json& animation, Json body, const Track& track, std::uint32_t figure) {
+    const std::vector<float> weights = weights_of(track, frame_.figures[figure]);
+    body["mesh"] = figure;
+    if (!weights.empty())
+      body["weights"] = std::vector(weights.data(), weights.data() + weights.size() / track.frames());
+    const std::size_t node = glb.add("nodes", std::move(body));
+    if (!weights.empty() && times_.size() > 1)
+      add_channel(animation, node, "weights", add_lifetime(glb, track), glb.add_keys(weights, 1));
+    return node;
+  }
+
+  /// A node can't change its mesh. So a boid that changes its look has a child for each figure,
+  /// whose scale is 0 while another one shows.
+  Json add_looks(Glb& glb, Json& animation, const Track& track, const std::string& name) {
+    std::vector<float> times;
+    std::set<std::uint32_t> figures;
+    for (const auto& [frame, figure] : track.figures) {
+      times.push_back(times_[frame]);
+      figures.insert(figure);
+    }
+    const std::size_t changes = glb.add_times(times);
+    Json children;
+    for (const std::uint32_t figure : figures) {
+      std::vector<float> scales;
+      for (const auto& change : track.figures) scales.insert(scales.end(), 3, change.second == figure ? 1 : 0);
+      const Json body{{"name", fmt::format("{}_look_{}", name, figure)}, {"scale", std::vector(3, scales.front())}};
+      const std::size_t node = add_body(glb, animation, body, track, figure);
+      add_channel(animation, node, "scale", changes, glb.add_keys(scales, 3), "STEP");
+      children.push_back(node);
+    }
+    return children;
+  }
+
   /// Takes the track by value, so that its memory is freed as the file grows.
   std::size_t add_boid(Glb& glb, Json& animation,
                        Track track) {  // NOLINT(performance-unnecessary-value-param)
     const std::size_t frames = add_lifetime(glb, track);
-    Json boid{{"name", fmt::format("{}_{}", frame_.species_names[track.figure / kFiguresPerSpecies],
-                                   track.id)},
-              {"mesh", track.figure},
+    const std::uint32_t figure = track.figures.front().second;
+    const std::string name = fmt::format("{}_{}", frame_.species_names[frame_.figures[figure].species], track.id);
+    Json boid{{"name", name},
               {"translation", std::vector(track.positions.begin(), track.positions.begin() + 3)},
               {"rotation", std::vector(track.rotations.begin(), track.rotations.begin() + 4)},
               {"extras",
@@ -216,18 +260,15 @@ class GltfWriter final : public Export {
                 {"states", glb.add_keys(track.states, 1)},
                 {"phases", glb.add_keys(track.phases, 1)}}}};
     if (track.first_frame > 0) boid["scale"] = {0, 0, 0};
-    if (!track.weights.empty())
-      boid["weights"] = std::vector(track.weights.data(),
-                                    track.weights.data() + track.weights.size() / track.frames());
-    const std::size_t node = glb.add("nodes", std::move(boid));
+    const bool changes_look = track.figures.size() > 1;
+    if (changes_look) boid["children"] = add_looks(glb, animation, track, name);
+    const std::size_t node = changes_look ? glb.add("nodes", std::move(boid)) : add_body(glb, animation, std::move(boid), track, figure);
     if (times_.size() == 1) return node;
 
     add_channel(animation, node, "translation",
                 track.times.size() == track.frames() ? frames : glb.add_times(track.times),
                 glb.add_keys(track.positions, 3));
     add_channel(animation, node, "rotation", frames, glb.add_keys(track.rotations, 4));
-    if (!track.weights.empty())
-      add_channel(animation, node, "weights", frames, glb.add_keys(track.weights, 1));
     add_life(glb, animation, node, track);
     return node;
   }

@@ -129,7 +129,6 @@ class UsdWriter final : public Export {
     // A prototype can't blend poses, so each figure that can rest gets a static copy in the rest
     // pose.
     for (std::size_t i = 0, count = frame_.figures.size(); i < count; ++i) {
-      species_.push_back(i / kFiguresPerSpecies);
       resting_.push_back(
           static_cast<std::uint32_t>(frame_.figures[i].rests ? frame_.figures.size() : i));
       if (!frame_.figures[i].rests) continue;
@@ -137,8 +136,6 @@ class UsdWriter final : public Export {
       still.beats = 0;
       for (Figure::Vertex& vertex : still.vertices) vertex.position += vertex.fold;
     }
-    for (std::size_t i = 0; i < resting_.size(); ++i)
-      if (resting_[i] != i) species_.push_back(species_[i]);
   }
 
   void write_at(World& world, double time) override {
@@ -224,7 +221,7 @@ class UsdWriter final : public Export {
   }
 
   const std::string& species_of(std::size_t figure) const {
-    return frame_.species_names[species_[figure]];
+    return frame_.species_names[frame_.figures[figure].species];
   }
 
   /// A prim's name is an ASCII identifier.
@@ -283,7 +280,6 @@ class UsdWriter final : public Export {
   std::deque<Spool> traits_;
   ExportFrame frame_;
   double dt_;
-  std::vector<std::size_t> species_;    ///< By figure.
   std::vector<std::uint32_t> resting_;  ///< The twin of each figure that has one.
   Cast first_cast_, last_cast_;
   bool cast_changes_ = false;

@@ -1,10 +1,12 @@
 """Assembles the add-on as a zip file.
 
-A file named *_3d without a *_2d twin gets one by changing its words.
+A file named *_3d without a *_2d twin gets one by changing its words. What stands between
+"#region spatial" and "#endregion" is only for 3D, and "#region flat" is only for 2D.
 """
 
 import argparse
 import json
+import re
 import subprocess
 import zipfile
 from collections.abc import Iterator
@@ -33,13 +35,19 @@ def in_2d(name: str, text: str) -> str:
     return text
 
 
+def for_space(text: str, space: str) -> str:
+    """Keeps what the regions of that space hold, and drops those of the other."""
+    region = re.compile(r"^\t*#region (spatial|flat)\n(.*?)^\t*#endregion\n", re.DOTALL | re.MULTILINE)
+    return region.sub(lambda found: found[2] if found[1] == space else "", text)
+
+
 def sources() -> Iterator[tuple[str, str]]:
     addon = HERE / "addon"
     for file in sorted(path for path in addon.rglob("*") if path.is_file()):
         name, text = file.relative_to(addon).as_posix(), file.read_text(encoding="utf-8")
-        yield name, text
+        yield name, for_space(text, "spatial")
         if not (addon / name.replace("_3d", "_2d")).exists():
-            yield name.replace("_3d", "_2d"), in_2d(name, text)
+            yield name.replace("_3d", "_2d"), in_2d(name, for_space(text, "flat"))
 
 
 def completed(name: str, text: str, schema: list[Key]) -> str:
@@ -67,6 +75,8 @@ def main() -> None:
             notice = Path(f"/usr/share/doc/lib{library}-dev/copyright")
             if notice.exists():
                 archive.write(notice, f"addons/volery/licenses/{library}")
+        notice = Path(arguments.volery).with_name("meshoptimizer-notice.txt")
+        archive.write(notice, "addons/volery/licenses/meshoptimizer")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ Key = dict[str, Any]
 MARK = "# The build adds a property for each key here.\n"
 NESTED = ("flees.", "chases.", "pairs.", "states.", "triggers.")
 OF_A_FLOCK = ("count", "spawn.")
-OF_ALL_STATES = ("start", "look.shape", "look.size", "look.color", "lod.")
+OF_ALL_STATES = ("start", "look.forward", "lod.")
+# A flock takes its model as a resource, and Godot draws no trails.
+UNUSED = ("look.model", "look.trail")
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,8 @@ class Choice:
 CHOICES = {
     "world": Choice("world.", ("look.", "camera.")),
     "flock": Choice("species.*.", ("spawn.at",), OF_A_FLOCK),
-    "species": Choice("species.*.", (*NESTED, *OF_A_FLOCK, "look.trail")),
-    "state": Choice("species.*.", (*NESTED, *OF_A_FLOCK, *OF_ALL_STATES, "look.trail")),
+    "species": Choice("species.*.", (*NESTED, *OF_A_FLOCK, *UNUSED)),
+    "state": Choice("species.*.", (*NESTED, *OF_A_FLOCK, *OF_ALL_STATES, *UNUSED)),
     "trigger": Choice("species.*.triggers.*."),
     "flee": Choice("species.*.flees.*."),
     "chase": Choice("species.*.chases.*."),

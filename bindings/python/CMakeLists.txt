@@ -52,6 +52,8 @@ if(SKBUILD)
     install(FILES /usr/share/doc/lib${library}-dev/copyright
       DESTINATION ${licenses} RENAME ${library} OPTIONAL)
   endforeach()
+  install(FILES ${VOLERY_MESHOPTIMIZER_NOTICE}
+    DESTINATION ${licenses} RENAME meshoptimizer)
   file(GLOB notice ${NB_DIR}/../nanobind-*.dist-info/licenses/LICENSE)
   install(FILES ${notice} DESTINATION ${licenses} RENAME nanobind)
 else()

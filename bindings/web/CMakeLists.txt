@@ -28,7 +28,7 @@ target_link_libraries(bindings PUBLIC volery volery_options)
 target_link_options(bindings INTERFACE --bind --no-entry -sMODULARIZE -sEXPORT_ES6
   -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0)
 
-add_executable(module native/measures.cpp native/world.cpp)
+add_executable(module native/measures.cpp native/model.cpp native/world.cpp)
 target_link_libraries(module PRIVATE bindings)
 
 add_executable(page EXCLUDE_FROM_ALL native/show.cpp)

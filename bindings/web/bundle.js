@@ -73,6 +73,7 @@ async function licenses() {
   const files = ["emscripten", ...libraries.map((name) => `lib${name}-dev`)]
     .map((name) => `/usr/share/doc/${name}/copyright`)
     .filter((file) => existsSync(file));
+  files.push(path.join(wasmFolder, "meshoptimizer-notice.txt"));
   const texts = [path.join(here, "../../LICENSE"), ...files].map((file) => readFile(file, "utf8"));
   return (await Promise.all(texts)).join("\n\n");
 }

@@ -22,6 +22,8 @@ for shot in murmuration:1160 school:600 herd:2100 bees:600 gnats:900 classic:600
   picture "${shot%:*}" "${shot%:*}" "${shot#*:}"
 done
 
+picture hens ../examples/models/hens 500
+
 boid=species.boid
 picture why classic 240 --why 14 --follow 14 --set world.camera.zoom=6.5 \
   --set "$boid.look={color_by='species',color='#8fa3c8',trail=0}" --size 800x450 \

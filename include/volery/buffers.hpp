@@ -98,6 +98,13 @@ struct LifeBuffers {
   /// up to 0.2 on foot and from 0.3 to 1 in the air; the state; and the boid's own number in [0,
   /// 1).
   Strided<float> animation{};
+  /// Eight floats that pose a `BakedModel`. They are all 0 in a species that has none.
+  ///
+  /// - 0 and 1: two clips. The whole part of each is its index, and the rest is how far it has run.
+  /// - 2: the weight of the second clip.
+  /// - 3: how far to lift the model along its own +Y, in its own units, so that it stands on its feet.
+  /// - 4 to 7: what the last step added to each, for a vertex shader that interpolates.
+  Strided<float> clips{};
 };
 
 /// The host's memory for the arrays of a `Pairs`. It need not be initialized.

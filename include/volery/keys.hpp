@@ -24,8 +24,8 @@ enum class KeyType : std::uint8_t {
   kFile,
   kColor,          ///< "#rrggbb", or one of the choices.
   kColors,         ///< One color, or a list of up to `kMaxColors`.
-  kName,           ///< Of a state, species, goal or obstacle. The empty one is none.
-  kNames,          ///< Of states or perches.
+  kName,           ///< Of a state, species, goal, obstacle or clip. The empty one is none.
+  kNames,          ///< Of states, perches or clips.
   kNumberOrRange,  ///< One number, or the lower and the upper end.
   kNumbers,        ///< A list of any length, such as the values of a curve.
 };

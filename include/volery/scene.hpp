@@ -25,6 +25,7 @@ VOLERY_API std::string_view scene_text(std::string_view name);
 /// Whether a file is named `.volery` or begins as a checkpoint does.
 VOLERY_API bool is_checkpoint(const std::filesystem::path& file);
 
+struct BakedModel;
 class Settings;
 
 /// What to simulate: keys named by dotted paths, such as `species.starling.cohesion.weight`.
@@ -45,7 +46,7 @@ class VOLERY_API Scene {
   /// Reads TOML. The files that it names are relative to `folder`.
   static Scene from_text(std::string_view toml, const std::filesystem::path& folder = {});
 
-  /// A checkpoint of the scene alone, with its meshes and terrains. Equal scenes give equal bytes.
+  /// A checkpoint of the scene alone, with the files that it names. Equal scenes give equal bytes.
   std::vector<std::byte> to_bytes() const;
 
   /// Reads the scene of any checkpoint.
@@ -72,6 +73,10 @@ class VOLERY_API Scene {
   /// Bakes its meshes, hulls and terrains on the calling thread. Until this scene is destroyed or
   /// prepared again, no world that gets them from it or from a copy of it bakes them again.
   void prepare();
+
+  /// Bakes a species' `look.model` with the clips that it plays, or gives null if it has none. The
+  /// same object comes back until the model, its `look.forward` or that set of clips changes.
+  std::shared_ptr<const BakedModel> model(std::string_view species) const;
 
   /// Checks the keys against each other, as making a world does, but bakes and spawns nothing.
   void validate() const;

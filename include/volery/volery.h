@@ -24,6 +24,7 @@ extern "C" {
 
 typedef struct volery_scene volery_scene;
 typedef struct volery_world volery_world;
+typedef struct volery_model volery_model;
 typedef uint32_t volery_id;
 
 /// Names a species, goal or obstacle of one world for as long as that lives, and in the world's
@@ -140,6 +141,63 @@ VOLERY_API volery_status volery_scene_warnings(const volery_scene* scene, char* 
                                                size_t capacity, size_t* count);
 VOLERY_API volery_status volery_scene_to_toml(const volery_scene* scene, const char* folder,
                                               char* out, size_t capacity, size_t* count);
+
+// A species' model
+// ---------------------------------------------------------------------------------
+
+/// A vertex in the rest pose. Its color is linear RGBA.
+typedef struct volery_model_vertex {
+  float position[3], normal[3];
+  float u, v;
+  float color[4];
+} volery_model_vertex;
+
+enum { VOLERY_OPAQUE = 0, VOLERY_MASK = 1, VOLERY_BLEND = 2 };
+enum { VOLERY_REPEAT = 0, VOLERY_CLAMP = 1, VOLERY_MIRROR = 2 };
+
+/// The triangles of one material, and fewer of them for boids that are far away.
+typedef struct volery_model_part {
+  const char* material;  ///< Its name in the file.
+  const uint32_t* indices;
+  const uint32_t* far_indices;
+  size_t index_count, far_index_count;
+  float color[4];           ///< Linear RGBA.
+  int32_t image;            ///< Its index among the model's images, or -1.
+  uint32_t wrap_u, wrap_v;  ///< VOLERY_REPEAT, VOLERY_CLAMP or VOLERY_MIRROR.
+  uint32_t alpha_mode;      ///< VOLERY_OPAQUE, VOLERY_MASK or VOLERY_BLEND.
+  float alpha_cutoff;
+  uint32_t nearest, double_sided;  ///< Each is 1 or 0.
+} volery_model_part;
+
+typedef struct volery_model_image {
+  const uint8_t* pixels;  ///< sRGB with alpha, row after row.
+  uint32_t width, height;
+} volery_model_image;
+
+typedef struct volery_model_clip {
+  const char* name;
+  float duration;   ///< Seconds.
+  uint32_t frames;  ///< 0 for a clip that the species doesn't play.
+} volery_model_clip;
+
+/// What baked_model.hpp describes. The arrays and texts last until the model is destroyed.
+typedef struct volery_model_data {
+  size_t size;
+  size_t vertex_count, part_count, image_count, clip_count;
+  const volery_model_vertex* vertices;
+  const volery_model_part* parts;
+  const volery_model_image* images;
+  const volery_model_clip* clips;
+  const float* poses;  ///< The vertex animation texture, with four floats for each texel.
+  uint32_t pose_width, pose_height;
+  float low[3], high[3];  ///< The corners of the box around all baked frames.
+} volery_model_data;
+
+/// Bakes a species' `look.model`, or sets `model` to null if it has none. It may outlive the scene.
+VOLERY_API volery_status volery_scene_model(const volery_scene* scene, const char* species,
+                                            volery_model** model);
+VOLERY_API volery_status volery_model_get(const volery_model* model, volery_model_data* data);
+VOLERY_API void volery_model_destroy(volery_model* model);
 
 // Making a world
 // -----------------------------------------------------------------------------------
@@ -366,6 +424,9 @@ typedef struct volery_buffers {
   /// Null, or six floats for the low and the high corner of the box around the positions that are
   /// read and, with `motion`, around where they came from.
   float* bounds;
+  /// Eight floats that pose a species' model: two clips, each as its index plus how far it has run,
+  /// the weight of the second, and the lift. Then come the last step's changes of those four.
+  volery_strided clips;
 } volery_buffers;
 
 /// Fills the buffers, in id order by default, and sets `count` to the boids that were written.

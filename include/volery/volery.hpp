@@ -1,5 +1,6 @@
 #pragma once
 
+#include "volery/baked_model.hpp"
 #include "volery/debug.hpp"
 #include "volery/events.hpp"
 #include "volery/keys.hpp"

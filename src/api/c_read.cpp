@@ -58,7 +58,7 @@ volery::Buffers take_buffers(const volery_buffers& given) {
 const void* any_buffer(const volery_buffers& given) {
   for (const volery_strided& buffer :
        {given.ids, given.species, given.positions, given.velocities, given.rotations,
-        given.matrices, given.states, given.animation, given.motion})
+        given.matrices, given.states, given.animation, given.motion, given.clips})
     if (buffer.data) return buffer.data;
   return given.bounds;
 }
@@ -89,7 +89,7 @@ volery_status volery_world_read(volery_world* world, const volery_buffers* buffe
     volery::BoundingBox box;
     if (given.bounds) taken.bounds = &box;
     c::give(count, source.read(taken, {take_strided<uint32_t>(given.states),
-                                       take_strided<float>(given.animation)}));
+                                       take_strided<float>(given.animation), take_strided<float>(given.clips)}));
     if (given.bounds)
       std::copy_n(box.high.begin(), 3, std::copy_n(box.low.begin(), 3, given.bounds));
   });

@@ -11,6 +11,7 @@
 #include "io/scene/scene_file.hpp"
 #include "scene/built_in.hpp"
 #include "scene/make_model.hpp"
+#include "scene/playlists.hpp"
 #include "scene/warnings.hpp"
 #include "solid/surface_cache.hpp"
 #include "volery/world.hpp"
@@ -98,6 +99,12 @@ void Scene::override_key(std::string_view assignment) {
   settings_ = std::move(changed);
 }
 
+std::shared_ptr<const BakedModel> Scene::model(std::string_view species) const {
+  const DefaultFloats floats;
+  species_index(species);
+  return baked_model_of(Lookup(*settings_).item_of({Section::kSpecies, std::string(species), ""}));
+}
+
 void Scene::validate() const {
   const DefaultFloats floats;
   make_model(*settings_);
@@ -181,7 +188,9 @@ std::vector<Edit> edits_of(const Scene& scene) {
       }
       // The keys come last, since a mesh or terrain also sets `shape`.
       for (const auto& [key, setting] : item.keys)
-        if (key != "file") edits.push_back({fmt::format("{}.{}", path, key), setting.value});
+        if (key != "file")
+          edits.push_back({fmt::format("{}.{}", path, key),
+                           key == "look.model" ? Value(inline_model(*item.asset.model)) : setting.value});
     }
   }
   return edits;

@@ -127,6 +127,16 @@ std::optional<std::string_view> LineReader::next() {
 const std::string& LineReader::name() const { return stream_->name; }
 std::size_t LineReader::line() const { return stream_->line; }
 
+std::string read_bytes(std::ifstream in, std::uint64_t limit) {
+  const std::streamoff size = in.seekg(0, std::ios::end).tellg();
+  if (size < 0 || static_cast<std::uint64_t>(size) >= limit)
+    fail("it must be a plain file of less than {}", size_text(static_cast<double>(limit)));
+  std::string bytes(static_cast<std::size_t>(size), 0);
+  if (!in.seekg(0).read(bytes.data(), static_cast<std::streamsize>(size)))
+    fail("it can't be read to its end");
+  return bytes;
+}
+
 std::string read_text(LineReader reader, std::size_t max_bytes) {
   std::string text;
   while (const std::optional<std::string_view> line = reader.next()) {

@@ -1,6 +1,7 @@
 // Reads text as people save it: UTF-8 with or without a BOM, UTF-16, and any line ends.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -12,6 +13,9 @@ namespace volery {
 
 /// Opens a file's bytes. A file that can't be read is an `Error` that names it.
 std::ifstream open_input(const std::filesystem::path& file);
+
+/// Reads all of a file that is smaller than `limit` bytes. An error doesn't name the file.
+std::string read_bytes(std::ifstream in, std::uint64_t limit);
 
 /// Streams the lines of a file, or of standard input ("-"), as UTF-8.
 class LineReader {

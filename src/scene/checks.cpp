@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "scene/playlists.hpp"
 #include "scene/scales.hpp"
 
 namespace volery {
@@ -241,7 +242,10 @@ void check_item(const Lookup& item) {
   check_states_named(item);
   switch (item.section()) {
     case Section::kWorld: return check_box(item);
-    case Section::kSpecies: check_species(item); return check_states(item);
+    case Section::kSpecies:
+      if (item.given("look.model")) check_clips(item);
+      check_species(item);
+      return check_states(item);
     case Section::kGoals: return check_goal(item);
     case Section::kObstacles: return check_obstacle(item);
     case Section::kPerches: return check_perch(item);

@@ -6,6 +6,7 @@
 
 #include "scene/checks.hpp"
 #include "scene/make_fauna.hpp"
+#include "scene/playlists.hpp"
 #include "scene/scales.hpp"
 
 namespace volery {
@@ -249,7 +250,9 @@ Species make_species(const Lookup& in, std::size_t first_state) {
     role.name = state.state_name();
     role.index = static_cast<std::uint32_t>(first_state++);
     fill_role(state, role);
+    if (in.given("look.model")) fill_playlists(state, role);
   }
+  if (in.given("look.model") && out.states.empty()) fill_playlists(in, out);
   fill_triggers(in, out);
   return out;
 }

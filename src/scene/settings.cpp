@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "animation/model_asset.hpp"
 #include "base/errors.hpp"
 
 namespace volery {
@@ -14,8 +15,8 @@ bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
   return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0;
 }
 
-Asset shared(Asset asset, const ByName<Item>& obstacles) {
-  for (const auto& [name, item] : obstacles)
+Asset shared(Asset asset, const ByName<Item>& items) {
+  for (const auto& [name, item] : items)
     if (item.asset == asset) return item.asset;
   return asset;
 }
@@ -31,7 +32,7 @@ void erase_under(ByName<T>& entries, const std::string& path) {
 void erase_within(Item& item, const std::string& within) {
   erase_under(item.keys, within);
   erase_under(item.tables, within);
-  if (!item.keys.contains("file")) item.asset = {};
+  if (!item.has_file()) item.asset = {};
 }
 
 void forget_species(Section section, Item& item, const std::string& name) {
@@ -52,7 +53,8 @@ void forget_species(Section section, Item& item, const std::string& name) {
 }  // namespace
 
 bool Asset::operator==(const Asset& other) const {
-  if (mesh == other.mesh && heights == other.heights) return true;
+  if (mesh == other.mesh && heights == other.heights && model == other.model) return true;
+  if (model && other.model) return model->source() == other.model->source();
   if (mesh && other.mesh)
     return same_bits(mesh->vertices, other.mesh->vertices) &&
            same_bits(mesh->triangles, other.mesh->triangles);

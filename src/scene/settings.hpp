@@ -33,11 +33,14 @@ struct Setting {
   Origin origin;
 };
 
-/// What an obstacle's `file` holds: one of the two.
+class ModelAsset;
+
+/// What an obstacle's `file` or a species' `look.model` holds: one of the three.
 struct Asset {
   std::shared_ptr<const Mesh> mesh;
   std::shared_ptr<const Heights> heights;
   Box3d box{};  ///< Round a mesh.
+  std::shared_ptr<const ModelAsset> model{};
 
   /// Compares the shapes, wherever they are held.
   bool operator==(const Asset& other) const;
@@ -52,6 +55,9 @@ struct Item {
   ByName<Origin> tables;
   Asset asset;
   bool implied = false;  ///< A running world added it because one of its keys was set.
+
+  /// Whether it sets the key that `asset` belongs to.
+  bool has_file() const { return keys.contains("file") || keys.contains("look.model"); }
 
   /// The sorted names in a table of names, such as "states".
   std::vector<std::string> names_under(std::string_view table) const;
@@ -72,7 +78,7 @@ class Settings {
   /// Adds the item and the tables that a key or table names, if they are new.
   void mention(const Key& key, const Origin& origin);
 
-  /// Checks the value on its own and stores it. A `file` comes with its asset, of which obstacles
+  /// Checks the value on its own and stores it. A `file` comes with its asset, of which items
   /// with the same shape share one copy.
   void set(const Key& key, const Value& value, const Origin& origin = {}, Asset asset = {});
 

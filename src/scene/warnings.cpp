@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "animation/model_asset.hpp"
 #include "base/text.hpp"
 #include "scene/scales.hpp"
 
@@ -194,6 +195,12 @@ void warn_of_lod(const Lookup& species, std::vector<std::string>& warnings) {
   }
 }
 
+void warn_of_model(const Lookup& species, std::vector<std::string>& warnings) {
+  if (!species.given("look.model")) return;
+  for (const std::string& warning : species.item().asset.model->rig().warnings)
+    warnings.push_back(fmt::format("{}{}: {}", species.origin("look.model").prefix(), species.path("look.model"), warning));
+}
+
 }  // namespace
 
 std::vector<std::string> scene_warnings(const Lookup& world) {
@@ -209,6 +216,7 @@ std::vector<std::string> scene_warnings(const Lookup& world) {
         for (const Lookup& role : item.roles()) warn_of_crowds(role, warnings);
         warn_of_states(item, warnings);
         warn_of_lod(item, warnings);
+        warn_of_model(item, warnings);
         warn_of_empty_rules(item, warnings);
       }
       warn_of_slip(item, warnings);

@@ -86,6 +86,13 @@ struct ColumnInfo {
   ROW(kOwnNoise,      "noise.amount",      kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnDiffusion,  "noise.diffusion",   kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnPreference, "prefers.weight",    kWord, kOne, kHot, true, 0)                             \
+  /* For drawing: a `ClipMixer`, as world/pose/clips.hpp lays it out. */                           \
+  ROW(kClipCue,      "clip cue",      kWord,  kOne,     kHot,     true,  0)                        \
+  ROW(kClipEntered,  "clip entered",  kWord,  kOne,     kHot,     true,  0)                        \
+  ROW(kClipMix,      "clip mix",      kFloat, kThree,   kHot,     true,  1)                        \
+  ROW(kClipChange,   "clip change",   kFloat, kThree,   kHot,     true,  64)                       \
+  ROW(kLift,         "lift",          kFloat, kOne,     kHot,     true,  1e18F)                    \
+  ROW(kLiftChange,   "lift change",   kFloat, kOne,     kHot,     true,  1e19F)                    \
   /* The index of the record that holds the boid's cold columns. */                                \
   ROW(kRecord,       "record",        kWord,  kOne,     kHot,     false, 0)                        \
   /* The normalized velocity, and the effective mass: the boid's own or else its species'. */      \
@@ -128,6 +135,13 @@ static_assert(kColumnInfo[column_of(kAllTraits.back())].name == kTraitKeys.back(
 
 constexpr bool is_cold(Column column) { return kColumnInfo[column].storage == Storage::kCold; }
 constexpr bool is_hot(Column column) { return kColumnInfo[column].storage == Storage::kHot; }
+
+inline constexpr std::array kMixerColumns{kClipCue, kClipEntered, kClipMix, kClipChange, kLift, kLiftChange};
+
+/// Whether a column never feeds back into the motion.
+constexpr bool is_for_drawing(Column column) {
+  return is_cold(column) || (column >= kMixerColumns.front() && column <= kMixerColumns.back());
+}
 
 /// The offset of each cold column within a record, in cells. The last entry is the record's size.
 inline constexpr auto kRecordOffsets = [] {

@@ -219,6 +219,23 @@ TEST(Batches, HaveEveryBoidThatAMovingCameraShows) {
   EXPECT_LT(refills, 25);
 }
 
+TEST(Batches, AModelThatIsSmallOrOverTheBudgetTakesItsFarMesh) {
+  const auto counts = [](double size, std::size_t max_triangles) {
+    Scene scene = Scene::from_text("world.size = [9, 9, 9]\nspecies.a.count = 10");
+    scene.set("species.a.look.model", VOLERY_SOURCE_DIR "/examples/models/hen.glb");
+    scene.set("species.a.look.size", size);
+    Studio studio{World(scene)};
+    studio.look_again();
+    FlockBatches batches(max_triangles);
+    batches.update(studio);
+    return std::tuple(batches.all()[0].clips.size(), batches.all()[1].clips.size(), batches.all()[1].points.size());
+  };
+  EXPECT_EQ(counts(5, 100'000), std::tuple(10, 0, 0));
+  EXPECT_EQ(counts(0.3, 100'000), std::tuple(0, 10, 0));
+  EXPECT_EQ(counts(5, 3000), std::tuple(0, 10, 0));
+  EXPECT_EQ(counts(5, 10), std::tuple(0, 0, 10));
+}
+
 TEST(Batches, ANewbornGrowsInAndArrivesAtItsSpeed) {
   Studio studio(World(Scene::from_text(R"(
     world = { size = [100, 50], dt = 0.125 }

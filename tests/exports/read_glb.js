@@ -9,6 +9,8 @@ const report = await validator.validateBytes(bytes);
 const gltf = await new GLTFLoader().parseAsync(bytes.buffer, "");
 const boids = gltf.scene.getObjectByName("flock").children;
 
+const lengthOf = (boid) =>
+  new Box3().setFromBufferAttribute(boid.geometry.attributes.position).getSize(new Vector3()).z;
 const mixer = new AnimationMixer(gltf.scene);
 for (const clip of gltf.animations) {
   mixer.clipAction(clip).setLoop(LoopOnce).play().clampWhenFinished = true;
@@ -20,11 +22,10 @@ const moments = process.argv.slice(3).map((seconds) => {
     rotations: boids.map((boid) => boid.quaternion.toArray()),
     scales: boids.map((boid) => boid.scale.x),
     weights: boids.map((boid) => boid.morphTargetInfluences?.slice()),
+    shown: boids.map((boid) => boid.children.filter((look) => look.scale.x > 0).map(lengthOf)),
   };
 });
 
-const lengthOf = (boid) =>
-  new Box3().setFromBufferAttribute(boid.geometry.attributes.position).getSize(new Vector3()).z;
 const numbers = async (index) => [...(await gltf.parser.getDependency("accessor", index)).array];
 const tracks = [];
 for (const { userData } of boids) {
@@ -38,7 +39,7 @@ console.log(
   JSON.stringify({
     issues: report.issues.messages.filter((issue) => issue.severity <= 1),
     names: boids.map((boid) => boid.userData.name),
-    lengths: boids.map(lengthOf),
+    lengths: boids.map((boid) => lengthOf(boid.children[0] ?? boid)),
     moments,
     tracks,
   }),

@@ -87,6 +87,25 @@ def test_gltf_shows_a_boid_only_while_it_lives(run, frames):
     assert len(read["tracks"]) == len(set().union(*frames))
 
 
+def test_a_state_has_its_own_look(run):
+    looks = ["--set", "species.bird.look.size=1", "--set", "species.bird.states.walk.look.size=3"]
+    looks += ["--set", "sinks.pit.radius=0.001", "--set", "emitters.nest.rate=0"]
+    read = read_glb(run("f.glb", *TIMING, *looks), [0, 20])
+    first, last = (moment["shown"] for moment in read["moments"])
+    walkers = [i for i, track in enumerate(read["tracks"]) if track["states"][-1] == 1]
+    assert 0 < len(walkers) < 20
+    for boid in range(20):
+        expected = [3 * length for length in first[boid]] if boid in walkers else []
+        assert len(expected) == (boid in walkers)
+        assert last[boid] == pytest.approx(expected)
+
+    stage, boids = open_usd(run("f.usda", *TIMING, *looks))
+    prototypes = [stage.GetPrimAtPath(path) for path in boids.GetPrototypesRel().GetTargets()]
+    reach = [UsdGeom.Mesh(each).GetExtentAttr().Get()[1][0] for each in prototypes]
+    large = np.flatnonzero([reach[i] > 2 * reach[0] for i in boids.GetProtoIndicesAttr().Get(20)])
+    assert large.tolist() == walkers
+
+
 def test_a_frame_rate_puts_frames_between_steps(run):
     steps = ase.io.read(run("f.xyz", "--steps", 20, "--every", 1), ":")
     film = ase.io.read(run("f.xyz", "--steps", 20, "--rate", 24), ":")

@@ -21,6 +21,7 @@ LIBRARIES = {
     "FAST_FLOAT": ("fast_float", "include"),
     "STB": (".", "."),
     "UTF8CPP": (".", "source"),
+    "MESHOPTIMIZER": (".", "."),
 }
 
 

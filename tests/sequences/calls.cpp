@@ -15,9 +15,13 @@ namespace {
 constexpr Id kNobody = 4'000'000'000;
 
 void draw(World& world, std::size_t capacity) {
-  std::vector<float> matrices(16 * capacity), animation(4 * capacity);
+  std::vector<float> matrices(16 * capacity), animation(4 * capacity), clips(8 * capacity);
   world.read({.capacity = capacity, .matrices = {matrices.data()}},
-             {.animation = {animation.data()}});
+             {.animation = {animation.data()}, .clips = {clips.data()}});
+  // The hen has six clips besides its rest pose.
+  for (std::size_t i = 0; i < clips.size(); i += 8)
+    if (!(clips[i] >= 0 && clips[i] < 7 && clips[i + 1] >= 0 && clips[i + 1] < 7 && std::isfinite(clips[i + 3])))
+      throw std::logic_error("a boid plays a clip that its model lacks");
 }
 
 /// Reads as a renderer that uploads once a step does, and only the boids on one side of a point.

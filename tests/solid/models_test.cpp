@@ -76,13 +76,7 @@ class ModelFile : public testing::Test {
   TempFolder folder_;
 };
 
-class GltfFile : public ModelFile {
- protected:
-  void SetUp() override {
-    if (refusal("a.glb", glb(R"({"mesh": 0})")).find("VOLERY_WITH_ASSIMP") != std::string::npos)
-      GTEST_SKIP() << "built without assimp";
-  }
-};
+using GltfFile = ModelFile;
 
 TEST_F(GltfFile, EachFormGivesItsTriangle) {
   folder_.write("the corners.bin", kCorners);
@@ -165,7 +159,7 @@ TEST_F(GltfFile, NodesPlaceTheirMeshesAndTheirChildren) {
 }
 
 TEST_F(GltfFile, WhatCannotBeReadIsRefusedByName) {
-  for (const std::string name : {"KHR_draco_mesh_compression", "EXT_meshopt_compression"})
+  for (const std::string name : {"KHR_draco_mesh_compression", "KHR_meshopt_compression"})
     EXPECT_THAT(refusal("a.glb", glb(R"({"mesh": 0})",
                                      fmt::format(R"(, "extensionsRequired": ["{}"])", name))),
                 AllOf(HasSubstr("a.glb"), HasSubstr(name)));

@@ -100,6 +100,11 @@ namespace Volery
 
         /// <summary>Four floats: the phase, the effort, the state, and the boid's own number.</summary>
         public Strided Animation;
+        /// <summary>
+        /// Eight floats that pose a <c>BakedModel</c>: two clips, the second one's weight and the
+        /// lift, and then the last step's changes of those.
+        /// </summary>
+        public Strided Clips;
         public MatrixLayout Layout;
         /// <summary>Of the model in the matrices. 0 means 1.</summary>
         public float Scale;
@@ -138,7 +143,7 @@ namespace Volery
                    rotations = new Pinned(Rotations.Array), matrices = new Pinned(Matrices.Array),
                    states = new Pinned(States.Array), animation = new Pinned(Animation.Array),
                    motion = new Pinned(Motion.Array), frustum = new Pinned(Frustum),
-                   bounds = new Pinned(Bounds))
+                   bounds = new Pinned(Bounds), clips = new Pinned(Clips.Array))
             {
                 long capacity = int.MaxValue;
                 int matrixSize = Layout == MatrixLayout.Rows2x4 ? 32 : Layout == MatrixLayout.Rows3x4 ? 48 : 64;
@@ -154,6 +159,7 @@ namespace Volery
                     States = States.ToNative(states, 4, ref capacity),
                     Animation = Animation.ToNative(animation, 16, ref capacity),
                     Motion = Motion.ToNative(motion, 32, ref capacity),
+                    Clips = Clips.ToNative(clips, 32, ref capacity),
                     Capacity = (UIntPtr)capacity,
                     Layout = (uint)Layout,
                     Scale = Scale,

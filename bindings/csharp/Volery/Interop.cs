@@ -32,6 +32,17 @@ namespace Volery
         }
     }
 
+    sealed class ModelHandle : SafeHandleZeroOrMinusOneIsInvalid
+    {
+        public ModelHandle() : base(true) { }
+
+        protected override bool ReleaseHandle()
+        {
+            Native.volery_model_destroy(handle);
+            return true;
+        }
+    }
+
     /// <summary>Holds an array, which may be null, in place until it is disposed.</summary>
     struct Pinned : IDisposable
     {

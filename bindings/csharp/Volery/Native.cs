@@ -35,6 +35,59 @@ namespace Volery
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    struct NativeModelPart
+    {
+        public IntPtr Material;
+        public IntPtr Indices;
+        public IntPtr FarIndices;
+        public UIntPtr IndexCount;
+        public UIntPtr FarIndexCount;
+        public Rotation Color;
+        public int Image;
+        public uint WrapU;
+        public uint WrapV;
+        public uint AlphaMode;
+        public float AlphaCutoff;
+        public uint Nearest;
+        public uint DoubleSided;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    struct NativeModelImage
+    {
+        public IntPtr Pixels;
+        public uint Width;
+        public uint Height;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    struct NativeModelClip
+    {
+        public IntPtr Name;
+        public float Duration;
+        public uint Frames;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    struct NativeModelData
+    {
+        public UIntPtr Size;
+        public UIntPtr VertexCount;
+        public UIntPtr PartCount;
+        public UIntPtr ImageCount;
+        public UIntPtr ClipCount;
+        public IntPtr Vertices;
+        public IntPtr Parts;
+        public IntPtr Images;
+        public IntPtr Clips;
+        public IntPtr Poses;
+        public uint PoseWidth;
+        public uint PoseHeight;
+        public Vector Low;
+        public Vector High;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     struct NativeOptions
     {
         public UIntPtr Size;
@@ -81,6 +134,7 @@ namespace Volery
         public IntPtr Frustum;
         public UIntPtr PlaneCount;
         public IntPtr Bounds;
+        public NativeStrided Clips;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -317,6 +371,21 @@ namespace Volery
             [Out] byte[] result,
             UIntPtr capacity,
             out UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status volery_scene_model(
+            SceneHandle scene,
+            [MarshalAs(UnmanagedType.LPUTF8Str)] string species,
+            out ModelHandle model);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status volery_model_get(
+            ModelHandle model,
+            ref NativeModelData data);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void volery_model_destroy(
+            IntPtr model);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status volery_world_create(

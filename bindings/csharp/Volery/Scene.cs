@@ -62,6 +62,13 @@ namespace Volery
         /// <summary>Bakes its meshes, hulls and terrains now, so that no world has to.</summary>
         public void Prepare() => Check(volery_scene_prepare(Handle));
 
+        /// <summary>Bakes a species' look.model, or returns null if it has none.</summary>
+        public BakedModel Model(string species)
+        {
+            Check(volery_scene_model(Handle, species, out ModelHandle model));
+            using (model) return model.IsInvalid ? null : new BakedModel(model);
+        }
+
         /// <summary>The value that was set, or else the default, as TOML.</summary>
         public string Get(string path) =>
             Text((byte[] result, UIntPtr capacity, out UIntPtr count) =>

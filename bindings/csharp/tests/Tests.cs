@@ -28,6 +28,26 @@ static class Tests
         return failures == 0 && tests.Length > 0 ? 0 : 1;
     }
 
+    public static void AModelComesWithItsPosesAndEachBoidWithItsClips()
+    {
+        using (var scene = Scene.Load("examples/models/hens.toml"))
+        {
+            scene.Set("species.hen.start", "peck");
+            BakedModel model = scene.Model("hen");
+            Equal(model.Vertices[0].Red, 0.42f);
+            Equal(model.Poses[2], (float)model.Vertices.Length);
+            Equal(model.Poses[4 * (int)model.Poses[0] + 2], model.Vertices[0].Position.Z);
+            Equal(model.Parts[1].AlphaMode, AlphaMode.Mask);
+            Equal(model.Parts[1].Indices.Max(), model.Vertices.Length - 1);
+            Same(model.Images[model.Parts[1].Image].Pixels.Take(4), new byte[] { 226, 150, 72, 255 });
+            var clips = new float[8 * 40];
+            using (var world = new World(scene)) world.Read(new Buffers { Clips = clips });
+            Equal(model.Clips[(int)clips[8]].Name, "Peck");
+            scene.Erase("species.hen.look.model");
+            Equal(scene.Model("hen"), null);
+        }
+    }
+
     static void Equal<T>(T actual, T expected)
     {
         if (!Equals(actual, expected)) throw new Exception($"expected {expected}, got {actual}");

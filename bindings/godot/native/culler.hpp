@@ -14,6 +14,9 @@ struct DrawSettings {
   float radius = 0;  ///< How far a model may reach from its boid, in the scene's units.
   bool is_culled = false, is_visible = true, casts_shadows = true;
   bool has_colors = false;  ///< Whether each instance has a color, which is white.
+  /// Boids that are farther than this from every camera go into a second MultiMesh. 0 means none do.
+  float far_distance = 0;
+  std::vector<float> state_scales{};  ///< Factors of `scale`. It is empty if they would all be 1.
 };
 
 struct DrawnFlock {
@@ -46,6 +49,9 @@ class Culler {
 
   /// Returns the indices of the flocks to write. Without a sight, all boids may be seen.
   std::vector<std::int32_t> cull(World& world, Cause cause, const std::optional<Sight>& sight);
+
+  /// Where the cameras were at the last `cull`. There are none if all boids may be seen.
+  std::vector<glm::vec3> eyes() const;
 
   /// Whether the last `cull` has left room for the cameras to be where they now are.
   bool covers(std::span<const Vector> cameras) const;

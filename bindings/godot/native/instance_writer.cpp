@@ -1,14 +1,13 @@
 #include "instance_writer.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace volery::godot {
 namespace {
 
-constexpr std::size_t kMotionFloats = 8, kColorFloats = 4, kCustomFloats = 4;
+constexpr std::size_t kMotionFloats = 8, kClipFloats = 8, kColorFloats = 4, kCustomFloats = 4;
 
-/// The motion texture has at most this many boids in a row, and its rows are whole.
+/// The textures have at most this many boids in a row, and their rows are whole.
 constexpr std::size_t kBoidsPerRow = 1024;
 
 /// Godot uploads a whole buffer however few instances are visible, so it shrinks as well as grows.
@@ -24,14 +23,55 @@ void resize(const Variant& array, std::size_t size) {
     throw std::bad_alloc();
 }
 
-/// A shader moves a vertex before the instance's matrix applies, so it needs the travel there.
+/// Where a MultiMesh has the parts of one instance, in floats. Its matrix comes first.
+struct InstanceLayout {
+  std::size_t custom, stride;
+};
+
+/// The memory of a batch, or of the copies that it is gathered from. What isn't wanted is null.
+struct InstanceArrays {
+  float *instances, *motion, *clips;
+};
+
+InstanceArrays reserve(InstanceBatch& batch, std::size_t count, std::size_t stride) {
+  batch.count = count;
+  const std::size_t capacity = capacity_for(count, batch.instances.size() / stride);
+  const auto texture = [&](const Variant& bytes, std::size_t floats) -> float* {
+    if (bytes.is_nil()) return nullptr;
+    resize(bytes, capacity * floats * sizeof(float));
+    return bytes.packed<float>(kBytes).data();
+  };
+  resize(batch.instances, capacity * stride);
+  return {batch.instances.packed<float>(kFloats).data(), texture(batch.motion, kMotionFloats),
+          texture(batch.clips, kClipFloats)};
+}
+
+void gather(const InstanceArrays& from, std::span<const std::uint32_t> rows, std::size_t stride,
+            const InstanceArrays& to) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::copy_n(from.instances + rows[i] * stride, stride, to.instances + i * stride);
+    if (to.motion) std::copy_n(from.motion + rows[i] * kMotionFloats, kMotionFloats, to.motion + i * kMotionFloats);
+    if (to.clips) std::copy_n(from.clips + rows[i] * kClipFloats, kClipFloats, to.clips + i * kClipFloats);
+  }
+}
+
+/// Colors and scales the instances. A shader moves a vertex before the instance's matrix applies, so
+/// this also takes the travel into the model's axes.
 template <std::size_t kAxes>
-void travel_to_model(const float* instances, std::size_t stride, float* motion, std::size_t count,
-                     float scale) {
-  const float gain = scale != 0 ? 1 / (scale * scale) : 0;
+void finish(const InstanceArrays& arrays, std::size_t count, const InstanceLayout& layout,
+            const DrawSettings& settings) {
+  const float unscale = settings.scale != 0 ? 1 / (settings.scale * settings.scale) : 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const float* matrix = instances + i * stride;
-    float* travel = motion + i * kMotionFloats;
+    float* matrix = arrays.instances + i * layout.stride;
+    float gain = unscale;
+    if (settings.has_colors) std::fill_n(matrix + 4 * kAxes, kColorFloats, 1.0F);
+    if (const auto state = static_cast<std::size_t>(matrix[layout.custom + 2]); state < settings.state_scales.size()) {
+      const float factor = settings.state_scales[state];
+      for (std::size_t k = 0; k < 4 * kAxes; ++k) matrix[k] *= k % 4 < 3 ? factor : 1;
+      gain /= factor * factor;
+    }
+    if (!arrays.motion) continue;
+    float* travel = arrays.motion + i * kMotionFloats;
     glm::vec4 sum(0);
     for (std::size_t k = 0; k < kAxes; ++k) {
       const float* row = matrix + 4 * k;
@@ -43,21 +83,29 @@ void travel_to_model(const float* instances, std::size_t stride, float* motion, 
   }
 }
 
+/// Takes the matrix of a 3D instance.
+bool is_far(const float* matrix, std::span<const glm::vec3> eyes, float distance) {
+  return std::all_of(eyes.begin(), eyes.end(), [&](const glm::vec3& eye) {
+    const glm::vec3 offset = glm::vec3(matrix[3], matrix[7], matrix[11]) - eye;
+    return dot(offset, offset) > distance * distance;
+  });
+}
+
 }  // namespace
 
 BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder order,
-                                  const Variant& instances, const Variant& motion) {
+                                  std::span<const glm::vec3> eyes, std::array<InstanceBatch, 2>& batches) {
   flock.written = 0;
   if (!flock.is_seen) return {};
-  const bool flat = world.dimensions() == 2, has_motion = !motion.is_nil();
-  const std::size_t matrix = flat ? 8 : 12;
-  const std::size_t custom = matrix + (flock.settings.has_colors ? kColorFloats : 0);
-  const std::size_t stride = custom + kCustomFloats;
-  const std::size_t all = world.count(flock.settings.species);
+  const DrawSettings& settings = flock.settings;
+  const bool flat = world.dimensions() == 2;
+  const std::size_t custom = (flat ? 8 : 12) + (settings.has_colors ? kColorFloats : 0);
+  const InstanceLayout layout{custom, custom + kCustomFloats};
+  const std::size_t all = world.count(settings.species);
   Buffers buffers{.capacity = all,
                   .layout = flat ? MatrixLayout::kRows2x4 : MatrixLayout::kRows3x4,
-                  .scale = flock.settings.scale,
-                  .only_species = flock.settings.species,
+                  .scale = settings.scale,
+                  .only_species = settings.species,
                   .any_order = order == InstanceOrder::kAny};
 
   std::size_t count = all;
@@ -72,51 +120,43 @@ BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder
   }
   if (count == 0) return {};
 
-  const std::size_t capacity = capacity_for(count, instances.size() / stride);
-  resize(instances, capacity * stride);
-  if (has_motion) resize(motion, capacity * kMotionFloats * sizeof(float));
-  float* const to_instances = instances.packed<float>(kFloats).data();
-  float* const to_motion = has_motion ? motion.packed<float>(kBytes).data() : nullptr;
-
   BoundingBox box;
   buffers.bounds = &box;
-  const auto read_into = [&](float* floats, float* motions) {
-    buffers.matrices = {floats, stride * sizeof(float)};
-    if (has_motion) buffers.motion = {motions};
-    world.read(buffers, {.animation = {floats + custom, stride * sizeof(float)}});
+  const auto read_into = [&](const InstanceArrays& arrays) {
+    const std::size_t bytes = layout.stride * sizeof(float);
+    buffers.matrices = {arrays.instances, bytes};
+    buffers.motion = {arrays.motion};
+    world.read(buffers, {.animation = {arrays.instances + custom, bytes}, .clips = {arrays.clips}});
+    (flat ? finish<2> : finish<3>)(arrays, count, layout, settings);
   };
-  if (count == all) {
-    read_into(to_instances, to_motion);
+  const bool splits = !flat && settings.far_distance > 0 && !eyes.empty() && order != InstanceOrder::kAllById;
+  if (count == all && !splits) {
+    read_into(reserve(batches[0], count, layout.stride));
   } else {
-    if (instances_.size() < all * stride || ids_.size() < all) {
-      instances_.resize(all * stride);
-      motion_.resize(all * kMotionFloats);
-      ids_.resize(all);
-    }
-    rows_.resize(count);
-    std::iota(rows_.begin(), rows_.end(), 0U);
-    if (order == InstanceOrder::kById) buffers.ids = {ids_.data()};
-    read_into(instances_.data(), motion_.data());
-    if (order == InstanceOrder::kById)
-      std::sort(rows_.begin(), rows_.end(), [&](auto a, auto b) { return ids_[a] < ids_[b]; });
-    for (std::size_t i = 0; i < count; ++i) {
-      std::copy_n(&instances_[rows_[i] * stride], stride, to_instances + i * stride);
-      if (has_motion)
-        std::copy_n(&motion_[rows_[i] * kMotionFloats], kMotionFloats,
-                    to_motion + i * kMotionFloats);
+    const auto room = [&](auto& array, std::size_t width) {
+      array.resize(std::max(array.size(), all * width));
+      return array.data();
+    };
+    const InstanceArrays read{room(instances_, layout.stride),
+                              batches[0].motion.is_nil() ? nullptr : room(motion_, kMotionFloats),
+                              batches[0].clips.is_nil() ? nullptr : room(clips_, kClipFloats)};
+    if (order == InstanceOrder::kById) buffers.ids = {room(ids_, 1)};
+    read_into(read);
+    for (std::vector<std::uint32_t>& rows : rows_) rows.clear();
+    for (std::uint32_t row = 0; row < count; ++row)
+      rows_[splits && is_far(read.instances + row * layout.stride, eyes, settings.far_distance) ? 1 : 0].push_back(row);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      std::vector<std::uint32_t>& rows = rows_[i];
+      if (order == InstanceOrder::kById)
+        std::sort(rows.begin(), rows.end(), [&](auto a, auto b) { return ids_[a] < ids_[b]; });
+      if (!rows.empty()) gather(read, rows, layout.stride, reserve(batches[i], rows.size(), layout.stride));
     }
   }
-  if (flock.settings.has_colors)
-    for (std::size_t i = 0; i < count; ++i)
-      std::fill_n(to_instances + i * stride + matrix, kColorFloats, 1.0F);
-  if (has_motion)
-    (flat ? travel_to_model<2> : travel_to_model<3>)(to_instances, stride, to_motion, count,
-                                                     buffers.scale);
 
   flock.written = count;
   for (std::size_t k = 0; k < 3; ++k) {
-    box.low[k] -= flock.settings.radius;
-    box.high[k] += flock.settings.radius;
+    box.low[k] -= settings.radius;
+    box.high[k] += settings.radius;
   }
   return box;
 }

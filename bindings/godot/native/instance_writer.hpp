@@ -1,4 +1,4 @@
-// Writes a flock into the buffer of a MultiMesh, and its motion into the bytes of a texture.
+// Writes a flock into the buffer of a MultiMesh, and its motion and clips into the bytes of textures.
 #pragma once
 
 #include "culler.hpp"
@@ -12,19 +12,28 @@ enum class InstanceOrder : std::uint8_t {
   kAllById,  ///< No boid of a flock that is seen is left out, so each also keeps its index.
 };
 
+/// The packed arrays of one MultiMesh, which are resized as needed.
+struct InstanceBatch {
+  Variant instances;
+  /// With bytes for `motion`, the batch gets the end of the step and the way back from there, with
+  /// the travel in the model's own axes. With nil, it gets the present moment.
+  Variant motion;
+  Variant clips;  ///< Bytes for a flock with a model, and else nil.
+  std::size_t count = 0;
+};
+
 class InstanceWriter {
  public:
-  /// Resizes the packed arrays as needed, sets `flock.written`, and returns the box around the
-  /// models. With bytes for `motion`, it writes the end of the step and the way back from there,
-  /// with the travel in the model's own axes. With nil, it writes the present moment.
-  BoundingBox write(World& world, DrawnFlock& flock, InstanceOrder order, const Variant& instances,
-                    const Variant& motion);
+  /// Sets `flock.written`, and returns the box around the models. The second batch takes the boids
+  /// that are far from all `eyes`, and must have the same kinds of arrays as the first.
+  BoundingBox write(World& world, DrawnFlock& flock, InstanceOrder order,
+                    std::span<const glm::vec3> eyes, std::array<InstanceBatch, 2>& batches);
 
  private:
-  // A read needs room for the whole species, so a culled one goes through these.
-  std::vector<float> instances_, motion_;
+  // A read needs room for the whole species, so one that is culled or split goes through these.
+  std::vector<float> instances_, motion_, clips_;
   std::vector<Id> ids_;
-  std::vector<std::uint32_t> rows_;
+  std::array<std::vector<std::uint32_t>, 2> rows_;
 };
 
 }  // namespace volery::godot

@@ -5,8 +5,7 @@
 
 #include "base/text.hpp"
 #include "changes.hpp"
-#include "draw/bodies.hpp"
-#include "volery/keys.hpp"
+#include "looks.hpp"
 
 namespace volery::godot {
 namespace {
@@ -121,7 +120,10 @@ Variant set_drawn_flocks(Host& host, Arguments given) {
     const Variant each = given[0][i];
     flocks.push_back({species_of(host, each[0]), static_cast<float>(each[1].number()),
                       static_cast<float>(each[2].number()), each[3].flag(), each[4].flag(),
-                      each[5].flag(), each[6].flag()});
+                      each[5].flag(), each[6].flag(), static_cast<float>(each[7].number())});
+    const Variant state_scales = each[8];
+    const auto scales = state_scales.packed<const float>(kFloats);
+    flocks.back().state_scales.assign(scales.begin(), scales.end());
   }
   host.culler.set_flocks(host.world(), flocks);
   return true;
@@ -144,14 +146,17 @@ Variant covers(Host& host, Arguments given) {
   return host.culler.covers(given[0].packed<const Vector>(kPoints3));
 }
 
-/// Takes a flock's index, its buffers and its order. Returns the count, two corners of the box
-/// around the models, and whether they are all asleep.
+/// Takes a flock's index, its order, and the arrays of its near and its far `InstanceBatch`. Returns
+/// their counts, two corners of the box around the models, and whether they are all asleep.
 Variant fill(Host& host, Arguments given) {
   DrawnFlock& flock = host.culler.flock(static_cast<std::size_t>(given[0].whole()));
-  const auto order = static_cast<InstanceOrder>(std::clamp<std::int64_t>(given[3].whole(), 0, 2));
-  const BoundingBox box = host.writer.write(host.world(), flock, order, given[1], given[2]);
-  return Variant::array({static_cast<std::int64_t>(flock.written), Variant(box.low, 3),
-                         Variant(box.high, 3), flock.is_asleep()});
+  const auto order = static_cast<InstanceOrder>(std::clamp<std::int64_t>(given[1].whole(), 0, 2));
+  std::array batches{InstanceBatch{given[2], given[3], given[4]}, InstanceBatch{given[5], given[6], given[7]}};
+  if (given[3].type() != given[6].type() || given[4].type() != given[7].type())
+    fail("expected the same kinds of arrays for both batches");
+  const BoundingBox box = host.writer.write(host.world(), flock, order, host.culler.eyes(), batches);
+  return Variant::array({static_cast<std::int64_t>(batches[0].count), static_cast<std::int64_t>(batches[1].count),
+                         Variant(box.low, 3), Variant(box.high, 3), flock.is_asleep()});
 }
 
 Variant count(Host& host, Arguments given) {
@@ -276,34 +281,6 @@ Variant applies_in(Host& /*host*/, Arguments given) {
   return scene_as_far_as_sound(given[0], "").applies(given[1].text());
 }
 
-/// A default body as the arrays of a mesh, by their names.
-Variant body(Host& /*host*/, Arguments given) {
-  const std::vector<std::string>& shapes = key("species.any.look.shape").choices;
-  const auto shape = std::find(shapes.begin(), shapes.end(), given[0].text());
-  if (shape == shapes.end()) fail("there is no body \"{}\"", excerpt(given[0].text()));
-  const draw::BodyMesh mesh =
-      draw::body_mesh(static_cast<draw::Body>(shape - shapes.begin()), given[1].flag());
-  using Vertex = draw::BodyMesh::Vertex;
-  Variant arrays = Variant::empty(kDictionary);
-  const auto put = [&]<class T>(const char* name, Variant::Type type, T Vertex::*member) {
-    std::vector<T> column(mesh.vertices.size());
-    for (std::size_t i = 0; i < column.size(); ++i) column[i] = mesh.vertices[i].*member;
-    arrays.put(name, pack(type, column));
-  };
-  put("points", kPoints3, &Vertex::position);
-  put("normals", kPoints3, &Vertex::normal);
-  put("swing", kFloats, &Vertex::swing);
-  put("paint", kFloats, &Vertex::paint);
-  put("fold", kFloats, &Vertex::fold);
-  put("step", kFloats, &Vertex::step);
-  arrays.put("corners",
-             pack(kInts, std::vector<std::int32_t>(mesh.corners.begin(), mesh.corners.end())));
-  arrays.put("legs", double{mesh.legs});
-  arrays.put("gloss", double{mesh.gloss});
-  arrays.put("walks", mesh.walks);
-  return arrays;
-}
-
 }  // namespace
 
 World& Host::world() {
@@ -365,7 +342,10 @@ std::span<const Method> methods() {
       {"load", load},
       {"default_in", default_in},
       {"applies_in", applies_in},
-      {"body", body}};
+      {"looks", looks},
+      {"body", body},
+      {"model_id", model_id},
+      {"model", model}};
   return all;
 }
 

@@ -1,6 +1,7 @@
 // The methods of VoleryEngine, which only the add-on's own scripts call.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "culler.hpp"
@@ -14,6 +15,8 @@ struct Host {
   std::optional<World> running;
   Culler culler;
   InstanceWriter writer;
+  /// By species. Holding them keeps the scene from baking them again.
+  std::map<std::string, std::shared_ptr<const BakedModel>> models;
   std::string error;       ///< Of the last method that threw, and so returned null.
   std::string error_path;  ///< The key or item that this error is about, if any.
 

@@ -45,6 +45,8 @@ def imported(tmp_path_factory):
     shutil.copytree(HERE, project / "tests", ignore=shutil.ignore_patterns("*.py", "__*"))
     for file in (HERE.parents[2] / "tests/checkpoint").glob("released.*"):
         shutil.copy(file, project / "tests" / f"{file.name}.txt")
+    for name in ("hen.glb", "hens.toml"):
+        shutil.copy(HERE.parents[2] / "examples/models" / name, project / "tests")
     first = run(project, GODOT, "--headless", "--import", "--frame-delay", "1000")
     assert "ERROR" not in first.stdout
     assert first.returncode == 0
@@ -64,10 +66,11 @@ def test_in_a_game(project, suite):
 
 
 @pytest.mark.parametrize("method", ["gl_compatibility", "forward_plus"])
-def test_on_a_display(project, method):
+@pytest.mark.parametrize("suite", ["drawing", "models"])
+def test_on_a_display(project, method, suite):
     flags = ["--resolution", "160x120", "--audio-driver", "Dummy", "-s", "tests/run.gd"]
     check_passed(
-        run(project, "xvfb-run", "-a", GODOT, "--rendering-method", method, *flags, "--", "drawing")
+        run(project, "xvfb-run", "-a", GODOT, "--rendering-method", method, *flags, "--", suite)
     )
 
 

@@ -1,4 +1,5 @@
 #include "module.hpp"
+#include "volery/baked_model.hpp"
 #include "volery/keys.hpp"
 
 namespace volery::python {
@@ -28,6 +29,25 @@ nb::tuple tuple_of(const KeyInfo& info) {
                         info.usual_low, info.usual_high, info.main,
                         info.default_value ? object_of(*info.default_value) : nb::none(),
                         info.default_text);
+}
+
+/// The vertices, parts, images, clips, poses and bounds, as `BakedModel` in Python takes them.
+nb::object model_of(const Scene& scene, std::string_view species) {
+  const std::shared_ptr<const BakedModel> model = without_gil([&] { return scene.model(species); });
+  if (!model) return nb::none();
+  nb::list parts, images, clips;
+  for (const auto& [material, indices, far_indices] : model->parts)
+    parts.append(nb::make_tuple(
+        material.name, to_numpy<std::uint32_t>(indices, 3), to_numpy<std::uint32_t>(far_indices, 3),
+        to_numpy<float>(std::vector{material.color}), material.image,
+        nb::make_tuple(static_cast<int>(material.wrap[0]), static_cast<int>(material.wrap[1])),
+        material.nearest, static_cast<int>(material.alpha_mode), material.alpha_cutoff, material.double_sided));
+  for (const ModelImage& image : model->images)
+    images.append(to_numpy<std::uint8_t>(image.pixels, 4 * std::size_t{image.width}));
+  for (const ModelClip& clip : model->clips) clips.append(nb::make_tuple(clip.name, clip.duration, clip.frames));
+  return nb::make_tuple(to_numpy<float>(model->vertices, sizeof(ModelVertex) / sizeof(float)), parts, images, clips,
+                        to_numpy<float>(model->poses, 4 * std::size_t{BakedModel::kPoseWidth}),
+                        to_numpy<float>(std::vector{model->bounds}, 3));
 }
 
 }  // namespace
@@ -79,6 +99,7 @@ void bind_scene(nb::module_& module) {
            [](Scene& scene, std::string_view name, const Given<const float>& heights,
               std::size_t columns) { scene.set_heights(name, span_of(heights), columns); })
       .def("prepare", &Scene::prepare, release)
+      .def("model", &model_of)
       .def("is_set", &Scene::is_set)
       .def("applies", &Scene::applies)
       .def("paths", &Scene::paths)

@@ -178,7 +178,7 @@ nb::tuple explain(SharedWorld& self, Id id) {
                         to_numpy<float>(std::move(why.rays), 3), shares, why.acceleration);
 }
 
-/// Each boid's state as an index, or else its four floats of animation.
+/// Each boid's state as an index, or else its floats of animation or of clips.
 template <class T>
 nb::object read_life(SharedWorld& self, Strided<T> LifeBuffers::*field, std::size_t width) {
   std::vector<T> values;
@@ -371,6 +371,7 @@ void bind_reading(nb::class_<SharedWorld>& type) {
       .def("states", [](SharedWorld& self) { return read_life(self, &LifeBuffers::states, 1); })
       .def("animation",
            [](SharedWorld& self) { return read_life(self, &LifeBuffers::animation, 4); })
+      .def("clips", [](SharedWorld& self) { return read_life(self, &LifeBuffers::clips, 8); })
       .def("polarization", shared(&World::polarization))
       .def("measure",
            [](SharedWorld& self, const Gauge& gauge) {

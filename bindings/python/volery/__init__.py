@@ -6,6 +6,7 @@
 (11, 500, 2)
 """
 
+from ._baked_model import BakedModel
 from ._charts import plot_sweep
 from ._fit import Fit, fit
 from ._keys import KeyInfo, key, keys
@@ -23,6 +24,7 @@ __version__ = version()
 
 __all__ = [
     "MEASURES",
+    "BakedModel",
     "Boid",
     "Convention",
     "Correlation",

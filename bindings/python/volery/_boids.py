@@ -154,6 +154,15 @@ class Boids:
         """(count, 4): each boid's phase, effort, index of its state, and own number in [0, 1)."""
         return read_only(self._native.animation())
 
+    @property
+    def clips(self) -> Floats:
+        """(count, 8): what poses each boid's `BakedModel`.
+
+        The columns are two clips, each as its index plus how far it has run, the weight of the
+        second, the lift, and then the last step's changes of those four.
+        """
+        return read_only(self._native.clips())
+
     def boid(self, id: int) -> Boid:
         """One boid, by its id."""
         boids = self._native.boid(whole("id", id, most=2**32 - 1)).view(_BOID)

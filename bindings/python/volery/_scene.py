@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import grid, indices, rows
+from ._baked_model import BakedModel, baked_model_of
 from ._curves import tabulated
 from ._native import Error
 
@@ -122,8 +123,8 @@ def _apply(scene: _native.Scene, keys: Keys, *, adds_items: bool) -> None:
 class Scene:
     """What to simulate: keys named by dotted paths, such as `species.fish.cohesion.weight`.
 
-    A scene never changes. It holds the contents of the meshes and terrains that it names, so a
-    pickled one needs no files.
+    A scene never changes. It holds the contents of the meshes, terrains and models that it names,
+    so a pickled one needs no files.
 
     Args:
         source: A built-in scene's name, a TOML file, a checkpoint, another scene, or a dict of
@@ -180,6 +181,11 @@ class Scene:
         scene = Scene(self)
         scene._native.prepare()
         return scene
+
+    def model(self, species: str) -> BakedModel | None:
+        """A species' `look.model` with the clips that it plays, or None if it has none."""
+        native = self._native.model(species)
+        return baked_model_of(native) if native else None
 
     def is_set(self, path: str) -> bool:
         """Whether a key was given, and so doesn't take its default."""

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 /// The folder of every scene, in Emscripten's file system, which is in memory.
 constexpr const char* kFolder = "/";
 
-/// Meshes and terrains, which lie in the folder while a scene is read.
+/// Meshes, terrains and models, which lie in the folder while a scene is read.
 class LentFiles {
  public:
   ~LentFiles() {

@@ -161,6 +161,7 @@ std::size_t read(World& world, const val& request) {
   Outlet<float> matrices(request, "matrices", boids, 16);
   Outlet<std::uint32_t> states(request, "states", boids);
   Outlet<float> animation(request, "animation", boids, 4);
+  Outlet<float> clips(request, "clips", boids, 8);
   Outlet<float> motion(request, "motion", boids, 8);
   Outlet<float> corners(request, "bounds", 2, 3);
   const std::vector<ClipPlane> frustum = planes_of(request["frustum"]);
@@ -183,9 +184,9 @@ std::size_t read(World& world, const val& request) {
   if (const val axes = request["convention"]; !axes.isUndefined())
     buffers.convention = convention_of(axes);
   if (!only.isUndefined()) buffers.only_species = species_of(world.scene(), only);
-  const std::size_t written = world.read(buffers, {states.strided(), animation.strided()});
+  const std::size_t written = world.read(buffers, {states.strided(), animation.strided(), clips.strided()});
   for (const auto* column : {&ids, &species, &states}) column->hand_over(written);
-  for (const auto* column : {&positions, &velocities, &rotations, &matrices, &animation, &motion})
+  for (const auto* column : {&positions, &velocities, &rotations, &matrices, &animation, &clips, &motion})
     column->hand_over(written);
   if (buffers.bounds)
     std::copy_n(box.high.begin(), 3, std::copy_n(box.low.begin(), 3, corners.strided().data));

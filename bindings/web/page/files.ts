@@ -5,7 +5,7 @@ import type { Remote } from "./remote.js";
 import { readValue } from "./values.js";
 
 const LARGEST_FILE = 64 * 2 ** 20;
-const NO_SCENE = /\.(obj|gltf|glb|stl|ply|fbx|png|asc|jpe?g|csv|npy|volery|zip|pdf|docx?)$/i;
+const NO_SCENE = /\.(obj|gltf|glb|stl|ply|fbx|png|asc|bin|jpe?g|csv|npy|volery|zip|pdf|docx?)$/i;
 
 function sceneAmong(chosen: File[]): File {
   const scene =
@@ -17,7 +17,7 @@ function sceneAmong(chosen: File[]): File {
     throw new Error(`${name} is a checkpoint, which only the desktop program opens.`);
   throw new Error(
     `${name} is not a scene. ` +
-      "Press Load, and choose a .toml scene together with the shapes that it names.",
+      "Press Load, and choose a .toml scene together with the shapes and models that it names.",
   );
 }
 
@@ -30,6 +30,18 @@ function stringsIn(toml: string): Set<string> {
   );
 }
 
+/** The other files that a glTF names. The engine tells what is wrong with a broken one. */
+function urisIn(gltf: string): string[] {
+  return [...gltf.matchAll(/"uri"\s*:\s*("(?!data:)(?:[^"\\]|\\.)*")/g)].map(([, quoted]) => {
+    const uri = String(readValue(quoted));
+    try {
+      return decodeURIComponent(uri);
+    } catch {
+      return uri;
+    }
+  });
+}
+
 /** `unused` has the names of the files that the scene has no use for. */
 export async function readFiles(
   remote: Remote,
@@ -40,7 +52,9 @@ export async function readFiles(
   const source: OwnSource = { toml, title: scene.name.replace(/\.toml$/i, ""), files: [] };
   const unused = new Set(chosen.filter((file) => file !== scene));
   // A browser tells no folders, so each file goes wherever the scene looks for one of its name.
-  for (const path of stringsIn(toml)) {
+  // The loop goes on to the paths that a glTF adds.
+  const paths = stringsIn(toml);
+  for (const path of paths) {
     const name = path.split(/[/\\]/).pop() ?? "";
     const file =
       chosen.find((each) => each.name === name) ??
@@ -49,6 +63,8 @@ export async function readFiles(
     unused.delete(file);
     // A copy, which lasts whatever becomes of the file.
     source.files.push([path, await new Response(withinLimit(file).stream()).blob()]);
+    if (/\.gltf$/i.test(name))
+      for (const uri of urisIn(await file.text())) paths.add(path.slice(0, -name.length) + uri);
   }
   return { source, name: scene.name, unused: [...unused].map(({ name }) => name) };
 }

@@ -43,10 +43,6 @@ export function aboutScene(message: string, name: string): string {
   return sentence(
     message
       .replace(/^scene:(\d+)(:\d+)?: /, `In line $1 of ${name}, `)
-      .replace(
-        /this build of Volery reads only .*/,
-        "this page reads only .obj, .stl and .ply meshes. Save it as one of them",
-      )
       .replace(/not valid TOML: (Error while parsing [^:]*: )?/, "this isn't written as a scene: ")
       .replace(/^scene: /, `In ${name}, `)
       .replace(/\(scene:(\d+)\)/g, "(line $1)")

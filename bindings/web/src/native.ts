@@ -1,4 +1,4 @@
-// The classes of native/scene.cpp, native/world.cpp and native/measures.cpp.
+// The classes of native/scene.cpp, model.cpp, world.cpp and measures.cpp.
 import type { Native } from "./engine.js";
 import type * as t from "./types.js";
 
@@ -31,6 +31,10 @@ export interface NativeScene extends NativeKeys {
   names(section: t.Section): string[];
   warnings(): string[];
   toToml(): string;
+}
+
+export interface NativeBakerClass {
+  bake(scene: NativeScene, species: string): t.BakedModel | null;
 }
 
 export interface NativeWorldClass {

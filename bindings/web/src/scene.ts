@@ -1,9 +1,10 @@
 import { nativeClass } from "./engine.js";
 import { engine, Keyed } from "./keyed.js";
-import type { Edit, NativeScene, NativeSceneClass } from "./native.js";
-import type { BuiltInScene, Changes, KeyInfo, Keys, Section, Value } from "./types.js";
+import type { Edit, NativeBakerClass, NativeScene, NativeSceneClass } from "./native.js";
+import type { BakedModel, BuiltInScene, Changes, KeyInfo, Keys, Section, Value } from "./types.js";
 
 const Native = nativeClass(engine, "Scene") as NativeSceneClass;
+const Baker = nativeClass(engine, "Baker") as NativeBakerClass;
 
 function isTable(entry: Changes | Value | null): entry is Changes {
   return Object.prototype.toString.call(entry) === "[object Object]";
@@ -58,7 +59,7 @@ export class Scene extends Keyed {
     return new Scene(() => Native.load(name));
   }
 
-  /** Reads TOML. `files` holds the meshes and terrains that it names, by those names. */
+  /** Reads TOML. `files` holds the meshes, terrains and models that it names, by name. */
   static fromText(toml: string, files: Record<string, string | Uint8Array> = {}): Scene {
     return new Scene(() => Native.fromText(toml, Object.entries(files)));
   }
@@ -66,6 +67,11 @@ export class Scene extends Keyed {
   /** Does what an empty table does in TOML, such as `species.bird` or `species.bird.flees.hawk`. */
   add(path: string): void {
     this.native.add(path);
+  }
+
+  /** Bakes a species' `look.model` with the clips that it plays, or gives null if it has none. */
+  model(species: string): BakedModel | null {
+    return Baker.bake(this.native, species);
   }
 
   /** Whether a key was set, and so doesn't take its default. */

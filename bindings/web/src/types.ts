@@ -93,6 +93,11 @@ export interface Buffers {
   states?: Uint32Array;
   /** For a shader: the phase of a beat or stride, the effort, the state, and its own number. */
   animation?: Float32Array;
+  /**
+   * Eight numbers that pose a `BakedModel`: two clips, each as its index plus how far it has run,
+   * the weight of the second, and the lift. Then come the last step's changes of those four.
+   */
+  clips?: Float32Array;
   /** Of the model in `matrices`. */
   scale?: number;
   convention?: Convention;
@@ -115,6 +120,48 @@ export interface Buffers {
   margin?: number;
   /** Receives the low and the high corner of what was read. */
   bounds?: Float32Array;
+}
+
+/** Four numbers for each texel, row after row. */
+export interface Texture<Data> {
+  data: Data;
+  width: number;
+  height: number;
+}
+
+/** The triangles of one material. Their fronts wind counterclockwise. */
+export interface ModelPart {
+  /** Its name in the file. */
+  material: string;
+  indices: Uint32Array;
+  /** Fewer triangles, for boids that are far away. */
+  farIndices: Uint32Array;
+  /** Linear RGBA. */
+  color: [number, number, number, number];
+  /** Its index among the model's images. */
+  image: number | null;
+  /** For u and for v. */
+  wrap: ("repeat" | "clamp" | "mirror")[];
+  /** Whether the image is magnified without smoothing. */
+  nearest: boolean;
+  alphaMode: "opaque" | "mask" | "blend";
+  alphaCutoff: number;
+  doubleSided: boolean;
+}
+
+/** A species' `look.model`. It is centered, 1 long, and faces +Z with +Y up. */
+export interface BakedModel {
+  /** 12 numbers each, in the rest pose: the position, the normal, u and v, and linear RGBA. */
+  vertices: Float32Array;
+  parts: ModelPart[];
+  /** In sRGB. */
+  images: Texture<Uint8Array>[];
+  /** The rest pose, and then the file's clips. One that isn't played has 0 frames. */
+  clips: { name: string; duration: number; frames: number }[];
+  /** The vertex animation texture. */
+  poses: Texture<Float32Array>;
+  /** The low and the high corner of the box around all baked frames. */
+  bounds: Float32Array;
 }
 
 /** Something that happened to a boid in a step. */

@@ -129,7 +129,7 @@ test("a file is found whatever its quotes and case, and outlasts failed loads", 
     await reads(
       page,
       "#notice",
-      new RegExp(`bad${i}.toml.*this page reads only .obj, .stl and .ply meshes`),
+      new RegExp(`bad${i}.toml.*wall.glb: it is cut short`),
     );
   }
   await reload(page);

@@ -174,9 +174,10 @@ test("a browser without WebGL 2 gets a message", async (t) => {
   await reads(await open(t, "", { prepare }), "#notice", /no WebGL 2/);
 });
 
-test("the three.js example draws a moving flock", async (t) => {
+async function checkExampleMoves(t, name) {
   const { outputFiles } = await build({
-    entryPoints: [join(PACKAGE, "../../examples/web/main.js")],
+    entryPoints: [join(PACKAGE, "../../examples/web", name)],
+    loader: { ".glb": "binary", ".toml": "text" },
     alias: { volery: join(PACKAGE, "dist/volery.js"), three: "three" },
     absWorkingDir: PACKAGE,
     bundle: true,
@@ -193,4 +194,7 @@ test("the three.js example draws a moving flock", async (t) => {
     });
   await drawn();
   assert.ok((await drawn()) !== (await drawn()));
-});
+}
+
+for (const name of ["main.js", "hens.js"])
+  test(`the three.js example ${name} draws a moving flock`, (t) => checkExampleMoves(t, name));

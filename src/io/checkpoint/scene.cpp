@@ -1,3 +1,4 @@
+#include "animation/model_asset.hpp"
 #include "base/text.hpp"
 #include "io/checkpoint/checkpoint.hpp"
 #include "io/scene/assets.hpp"
@@ -7,7 +8,7 @@ namespace {
 
 // These numbers are part of the format.
 enum class Kind : std::uint8_t { kTable = 0, kFlag, kWhole, kNumber, kText, kList };
-enum class AssetKind : std::uint8_t { kMesh = 0, kHeights };
+enum class AssetKind : std::uint8_t { kMesh = 0, kHeights, kModel };
 
 constexpr int kDeepestList = 8;
 
@@ -15,12 +16,12 @@ std::size_t index_of(const Asset& asset, const std::vector<Asset>& assets) {
   return std::find(assets.begin(), assets.end(), asset) - assets.begin();
 }
 
-/// Each mesh and terrain once, however many obstacles use it.
+/// Each mesh, terrain and model once, however many items use it.
 std::vector<Asset> assets_of(const Settings& settings) {
   std::vector<Asset> assets;
-  for (const auto& [name, item] : settings.items(Section::kObstacles))
-    if (item.keys.contains("file") && index_of(item.asset, assets) == assets.size())
-      assets.push_back(item.asset);
+  for (const Section section : {Section::kObstacles, Section::kSpecies})
+    for (const auto& [name, item] : settings.items(section))
+      if (item.has_file() && index_of(item.asset, assets) == assets.size()) assets.push_back(item.asset);
   return assets;
 }
 
@@ -28,7 +29,11 @@ std::vector<Asset> assets_of(const Settings& settings) {
 std::string file_name(const Value& path) { return path.text().substr(path.text().rfind('/') + 1); }
 
 void put_asset(CheckpointWriter& out, const Asset& asset) {
-  if (asset.mesh) {
+  if (asset.model) {
+    out.put<AssetKind>(AssetKind::kModel);
+    out.put_count(asset.model->source().size());
+    out.put_array(asset.model->source().data(), asset.model->source().size());
+  } else if (asset.mesh) {
     out.put<AssetKind>(AssetKind::kMesh);
     out.put_count(asset.mesh->vertices.size());
     out.put_count(asset.mesh->triangles.size());
@@ -42,9 +47,19 @@ void put_asset(CheckpointWriter& out, const Asset& asset) {
   }
 }
 
+Asset get_model(CheckpointReader& in, std::uint32_t size) {
+  const std::vector<char> source = in.get_array<char>(size);
+  try {
+    return model_asset({source.begin(), source.end()});
+  } catch (const Error& error) {
+    fail("a model is damaged: {}", error.what());
+  }
+}
+
 Asset get_asset(CheckpointReader& in) {
   const auto kind = in.get<AssetKind>();
   const std::uint32_t first = in.get_count();
+  if (kind == AssetKind::kModel) return get_model(in, first);
   const std::uint32_t second = in.get_count();
   if (kind == AssetKind::kMesh)
     return checked_asset(
@@ -165,7 +180,8 @@ Settings get_scene(CheckpointReader& in, const Settings& known) {
       settings.set(key, value);
     } else {
       const std::uint32_t index = in.get_count();
-      if (index >= assets.size()) fail("the shape of {} is missing", key.path());
+      if (index >= assets.size() || (assets[index].model != nullptr) != (key.section == Section::kSpecies))
+        fail("the shape of {} is missing", key.path());
       settings.set(key, path_of(key, file_name(value), assets[index], known), {}, assets[index]);
     }
   }

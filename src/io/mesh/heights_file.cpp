@@ -1,27 +1,13 @@
 // Terrains: grayscale PNG images, 16-bit raw files and ESRI ASCII grids.
-#include <cstdlib>
-
-// stb_image grows its buffers to whatever a chunk claims to hold, or inflates to. The largest
-// terrain needs under half of this bound, so a PNG that asks for more is damaged.
-static void* grow_within_reason(void* memory, std::size_t size) {
-  return size > std::size_t{256} << 20 ? nullptr : std::realloc(memory, size);
-}
-#define STBI_MALLOC std::malloc
-#define STBI_REALLOC grow_within_reason
-#define STBI_FREE std::free
-
-#include <stb_image.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <fstream>
 #include <limits>
 #include <map>
-#include <memory>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "io/image.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/mesh/word_reader.hpp"
 #include "io/paths.hpp"
@@ -59,51 +45,29 @@ Heights normalized(const std::string& name, const Survey& survey) {
   return heights;
 }
 
-/// For an empty first chunk of pixels, stb_image would pass a null pointer to memcpy.
-void drop_empty_pixel_chunks(std::vector<stbi_uc>& png) {
-  constexpr std::size_t kFirstChunk = 8, kChunkFrame = 12;  // a size, a type and a checksum
-  std::size_t kept = std::min(kFirstChunk, png.size());
-  for (std::size_t at = kept; at < png.size();) {
-    const std::size_t left = png.size() - at;
-    std::uint64_t size = 0;
-    for (std::size_t i = 0; i < 4 && i < left; ++i) size = size << 8 | png[at + i];
-    const auto whole = static_cast<std::size_t>(std::min<std::uint64_t>(size + kChunkFrame, left));
-    if (size > 0 || left < 8 || std::memcmp(&png[at + 4], "IDAT", 4) != 0)
-      std::memmove(&png[std::exchange(kept, kept + whole)], &png[at], whole);
-    at += whole;
-  }
-  png.resize(kept);
-}
-
 /// The whole file if it starts as a PNG does, and else nothing.
-std::vector<stbi_uc> png_bytes(const std::filesystem::path& file, const std::string& name) {
+std::string png_bytes(const std::filesystem::path& file, const std::string& name) {
   std::ifstream in(file, std::ios::binary);
   std::string signature(4, ' ');
   if (!in.read(signature.data(), 4) || signature != "\x89PNG") return {};
-  const std::streamoff size = in.seekg(0, std::ios::end).tellg();
-  if (size < 0 || size > std::numeric_limits<int>::max())
-    fail("{}: a PNG must be a plain file of less than 2 GiB", name);
-  std::vector<stbi_uc> bytes(static_cast<std::size_t>(size));
-  in.seekg(0).read(reinterpret_cast<char*>(bytes.data()), size);
-  drop_empty_pixel_chunks(bytes);
-  return bytes;
+  try {
+    return read_bytes(std::move(in), std::size_t{2} << 30);
+  } catch (const Error& error) {
+    fail("{}: {}", name, error.what());
+  }
 }
 
-Survey read_png(const std::string& name, const std::vector<stbi_uc>& bytes) {
+Survey read_png(const std::string& name, std::string_view bytes) {
   constexpr int kWhite = 65535;
-  const auto size = static_cast<int>(bytes.size());
-  int width = 0;
-  int height = 0;
-  if (stbi_info_from_memory(bytes.data(), size, &width, &height, nullptr) == 0)
-    fail("{}: the PNG's header is damaged", name);
-  Survey survey = empty_survey(name, width, height);
-  int channels = 0;
-  const std::unique_ptr<stbi_us, void (*)(void*)> pixels(
-      stbi_load_16_from_memory(bytes.data(), size, &width, &height, &channels, 4), stbi_image_free);
-  if (!pixels) fail("{}: the PNG is damaged or cut short", name);
+  const std::optional<ImageSize> size = image_size(bytes);
+  if (!size) fail("{}: the PNG's header is damaged", name);
+  Survey survey = empty_survey(name, size->width, size->height);
+  const std::vector<std::uint16_t> pixels = decode_image_16(bytes);
+  if (pixels.empty()) fail("{}: the PNG is damaged or cut short", name);
 
-  for (int i = 0; i < width * height; ++i) {
-    const stbi_us* rgba = pixels.get() + 4 * i;
+  const std::size_t width = size->width;
+  for (std::size_t i = 0; i < pixels.size() / 4; ++i) {
+    const std::uint16_t* rgba = &pixels[4 * i];
     const bool hole = rgba[3] <= kWhite / 2;
     // Editors leave gray a little tinted, but a colored map means something else by its values.
     const auto [least, most] = std::minmax({rgba[0], rgba[1], rgba[2]});
@@ -247,7 +211,7 @@ Heights read_heights(const std::filesystem::path& file) {
   const std::string name = path_to_utf8(file);
   if (extension_of(file) == ".r16" || extension_of(file) == ".raw")
     return normalized(name, read_raw(file, name));
-  const std::vector<stbi_uc> png = png_bytes(file, name);
+  const std::string png = png_bytes(file, name);
   if (!png.empty()) return normalized(name, read_png(name, png));
   std::error_code ignored;
   if (extension_of(file) == ".png" && std::filesystem::exists(file, ignored))

@@ -1,25 +1,35 @@
 // Opens a glTF, STL or PLY file, and hands it to its reader.
 #include <cmath>
 
+#include "animation/rig_pose.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "io/gltf/gltf_file.hpp"
 #include "io/mesh/model_parts.hpp"
+#include "io/mesh/polygon.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
 
 namespace volery {
 namespace {
 
-/// This is enough for `kMaxTriangles` in any of the formats.
-constexpr std::streamoff kMaxModelBytes = (std::streamoff{4} << 30) - 1;
-
-std::string model_bytes(std::ifstream in) {
-  const std::streamoff size = in.seekg(0, std::ios::end).tellg();
-  if (size < 0 || size > kMaxModelBytes) fail("it must be a plain file of less than 4 GiB");
-  std::string bytes(static_cast<std::size_t>(size), 0);
-  if (!in.seekg(0).read(bytes.data(), static_cast<std::streamsize>(size)))
-    fail("it can't be read to its end");
-  return bytes;
+Mesh read_gltf(std::string bytes, const std::filesystem::path& file) {
+  const Rig rig = read_gltf_shape(std::move(bytes), file.parent_path());
+  const RigPose pose(rig, rig.clips.front(), 0);
+  Mesh mesh;
+  for (const Rig::Primitive& primitive : rig.primitives) {
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    for (std::size_t i = 0; i < primitive.vertex_count(); ++i)
+      add_vertex(mesh, pose.vertex(primitive, i).position);
+    const bool mirrors = pose.mirrors(primitive);
+    for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
+      std::array corners{first + primitive.indices[i], first + primitive.indices[i + 1],
+                         first + primitive.indices[i + 2]};
+      if (mirrors) std::swap(corners[0], corners[2]);
+      add_polygon(mesh, corners);
+    }
+  }
+  return mesh;
 }
 
 }  // namespace
@@ -47,7 +57,7 @@ std::uint64_t unsigned_in(std::string_view bytes, bool is_big_endian) {
 Mesh read_model(const std::filesystem::path& file) {
   std::ifstream in = open_input(file);
   try {
-    std::string bytes = model_bytes(std::move(in));
+    std::string bytes = read_bytes(std::move(in), kMaxMeshBytes);
     const std::string extension = extension_of(file);
     Mesh mesh = extension == ".stl"   ? read_stl(bytes)
                 : extension == ".ply" ? read_ply(bytes)

@@ -1,10 +1,8 @@
-// What the readers of glTF, STL and PLY share. Each reader takes a file's bytes, and its errors
+// What the readers of STL and PLY share. Each reader takes a file's bytes, and its errors
 // don't name the file. Those that know a line begin with "line:12: ".
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <string>
 #include <string_view>
 
 #include "scene/surface.hpp"
@@ -13,8 +11,6 @@ namespace volery {
 
 Mesh read_stl(std::string_view bytes);
 Mesh read_ply(std::string_view bytes);
-/// It is in src/import. Other files that the glTF names are sought beside `file`.
-Mesh read_gltf(std::string bytes, const std::filesystem::path& file);
 
 /// Throws if a mesh of this many triangles would exceed `kMaxTriangles`.
 void check_triangle_count(double triangles);

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "base/errors.hpp"
 #include "base/memory.hpp"
+#include "io/gltf/data_uri.hpp"
+#include "io/gltf/gltf_file.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
 
@@ -32,8 +35,10 @@ fs::path locate(const fs::path& folder, std::string name) {
 }
 
 constexpr std::string_view kInlineMesh = "data:model/obj,", kInlineHeights = "data:text/asc,";
+constexpr std::string_view kInlineModel = "data:model/gltf";
 
 std::string name_from_memory(const Asset& asset) {
+  if (asset.model) return "(a model from memory)";
   return asset.mesh ? "(a mesh from memory)" : "(heights from memory)";
 }
 
@@ -50,7 +55,20 @@ Asset read_asset(const fs::path& file) {
       excerpt(path_to_utf8(file.filename())));
 }
 
-std::optional<Asset> read_inline(std::string_view text) {
+Asset read_model_asset(const fs::path& file) {
+  if (extension_of(file) != ".glb" && extension_of(file) != ".gltf")
+    fail("{} must be a glTF model (.glb or .gltf)", excerpt(path_to_utf8(file.filename())));
+  std::ifstream in = open_input(file);
+  try {
+    return model_asset(read_bytes(std::move(in), kMaxModelBytes), file.parent_path());
+  } catch (const Error& error) {
+    fail("{}: {}", path_to_utf8(file), error.what());
+  }
+}
+
+std::optional<Asset> read_inline(std::string_view text, bool is_model) {
+  if (is_model)
+    return text.starts_with(kInlineModel) ? std::optional(model_asset(from_data_uri(text))) : std::nullopt;
   if (text.starts_with(kInlineMesh))
     return checked_asset(read_obj(LineReader("its OBJ text", text.substr(kInlineMesh.size()))));
   if (text.starts_with(kInlineHeights))
@@ -73,8 +91,28 @@ void set_asset(Settings& settings, std::string_view obstacle, FunctionRef<Asset(
 
 std::string inline_file(const Value& file, const Asset& asset) {
   if (file.text() != name_from_memory(asset)) return {};
+  if (asset.model) return inline_model(*asset.model);
   return asset.mesh ? fmt::format("{}\n{}", kInlineMesh, obj_text(*asset.mesh))
                     : fmt::format("{}\n{}", kInlineHeights, grid_text(*asset.heights));
+}
+
+std::string inline_model(const ModelAsset& model) {
+  return to_data_uri(model.source().starts_with("glTF") ? "model/gltf-binary" : "model/gltf+json", model.source());
+}
+
+Asset model_asset(std::string gltf, const std::optional<fs::path>& folder) {
+  // A model that any scene still holds isn't read or baked again, so that a rollback stays quick.
+  static std::mutex mutex;
+  static std::vector<std::weak_ptr<const ModelAsset>> held;
+  std::unique_lock lock(mutex);
+  std::erase_if(held, [](const auto& model) { return model.expired(); });
+  for (const auto& each : held)
+    if (const auto model = each.lock(); model && model->source() == gltf) return {nullptr, nullptr, {}, model};
+  lock.unlock();
+  const std::shared_ptr<const ModelAsset> model = read_gltf_model(std::move(gltf), folder);
+  lock.lock();
+  held.push_back(model);
+  return {nullptr, nullptr, {}, model};
 }
 
 Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> triangles) {
@@ -122,15 +160,17 @@ void AssetLoader::set(Settings& settings, const Key& key, const Value& value,
     return;
   }
   const Value name = checked_value(parameter, key.path(), value);
+  const bool is_model = key.section == Section::kSpecies;
+  ByName<Asset>& loaded = is_model ? models_ : shapes_;
   std::string stored;
   try {
-    if (const std::optional<Asset> asset = read_inline(name.text()))
+    if (const std::optional<Asset> asset = read_inline(name.text(), is_model))
       return settings.set(key, name_from_memory(*asset), origin, *asset);
     const fs::path file = locate(folder_, name.text());
     stored = path_to_utf8(file);
-    if (!loaded_.contains(stored))
-      loaded_.emplace(stored, within_memory(stored, [&] { return read_asset(file); }));
-    settings.set(key, stored, origin, loaded_[stored]);
+    if (!loaded.contains(stored))
+      loaded.emplace(stored, within_memory(stored, [&] { return is_model ? read_model_asset(file) : read_asset(file); }));
+    settings.set(key, stored, origin, loaded[stored]);
   } catch (const Error& error) {
     rethrow(error, key.path() + ": ", {ErrorCode::kBadFile, key.path(), stored});
   }

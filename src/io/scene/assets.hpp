@@ -1,7 +1,8 @@
-// The meshes and terrains that a scene names.
+// The meshes, terrains and models that a scene names.
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,12 @@ void set_asset(Settings& settings, std::string_view obstacle, FunctionRef<Asset(
 
 /// For such a shape, a `file` that holds its text in place of a path. For any other, nothing.
 std::string inline_file(const Value& file, const Asset& asset);
+
+/// A `look.model` that holds the model in place of a path.
+std::string inline_model(const ModelAsset& model);
+
+/// Reads a glTF or GLB. Without a folder, it must need no other file.
+Asset model_asset(std::string gltf, const std::optional<std::filesystem::path>& folder = {});
 
 /// From x, y and z for each vertex, and three indices for each triangle.
 Mesh mesh_of(std::span<const float> vertices, std::span<const std::uint32_t> triangles);
@@ -36,7 +43,7 @@ class AssetLoader {
 
  private:
   std::filesystem::path folder_;
-  ByName<Asset> loaded_;
+  ByName<Asset> shapes_, models_;
 };
 
 /// A stored path, as a scene file in `folder` should name it.

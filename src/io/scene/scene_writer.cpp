@@ -48,11 +48,12 @@ std::vector<Line> lines_of(Section section, const Item& item, std::string_view s
     Value value = item.keys.find(within)->second.value;
     const std::string_view key = Nesting(within).rest;
     if (parameter->type == KeyType::kFile) {
-      if (const std::string text = inline_file(value, item.asset); !text.empty()) {
+      const std::string text = inline_file(value, item.asset);
+      if (!text.empty() && !item.asset.model) {
         lines.push_back({std::string(key), false, fmt::format("'''{}'''", text)});
         continue;
       }
-      value = path_from_folder(value.text(), folder);
+      value = !text.empty() ? text : path_from_folder(value.text(), folder);
     }
     const std::size_t dot = key.rfind('.');
     if (dot == std::string_view::npos) {

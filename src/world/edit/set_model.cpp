@@ -7,6 +7,7 @@
 #include "world/behavior/timers.hpp"
 #include "world/edit/boid_storage.hpp"
 #include "world/edit/migrate_boids.hpp"
+#include "world/pose/clips.hpp"
 #include "world/pose/orientation.hpp"
 #include "world/state/columns.hpp"
 
@@ -22,6 +23,7 @@ void keep_columns(WorldState& world, std::span<const std::uint32_t> species) {
       flock.keep(kNearestHint);
     if (world.has_poses) keep_orientations(flock);
     if (world.has_animation) flock.keep(kAnimation);
+    keep_mixers(flock, own, world.has_animation);
   }
 }
 
@@ -64,6 +66,13 @@ void migrate_boids(Engine& engine, std::span<const Species> old_species,
   // A boid whose spot has gone needs another footing.
   for (const Species& species : world.model.species)
     if (perches_differ && !migrated[species.index]) migrate_states(world, species.index, species);
+
+  for (const Species& old : old_species) {
+    const Species* species = find_named(world.model.species, old.name);
+    if (!species || !species->mixes_clips() || has_same_clips(old, *species)) continue;
+    Flock& flock = world.boids.write_in_place()[species->index];
+    reset_clips(world, *species, flock, {0, flock.size()});
+  }
 
   engine.pending.add_riders(world, riders);
   // A boid that has lost its state may be stopped by other solids now.

@@ -1,6 +1,7 @@
 #include "world/pose/poses.hpp"
 
 #include "ground/ground.hpp"
+#include "world/pose/clips.hpp"
 #include "world/pose/orientation.hpp"
 #include "world/pose/pose_kernel.hpp"
 #include "world/step/lod.hpp"
@@ -57,8 +58,10 @@ void update_species_poses(WorldState& world, const Species& species) {
       flock,           {roles.data(), species.roles().size()}, static_cast<float>(world.model.dt),
       species.lands(), {grades.x, nullptr, grades.z},          facing};
   world.runner.for_ranges(flock.size(), 4096, [&](Range part) {
-    for_each_awake_run(flock, part,
-                       [&](Range slots) { update_pose_range(world.simd, job, slots); });
+    for_each_awake_run(flock, part, [&](Range slots) {
+      update_pose_range(world.simd, job, slots);
+      update_clips(world, species, flock, slots);
+    });
   });
 }
 
@@ -71,6 +74,7 @@ void reset_pose(WorldState& world, BoidLocation boid) {
   record.last_position = flock.get(kPosition, boid.slot).at;
   record.bank = 0;
   reset_animation(flock, boid.slot);
+  reset_clips(world, world.model.species[boid.species], flock, {boid.slot, boid.slot + 1});
 }
 
 void freeze_pose(Flock& flock, std::uint32_t slot) {
@@ -79,6 +83,7 @@ void freeze_pose(Flock& flock, std::uint32_t slot) {
   record.last_rotation = record.rotation;
   record.last_position = flock.get(kPosition, slot).at;
   record.cycles = record.effort_change = 0;
+  for (const Column column : {kClipChange, kLiftChange}) flock.set(column, slot, {});
 }
 
 void extrapolate_birth(WorldState& world, std::uint32_t species) {
@@ -105,9 +110,12 @@ void start_poses(WorldState& world) {
 void start_animation(WorldState& world) {
   if (world.has_animation) return;
   start_poses(world);
-  for (Flock& flock : world.boids.write_in_place()) {
+  for (const Species& species : world.model.species) {
+    Flock& flock = world.boids.write_in_place()[species.index];
     flock.keep(kAnimation);
     for (std::uint32_t slot = 0; slot < flock.size(); ++slot) reset_animation(flock, slot);
+    keep_mixers(flock, species, true);
+    reset_clips(world, species, flock, {0, flock.size()});
   }
   world.has_animation = true;
 }

@@ -71,6 +71,7 @@ ReadJob read_job_of(const WorldState& world, const Buffers& buffers, const LifeB
           .motion = target_of(buffers.motion, 8, "motion"),
           .states = target_of(life.states, 1, "states"),
           .animation = target_of(life.animation, 4, "animation"),
+          .clips = target_of(life.clips, 8, "clips"),
           .layout = buffers.layout,
           .scale = buffers.scale,
           .convention = buffers.convention,
@@ -107,9 +108,11 @@ void read_species(const WorldState& world, const ReadJob& job, std::uint32_t spe
   }
   std::partial_sum(first_rows.data(), first_rows.data() + tasks, first_rows.data());
 
+  const Species& own = world.model.species[species];
+  const PlayedClip* only_clip = own.has_model() && !own.mixes_clips() ? own.in_air.loops.data() : nullptr;
   std::mutex adding;
   world.runner.for_each(tasks, [&](std::size_t i) {
-    const ReadResult result = kernels.fill(job, {flock, species, slots_of(i), first_rows[i]});
+    const ReadResult result = kernels.fill(job, {flock, species, slots_of(i), first_rows[i], only_clip});
     const std::scoped_lock lock(adding);
     total.count += result.count;
     total.box.add(result.box);
@@ -134,7 +137,7 @@ std::size_t read_buffers(Engine& engine, const Buffers& buffers, const LifeBuffe
   }
   // Pending edits change only where boids are, and how they are drawn.
   if (job.needs_positions() || job.needs_rotations() || !job.frustum.empty()) engine.settled();
-  if (job.animation) start_animation(engine.settled());
+  if (job.animation || job.clips) start_animation(engine.settled());
   const std::size_t flocks = world.boids.read().size();
   if (!buffers.any_order && job.frustum.empty()) job.rows = &world.boids.rows(only.has_value());
   ReadResult total;

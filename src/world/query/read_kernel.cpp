@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "animation/clip_mixer.hpp"
 #include "world/pose/orientation.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -53,6 +54,7 @@ class Reader {
       : job_(job),
         flock_(part.flock),
         species_(part.species),
+        only_clip_(part.only_clip),
         next_row_(part.first_row),
         needs_poses_(job.needs_poses()),
         converts_(job.convention.z_up || job.convention.left_handed || is_laid_flat()),
@@ -110,6 +112,7 @@ class Reader {
     prefetch(job_.rotations, packet, count, 1);
     prefetch(job_.motion, packet, count, 1);
     prefetch(job_.animation, packet, count, 1);
+    prefetch(job_.clips, packet, count, 1);
   }
 
   VOLERY_INLINE void find_records(ReadPacket& packet) const {
@@ -142,6 +145,7 @@ class Reader {
     if (job_.velocities)
       put_vectors(job_.velocities, packet, in_host(load_xyz(flock_.axes(kVelocity), packet.first)));
     if (job_.animation) put_animation(packet);
+    if (job_.clips) put_clips(packet);
     if (!job_.needs_positions() && !job_.rotations) return;
 
     Vectors<3> position = load_xyz(flock_.axes(kPosition), packet.first), travel = zeros<3>();
@@ -280,12 +284,40 @@ class Reader {
   }
 
   /// Each boid's own number also sets its phase apart from the others'.
+  static VOLERY_INLINE Floats own_phase(const Quads& animation, Words drawn) {
+    return animation[0] + as_floats(And(drawn, broadcast_word(0xff))) * broadcast(1.F / 256);
+  }
+
+  /// Wraps a track's progress, and adds the index in the lowest byte of `cue`.
+  static VOLERY_INLINE Floats with_clip(Floats progress, Words cue) {
+    return Min(progress - Floor(progress), broadcast(kClipEnd)) + as_floats(And(cue, broadcast_word(0xff)));
+  }
+
+  VOLERY_INLINE void put_clips(const ReadPacket& packet) const {
+    Quads mix = zeros<4>(), change = zeros<4>();
+    Words cue = broadcast_word(0);
+    if (flock_.keeps(kClipCue)) {
+      cue = load(flock_.words(kClipCue), packet.first);
+      mix = quads_of(load_xyz(flock_.axes(kClipMix), packet.first), load(flock_.array(kLift), packet.first));
+      change = quads_of(load_xyz(flock_.axes(kClipChange), packet.first), load(flock_.array(kLiftChange), packet.first));
+    } else if (only_clip_) {
+      const Quads animation = load_quads(packet.records.data(), kAnimation);
+      const Words drawn = random_word(job_.look_key, load(flock_.ids(), packet.first));
+      cue = broadcast_word(only_clip_->index);
+      mix[0] = own_phase(animation, drawn) + broadcast(only_clip_->phase_offset);
+      change[0] = animation[2];
+    }
+    mix = mix - change * broadcast(1 - job_.part);
+    mix[0] = with_clip(mix[0], cue);
+    mix[1] = with_clip(mix[1], ShiftRight<8>(cue));
+    put<8>(job_.clips, packet, {QuadsByLane(mix), QuadsByLane(change)});
+  }
+
   VOLERY_INLINE void put_animation(const ReadPacket& packet) const {
     const Quads animation = load_quads(packet.records.data(), kAnimation);
     const Words drawn = random_word(job_.look_key, load(flock_.ids(), packet.first));
     const Floats share = broadcast(1 - job_.part);
-    const Floats offset = as_floats(And(drawn, broadcast_word(0xff))) * broadcast(1.F / 256);
-    const Floats cycles = animation[0] + offset - animation[2] * share;
+    const Floats cycles = own_phase(animation, drawn) - animation[2] * share;
     const Floats phase = cycles - Floor(cycles);
     const std::uint32_t* states = flock_.words(kState);
     put<4>(job_.animation, packet,
@@ -342,6 +374,7 @@ class Reader {
   const ReadJob& job_;
   const Flock& flock_;
   const std::uint32_t species_;
+  const PlayedClip* const only_clip_;
   std::uint32_t next_row_;
   const bool needs_poses_, converts_;
   const Vectors<3> half_turn_;

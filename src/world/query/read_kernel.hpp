@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <span>
 
+#include "animation/playlist.hpp"
 #include "scene/bounds.hpp"
 #include "volery/buffers.hpp"
 #include "world/state/rows.hpp"
@@ -25,7 +26,7 @@ struct ReadTarget {
 
 /// A read whose arguments have been checked.
 struct ReadJob {
-  ReadTarget ids, species, positions, velocities, rotations, matrices, motion, states, animation;
+  ReadTarget ids, species, positions, velocities, rotations, matrices, motion, states, animation, clips;
   MatrixLayout layout;
   float scale;
   Convention convention;
@@ -43,7 +44,7 @@ struct ReadJob {
   bool needs_rotations() const { return rotations || matrices || motion; }
   bool needs_positions() const { return positions || matrices || motion || wants_box; }
   bool needs_travels() const { return motion || (needs_positions() && part < 1); }
-  bool needs_poses() const { return needs_rotations() || needs_travels() || animation; }
+  bool needs_poses() const { return needs_rotations() || needs_travels() || animation || clips; }
 };
 
 /// Consecutive boids of one species.
@@ -52,6 +53,7 @@ struct ReadPart {
   std::uint32_t species;
   Range slots;
   std::uint32_t first_row;  ///< Where its first boid goes, unless they are in id order.
+  const PlayedClip* only_clip;  ///< What all boids loop, if the species has a model but no mixers.
 };
 
 struct ReadResult {

@@ -6,9 +6,9 @@
 
 namespace volery {
 
-/// Whether it has states, a gait or a level of detail, which only the CPU runs.
+/// Whether it has states, a gait, a level of detail or clips to mix, which only the CPU runs.
 inline bool has_behavior_columns(const Species& species) {
-  return !species.states.empty() || species.lands() || species.has_lod();
+  return !species.states.empty() || species.lands() || species.has_lod() || species.mixes_clips();
 }
 
 /// Keeps the columns that its states, triggers, gaits and level of detail need, and drops those

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-# Gives a flock's materials what interpolation.gdshaderinc needs.
+# Gives a flock's materials what interpolation.gdshaderinc and clips.gdshaderinc need.
 
 const BYTES_PER_BOID := 32
 const TEXELS_PER_BOID := 2
@@ -9,12 +9,19 @@ const BOIDS_PER_ROW := 1024
 # For the id of each material that interpolates, the number of flocks that it draws.
 static var _users := {}
 
-# The engine writes this.
+# The engine writes these two.
 var motion := PackedByteArray()
+var clips := PackedByteArray()
+# The vertex animation texture of the flock's model, if it has one.
+var poses: Texture2D:
+	set(value):
+		poses = value
+		_is_bound = false
 # Whether any material is a ShaderMaterial, which may go by INSTANCE_ID.
 var has_shaders := false
 
-var _texture := ImageTexture.new()
+var _motion_texture := ImageTexture.new()
+var _clip_texture := ImageTexture.new()
 var _signature := []
 var _all_interpolate := false
 var _ids := PackedInt64Array()
@@ -66,26 +73,37 @@ func is_usable() -> bool:
 
 
 # What is set through the server isn't saved with a user's material.
-func upload() -> void:
-	var boids := roundi(motion.size() / float(BYTES_PER_BOID))
-	var size := Vector2i(
-		TEXELS_PER_BOID * mini(boids, BOIDS_PER_ROW), ceili(boids / float(BOIDS_PER_ROW))
-	)
-	var image := Image.create_from_data(size.x, size.y, false, Image.FORMAT_RGBAF, motion)
-	if Vector2i(_texture.get_size()) == size:
-		_texture.update(image)
-	else:
-		_texture.set_image(image)
-	if not _is_bound:
-		_is_bound = true
-		for rid in _rids:
-			RenderingServer.material_set_param(rid, &"step_motion", _texture.get_rid())
+func upload(has_motion: bool) -> void:
+	if has_motion:
+		_fill(_motion_texture, motion)
+	if poses:
+		_fill(_clip_texture, clips)
+	if _is_bound:
+		return
+	_is_bound = true
+	for rid in _rids:
+		RenderingServer.material_set_param(rid, &"step_motion", _motion_texture.get_rid())
+		if poses:
+			RenderingServer.material_set_param(rid, &"step_clips", _clip_texture.get_rid())
+			RenderingServer.material_set_param(rid, &"baked_poses", poses.get_rid())
 
 
 # `share` is how much of the step's motion is taken back, from 0 to 1.
 func rewind(share: float) -> void:
 	for rid in _rids:
 		RenderingServer.material_set_param(rid, &"step_rewind", share)
+
+
+static func _fill(texture: ImageTexture, bytes: PackedByteArray) -> void:
+	var boids := roundi(bytes.size() / float(BYTES_PER_BOID))
+	var size := Vector2i(
+		TEXELS_PER_BOID * mini(boids, BOIDS_PER_ROW), ceili(boids / float(BOIDS_PER_ROW))
+	)
+	var image := Image.create_from_data(size.x, size.y, false, Image.FORMAT_RGBAF, bytes)
+	if Vector2i(texture.get_size()) == size:
+		texture.update(image)
+	else:
+		texture.set_image(image)
 
 
 static func _interpolates(material: Material) -> bool:

@@ -35,6 +35,16 @@ enum Culling {
 	NEVER,  ## For a camera that isn't a node.
 }
 
+#region flat
+## Whether a texture or sprite turns with its boid, or stays upright and flips to face left.
+enum Facing {
+	AUTO,  ## Sprite frames stay upright, and a texture turns.
+	TURN,
+	UPRIGHT,
+}
+
+#endregion
+const Model := preload("../core/model_3d.gd")
 const Painter := preload("../core/painter_3d.gd")
 
 # In the order of the engine's events.
@@ -56,6 +66,38 @@ const _SECTIONS := {
 		species = value
 		_table.touch()
 
+#region spatial
+## An animated model, such as an imported glTF. It keeps its materials, is scaled to
+## [member VolerySpecies.look_size], and plays [member VolerySpecies.look_clip]. It takes the place
+## of [member mesh].
+@export var model_scene: PackedScene:
+	set(value):
+		model_scene = value
+		_set_model(value)
+
+## Boids farther from every camera than this many times their size take a simpler mesh of
+## [member model_scene]. With 0, none do.
+@export_range(0, 200, 1, "or_greater") var far_mesh_distance := 25.0:
+	set(value):
+		far_mesh_distance = value
+		_table.touch()
+
+#endregion
+#region flat
+## Animated sprites that face +X. A state plays the animation of its own name, or else its
+## [member VoleryState.look_clip]. They take the place of [member texture].
+@export var sprite_frames: SpriteFrames:
+	set(value):
+		sprite_frames = value
+		_set_model(value)
+
+## Whether a texture or sprite turns with its boid.
+@export var facing := Facing.AUTO:
+	set(value):
+		facing = value
+		_table.touch()
+
+#endregion
 ## A boid's model, which faces +Z. Without one, the species'
 ## [member VolerySpecies.look_shape] is drawn.
 @export var mesh: Mesh:
@@ -101,6 +143,7 @@ var _view := MultiMeshInstance3D.new()
 var _painter := Painter.new(_view)
 var _default_species := VolerySpecies.new()
 var _own_world: VoleryWorld3D
+var _model: Model
 var _outfit := []
 var _outfit_warning := ""
 
@@ -260,7 +303,16 @@ func _kind() -> VolerySpecies:
 
 func _described(context: Dictionary, path: String, faults: PackedStringArray) -> Dictionary:
 	_kind()._table.defaults = {"look.shape": Space.SHAPE}
-	return _kind()._described(context, path, faults).merged(super(context, path, faults), true)
+	var own := _kind()._described(context, path, faults).merged(super(context, path, faults), true)
+	var of_model := _model.keys_for(own, faults) if _model else {}
+	for key: String in of_model:
+		context["%s.%s" % [path, key]] = of_model[key]
+	return own.merged(of_model, true)
+
+
+func _set_model(source: Resource) -> void:
+	_model = Model.of(source) if source else null
+	_table.touch()
 
 
 func _placed(place: Transform3D) -> Dictionary:
@@ -305,22 +357,23 @@ func _dress(species_name: String) -> void:
 	_view.visible = species_name != "" and (preview or not Engine.is_editor_hint())
 	if not species_name:
 		return
-	var kind := _kind()
-	var outfit := [
-		mesh,
-		mesh_scale,
-		motion,
-		boid_material,
-		_unit,
-		kind.states.size(),
-		"look.color" in kind.keys
-	]
-	outfit += [
-		kind.look_shape, kind.look_size, kind.look_color, kind.look_color_by, kind.body_radius
-	]
-	if outfit != _outfit or Engine.is_editor_hint():
+	var engine := get_world()._simulation.engine()
+	var model_id: Variant = engine.model_id(species_name)
+	if model_id == null:
+		push_error(engine.error())
+	var looks: Array = engine.looks(species_name)
+	var outfit := [mesh, mesh_scale, motion, boid_material, _unit, looks, model_id]
+	outfit += [_model, _model.revision] if _model else []
+	#region spatial
+	_painter.far_mesh_distance = far_mesh_distance
+	#endregion
+	#region flat
+	outfit.append(facing)
+	#endregion
+	if outfit != _outfit or (Engine.is_editor_hint() and not model_id):
 		_outfit = outfit
-		_outfit_warning = _painter.dress(self, kind, _unit)
+		_painter.set_looks(looks)
+		_outfit_warning = _painter.dress(self, engine.model(species_name) if model_id else {})
 	_place_view()
 
 

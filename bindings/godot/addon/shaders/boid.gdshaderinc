@@ -5,6 +5,14 @@ uniform vec4 colors[8] : source_color;
 uniform int color_count = 1;
 uniform int color_by : hint_enum("Species", "Boid", "Heading", "Speed", "State") = 0;
 uniform int state_count = 1;
+// Eight colors for each state, and its count of them and its color_by. A state whose count is 0 takes
+// those of its species.
+uniform vec4 state_colors[256] : source_color;
+uniform vec2 state_colorings[32];
+
+int state_of(vec4 boid) {
+	return int(boid.z + 0.5);
+}
 
 // From 0 with its wings spread to 1 at rest.
 float folded(vec4 boid) {
@@ -44,21 +52,27 @@ vec3 on_wheel(float turns) {
 	return 0.6 + 0.4 * cos(TAU * (turns + vec3(0.0, 0.67, 0.33)));
 }
 
-vec3 on_gradient(float place) {
-	if (color_count < 2) {
-		return mix(colors[0].rgb * 0.5, mix(colors[0].rgb, vec3(1.0), 0.35), place);
+vec3 color_stop(int state, int stop) {
+	return state_colorings[state].x > 0.0 ? state_colors[8 * state + stop].rgb : colors[stop].rgb;
+}
+
+vec3 on_gradient(int state, int count, float place) {
+	if (count < 2) {
+		return mix(color_stop(state, 0) * 0.5, mix(color_stop(state, 0), vec3(1.0), 0.35), place);
 	}
-	float at = clamp(place, 0.0, 0.999) * float(color_count - 1);
-	return mix(colors[int(at)].rgb, colors[int(at) + 1].rgb, fract(at));
+	float at = clamp(place, 0.0, 0.999) * float(count - 1);
+	return mix(color_stop(state, int(at)), color_stop(state, int(at) + 1), fract(at));
 }
 
 // A shader isn't told the speed, so the effort stands for it.
 vec3 color_of(vec4 boid, vec2 heading) {
-	if (color_by == 2) {
+	int state = state_of(boid);
+	ivec2 coloring = state_colorings[state].x > 0.0 ? ivec2(state_colorings[state]) : ivec2(color_count, color_by);
+	if (coloring.y == 2) {
 		return on_wheel(atan(heading.y, heading.x) / TAU);
 	}
-	if (color_by == 4) {
-		return color_count == state_count ? colors[int(boid.z + 0.5)].rgb : on_wheel(boid.z / float(state_count));
+	if (coloring.y == 4) {
+		return coloring.x == state_count ? color_stop(state, state) : on_wheel(boid.z / float(state_count));
 	}
-	return color_by == 0 ? colors[0].rgb : on_gradient(color_by == 1 ? boid.w : boid.y);
+	return coloring.y == 0 ? color_stop(state, 0) : on_gradient(state, coloring.x, coloring.y == 1 ? boid.w : boid.y);
 }

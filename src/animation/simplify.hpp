@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "volery/baked_model.hpp"
+
+namespace volery {
+
+/// Returns fewer triangles on the same vertices, whose surface strays by at most 2% of the model's
+/// length. Since no vertex moves, they play the same baked poses.
+std::vector<std::uint32_t> simplified(std::span<const ModelVertex> vertices,
+                                      std::span<const std::uint32_t> indices);
+
+}  // namespace volery
