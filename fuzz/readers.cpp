@@ -152,7 +152,8 @@ void fuzz_heights(std::string_view input) {
 
 /// A glTF is read as a boid's model from memory, which reads all of it and opens no other file.
 void fuzz_gltf(std::string_view input) {
-  Scene scene = Scene::from_text("world.size = [9, 9, 9]\nspecies.a = { count = 2, states = { f = {}, w.gait = 'walk' } }");
+  Scene scene = Scene::from_text(
+      "world.size = [9, 9, 9]\nspecies.a = { count = 2, states = { f = {}, w.gait = 'walk' } }");
   scene.set("species.a.look.model", to_data_uri("model/gltf+json", input));
   World world(scene, one_thread());
   scene.model("a");

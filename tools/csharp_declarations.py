@@ -25,7 +25,9 @@ FIXED_ARRAYS = {("float", 3): "Vector", ("float", 4): "Rotation"}
 HANDLES = {f"volery_{n}": f"{n.capitalize()}Handle" for n in ("model", "scene", "world")}
 # These are public types, which are written by hand. They stay valid as the header grows, since
 # each either never changes or is passed with its size.
-PUBLIC_STRUCTS = {f"volery_{n}" for n in ("bin", "boid", "edit", "hit", "measures", "model_vertex", "neighbor")}
+PUBLIC_STRUCTS = {
+    f"volery_{n}" for n in ("bin", "boid", "edit", "hit", "measures", "model_vertex", "neighbor")
+}
 STRING = "[MarshalAs(UnmanagedType.LPUTF8Str)]"
 
 TEMPLATE = """\

@@ -230,7 +230,8 @@ void bench_drawing(BenchFlags flags) {
   print_note(fmt::format("{}; {}", describe(flags.options, "cpu"),
                          flags.real_time ? counted(flags.turns, "second")
                                          : "the best of " + counted(flags.turns, "turn")));
-  if (!flags.models.empty()) return print_data(models_table(flags.models, flags.options, flags.turns));
+  if (!flags.models.empty())
+    return print_data(models_table(flags.models, flags.options, flags.turns));
   if (flags.scenes)
     return print_data(scenes_table(flags.names, flags.options, *flags.neighbors, flags.turns));
   if (flags.names.empty() && flags.real_time) flags.names = {std::string(kBaseline)};
@@ -248,7 +249,8 @@ void bench_drawing(BenchFlags flags) {
 
 void bench(const BenchFlags& flags) {
   catch_interrupts();
-  if (flags.frames || flags.scenes || flags.real_time || !flags.models.empty()) return bench_drawing(flags);
+  if (flags.frames || flags.scenes || flags.real_time || !flags.models.empty())
+    return bench_drawing(flags);
   std::vector<Entry> entries = chosen_entries(flags);
   print_note(fmt::format("{}, {:g} neighbors, {}; the best of {} of {} steps",
                          counted(flags.boids, "boid"), *flags.neighbors,
@@ -308,10 +310,11 @@ void add_bench(CLI::App& app) {
                                       "Time built-in scenes as they ship, with their poses")
                             ->excludes(phases, frames);
   CLI::Option* real_time = command
-      .add_flag("--real-time", flags->real_time,
-                "Run by the clock, with the steps in the background")
-      ->excludes(phases, frames, scenes);
-  command.add_option("--models", flags->models, "Time a scene file with its models and without them")
+                               .add_flag("--real-time", flags->real_time,
+                                         "Run by the clock, with the steps in the background")
+                               ->excludes(phases, frames, scenes);
+  command
+      .add_option("--models", flags->models, "Time a scene file with its models and without them")
       ->type_name("SCENE")
       ->excludes(phases, frames, scenes, real_time);
   add_compute_flags(command, flags->options, flags->device);

@@ -241,9 +241,10 @@ std::string models_table(const std::string& file, const Options& options, std::u
     play_frames(world, nullptr, InstanceBuffers::kForModel, dt, kTimedFrames, with);
     play_frames(plain, nullptr, InstanceBuffers::kForVertexShader, dt, kTimedFrames, without);
   }
-  return fmt::format("{:>10}{:>10}{:>12}{:>10}{:>10}\n{:>10}{:>10.1f}{:>12.1f}{:>10.1f}{:>10.3f}\n", "boids", "bake-ms",
-                     "without-ns", "with-ns", "ratio", settled.count(), 1e3 * baking, 1e9 * without.whole.mean(),
-                     1e9 * with.whole.mean(), with.whole.mean() / without.whole.mean());
+  return fmt::format("{:>10}{:>10}{:>12}{:>10}{:>10}\n{:>10}{:>10.1f}{:>12.1f}{:>10.1f}{:>10.3f}\n",
+                     "boids", "bake-ms", "without-ns", "with-ns", "ratio", settled.count(),
+                     1e3 * baking, 1e9 * without.whole.mean(), 1e9 * with.whole.mean(),
+                     with.whole.mean() / without.whole.mean());
 }
 
 std::string scenes_table(std::vector<std::string> names, const Options& options, double neighbors,

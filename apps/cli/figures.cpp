@@ -11,9 +11,10 @@ namespace {
 /// `index`, from 0 to 1, picks its phase and its color among the species' own.
 Figure figure_of(const draw::SpeciesLook& look, const draw::BodyMesh& mesh, float index,
                  bool flat) {
-  const glm::vec3 own = look.color_by == draw::ColorBy::kSpecies || look.color_by == draw::ColorBy::kState
-                            ? look.colors.front()
-                            : draw::gradient(look.colors, index);
+  const glm::vec3 own =
+      look.color_by == draw::ColorBy::kSpecies || look.color_by == draw::ColorBy::kState
+          ? look.colors.front()
+          : draw::gradient(look.colors, index);
   Figure figure{{}, mesh.corners, mesh.beats ? look.beat : 0.0F, index, mesh.walks, look.lands};
   const Vec3f lift{0, look.lands && !flat ? mesh.legs * look.size - look.radius : 0, 0};
   for (const draw::BodyMesh::Vertex& vertex : mesh.vertices) {
@@ -44,7 +45,8 @@ Figures figures_of(const Scene& scene, bool flat) {
         variants[i] = figure_of(look, mesh, (static_cast<float>(i) + 0.5F) / kFiguresPerLook, flat);
         variants[i].species = species;
       }
-      const auto known = std::search(figures.all.begin(), figures.all.end(), variants.begin(), variants.end());
+      const auto known =
+          std::search(figures.all.begin(), figures.all.end(), variants.begin(), variants.end());
       firsts.push_back(static_cast<std::uint32_t>(known - figures.all.begin()));
       if (known == figures.all.end()) figures.all.insert(known, variants.begin(), variants.end());
     }

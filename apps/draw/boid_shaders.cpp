@@ -36,12 +36,17 @@ vec4 rotation_now() {
 
 }  // namespace
 
-std::string interpolating(const std::string& source) { return in_air((kInterpolation + source).c_str()); }
+std::string interpolating(const std::string& source) {
+  return in_air((kInterpolation + source).c_str());
+}
 
-std::string instanced(const char* source) { return interpolating(std::string(kBodyInstance) + source); }
+std::string instanced(const char* source) {
+  return interpolating(std::string(kBodyInstance) + source);
+}
 
 void attach_instances(VertexArray& array, const Buffer& instances) {
-  array.attach(instances, {{3}, {4}, {4}, {4}, kFourBytes, kFourBytes, kFourBytes, kFourBytes}, true);
+  array.attach(instances, {{3}, {4}, {4}, {4}, kFourBytes, kFourBytes, kFourBytes, kFourBytes},
+               true);
 }
 
 void use_interpolating(const Program& program, const Studio& studio) {

@@ -13,7 +13,8 @@ vec3 DrawnBoid::facing_at(float part) const {
   return turned(rotation, turned({back.x, back.y, back.z, back.w}, {0, 0, 1}));
 }
 
-void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids, std::vector<ClipMix>* clips) {
+void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids,
+                      std::vector<ClipMix>* clips) {
   // With the spare entry, even an empty world is asked for poses, and so starts to keep them.
   boids.resize(world.count() + 1);
   if (clips) clips->resize(boids.size());
@@ -27,7 +28,8 @@ void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& bo
                            .rotations = {first.rotation.data(), kStride},
                            .motion = {first.travel.data(), kStride},
                            .any_order = !in_id_order},
-                          {.animation = {&first.gesture.phase, kStride}, .clips = {clips ? clips->front().data() : nullptr}}));
+                          {.animation = {&first.gesture.phase, kStride},
+                           .clips = {clips ? clips->front().data() : nullptr}}));
 }
 
 }  // namespace volery::draw

@@ -28,8 +28,9 @@ struct DrawnBoid {
 /// An entry of `LifeBuffers::clips`.
 using ClipMix = std::array<float, 8>;
 
-/// Reads all boids, and their clips unless that is null. The vectors keep their memory from one read
-/// to the next.
-void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids, std::vector<ClipMix>* clips);
+/// Reads all boids, and their clips unless that is null. The vectors keep their memory from one
+/// read to the next.
+void read_drawn_boids(World& world, bool in_id_order, std::vector<DrawnBoid>& boids,
+                      std::vector<ClipMix>* clips);
 
 }  // namespace volery::draw

@@ -4,7 +4,7 @@ namespace volery::draw {
 namespace {
 
 constexpr float kSmallestBody = 3;  // pixels
-/// At this many pixels, the error of a far mesh is under one.
+/// At this many pixels, a far mesh is off by about half of one.
 constexpr float kLargestFarModel = 40;
 
 /// The view is widened by this factor, which is enough for a turn of 2 degrees or a tenth of zoom.
@@ -34,7 +34,8 @@ Bytes limbs_of(const Gesture& gesture, const BodyMesh& mesh) {
 /// A point is too small for a change of color within one step to show.
 std::array<Bytes, 2> colors_in_step(const DrawnBoid& boid, const SpeciesLook& look, bool is_point,
                                     bool is_newborn) {
-  const Bytes last = to_bytes(vec4(look.color_of(boid, 1) * (is_point ? look.model_color : vec3(1)), 1));
+  const Bytes last =
+      to_bytes(vec4(look.color_of(boid, 1) * (is_point ? look.model_color : vec3(1)), 1));
   const bool changes = !is_point && look.color_by == ColorBy::kHeading;
   Bytes first = changes ? to_bytes(vec4(look.color_of(boid, 0), 1)) : last;
   if (is_newborn) first.a = 0;
@@ -54,7 +55,8 @@ BodyInstance body_of(const DrawnBoid& boid, const BodyMesh& mesh, std::array<Byt
 std::size_t FlockBatch::triangles() const {
   if (!look->model) return mesh->corners.size() / 3;
   std::size_t corners = 0;
-  for (const ModelPart& part : look->model->parts) corners += (is_far ? part.far_indices : part.indices).size();
+  for (const ModelPart& part : look->model->parts)
+    corners += (is_far ? part.far_indices : part.indices).size();
   return corners / 3;
 }
 
@@ -147,7 +149,10 @@ void FlockBatches::keep_to_budget(std::vector<std::size_t>& bodies_in_view) {
     } else {
       const vec4 tint(batch.look->model_color, 1);
       for (const BodyInstance& body : batch.bodies)
-        batch.points.push_back({body.position, body.travel, {Bytes(vec4(body.colors[0]) * tint), Bytes(vec4(body.colors[1]) * tint)}});
+        batch.points.push_back(
+            {body.position,
+             body.travel,
+             {Bytes(vec4(body.colors[0]) * tint), Bytes(vec4(body.colors[1]) * tint)}});
     }
     batch.bodies.clear();
     batch.clips.clear();

@@ -138,7 +138,8 @@ void FlockPainter::paint(const Studio& studio) {
   // What shows through is painted last.
   for (const bool blended : {false, true})
     for (std::size_t i = 0; i < batches.size(); ++i)
-      if (!batches[i].clips.empty()) models_.paint(studio, batches[i], *uploaded_[i]->model, blended);
+      if (!batches[i].clips.empty())
+        models_.paint(studio, batches[i], *uploaded_[i]->model, blended);
 
   use_interpolating(point_program_, studio);
   glDepthMask(GL_FALSE);

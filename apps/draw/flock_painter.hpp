@@ -8,8 +8,8 @@
 
 namespace volery::draw {
 
-/// Paints each boid as an instance of its body or model or, if that would be too small or slow, as a
-/// point. It uploads them once a step, and the vertex shaders interpolate.
+/// Paints each boid as an instance of its body or model or, if that would be too small or slow, as
+/// a point. It uploads them once a step, and the vertex shaders interpolate.
 class FlockPainter {
  public:
   /// A species whose visible bodies total more than `max_triangles` is drawn as points.

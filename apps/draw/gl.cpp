@@ -74,19 +74,22 @@ void Program::set(const char* name, const std::vector<vec3>& values) const {
 
 Texture::Texture(glm::ivec2 size, GLint format, GLenum type, const void* texels) {
   if (const int most = limit(GL_MAX_TEXTURE_SIZE); std::max(size.x, size.y) > most)
-    fail("a texture of {}x{} is too large: this OpenGL driver takes at most {} pixels a side", size.x, size.y, most);
+    fail("a texture of {}x{} is too large: this OpenGL driver takes at most {} pixels a side",
+         size.x, size.y, most);
   glGenTextures(1, &id_);
   bind(1);  // The first unit keeps the backdrop's noise.
   glTexImage2D(GL_TEXTURE_2D, 0, format, size.x, size.y, 0, GL_RGBA, type, texels);
 }
 
-Texture::Texture(glm::ivec2 size, const std::uint8_t* texels) : Texture(size, GL_RGBA8, GL_UNSIGNED_BYTE, texels) {
+Texture::Texture(glm::ivec2 size, const std::uint8_t* texels)
+    : Texture(size, GL_RGBA8, GL_UNSIGNED_BYTE, texels) {
   glGenerateMipmap(GL_TEXTURE_2D);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   glActiveTexture(GL_TEXTURE0);
 }
 
-Texture::Texture(glm::ivec2 size, const float* texels) : Texture(size, GL_RGBA32F, GL_FLOAT, texels) {
+Texture::Texture(glm::ivec2 size, const float* texels)
+    : Texture(size, GL_RGBA32F, GL_FLOAT, texels) {
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
     glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
   glActiveTexture(GL_TEXTURE0);

@@ -48,16 +48,21 @@ vec3 mean_color_of(const BakedModel& model) {
     for (std::size_t i = 0; i < indices.size(); i += 3 * stride) {
       const ModelVertex &a = model.vertices[indices[i]], &b = model.vertices[indices[i + 1]],
                         &c = model.vertices[indices[i + 2]];
-      vec4 color = convertLinearToSRGB(glm::make_vec4(material.color.data()) * glm::make_vec4(a.color.data()));
+      vec4 color = convertLinearToSRGB(glm::make_vec4(material.color.data()) *
+                                       glm::make_vec4(a.color.data()));
       if (material.image >= 0) {
         const ModelImage& image = model.images[material.image];
-        const vec2 uv = glm::make_vec2(a.uv.data()) / 3.0F + glm::make_vec2(b.uv.data()) / 3.0F + glm::make_vec2(c.uv.data()) / 3.0F;
+        const vec2 uv = glm::make_vec2(a.uv.data()) / 3.0F + glm::make_vec2(b.uv.data()) / 3.0F +
+                        glm::make_vec2(c.uv.data()) / 3.0F;
         const glm::uvec2 pixel(min(fract(uv), 0.9999F) * vec2(image.width, image.height));
-        color *= vec4(glm::make_vec4(&image.pixels[4 * (std::size_t{pixel.y} * image.width + pixel.x)])) / 255.0F;
+        color *= vec4(glm::make_vec4(
+                     &image.pixels[4 * (std::size_t{pixel.y} * image.width + pixel.x)])) /
+                 255.0F;
       }
       const vec3 first = to_glm(a.position);
       const float area = length(cross(to_glm(b.position) - first, to_glm(c.position) - first));
-      sum += vec4(vec3(color), 1) * (area * static_cast<float>(stride) * (material.alpha_mode == AlphaMode::kOpaque ? 1 : color.a));
+      sum += vec4(vec3(color), 1) * (area * static_cast<float>(stride) *
+                                     (material.alpha_mode == AlphaMode::kOpaque ? 1 : color.a));
     }
   }
   return sum.a > 0 ? vec3(sum) / sum.a : vec3(1);
@@ -148,7 +153,8 @@ float Look::longest_trail() const {
 }
 
 bool Look::has_models() const {
-  return std::any_of(species.begin(), species.end(), [](const SpeciesLook& look) { return look.model; });
+  return std::any_of(species.begin(), species.end(),
+                     [](const SpeciesLook& look) { return look.model; });
 }
 
 bool Look::dark() const { return dot(gradient(sky, 0.5F), vec3(0.3F, 0.6F, 0.1F)) < 0.6F; }

@@ -35,7 +35,8 @@ struct SpeciesLook {
   float radius = 0, beat = 0;
   bool walks = false;  ///< Whether boids walk in this state.
   bool lands = false;  ///< Whether they land in any state.
-  std::shared_ptr<const BakedModel> model{};  ///< If there is one, it is drawn in place of the body.
+  std::shared_ptr<const BakedModel>
+      model{};          ///< If there is one, it is drawn in place of the body.
   vec3 model_color{1};  ///< The mean of that model's surface, for a boid that is only a point.
 
   /// `part` says how far through the last step, which only matters for a color by heading.

@@ -78,7 +78,8 @@ ModelImage image_for_upload(const BakedModel& model, std::int32_t index, bool ha
   for (std::size_t i = 0; i < image.pixels.size(); i += 4) {
     std::uint8_t* rgba = &image.pixels[i];
     if (!has_alpha) rgba[3] = 255;
-    for (int k = 0; k < 3; ++k) rgba[k] = static_cast<std::uint8_t>((rgba[k] * rgba[3] + 127) / 255);
+    for (int k = 0; k < 3; ++k)
+      rgba[k] = static_cast<std::uint8_t>((rgba[k] * rgba[3] + 127) / 255);
   }
   return image;
 }
@@ -86,8 +87,10 @@ ModelImage image_for_upload(const BakedModel& model, std::int32_t index, bool ha
 void use_material(const Program& program, const ModelMaterial& material, const Texture& image) {
   constexpr std::array kWraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
   image.bind(kImageUnit);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, kWraps[static_cast<std::size_t>(material.wrap[0])]);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, kWraps[static_cast<std::size_t>(material.wrap[1])]);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S,
+                  kWraps[static_cast<std::size_t>(material.wrap[0])]);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T,
+                  kWraps[static_cast<std::size_t>(material.wrap[1])]);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, material.nearest ? GL_NEAREST : GL_LINEAR);
   // What is all but invisible must not hide what is drawn behind it later.
   const std::array cutoffs{-1e30F, material.alpha_cutoff, 0.05F};
@@ -105,7 +108,8 @@ void use_material(const Program& program, const ModelMaterial& material, const T
 
 ModelPainter::UploadedModel::UploadedModel(std::shared_ptr<const BakedModel> model)
     : baked(std::move(model)),
-      poses({BakedModel::kPoseWidth, baked->poses.size() / 4 / BakedModel::kPoseWidth}, baked->poses.data()) {
+      poses({BakedModel::kPoseWidth, baked->poses.size() / 4 / BakedModel::kPoseWidth},
+            baked->poses.data()) {
   vertices.fill(baked->vertices);
   std::vector<std::uint32_t> all;
   for (const ModelPart& part : baked->parts) {
@@ -119,14 +123,16 @@ ModelPainter::UploadedModel::UploadedModel(std::shared_ptr<const BakedModel> mod
   indices.fill(all);
 }
 
-void ModelPainter::upload(const FlockBatch& batch, const Buffer& bodies, std::unique_ptr<Instances>& instances) {
+void ModelPainter::upload(const FlockBatch& batch, const Buffer& bodies,
+                          std::unique_ptr<Instances>& instances) {
   if (!instances || instances->model->baked != batch.look->model) {
     auto made = std::make_unique<Instances>();
     // Filling a buffer of indices binds it to this array, and so not to another batch's.
     made->array.bind();
     std::erase_if(uploaded_, [](const auto& entry) { return entry.second.expired(); });
     std::weak_ptr<const UploadedModel>& known = uploaded_[batch.look->model.get()];
-    known = made->model = known.expired() ? std::make_shared<UploadedModel>(batch.look->model) : known.lock();
+    known = made->model =
+        known.expired() ? std::make_shared<UploadedModel>(batch.look->model) : known.lock();
     attach_instances(made->array, bodies);
     made->array.attach(made->clips, {{4}, {4}}, true);
     made->array.attach(made->model->vertices, {{3}, {3}, {2}, {4}});
@@ -136,7 +142,8 @@ void ModelPainter::upload(const FlockBatch& batch, const Buffer& bodies, std::un
   instances->clips.fill(batch.clips);
 }
 
-void ModelPainter::paint(const Studio& studio, const FlockBatch& batch, const Instances& instances, bool blended) {
+void ModelPainter::paint(const Studio& studio, const FlockBatch& batch, const Instances& instances,
+                         bool blended) {
   if (!program_) program_.emplace(instanced(kModelVertex), kModelFragment);
   const UploadedModel& model = *instances.model;
   use_interpolating(*program_, studio);
@@ -148,11 +155,13 @@ void ModelPainter::paint(const Studio& studio, const FlockBatch& batch, const In
   glCullFace(GL_BACK);
   std::uintptr_t first = 0;
   for (const auto& [material, indices, far_indices] : model.baked->parts) {
-    const std::uintptr_t offset = sizeof(std::uint32_t) * (first + (batch.is_far ? indices.size() : 0));
+    const std::uintptr_t offset =
+        sizeof(std::uint32_t) * (first + (batch.is_far ? indices.size() : 0));
     first += indices.size() + far_indices.size();
     if ((material.alpha_mode == AlphaMode::kBlend) != blended) continue;
     use_material(*program_, material, model.images.at(image_key_of(material)));
-    glDrawElementsInstanced(GL_TRIANGLES, (batch.is_far ? far_indices : indices).size(), GL_UNSIGNED_INT,
+    glDrawElementsInstanced(GL_TRIANGLES, (batch.is_far ? far_indices : indices).size(),
+                            GL_UNSIGNED_INT,
                             reinterpret_cast<void*>(offset),  // NOLINT(performance-no-int-to-ptr)
                             batch.bodies.size());
   }

@@ -17,7 +17,8 @@ class ModelPainter {
     explicit UploadedModel(std::shared_ptr<const BakedModel> model);
 
     std::shared_ptr<const BakedModel> baked;
-    Buffer vertices, indices{GL_ELEMENT_ARRAY_BUFFER};  ///< Each part's indices precede its far ones.
+    Buffer vertices,
+        indices{GL_ELEMENT_ARRAY_BUFFER};  ///< Each part's indices precede its far ones.
     Texture poses;
     /// By an image's index, and by whether its alpha counts.
     std::map<std::pair<std::int32_t, bool>, Texture> images;
@@ -33,7 +34,8 @@ class ModelPainter {
   void upload(const FlockBatch& batch, const Buffer& bodies, std::unique_ptr<Instances>& instances);
 
   /// Paints either the parts that are blended, or all others.
-  void paint(const Studio& studio, const FlockBatch& batch, const Instances& instances, bool blended);
+  void paint(const Studio& studio, const FlockBatch& batch, const Instances& instances,
+             bool blended);
 
  private:
   /// It is compiled when the first model is drawn.

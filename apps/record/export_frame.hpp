@@ -28,7 +28,8 @@ struct ExportFrame {
 
   /// A boid's index in `figures`.
   std::uint32_t figure(std::size_t boid) const {
-    return first_figures[species[boid]][static_cast<std::size_t>(gestures[boid].state)] + ids[boid] % kFiguresPerLook;
+    return first_figures[species[boid]][static_cast<std::size_t>(gestures[boid].state)] +
+           ids[boid] % kFiguresPerLook;
   }
 
   Convention convention;

@@ -91,7 +91,8 @@ std::vector<float> weights_of(const Track& track, const Figure& figure) {
     const Gesture gesture{track.phases[i], track.efforts[i]};
     const double reach = figure.walks ? gesture.stride() : gesture.beat();
     const CosSin beat = cos_sin(360.0 * gesture.phase);
-    weights.insert(weights.end(), {static_cast<float>(reach * beat.sin), static_cast<float>(reach * beat.cos)});
+    weights.insert(weights.end(),
+                   {static_cast<float>(reach * beat.sin), static_cast<float>(reach * beat.cos)});
     if (figure.rests) weights.push_back(gesture.folded());
   }
   return weights;
@@ -134,8 +135,7 @@ class GltfWriter final : public Export {
             "can't write {}: .glb takes up to {} boids, and more have lived by step {} (write "
             ".usda)",
             name_, kMaxNodes, world.steps());
-      if (track == tracks_.size())
-        tracks_.push_back({frame_.ids[i], times_.size() - 1});
+      if (track == tracks_.size()) tracks_.push_back({frame_.ids[i], times_.size() - 1});
       extend(tracks_[track], i);
     }
   }
@@ -150,7 +150,8 @@ class GltfWriter final : public Export {
             {{"name", "paint"},
              {"doubleSided", true},
              {"pbrMetallicRoughness", {{"metallicFactor", 0}, {"roughnessFactor", 0.6}}}});
-    for (const Figure& figure : frame_.figures) add_mesh(glb, figure, frame_.species_names[figure.species]);
+    for (const Figure& figure : frame_.figures)
+      add_mesh(glb, figure, frame_.species_names[figure.species]);
     Json flock{{"name", "flock"}}, animation{{"name", "flight"}};
     for (Track& track : tracks_)
       flock["children"].push_back(add_boid(glb, animation, std::move(track)));
@@ -211,11 +212,13 @@ class GltfWriter final : public Export {
   }
 
   /// Adds a node that shows one of a boid's figures, and bends it in time with the boid.
-  std::size_t add_body(Glb& glb, Json& animation, Json body, const Track& track, std::uint32_t figure) {
+  std::size_t add_body(Glb& glb, Json& animation, Json body, const Track& track,
+                       std::uint32_t figure) {
     const std::vector<float> weights = weights_of(track, frame_.figures[figure]);
     body["mesh"] = figure;
     if (!weights.empty())
-      body["weights"] = std::vector(weights.data(), weights.data() + weights.size() / track.frames());
+      body["weights"] =
+          std::vector(weights.data(), weights.data() + weights.size() / track.frames());
     const std::size_t node = glb.add("nodes", std::move(body));
     if (!weights.empty() && times_.size() > 1)
       add_channel(animation, node, "weights", add_lifetime(glb, track), glb.add_keys(weights, 1));
@@ -235,8 +238,10 @@ class GltfWriter final : public Export {
     Json children;
     for (const std::uint32_t figure : figures) {
       std::vector<float> scales;
-      for (const auto& change : track.figures) scales.insert(scales.end(), 3, change.second == figure ? 1 : 0);
-      const Json body{{"name", fmt::format("{}_look_{}", name, figure)}, {"scale", std::vector(3, scales.front())}};
+      for (const auto& change : track.figures)
+        scales.insert(scales.end(), 3, change.second == figure ? 1 : 0);
+      const Json body{{"name", fmt::format("{}_look_{}", name, figure)},
+                      {"scale", std::vector(3, scales.front())}};
       const std::size_t node = add_body(glb, animation, body, track, figure);
       add_channel(animation, node, "scale", changes, glb.add_keys(scales, 3), "STEP");
       children.push_back(node);
@@ -249,7 +254,8 @@ class GltfWriter final : public Export {
                        Track track) {  // NOLINT(performance-unnecessary-value-param)
     const std::size_t frames = add_lifetime(glb, track);
     const std::uint32_t figure = track.figures.front().second;
-    const std::string name = fmt::format("{}_{}", frame_.species_names[frame_.figures[figure].species], track.id);
+    const std::string name =
+        fmt::format("{}_{}", frame_.species_names[frame_.figures[figure].species], track.id);
     Json boid{{"name", name},
               {"translation", std::vector(track.positions.begin(), track.positions.begin() + 3)},
               {"rotation", std::vector(track.rotations.begin(), track.rotations.begin() + 4)},
@@ -262,7 +268,9 @@ class GltfWriter final : public Export {
     if (track.first_frame > 0) boid["scale"] = {0, 0, 0};
     const bool changes_look = track.figures.size() > 1;
     if (changes_look) boid["children"] = add_looks(glb, animation, track, name);
-    const std::size_t node = changes_look ? glb.add("nodes", std::move(boid)) : add_body(glb, animation, std::move(boid), track, figure);
+    const std::size_t node = changes_look
+                                 ? glb.add("nodes", std::move(boid))
+                                 : add_body(glb, animation, std::move(boid), track, figure);
     if (times_.size() == 1) return node;
 
     add_channel(animation, node, "translation",

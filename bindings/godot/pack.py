@@ -37,7 +37,9 @@ def in_2d(name: str, text: str) -> str:
 
 def for_space(text: str, space: str) -> str:
     """Keeps what the regions of that space hold, and drops those of the other."""
-    region = re.compile(r"^\t*#region (spatial|flat)\n(.*?)^\t*#endregion\n", re.DOTALL | re.MULTILINE)
+    region = re.compile(
+        r"^\t*#region (spatial|flat)\n(.*?)^\t*#endregion\n", re.DOTALL | re.MULTILINE
+    )
     return region.sub(lambda found: found[2] if found[1] == space else "", text)
 
 

@@ -44,7 +44,9 @@ class Part:
     weights: list[Weights] = field(default_factory=list)
     indices: list[int] = field(default_factory=list)
 
-    def add_grid(self, rows: Sequence[Sequence[tuple[Vector, Vector, Weights]]], closed: bool) -> None:
+    def add_grid(
+        self, rows: Sequence[Sequence[tuple[Vector, Vector, Weights]]], closed: bool
+    ) -> None:
         first, width = len(self.positions), len(rows[0])
         for position, attribute, weights in (vertex for row in rows for vertex in row):
             self.positions.append(position)
@@ -55,7 +57,13 @@ class Part:
                 a, b = row + column, row + (column + 1) % width
                 self.indices += [a, b, b + width, a, b + width, a + width]
 
-    def add_tube(self, x: float, rings: Sequence[tuple[float, float, float, Vector, Weights]], width: float = 1, sides: int = 10) -> None:
+    def add_tube(
+        self,
+        x: float,
+        rings: Sequence[tuple[float, float, float, Vector, Weights]],
+        width: float = 1,
+        sides: int = 10,
+    ) -> None:
         """Each ring has its z, its y, its radius, its color and its weights."""
         rows = []
         for i, (z, y, radius, color, weights) in enumerate(rings):
@@ -119,7 +127,12 @@ def body_part() -> Part:
         leg = [(0, 0.008, 0.007, YELLOW, foot), (-0.02, 0.1, 0.008, YELLOW, knee)]
         leg += [(-0.02, 0.115, 0.02, RUSSET, knee), (0, 0.19, 0.042, RUSSET, body)]
         part.add_tube(sign * 0.045, leg, sides=6)
-        toes = [(-0.02, 0.006, 0.001), (0, 0.006, 0.003), (0.045, 0.006, 0.006), (0.06, 0.006, 0.001)]
+        toes = [
+            (-0.02, 0.006, 0.001),
+            (0, 0.006, 0.003),
+            (0.045, 0.006, 0.006),
+            (0.06, 0.006, 0.001),
+        ]
         part.add_tube(sign * 0.045, [(*ring, YELLOW, foot) for ring in toes], width=4, sides=4)
     return part
 
@@ -143,7 +156,11 @@ def feather_part() -> Part:
         fan = []
         for i in range(4):
             angle = 0.35 + 0.3 * i
-            tip = (sign * 0.014 * (3 - i), 0.3 + 0.17 * math.sin(angle), -0.13 - 0.17 * math.cos(angle))
+            tip = (
+                sign * 0.014 * (3 - i),
+                0.3 + 0.17 * math.sin(angle),
+                -0.13 - 0.17 * math.cos(angle),
+            )
             ends = [((0, 0.28 + 0.01 * i, -0.15 + 0.015 * i), 0), (tip, 1)]
             fan.append([(point, (i / 6, v), {"tail": 1.0}) for point, v in ends])
         part.add_grid(fan, closed=False)
@@ -163,7 +180,9 @@ def feather_png(side: int = 128) -> bytes:
             rows += bytes([*(int(c * shade) for c in color), 255] if is_inside else [0, 0, 0, 0])
 
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0))
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
@@ -240,7 +259,11 @@ CLIPS: dict[str, tuple[float, Callable[[float], Pose]]] = {
 
 class Glb:
     def __init__(self) -> None:
-        self.json: dict[str, Any] = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": []}
+        self.json: dict[str, Any] = {
+            "asset": {"version": "2.0"},
+            "accessors": [],
+            "bufferViews": [],
+        }
         self.data = b""
 
     def add_view(self, data: bytes) -> int:
@@ -278,12 +301,17 @@ def primitive_of(glb: Glb, part: Part, attribute: str, material: int) -> dict[st
         return [*numbers, 0, 0, 0][:4]
 
     # The morph target puffs up the breast.
-    puff = [(0.12 * x, 0, 0.015) if 0.03 < z < 0.2 and 0.13 < y < 0.3 else (0, 0, 0) for x, y, z in part.positions]
+    puff = [
+        (0.12 * x, 0, 0.015) if 0.03 < z < 0.2 and 0.13 < y < 0.3 else (0, 0, 0)
+        for x, y, z in part.positions
+    ]
     bones = [padded([list(BONES).index(bone) for bone in each]) for each in part.weights]
     return {
         "attributes": {
             "POSITION": glb.add(part.positions),
             "NORMAL": glb.add(part.normals()),
+            # Godot's importer wants UVs even where there is no texture.
+            "TEXCOORD_0": glb.add([position[1:] for position in part.positions]),
             attribute: glb.add(part.attributes),
             "JOINTS_0": glb.add(bones, "B"),
             "WEIGHTS_0": glb.add([padded(list(each.values())) for each in part.weights]),
@@ -301,7 +329,9 @@ def animation_of(glb: Glb, name: str) -> dict[str, Any]:
     poses = [pose_at(fraction) for fraction in fractions]
     return {
         "name": name,
-        "samplers": [{"input": times, "output": glb.add([pose[key] for pose in poses])} for key in poses[0]],
+        "samplers": [
+            {"input": times, "output": glb.add([pose[key] for pose in poses])} for key in poses[0]
+        ],
         "channels": [
             {"sampler": i, "target": {"node": [*BONES, "hen"].index(node), "path": path}}
             for i, (node, path) in enumerate(poses[0])
@@ -313,14 +343,22 @@ def hen() -> bytes:
     glb = Glb()
     nodes: list[dict[str, Any]] = []
     for name, (parent, position) in BONES.items():
-        node = {"name": name, "translation": minus(position, BONES[parent][1]) if parent else position}
-        nodes.append(node | {path: value for (bone, path), value in standing().items() if bone == name})
+        node = {
+            "name": name,
+            "translation": minus(position, BONES[parent][1]) if parent else position,
+        }
+        nodes.append(
+            node | {path: value for (bone, path), value in standing().items() if bone == name}
+        )
         if parent:
             nodes[list(BONES).index(parent)].setdefault("children", []).append(len(nodes) - 1)
     roots = [i for i, (parent, _) in enumerate(BONES.values()) if not parent]
     nodes += [{"name": "hen", "mesh": 0, "skin": 0}, {"name": "armature", "children": roots}]
     binds = [[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1] for _, (x, y, z) in BONES.values()]
-    parts = [primitive_of(glb, body_part(), "COLOR_0", 0), primitive_of(glb, feather_part(), "TEXCOORD_0", 1)]
+    parts = [
+        primitive_of(glb, body_part(), "COLOR_0", 0),
+        primitive_of(glb, feather_part(), "TEXCOORD_0", 1),
+    ]
     textured = {"metallicFactor": 0, "baseColorTexture": {"index": 0}}
     glb.json.update(
         scene=0,
@@ -330,7 +368,12 @@ def hen() -> bytes:
         meshes=[{"primitives": parts}],
         materials=[
             {"name": "body", "pbrMetallicRoughness": {"metallicFactor": 0}},
-            {"name": "feathers", "pbrMetallicRoughness": textured, "alphaMode": "MASK", "doubleSided": True},
+            {
+                "name": "feathers",
+                "pbrMetallicRoughness": textured,
+                "alphaMode": "MASK",
+                "doubleSided": True,
+            },
         ],
         samplers=[{"wrapS": 33071, "wrapT": 33071}],
         textures=[{"source": 0, "sampler": 0}],

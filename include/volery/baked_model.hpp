@@ -13,7 +13,7 @@ namespace volery {
 /// A vertex in the rest pose.
 struct ModelVertex {
   Vector position{}, normal{};
-  std::array<float, 2> uv{};                 ///< (0, 0) is the image's first pixel.
+  std::array<float, 2> uv{};               ///< (0, 0) is the image's first pixel.
   std::array<float, 4> color{1, 1, 1, 1};  ///< Linear RGBA.
 };
 
@@ -29,7 +29,7 @@ enum class TextureWrap : std::uint8_t { kRepeat, kClamp, kMirror };
 struct ModelMaterial {
   std::string name;
   std::array<float, 4> color{1, 1, 1, 1};  ///< Linear RGBA.
-  std::int32_t image = -1;                   ///< Its index in `BakedModel::images`, or -1.
+  std::int32_t image = -1;                 ///< Its index in `BakedModel::images`, or -1.
   std::array<TextureWrap, 2> wrap{};
   bool nearest = false;  ///< Whether the image is magnified without smoothing.
   AlphaMode alpha_mode = AlphaMode::kOpaque;
@@ -60,10 +60,11 @@ struct BakedModel {
   std::vector<ModelImage> images;
   std::vector<ModelClip> clips;  ///< The rest pose, which has no name, and then the file's clips.
 
-  /// A vertex animation texture, with four floats for each texel and whole rows. Texel `c` describes
-  /// clip `c`: its first texel, its frames less 1, and the number of vertices. Its frames follow one
-  /// another from there, evenly spread from its start to its end. A frame has a texel for each
-  /// vertex: x, y, z, and the normal as 65536 x + 256 y + z, where each is 127 + 127 times its own.
+  /// A vertex animation texture, with four floats for each texel and whole rows. Texel `c`
+  /// describes clip `c`: its first texel, its frames less 1, and the number of vertices. Its frames
+  /// follow one another from there, evenly spread from its start to its end. A frame has a texel
+  /// for each vertex: x, y, z, and the normal as 65536 x + 256 y + z, where each is 127 + 127 times
+  /// its own.
   std::vector<float> poses;
 
   BoundingBox bounds;  ///< Around all baked frames.

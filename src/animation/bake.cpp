@@ -25,7 +25,8 @@ std::vector<std::uint32_t> add_primitive(BakedModel& model, const ClipSampler& s
     vertex.normal = sampler.rest().normals[first + i].at;
     const std::size_t source = source_vertex(primitive, i);
     if (!primitive.uvs.empty()) std::copy_n(&primitive.uvs[2 * source], 2, vertex.uv.begin());
-    if (!primitive.colors.empty()) std::copy_n(&primitive.colors[4 * source], 4, vertex.color.begin());
+    if (!primitive.colors.empty())
+      std::copy_n(&primitive.colors[4 * source], 4, vertex.color.begin());
   }
   std::vector<std::uint32_t> indices = primitive.indices;
   for (std::uint32_t i = 0; i < indices.size(); ++i)
@@ -46,7 +47,8 @@ void add_parts(BakedModel& model, const ClipSampler& sampler) {
   for (ModelPart& part : model.parts) part.far_indices = simplified(model.vertices, part.indices);
 }
 
-void add_frames(BakedModel& model, std::uint32_t clip, std::span<const ClipFrame> frames, Box3f& box) {
+void add_frames(BakedModel& model, std::uint32_t clip, std::span<const ClipFrame> frames,
+                Box3f& box) {
   const std::size_t first = model.poses.size() / 4;
   model.clips[clip].frames = static_cast<std::uint32_t>(frames.size());
   model.poses[4 * std::size_t{clip}] = static_cast<float>(first);
@@ -73,8 +75,8 @@ BakedModel bake_model(const ClipSampler& sampler, const std::set<std::uint32_t>&
   // A clip that isn't baked shows the rest pose, which follows the table.
   constexpr std::size_t kTable = kMaxClips + 1;
   for (std::size_t i = 0; i < kTable; ++i)
-    model.poses.insert(model.poses.end(),
-                       {static_cast<float>(kTable), 0, static_cast<float>(model.vertices.size()), 0});
+    model.poses.insert(model.poses.end(), {static_cast<float>(kTable), 0,
+                                           static_cast<float>(model.vertices.size()), 0});
   Box3f box;
   add_frames(model, 0, {&sampler.rest(), 1}, box);
   for (const std::uint32_t clip : clips)

@@ -18,10 +18,10 @@ float quantile_of(std::vector<float> values, double share) {
   return *at;
 }
 
-float lowest_of(const ClipFrame& frame) {
-  float lowest = frame.positions.front()[1];
-  for (const Vec3f position : frame.positions) lowest = std::min(lowest, position[1]);
-  return lowest;
+Box3f box_of(const ClipFrame& frame) {
+  Box3f box;
+  for (const Vec3f position : frame.positions) box.add(position);
+  return box;
 }
 
 /// A planted foot moves back as fast as the ground does. One that swings forward is left out, even
@@ -43,12 +43,13 @@ float stride_of(std::span<const ClipFrame> frames, float floor) {
   return stride < kMinStride ? 0 : stride;
 }
 
-/// Returns when the vertex that lies farthest along `direction` at rest is farthest along `axis`.
-float peak_time(const ClipFrame& rest, std::span<const ClipFrame> frames, Vec3f direction, int axis) {
+/// Returns when the vertex that lies farthest along `direction` in `pose` is farthest along `axis`.
+float peak_time(const ClipFrame& pose, std::span<const ClipFrame> frames, Vec3f direction,
+                int axis) {
   const auto vertex = static_cast<std::size_t>(
-      std::max_element(rest.positions.begin(), rest.positions.end(),
+      std::max_element(pose.positions.begin(), pose.positions.end(),
                        [&](Vec3f a, Vec3f b) { return dot(a, direction) < dot(b, direction); }) -
-      rest.positions.begin());
+      pose.positions.begin());
   std::size_t peak = 0;
   for (std::size_t i = 1; i + 1 < frames.size(); ++i)
     if (frames[i].positions[vertex][axis] > frames[peak].positions[vertex][axis]) peak = i;
@@ -59,11 +60,19 @@ float peak_time(const ClipFrame& rest, std::span<const ClipFrame> frames, Vec3f 
 
 ClipMotion measure_motion(const ClipFrame& rest, std::span<const ClipFrame> frames) {
   std::vector<float> lowest;
-  for (const ClipFrame& frame : frames) lowest.push_back(lowest_of(frame));
+  // The wings may be folded at rest, so their tips are sought where they are spread the widest.
+  const ClipFrame* widest = &frames.front();
+  float span = 0;
+  for (const ClipFrame& frame : frames) {
+    const Box3f box = box_of(frame);
+    lowest.push_back(box.low[1]);
+    if (box.high[0] > span) widest = &frame;
+    span = std::max(span, box.high[0]);
+  }
   // A gallop is mostly in the air, and a toe may dip under the ground for a frame.
   const float floor = quantile_of(std::move(lowest), 0.25);
   return {floor, stride_of(frames, floor), peak_time(rest, frames, {1, -8, 1}, 2),
-          peak_time(rest, frames, {1, 0, 0}, 1)};
+          peak_time(*widest, frames, {1, 0, 0}, 1)};
 }
 
 }  // namespace volery

@@ -92,7 +92,8 @@ ClipFrame ClipSampler::frame(const Rig::Clip& clip, double time) const {
       const Vec3d normal = unit(to_model_.vector(vertex.normal));
       if (!(length(position) < kFarthestVertex && length(normal) < 2))
         fail("{} puts a vertex more than {} times its length away",
-             clip.name.empty() ? "its rest pose" : "its clip " + excerpt(clip.name), kFarthestVertex);
+             clip.name.empty() ? "its rest pose" : "its clip " + excerpt(clip.name),
+             kFarthestVertex);
       result.positions.emplace_back(position);
       result.normals.emplace_back(normal);
     }

@@ -6,7 +6,8 @@ namespace volery {
 
 ClipMotion ModelAsset::motion(Forward forward, std::uint32_t clip) const {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = motions_.find({forward, clip}); known != motions_.end()) return known->second;
+  if (const auto known = motions_.find({forward, clip}); known != motions_.end())
+    return known->second;
   const ClipSampler sampler(rig_, forward);
   const ClipMotion found = measure_motion(sampler.rest(), sampler.frames(rig_.clips[clip]));
   return motions_[{forward, clip}] = found;

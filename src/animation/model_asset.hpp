@@ -22,14 +22,16 @@ class ModelAsset {
 
   // The clips must keep to the limits. An error doesn't name the file.
   ClipMotion motion(Forward forward, std::uint32_t clip) const;
-  std::shared_ptr<const BakedModel> baked(Forward forward, const std::set<std::uint32_t>& clips) const;
+  std::shared_ptr<const BakedModel> baked(Forward forward,
+                                          const std::set<std::uint32_t>& clips) const;
 
  private:
   std::string source_;
   Rig rig_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<Forward, std::uint32_t>, ClipMotion> motions_;
-  mutable std::map<std::pair<Forward, std::set<std::uint32_t>>, std::shared_ptr<const BakedModel>> bakes_;
+  mutable std::map<std::pair<Forward, std::set<std::uint32_t>>, std::shared_ptr<const BakedModel>>
+      bakes_;
 };
 
 }  // namespace volery

@@ -7,6 +7,9 @@
 
 namespace volery {
 
+/// A clip that plays once stops here. With any clip's index added, it still isn't a whole number.
+inline constexpr float kClipEnd = 0.9999F;
+
 struct PlayedClip {
   std::uint8_t index = 0;  ///< In the rig.
   float rate = 0;          ///< Cycles a second, as it was authored.

@@ -44,8 +44,9 @@ void sample_channel(const Rig::Channel& channel, double time, std::span<float> v
   const std::size_t before = std::max<std::size_t>(later, 1) - 1;
   const std::size_t after = std::min(later, times.size() - 1);
   const double span = double{times[after]} - times[before];
-  const double t =
-      span > 0 && channel.interpolation != Rig::Interpolation::kStep ? (time - times[before]) / span : 0;
+  const double t = span > 0 && channel.interpolation != Rig::Interpolation::kStep
+                       ? (time - times[before]) / span
+                       : 0;
   const auto entry = [&](std::size_t index, std::size_t k) -> double {
     return channel.values[index * value.size() + k];
   };

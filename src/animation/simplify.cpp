@@ -9,7 +9,8 @@
 namespace volery {
 namespace {
 
-constexpr float kMaxFarError = 0.02F;
+/// In lengths of the model.
+constexpr float kMaxFarError = 0.012F;
 constexpr std::size_t kMaxTwins = 12;
 
 float attribute_distance(const ModelVertex& a, const ModelVertex& b) {
@@ -43,6 +44,22 @@ void pick_twins(std::span<const ModelVertex> vertices,
   }
 }
 
+/// Marks the points that lie farthest toward the faces, edges and corners of a box. The simplifier
+/// weighs its error by area, and would otherwise let thin legs and wing tips shrink away.
+std::vector<unsigned char> extremities_of(const std::vector<Vector>& positions) {
+  std::vector<unsigned char> marks(positions.size());
+  for (const float x : {-1.F, 0.F, 1.F}) {
+    for (const float y : {-2.F, 0.F, 2.F}) {
+      for (const float z : {-1.F, 0.F, 1.F}) {
+        const auto is_nearer = [&](Vec3f a, Vec3f b) { return dot(a - b, Vec3f{x, y, z}) < 0; };
+        marks[std::max_element(positions.begin(), positions.end(), is_nearer) - positions.begin()] =
+            1;
+      }
+    }
+  }
+  return marks;
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> simplified(std::span<const ModelVertex> vertices,
@@ -64,9 +81,10 @@ std::vector<std::uint32_t> simplified(std::span<const ModelVertex> vertices,
   }
 
   std::vector<std::uint32_t> fewer(welded.size());
-  fewer.resize(meshopt_simplify(fewer.data(), welded.data(), welded.size(), positions.front().data(),
-                              positions.size(), sizeof(Vector), 0, kMaxFarError,
-                              meshopt_SimplifyErrorAbsolute, nullptr));
+  fewer.resize(meshopt_simplifyWithAttributes(
+      fewer.data(), welded.data(), welded.size(), positions.front().data(), positions.size(),
+      sizeof(Vector), nullptr, 0, nullptr, 0, extremities_of(positions).data(), 0, kMaxFarError,
+      meshopt_SimplifyErrorAbsolute, nullptr));
   if (fewer.size() == indices.size()) return {indices.begin(), indices.end()};
   for (std::size_t i = 0; i < fewer.size(); i += 3)
     pick_twins(vertices, twins, std::span(fewer).subspan(i, 3));

@@ -8,8 +8,8 @@
 
 namespace volery {
 
-/// Returns fewer triangles on the same vertices, whose surface strays by at most 2% of the model's
-/// length. Since no vertex moves, they play the same baked poses.
+/// Returns fewer triangles on the same vertices, which keep the model's outline. Since no vertex
+/// moves, they play the same baked poses.
 std::vector<std::uint32_t> simplified(std::span<const ModelVertex> vertices,
                                       std::span<const std::uint32_t> indices);
 

@@ -89,7 +89,8 @@ volery_status volery_world_read(volery_world* world, const volery_buffers* buffe
     volery::BoundingBox box;
     if (given.bounds) taken.bounds = &box;
     c::give(count, source.read(taken, {take_strided<uint32_t>(given.states),
-                                       take_strided<float>(given.animation), take_strided<float>(given.clips)}));
+                                       take_strided<float>(given.animation),
+                                       take_strided<float>(given.clips)}));
     if (given.bounds)
       std::copy_n(box.high.begin(), 3, std::copy_n(box.low.begin(), 3, given.bounds));
   });

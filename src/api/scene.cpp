@@ -189,8 +189,9 @@ std::vector<Edit> edits_of(const Scene& scene) {
       // The keys come last, since a mesh or terrain also sets `shape`.
       for (const auto& [key, setting] : item.keys)
         if (key != "file")
-          edits.push_back({fmt::format("{}.{}", path, key),
-                           key == "look.model" ? Value(inline_model(*item.asset.model)) : setting.value});
+          edits.push_back(
+              {fmt::format("{}.{}", path, key),
+               key == "look.model" ? Value(inline_model(*item.asset.model)) : setting.value});
     }
   }
   return edits;

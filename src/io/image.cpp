@@ -63,7 +63,8 @@ std::vector<Channel> decode_with(const Load& load, std::string_view bytes) {
 std::optional<ImageSize> image_size(std::string_view bytes) {
   const std::vector<stbi_uc> image = without_empty_pixel_chunks(bytes);
   int width = 0, height = 0;
-  if (stbi_info_from_memory(image.data(), static_cast<int>(image.size()), &width, &height, nullptr) == 0)
+  if (stbi_info_from_memory(image.data(), static_cast<int>(image.size()), &width, &height,
+                            nullptr) == 0)
     return {};
   return ImageSize{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
 }

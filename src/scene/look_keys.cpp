@@ -143,7 +143,8 @@ std::vector<Parameter> look_keys() {
           .in(kLength, kPositive)
           .is(stride, "that of the model's clip, or 0.8 × look.size")
           .usual(0.1, 5),
-      Row("species.*.look.color", kColors, "One color, or the stops of a gradient. It tints a model.")
+      Row("species.*.look.color", kColors,
+          "One color, or the stops of a gradient. It tints a model.")
           .is(own_color, "one of six, by the order of the species' names, or white for a model"),
       Row("species.*.look.color_by", kWord,
           "The property that selects a boid's color from the gradient. Headings use a color wheel "

@@ -27,7 +27,8 @@ ClipIndices clips_called(const Lookup& role, std::initializer_list<ClipWords> li
         if (lower(clips[i].name).find(*word) != std::string::npos &&
             (best == 0 || clips[i].name.size() < clips[best].name.size()))
           best = i;
-    if (best != 0 && std::find(found.begin(), found.end(), best) == found.end()) found.push_back(best);
+    if (best != 0 && std::find(found.begin(), found.end(), best) == found.end())
+      found.push_back(best);
   }
   return found;
 }
@@ -45,13 +46,16 @@ ClipIndices clips_named_by(const Lookup& role, std::string_view key) {
     if (name.text().empty()) continue;
     std::vector<std::string> others;
     std::uint32_t index = 1;
-    for (; index < clips.size() && clips[index].name != name.text(); ++index) others.push_back(excerpt(clips[index].name));
+    for (; index < clips.size() && clips[index].name != name.text(); ++index)
+      others.push_back(excerpt(clips[index].name));
     if (index == clips.size())
       role.refuse_at(key,
-                     fmt::format("names {}, which is not a clip of {}: it has {}", excerpt(name.text()),
-                                 role.cite("look.model"), others.empty() ? "none" : fmt::to_string(fmt::join(others, ", "))),
+                     fmt::format("names {}, which is not a clip of {}: it has {}",
+                                 excerpt(name.text()), role.cite("look.model"),
+                                 others.empty() ? "none" : fmt::to_string(fmt::join(others, ", "))),
                      ErrorCode::kNotFound);
-    if (std::find(indices.begin(), indices.end(), index) != indices.end()) role.refuse(key, "names a clip twice");
+    if (std::find(indices.begin(), indices.end(), index) != indices.end())
+      role.refuse(key, "names a clip twice");
     indices.push_back(index);
   }
   if (indices.size() > kMaxBlendedClips)
@@ -81,16 +85,19 @@ ClipIndices loops_in_air(const Lookup& role) {
 std::set<std::uint32_t> played_clips(const Lookup& species) {
   std::set<std::uint32_t> played{0};
   for (const Lookup& role : species.roles())
-    for (const ClipIndices& clips : {loops_of(role), loops_in_air(role), clips_named_by(role, "look.once")})
+    for (const ClipIndices& clips :
+         {loops_of(role), loops_in_air(role), clips_named_by(role, "look.once")})
       played.insert(clips.begin(), clips.end());
   double frames = 0;
   for (const std::uint32_t clip : played) frames += frame_count(clips_in(species)[clip]);
   const std::size_t vertices = baked_vertex_count(model_of(species).rig());
-  if (const std::size_t most = std::min(kMaxFrames, kMaxPoseTexels / vertices); frames > static_cast<double>(most))
-    species.refuse("look.model",
-                   fmt::format("needs {:g} frames for the clips that are played, and the most for its {} "
-                               "vertices is {}; play fewer or shorter clips, or simplify it",
-                               frames, vertices, most));
+  if (const std::size_t most = std::min(kMaxFrames, kMaxPoseTexels / vertices);
+      frames > static_cast<double>(most))
+    species.refuse(
+        "look.model",
+        fmt::format("needs {:g} frames for the clips that are played, and the most for its {} "
+                    "vertices is {}; play fewer or shorter clips, or simplify it",
+                    frames, vertices, most));
   return played;
 }
 
@@ -105,19 +112,24 @@ auto with_model(const Lookup& role, const Job& job) {
 }
 
 ClipMotion motion_of(const Lookup& role, std::uint32_t clip) {
-  return with_model(role, [&](const ModelAsset& model, Forward forward) { return model.motion(forward, clip); });
+  return with_model(
+      role, [&](const ModelAsset& model, Forward forward) { return model.motion(forward, clip); });
 }
 
 /// No clip plays more often than this in a second, which keeps the rate of the shortest finite.
-double rate_of(const Rig::Clip& clip) { return clip.duration > 0 ? std::min(1 / clip.duration, 1000.0) : 0; }
+double rate_of(const Rig::Clip& clip) {
+  return clip.duration > 0 ? std::min(1 / clip.duration, 1000.0) : 0;
+}
 
 PlayedClip played_clip(const Lookup& role, std::uint32_t index, bool is_on_foot) {
   const ClipMotion motion = motion_of(role, index);
-  PlayedClip clip{static_cast<std::uint8_t>(index), static_cast<float>(rate_of(clips_in(role)[index]))};
+  PlayedClip clip{static_cast<std::uint8_t>(index),
+                  static_cast<float>(rate_of(clips_in(role)[index]))};
   clip.phase_offset = is_on_foot ? motion.footfall : motion.upstroke;
   // A walker's position is its body's center, which is its radius above the ground.
   if (is_on_foot)
-    clip.lift = static_cast<float>(std::max(-motion.floor - role.number("body.radius") / role.number("look.size"), -kLargestValue));
+    clip.lift = static_cast<float>(std::max(
+        -motion.floor - role.number("body.radius") / role.number("look.size"), -kLargestValue));
   return clip;
 }
 
@@ -133,11 +145,13 @@ void set_blends(std::vector<PlayedClip>& loops, const std::vector<double>& knots
 
 std::vector<PlayedClip> wingbeats_of(const Lookup& role) {
   std::vector<PlayedClip> loops;
-  for (const std::uint32_t index : loops_in_air(role)) loops.push_back(played_clip(role, index, false));
+  for (const std::uint32_t index : loops_in_air(role))
+    loops.push_back(played_clip(role, index, false));
   // A much longer clip than the last is a glide, and no wingbeat.
   for (PlayedClip& clip : loops) clip.follows_phase = 2 * clip.rate >= loops.back().rate;
   // These are the efforts of a glide, of level flight and of the hardest climb.
-  set_blends(loops, loops.size() == 4 ? std::vector{0.3, 0.6, 0.8, 1.0} : std::vector{0.3, 0.6, 1.0});
+  set_blends(loops,
+             loops.size() == 4 ? std::vector{0.3, 0.6, 0.8, 1.0} : std::vector{0.3, 0.6, 1.0});
   return loops;
 }
 
@@ -145,14 +159,16 @@ std::vector<PlayedClip> gaits_of(const Lookup& role, const Role& out) {
   const ClipIndices indices = loops_of(role);
   const double measured = stride_of_clips(role), size = role.number("look.size");
   // A stride that a species gives isn't meant for the states in which it stands or pecks.
-  const bool must_travel = role.given_by_state("look.stride") || (role.given("look.stride") && role.state_name().empty());
+  const bool must_travel = role.given_by_state("look.stride") ||
+                           (role.given("look.stride") && role.state_name().empty());
   std::vector<PlayedClip> loops;
   std::vector<double> speeds;
   for (const std::uint32_t index : indices) {
     PlayedClip& clip = loops.emplace_back(played_clip(role, index, true));
     double stride = motion_of(role, index).stride * size;
     if (stride > 0) stride *= out.look.stride / measured;
-    if (stride == 0 && (loops.size() > 1 || (indices.size() == 1 && must_travel))) stride = out.look.stride;
+    if (stride == 0 && (loops.size() > 1 || (indices.size() == 1 && must_travel)))
+      stride = out.look.stride;
     clip.stride = out.gait == Gait::kWalk ? static_cast<float>(stride) : 0;
     clip.follows_phase = clip.stride > 0;
     speeds.push_back(double{clip.stride} * clip.rate);
@@ -170,9 +186,11 @@ std::vector<PlayedClip> gaits_of(const Lookup& role, const Role& out) {
 Value default_clips(const Lookup& role) {
   if (!role.item().asset.model) return Value::List();
   const ClipWords standing{"idle", "stand", "sit", "perch"};
-  ClipIndices found = role.is("gait", "fly")    ? flying_clips(role)
-                      : role.is("gait", "walk") ? clips_called(role, {standing, {"walk", "hop"}, {"trot"}, {"run", "gallop"}})
-                                                : clips_called(role, {standing});
+  ClipIndices found =
+      role.is("gait", "fly") ? flying_clips(role)
+      : role.is("gait", "walk")
+          ? clips_called(role, {standing, {"walk", "hop"}, {"trot"}, {"run", "gallop"}})
+          : clips_called(role, {standing});
   if (found.empty() && clips_in(role).size() > 1) found.push_back(1);
   Value::List names;
   for (const std::uint32_t index : found) names.emplace_back(clips_in(role)[index].name);
@@ -188,7 +206,8 @@ double stride_of_clips(const Lookup& role) {
   if (!role.is("gait", "walk")) return 0;
   const std::set<std::uint32_t> played = played_clips(role.stateless());
   for (const std::uint32_t index : loops_of(role))
-    if (const double stride = played.contains(index) ? motion_of(role, index).stride : 0; stride > 0)
+    if (const double stride = played.contains(index) ? motion_of(role, index).stride : 0;
+        stride > 0)
       return stride * role.number("look.size");
   return 0;
 }
@@ -212,7 +231,9 @@ std::shared_ptr<const BakedModel> baked_model_of(const Lookup& species) {
   if (!species.item().asset.model) return nullptr;
   check_clips(species);
   const std::set<std::uint32_t> played = played_clips(species);
-  return with_model(species, [&](const ModelAsset& model, Forward forward) { return model.baked(forward, played); });
+  return with_model(species, [&](const ModelAsset& model, Forward forward) {
+    return model.baked(forward, played);
+  });
 }
 
 }  // namespace volery

@@ -21,7 +21,7 @@ struct Role : Behavior {
   std::vector<PlacePursuit> place_pursuits;
   std::vector<PairRule> pairs;
   std::vector<std::uint32_t> perches;  ///< Where it may sit, by index in `Model::perches`.
-  Playlist on_foot, in_air;  ///< Without a model, both are empty.
+  Playlist on_foot, in_air;            ///< Without a model, both are empty.
 };
 
 /// A change of state, and the conditions that must all hold for it.
@@ -63,7 +63,7 @@ struct Species : Role {
   }
 
   bool has_model() const { return !role(0).in_air.loops.empty() || role(0).in_air.once; }
-  /// Whether each boid needs a `ClipMixer`, which it doesn't while all loop one clip by their phase.
+  /// Whether each boid needs a mixer, which it doesn't while all loop one clip by their phase.
   bool mixes_clips() const {
     return has_model() && (!states.empty() || lands() || in_air.once || in_air.loops.size() > 1);
   }

@@ -198,7 +198,8 @@ void warn_of_lod(const Lookup& species, std::vector<std::string>& warnings) {
 void warn_of_model(const Lookup& species, std::vector<std::string>& warnings) {
   if (!species.given("look.model")) return;
   for (const std::string& warning : species.item().asset.model->rig().warnings)
-    warnings.push_back(fmt::format("{}{}: {}", species.origin("look.model").prefix(), species.path("look.model"), warning));
+    warnings.push_back(fmt::format("{}{}: {}", species.origin("look.model").prefix(),
+                                   species.path("look.model"), warning));
 }
 
 }  // namespace

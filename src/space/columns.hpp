@@ -86,7 +86,7 @@ struct ColumnInfo {
   ROW(kOwnNoise,      "noise.amount",      kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnDiffusion,  "noise.diffusion",   kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnPreference, "prefers.weight",    kWord, kOne, kHot, true, 0)                             \
-  /* For drawing: a `ClipMixer`, as world/pose/clips.hpp lays it out. */                           \
+  /* For drawing: a mixer of clips, as world/pose/mixer_kernel.hpp lays it out. */                      \
   ROW(kClipCue,      "clip cue",      kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kClipEntered,  "clip entered",  kWord,  kOne,     kHot,     true,  0)                        \
   ROW(kClipMix,      "clip mix",      kFloat, kThree,   kHot,     true,  1)                        \
@@ -136,7 +136,8 @@ static_assert(kColumnInfo[column_of(kAllTraits.back())].name == kTraitKeys.back(
 constexpr bool is_cold(Column column) { return kColumnInfo[column].storage == Storage::kCold; }
 constexpr bool is_hot(Column column) { return kColumnInfo[column].storage == Storage::kHot; }
 
-inline constexpr std::array kMixerColumns{kClipCue, kClipEntered, kClipMix, kClipChange, kLift, kLiftChange};
+inline constexpr std::array kMixerColumns{kClipCue,    kClipEntered, kClipMix,
+                                          kClipChange, kLift,        kLiftChange};
 
 /// Whether a column never feeds back into the motion.
 constexpr bool is_for_drawing(Column column) {

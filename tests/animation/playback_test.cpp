@@ -11,7 +11,8 @@ struct Mix {
   std::array<float, 4> changes;
 
   float weight_of(int clip) const {
-    return (static_cast<int>(clips[0]) == clip ? 1 - weight : 0) + (static_cast<int>(clips[1]) == clip ? weight : 0);
+    return (static_cast<int>(clips[0]) == clip ? 1 - weight : 0) +
+           (static_cast<int>(clips[1]) == clip ? weight : 0);
   }
   float main_progress() const { return std::fmod(clips[weight > 0.5F ? 1 : 0], 1.F); }
 };
@@ -24,7 +25,8 @@ std::vector<Mix> mixes_of(World& world, double part = 1) {
 
 Mix mix_of(World& world) { return mixes_of(world).front(); }
 
-/// One hen of size 1 that heads along +z at a speed, with steps of 0.02 s. `rest` goes on in its table.
+/// One hen of size 1 that heads along +z at a speed, with steps of 0.02 s. `rest` goes on in its
+/// table.
 World hen_world(float speed, const std::string& rest, float height = 0.3F) {
   const Scene scene = Scene::from_text(fmt::format(R"(
       world = {{ size = [100, 100, 100], edges = "bounce", dt = 0.02 }}
@@ -33,7 +35,8 @@ World hen_world(float speed, const std::string& rest, float height = 0.3F) {
       look.size = 1
       body.radius = 0.3
       speed = {{ min = {1}, max = {1} }}
-      {2})", kHen, speed, rest));
+      {2})",
+                                                   kHen, speed, rest));
   const Boid boid{0, 0, {50, height, 20}, {0, 0, speed}};
   World world(scene, {&boid, 1}, {.threads = 1});
   mix_of(world);
@@ -64,7 +67,8 @@ TEST(Playback, FeetStandOnTheGroundAndDoNotSlide) {
       const std::vector<Vec3f> after = posed_vertices(world);
       for (std::size_t i = 0; i < after.size(); ++i) {
         lowest = std::min(lowest, after[i][1]);
-        if (std::max(before[i][1], after[i][1]) < 0.002F) slides.push_back(std::abs(after[i][2] - before[i][2]));
+        if (std::max(before[i][1], after[i][1]) < 0.002F)
+          slides.push_back(std::abs(after[i][2] - before[i][2]));
       }
     }
     EXPECT_NEAR(lowest, 0, 0.002) << speed;
@@ -96,8 +100,8 @@ TEST(Playback, WingsKeepToTheEnginesPhase) {
       std::array<float, 4> animation{};
       world.read({.capacity = 1}, {.animation = {animation.data()}});
       ASSERT_EQ(mix_of(world).weight_of(kFly), 1);
-      // The clip begins about where the wings are highest, which is a phase of 0.
-      ASSERT_NEAR(std::remainder(mix_of(world).main_progress() - animation[0], 1), 0, 0.05);
+      // At a phase of 0 the wings are highest, which the tips are just after the clip begins.
+      ASSERT_NEAR(std::remainder(mix_of(world).main_progress() - animation[0], 1), 0.04, 0.045);
     }
   }
 }
@@ -130,7 +134,8 @@ TEST(Playback, AClipPlaysOnceEachTimeItsStateIsEntered) {
     EXPECT_EQ(mix_of(world).weight_of(kPeck), 1);
     EXPECT_NEAR(mix_of(world).main_progress(), 0.5, 1e-4);
     world.step(17);
-    for (int step = 0; step < 50; ++step, world.step()) ASSERT_EQ(mix_of(world).weight_of(kIdle), 1);
+    for (int step = 0; step < 50; ++step, world.step())
+      ASSERT_EQ(mix_of(world).weight_of(kIdle), 1);
   }
   world.set_state(kFirst, "hold");
   world.step(200);
@@ -158,7 +163,8 @@ TEST(Playback, NoChangeOfStateMakesThePoseJump) {
   EXPECT_EQ(world.checksum(), plain.checksum());
   Dice dice(1);
   for (int step = 0; step < 3000; ++step) {
-    if (dice.chance(0.15)) world.set_state(kFirst, dice.one_of({"stand", "peck", "hold", "run", "fly"}));
+    if (dice.chance(0.15))
+      world.set_state(kFirst, dice.one_of({"stand", "peck", "hold", "run", "fly"}));
     const Mix before = mix_of(world);
     world.step();
     const Mix start = mixes_of(world, 0).front(), after = mix_of(world);
@@ -183,6 +189,19 @@ TEST(Playback, ACheckpointGoesOnInTheMiddleOfAFade) {
   loaded.step(2);
   EXPECT_NEAR(mix_of(loaded).weight_of(kPeck), 0.8, 1e-5);
   EXPECT_EQ(loaded.to_bytes(), world.to_bytes());
+}
+
+TEST(Playback, IsTheSameOnEveryTargetAndWithAnyThreads) {
+  Scene scene = Scene::load(VOLERY_SOURCE_DIR "/examples/models/hens.toml");
+  scene.set("species.hen.count", 101);
+  std::vector<std::vector<std::byte>> ends;
+  for (const std::string& target : simd_targets()) {
+    World world(scene, {.threads = static_cast<int>(ends.size()) + 1, .simd = target});
+    mixes_of(world);
+    world.step(200);
+    ends.push_back(world.to_bytes());
+    EXPECT_TRUE(ends.back() == ends.front()) << target;
+  }
 }
 
 TEST(Playback, AnEditShowsAtOnceAndNoModelReadsAsZeros) {

@@ -228,11 +228,12 @@ TEST(Batches, AModelThatIsSmallOrOverTheBudgetTakesItsFarMesh) {
     studio.look_again();
     FlockBatches batches(max_triangles);
     batches.update(studio);
-    return std::tuple(batches.all()[0].clips.size(), batches.all()[1].clips.size(), batches.all()[1].points.size());
+    return std::tuple(batches.all()[0].clips.size(), batches.all()[1].clips.size(),
+                      batches.all()[1].points.size());
   };
   EXPECT_EQ(counts(5, 100'000), std::tuple(10, 0, 0));
   EXPECT_EQ(counts(0.3, 100'000), std::tuple(0, 10, 0));
-  EXPECT_EQ(counts(5, 3000), std::tuple(0, 10, 0));
+  EXPECT_EQ(counts(5, 4500), std::tuple(0, 10, 0));
   EXPECT_EQ(counts(5, 10), std::tuple(0, 0, 10));
 }
 

@@ -20,7 +20,8 @@ void draw(World& world, std::size_t capacity) {
              {.animation = {animation.data()}, .clips = {clips.data()}});
   // The hen has six clips besides its rest pose.
   for (std::size_t i = 0; i < clips.size(); i += 8)
-    if (!(clips[i] >= 0 && clips[i] < 7 && clips[i + 1] >= 0 && clips[i + 1] < 7 && std::isfinite(clips[i + 3])))
+    if (!(clips[i] >= 0 && clips[i] < 7 && clips[i + 1] >= 0 && clips[i + 1] < 7 &&
+          std::isfinite(clips[i + 3])))
       throw std::logic_error("a boid plays a clip that its model lacks");
 }
 

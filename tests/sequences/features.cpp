@@ -217,7 +217,8 @@ void add_feature(Scene& scene, Dice& dice) {
       &Adder::add_trigger, &Adder::add_trigger, &Adder::add_gait,  &Adder::add_hunt,
       &Adder::add_species, &Adder::add_goal,    &Adder::add_goal,  &Adder::add_solid,
       &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch, &Adder::add_perch,
-      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod,   &Adder::add_place_pursuit, &Adder::add_model};
+      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod,   &Adder::add_place_pursuit,
+      &Adder::add_model};
   Adder adder(scene, dice);
   (adder.*kFeatures[dice.below(kFeatures.size())])();
 }
@@ -249,7 +250,8 @@ Value varied_value(const Scene& scene, const std::string& path, Dice& dice) {
   if (!info.choices.empty()) return dice.one_of(info.choices);
   if (now.is_number()) return varied_number(info, now.number(), dice);
   if (info.type == KeyType::kSpeciesNames) return dice.one_of(scene.names("species"));
-  if (path.ends_with(".look.clip") || path.ends_with(".look.once")) return dice.one_of({"Idle", "Run", "Peck", "Fly"});
+  if (path.ends_with(".look.clip") || path.ends_with(".look.once"))
+    return dice.one_of({"Idle", "Run", "Peck", "Fly"});
   if (info.type == KeyType::kName || info.type == KeyType::kNames)
     return dice.one_of({"p", "q", "r", "a", "b", "rail"});
   return jittered(now, dice.chance(0.7) ? 0.5 : 5, dice);

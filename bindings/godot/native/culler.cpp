@@ -79,7 +79,8 @@ void Culler::set_sight(const std::optional<Sight>& sight) {
 std::vector<glm::vec3> Culler::eyes() const {
   std::vector<glm::vec3> places;
   // A frustum's first corner is on its near plane.
-  for (std::size_t i = 0; i < cameras_.size(); i += Volume::kCorners) places.emplace_back(to_glm(cameras_[i]));
+  for (std::size_t i = 0; i < cameras_.size(); i += Volume::kCorners)
+    places.emplace_back(to_glm(cameras_[i]));
   return places;
 }
 
@@ -145,7 +146,8 @@ std::vector<std::int32_t> Culler::cull(World& world, Cause cause,
     DrawnFlock& flock = flocks_[i];
     const bool was_asleep = flock.is_asleep();
     if (cause != Cause::kCamera) measure(world, flock, observers, cause == Cause::kStep);
-    const bool is_unchanged = cause == Cause::kCamera ? flock.settings.far_distance == 0 : was_asleep && flock.is_asleep();
+    const bool is_unchanged = cause == Cause::kCamera ? flock.settings.far_distance == 0
+                                                      : was_asleep && flock.is_asleep();
     if (is_unchanged && flock.written == flock.count) continue;
     find_planes(flock);
     if (flock.is_seen || flock.written > 0 || cause == Cause::kEdit)

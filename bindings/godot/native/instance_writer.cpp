@@ -50,13 +50,16 @@ void gather(const InstanceArrays& from, std::span<const std::uint32_t> rows, std
             const InstanceArrays& to) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::copy_n(from.instances + rows[i] * stride, stride, to.instances + i * stride);
-    if (to.motion) std::copy_n(from.motion + rows[i] * kMotionFloats, kMotionFloats, to.motion + i * kMotionFloats);
-    if (to.clips) std::copy_n(from.clips + rows[i] * kClipFloats, kClipFloats, to.clips + i * kClipFloats);
+    if (to.motion)
+      std::copy_n(from.motion + rows[i] * kMotionFloats, kMotionFloats,
+                  to.motion + i * kMotionFloats);
+    if (to.clips)
+      std::copy_n(from.clips + rows[i] * kClipFloats, kClipFloats, to.clips + i * kClipFloats);
   }
 }
 
-/// Colors and scales the instances. A shader moves a vertex before the instance's matrix applies, so
-/// this also takes the travel into the model's axes.
+/// Colors and scales the instances. A shader moves a vertex before the instance's matrix applies,
+/// so this also takes the travel into the model's axes.
 template <std::size_t kAxes>
 void finish(const InstanceArrays& arrays, std::size_t count, const InstanceLayout& layout,
             const DrawSettings& settings) {
@@ -65,7 +68,8 @@ void finish(const InstanceArrays& arrays, std::size_t count, const InstanceLayou
     float* matrix = arrays.instances + i * layout.stride;
     float gain = unscale;
     if (settings.has_colors) std::fill_n(matrix + 4 * kAxes, kColorFloats, 1.0F);
-    if (const auto state = static_cast<std::size_t>(matrix[layout.custom + 2]); state < settings.state_scales.size()) {
+    if (const auto state = static_cast<std::size_t>(matrix[layout.custom + 2]);
+        state < settings.state_scales.size()) {
       const float factor = settings.state_scales[state];
       for (std::size_t k = 0; k < 4 * kAxes; ++k) matrix[k] *= k % 4 < 3 ? factor : 1;
       gain /= factor * factor;
@@ -94,7 +98,8 @@ bool is_far(const float* matrix, std::span<const glm::vec3> eyes, float distance
 }  // namespace
 
 BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder order,
-                                  std::span<const glm::vec3> eyes, std::array<InstanceBatch, 2>& batches) {
+                                  std::span<const glm::vec3> eyes,
+                                  std::array<InstanceBatch, 2>& batches) {
   flock.written = 0;
   if (!flock.is_seen) return {};
   const DrawSettings& settings = flock.settings;
@@ -129,7 +134,8 @@ BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder
     world.read(buffers, {.animation = {arrays.instances + custom, bytes}, .clips = {arrays.clips}});
     (flat ? finish<2> : finish<3>)(arrays, count, layout, settings);
   };
-  const bool splits = !flat && settings.far_distance > 0 && !eyes.empty() && order != InstanceOrder::kAllById;
+  const bool splits =
+      !flat && settings.far_distance > 0 && !eyes.empty() && order != InstanceOrder::kAllById;
   if (count == all && !splits) {
     read_into(reserve(batches[0], count, layout.stride));
   } else {
@@ -144,12 +150,15 @@ BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder
     read_into(read);
     for (std::vector<std::uint32_t>& rows : rows_) rows.clear();
     for (std::uint32_t row = 0; row < count; ++row)
-      rows_[splits && is_far(read.instances + row * layout.stride, eyes, settings.far_distance) ? 1 : 0].push_back(row);
+      rows_[splits && is_far(read.instances + row * layout.stride, eyes, settings.far_distance) ? 1
+                                                                                                : 0]
+          .push_back(row);
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       std::vector<std::uint32_t>& rows = rows_[i];
       if (order == InstanceOrder::kById)
         std::sort(rows.begin(), rows.end(), [&](auto a, auto b) { return ids_[a] < ids_[b]; });
-      if (!rows.empty()) gather(read, rows, layout.stride, reserve(batches[i], rows.size(), layout.stride));
+      if (!rows.empty())
+        gather(read, rows, layout.stride, reserve(batches[i], rows.size(), layout.stride));
     }
   }
 

@@ -1,4 +1,5 @@
-// Writes a flock into the buffer of a MultiMesh, and its motion and clips into the bytes of textures.
+// Writes a flock into the buffer of a MultiMesh, and its motion and clips into the bytes of
+// textures.
 #pragma once
 
 #include "culler.hpp"

@@ -37,7 +37,8 @@ Variant describe_part(const ModelPart& part) {
                         {"far_indices", pack_triangles(part.far_indices)},
                         {"color", pack(kFloats, material.color)},
                         {"image", std::int64_t{material.image}},
-                        {"repeats", material.wrap[0] != TextureWrap::kClamp || material.wrap[1] != TextureWrap::kClamp},
+                        {"repeats", material.wrap[0] != TextureWrap::kClamp ||
+                                        material.wrap[1] != TextureWrap::kClamp},
                         {"nearest", material.nearest},
                         {"alpha_mode", static_cast<std::int64_t>(material.alpha_mode)},
                         {"alpha_cutoff", double{material.alpha_cutoff}},
@@ -60,7 +61,8 @@ Variant looks(Host& host, Arguments given) {
                               {"size", get(".look.size")},
                               {"color", get(".look.color")},
                               {"color_by", get(".look.color_by")},
-                              {"has_color", scene.is_set(table + ".look.color") || scene.is_set(species + ".look.color")},
+                              {"has_color", scene.is_set(table + ".look.color") ||
+                                                scene.is_set(species + ".look.color")},
                               {"radius", get(".body.radius")}}));
   }
   return all;
@@ -70,7 +72,8 @@ Variant body(Host& /*host*/, Arguments given) {
   const std::vector<std::string>& shapes = key("species.any.look.shape").choices;
   const auto shape = std::find(shapes.begin(), shapes.end(), given[0].text());
   if (shape == shapes.end()) fail("there is no body \"{}\"", excerpt(given[0].text()));
-  const draw::BodyMesh mesh = draw::body_mesh(static_cast<draw::Body>(shape - shapes.begin()), given[1].flag());
+  const draw::BodyMesh mesh =
+      draw::body_mesh(static_cast<draw::Body>(shape - shapes.begin()), given[1].flag());
   using Vertex = draw::BodyMesh::Vertex;
   return dictionary_of({{"points", pack_column(kPoints3, mesh.vertices, &Vertex::position)},
                         {"normals", pack_column(kPoints3, mesh.vertices, &Vertex::normal)},
@@ -78,7 +81,8 @@ Variant body(Host& /*host*/, Arguments given) {
                         {"paint", pack_column(kFloats, mesh.vertices, &Vertex::paint)},
                         {"fold", pack_column(kFloats, mesh.vertices, &Vertex::fold)},
                         {"step", pack_column(kFloats, mesh.vertices, &Vertex::step)},
-                        {"corners", pack(kInts, std::vector<std::int32_t>(mesh.corners.begin(), mesh.corners.end()))},
+                        {"corners", pack(kInts, std::vector<std::int32_t>(mesh.corners.begin(),
+                                                                          mesh.corners.end()))},
                         {"legs", double{mesh.legs}},
                         {"gloss", double{mesh.gloss}},
                         {"walks", mesh.walks}});
@@ -87,7 +91,8 @@ Variant body(Host& /*host*/, Arguments given) {
 Variant model_id(Host& host, Arguments given) {
   const Scene& scene = host.world().scene();
   const std::string species = given[0].text();
-  std::erase_if(host.models, [&](const auto& entry) { return !scene.has_item("species." + entry.first); });
+  std::erase_if(host.models,
+                [&](const auto& entry) { return !scene.has_item("species." + entry.first); });
   // The last bake is held until the next is made, so the two can't have the same address.
   const auto& baked = host.models[species] = scene.model(species);
   return static_cast<std::int64_t>(reinterpret_cast<std::intptr_t>(baked.get()));
@@ -99,7 +104,9 @@ Variant model(Host& host, Arguments given) {
   const Variant parts = Variant::empty(kArray), images = Variant::empty(kArray);
   for (const ModelPart& part : baked->parts) parts.append(describe_part(part));
   for (const ModelImage& image : baked->images)
-    images.append(dictionary_of({{"width", image.width}, {"height", image.height}, {"pixels", pack(kBytes, image.pixels)}}));
+    images.append(dictionary_of({{"width", image.width},
+                                 {"height", image.height},
+                                 {"pixels", pack(kBytes, image.pixels)}}));
   return dictionary_of({{"points", pack_column(kPoints3, baked->vertices, &ModelVertex::position)},
                         {"normals", pack_column(kPoints3, baked->vertices, &ModelVertex::normal)},
                         {"uvs", pack_column(kPoints2, baked->vertices, &ModelVertex::uv)},

@@ -12,8 +12,8 @@ Variant looks(Host& host, Arguments given);
 /// Takes a shape, and whether it is flat. Returns a default body as the arrays of a mesh, by name.
 Variant body(Host& host, Arguments given);
 
-/// Takes a species, and bakes its model if need be. Returns a number that changes with that bake, or
-/// 0 if it has no model.
+/// Takes a species, and bakes its model if need be. Returns a number that changes with that bake,
+/// or 0 if it has no model.
 Variant model_id(Host& host, Arguments given);
 
 /// Takes a species whose `model_id` isn't 0, and returns its `BakedModel` as dictionaries.

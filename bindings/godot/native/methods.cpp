@@ -146,17 +146,20 @@ Variant covers(Host& host, Arguments given) {
   return host.culler.covers(given[0].packed<const Vector>(kPoints3));
 }
 
-/// Takes a flock's index, its order, and the arrays of its near and its far `InstanceBatch`. Returns
-/// their counts, two corners of the box around the models, and whether they are all asleep.
+/// Takes a flock's index, its order, and the arrays of its near and its far `InstanceBatch`.
+/// Returns their counts, two corners of the box around the models, and whether they are all asleep.
 Variant fill(Host& host, Arguments given) {
   DrawnFlock& flock = host.culler.flock(static_cast<std::size_t>(given[0].whole()));
   const auto order = static_cast<InstanceOrder>(std::clamp<std::int64_t>(given[1].whole(), 0, 2));
-  std::array batches{InstanceBatch{given[2], given[3], given[4]}, InstanceBatch{given[5], given[6], given[7]}};
+  std::array batches{InstanceBatch{given[2], given[3], given[4]},
+                     InstanceBatch{given[5], given[6], given[7]}};
   if (given[3].type() != given[6].type() || given[4].type() != given[7].type())
     fail("expected the same kinds of arrays for both batches");
-  const BoundingBox box = host.writer.write(host.world(), flock, order, host.culler.eyes(), batches);
-  return Variant::array({static_cast<std::int64_t>(batches[0].count), static_cast<std::int64_t>(batches[1].count),
-                         Variant(box.low, 3), Variant(box.high, 3), flock.is_asleep()});
+  const BoundingBox box =
+      host.writer.write(host.world(), flock, order, host.culler.eyes(), batches);
+  return Variant::array({static_cast<std::int64_t>(batches[0].count),
+                         static_cast<std::int64_t>(batches[1].count), Variant(box.low, 3),
+                         Variant(box.high, 3), flock.is_asleep()});
 }
 
 Variant count(Host& host, Arguments given) {

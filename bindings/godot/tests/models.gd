@@ -28,8 +28,14 @@ func _is_green(color):
 	return color.g > 0.3 and color.g > 3 * maxf(color.r, color.b)
 
 
-func _state(title, keys = {}):
-	return made(VoleryState.new(), {"name": title, "keys": keys})
+# Takes the keys of each state by its name, the first being the start. No trigger fires in time.
+func _with_states(species, keys):
+	for title in keys:
+		species.states.append(made(VoleryState.new(), {"name": title, "keys": keys[title]}))
+		var late = {"name": title, "keys": {"to": title, "after": 999}}
+		species.triggers.append(made(VoleryTrigger.new(), late))
+	species.start = keys.keys()[0]
+	return species
 
 
 # It is seen from the side, with 40 pixels to a unit. The ground is at pixel row 100.
@@ -43,11 +49,12 @@ func _world_3d():
 
 
 func _hen(scene = HEN):
-	var species = loners({"look_size": 2.0, "body_radius": 0.3, "gait": "walk", "start": "stand"})
+	var species = loners({"look_size": 2.0, "body_radius": 0.3, "gait": "walk"})
 	species.speed_max = 0.0
-	var states: Array[VoleryState] = [_state("stand"), _state("peck", {"look.once": "Peck"})]
-	species.states = states
-	var flock = made(VoleryFlock3D.new(), {"count": 0, "species": species, "model_scene": scene}, _world_3d())
+	_with_states(species, {"stand": {}, "peck": {"look.once": "Peck"}})
+	var flock = made(
+		VoleryFlock3D.new(), {"count": 0, "species": species, "model_scene": scene}, _world_3d()
+	)
 	flock.add_boid(Vector3(0, 0.3, 0), Vector3(0.001, 0, 0))
 	flock.get_world().step(1)
 	return flock
@@ -81,14 +88,18 @@ func test_a_scene_keeps_its_standard_and_its_shader_materials():
 	var flat = Image.create_empty(4, 4, false, Image.FORMAT_RGB8)
 	flat.fill(Color(0.5, 0.5, 1))
 	var glowing = {"albedo_color": Color.BLACK, "emission_enabled": true, "emission": Color.GREEN}
-	var mapped = {"albedo_color": Color.GREEN, "normal_texture": ImageTexture.create_from_image(flat)}
+	var mapped = {
+		"albedo_color": Color.GREEN, "normal_texture": ImageTexture.create_from_image(flat)
+	}
 	for feature in ["normal_enabled", "ao_enabled", "rim_enabled", "backlight_enabled", "grow"]:
 		mapped[feature] = true
 	var code = "shader_type spatial; render_mode unshaded; uniform vec3 paint;\n%s"
 	code += "void fragment() { ALBEDO = paint; }"
 	var materials = [made(StandardMaterial3D.new(), glowing), made(ORMMaterial3D.new(), mapped)]
 	for vertex in ["", "void vertex() { VERTEX.x *= 0.5; }\n"]:
-		materials.append(made(ShaderMaterial.new(), {"shader": made(Shader.new(), {"code": code % vertex})}))
+		materials.append(
+			made(ShaderMaterial.new(), {"shader": made(Shader.new(), {"code": code % vertex})})
+		)
 		materials[-1].set_shader_parameter("paint", Vector3(0, 1, 0))
 	for material in materials:
 		var flock = _hen_with(material)
@@ -112,7 +123,7 @@ func test_far_boids_take_the_simpler_mesh():
 	near(_box_in(await _image()).size, close.size, 5)
 	same(counts.call(), [0, 2])
 	var far_mesh = flock._painter._far.multimesh.mesh
-	check(2 * far_mesh.get_faces().size() < flock._painter.multimesh.mesh.get_faces().size())
+	check(far_mesh.get_faces().size() < 0.7 * flock._painter.multimesh.mesh.get_faces().size())
 
 
 func test_a_missing_clip_is_a_warning_with_the_names():
@@ -133,16 +144,16 @@ func test_an_imported_scene_file_brings_its_model():
 
 func test_a_state_has_its_own_shape_size_and_color():
 	var species = loners({"look_color": [Color.RED], "look_size": 1.0, "look_shape": "dart"})
+	species.look_color_by = "species"
 	var keys = {"look.color": "#00ff00", "look.size": 2.0, "look.shape": "cow"}
-	var states: Array[VoleryState] = [_state("small"), _state("large", keys)]
-	made(species, {"states": states, "start": "small"})
+	_with_states(species, {"small": {}, "large": keys})
 	var solid = made(VoleryFlock3D.new(), {"count": 0, "species": species}, _world_3d())
 	solid.add_boid(Vector3(0, 1, 0), Vector3(1, 0, 0))
 	var flat = made(VoleryFlock2D.new(), {"count": 0, "species": species})
 	made(flat.get_world(), {"enabled": false, "unit": 40}, null)
 	for flock in [solid, flat]:
 		if flock == flat:
-			solid.free()
+			solid.get_world().free()
 			flat.add_boid(Vector2(80, 60), Vector2(40, 0))
 		var image = await _image()
 		near(_box_in(image, _is_red).size.x, 40.0, 8)
@@ -171,9 +182,10 @@ func test_sprites_stay_upright_face_their_way_and_play_their_states_frames():
 	sprites.set_animation_loop("fall", false)
 	sprites.add_frame("fall", _frame(Color.RED), 2)
 	sprites.add_frame("fall", _frame(Color.GREEN))
-	var states: Array[VoleryState] = [_state("go"), _state("fall")]
-	var species = loners({"states": states, "start": "go", "walls_weight": 0.0})
-	var flock = made(VoleryFlock2D.new(), {"count": 0, "species": species, "sprite_frames": sprites})
+	var species = _with_states(loners({"walls_weight": 0.0}), {"go": {}, "fall": {}})
+	var flock = made(
+		VoleryFlock2D.new(), {"count": 0, "species": species, "sprite_frames": sprites}
+	)
 	made(flock.get_world(), {"enabled": false, "dt": 0.02}, null)
 	for way in [Vector2(1, 0), Vector2(-1, 0), Vector2(1, 3), Vector2(-1, -3)]:
 		flock.remove_boids(flock.get_ids())

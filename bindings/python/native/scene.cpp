@@ -41,11 +41,14 @@ nb::object model_of(const Scene& scene, std::string_view species) {
         material.name, to_numpy<std::uint32_t>(indices, 3), to_numpy<std::uint32_t>(far_indices, 3),
         to_numpy<float>(std::vector{material.color}), material.image,
         nb::make_tuple(static_cast<int>(material.wrap[0]), static_cast<int>(material.wrap[1])),
-        material.nearest, static_cast<int>(material.alpha_mode), material.alpha_cutoff, material.double_sided));
+        material.nearest, static_cast<int>(material.alpha_mode), material.alpha_cutoff,
+        material.double_sided));
   for (const ModelImage& image : model->images)
     images.append(to_numpy<std::uint8_t>(image.pixels, 4 * std::size_t{image.width}));
-  for (const ModelClip& clip : model->clips) clips.append(nb::make_tuple(clip.name, clip.duration, clip.frames));
-  return nb::make_tuple(to_numpy<float>(model->vertices, sizeof(ModelVertex) / sizeof(float)), parts, images, clips,
+  for (const ModelClip& clip : model->clips)
+    clips.append(nb::make_tuple(clip.name, clip.duration, clip.frames));
+  return nb::make_tuple(to_numpy<float>(model->vertices, sizeof(ModelVertex) / sizeof(float)),
+                        parts, images, clips,
                         to_numpy<float>(model->poses, 4 * std::size_t{BakedModel::kPoseWidth}),
                         to_numpy<float>(std::vector{model->bounds}, 3));
 }

@@ -74,7 +74,9 @@ def _part_of(native: tuple[Any, ...], images: list[NDArray[np.uint8]]) -> ModelP
     name, indices, far_indices, color, image, wrap, nearest, alpha_mode, *rest = native
     pixels = images[image].reshape(len(images[image]), -1, 4) if image >= 0 else None
     wraps = (_WRAPS[wrap[0]], _WRAPS[wrap[1]])
-    return ModelPart(name, indices, far_indices, color, pixels, wraps, nearest, _ALPHA_MODES[alpha_mode], *rest)
+    return ModelPart(
+        name, indices, far_indices, color, pixels, wraps, nearest, _ALPHA_MODES[alpha_mode], *rest
+    )
 
 
 def baked_model_of(native: tuple[Any, ...]) -> BakedModel:

@@ -22,7 +22,9 @@ val describe_part(const ModelPart& part) {
   result.set("farIndices", copy_of<std::uint32_t>(part.far_indices));
   result.set("color", array_of(material.color, [](float x) { return val(x); }));
   result.set("image", material.image < 0 ? val::null() : val(material.image));
-  result.set("wrap", array_of(material.wrap, [&](TextureWrap wrap) { return val(kWraps[static_cast<std::size_t>(wrap)]); }));
+  result.set("wrap", array_of(material.wrap, [&](TextureWrap wrap) {
+               return val(kWraps[static_cast<std::size_t>(wrap)]);
+             }));
   result.set("nearest", material.nearest);
   result.set("alphaMode", val(kAlphaModes[static_cast<std::size_t>(material.alpha_mode)]));
   result.set("alphaCutoff", material.alpha_cutoff);
@@ -53,7 +55,8 @@ val bake(const Scene& scene, const std::string& species) {
   result.set("vertices", copy_of<float>(model->vertices));
   result.set("parts", array_of(model->parts, describe_part));
   result.set("images", array_of(model->images, [](const ModelImage& image) {
-               return describe_texture(copy_of<std::uint8_t>(image.pixels), image.width, image.height);
+               return describe_texture(copy_of<std::uint8_t>(image.pixels), image.width,
+                                       image.height);
              }));
   result.set("clips", array_of(model->clips, describe_clip));
   result.set("poses", describe_texture(copy_of<float>(model->poses), BakedModel::kPoseWidth,
@@ -66,6 +69,8 @@ struct Baker {};
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(model) { emscripten::class_<Baker>("Baker").class_function("bake", kGuarded<bake>); }
+EMSCRIPTEN_BINDINGS(model) {
+  emscripten::class_<Baker>("Baker").class_function("bake", kGuarded<bake>);
+}
 
 }  // namespace volery::web::for_model

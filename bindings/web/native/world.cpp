@@ -184,9 +184,11 @@ std::size_t read(World& world, const val& request) {
   if (const val axes = request["convention"]; !axes.isUndefined())
     buffers.convention = convention_of(axes);
   if (!only.isUndefined()) buffers.only_species = species_of(world.scene(), only);
-  const std::size_t written = world.read(buffers, {states.strided(), animation.strided(), clips.strided()});
+  const std::size_t written =
+      world.read(buffers, {states.strided(), animation.strided(), clips.strided()});
   for (const auto* column : {&ids, &species, &states}) column->hand_over(written);
-  for (const auto* column : {&positions, &velocities, &rotations, &matrices, &animation, &clips, &motion})
+  for (const auto* column :
+       {&positions, &velocities, &rotations, &matrices, &animation, &clips, &motion})
     column->hand_over(written);
   if (buffers.bounds)
     std::copy_n(box.high.begin(), 3, std::copy_n(box.low.begin(), 3, corners.strided().data));

@@ -126,11 +126,7 @@ test("a file is found whatever its quotes and case, and outlasts failed loads", 
   await addressMatches(page, /kept/);
   for (let i = 0; i < 9; i++) {
     await load(page, `bad${i}.toml`, WALL.replace("wall.obj", "wall.glb"), ["wall.glb", "glTF"]);
-    await reads(
-      page,
-      "#notice",
-      new RegExp(`bad${i}.toml.*wall.glb: it is cut short`),
-    );
+    await reads(page, "#notice", new RegExp(`bad${i}.toml.*wall.glb: it is cut short`));
   }
   await reload(page);
   await reads(page, "#count", "3");

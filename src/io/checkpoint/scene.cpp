@@ -21,7 +21,8 @@ std::vector<Asset> assets_of(const Settings& settings) {
   std::vector<Asset> assets;
   for (const Section section : {Section::kObstacles, Section::kSpecies})
     for (const auto& [name, item] : settings.items(section))
-      if (item.has_file() && index_of(item.asset, assets) == assets.size()) assets.push_back(item.asset);
+      if (item.has_file() && index_of(item.asset, assets) == assets.size())
+        assets.push_back(item.asset);
   return assets;
 }
 
@@ -180,7 +181,8 @@ Settings get_scene(CheckpointReader& in, const Settings& known) {
       settings.set(key, value);
     } else {
       const std::uint32_t index = in.get_count();
-      if (index >= assets.size() || (assets[index].model != nullptr) != (key.section == Section::kSpecies))
+      if (index >= assets.size() ||
+          (assets[index].model != nullptr) != (key.section == Section::kSpecies))
         fail("the shape of {} is missing", key.path());
       settings.set(key, path_of(key, file_name(value), assets[index], known), {}, assets[index]);
     }

@@ -34,7 +34,8 @@ void put_flock(CheckpointWriter& out, const WorldState& world, std::size_t speci
                                                    : world.boids.slots_by_id(species, world.runner);
   out.put_count(flock.size());
   for (const Column column : kAllColumns) {
-    if (!flock.keeps(column) || !kColumnInfo[column].saved || (is_for_drawing(column) && !with_poses))
+    if (!flock.keeps(column) || !kColumnInfo[column].saved ||
+        (is_for_drawing(column) && !with_poses))
       continue;
     const int cells = cells_of(column, flock.dimensions());
     out.put_text(kColumnInfo[column].name);

@@ -26,7 +26,8 @@ int parse_gltf_integer(const char* text) {
 #define CGLTF_ATOF parse_gltf_number
 #define CGLTF_ATOI parse_gltf_integer
 // Sizes are kept within what a 32-bit platform can count.
-#define CGLTF_ATOLL(text) static_cast<long long>(std::min(std::max(0.0, parse_gltf_number(text)), 4294967295.0))
+#define CGLTF_ATOLL(text) \
+  static_cast<long long>(std::min(std::max(0.0, parse_gltf_number(text)), 4294967295.0))
 #ifndef NDEBUG
 #define NDEBUG
 #endif

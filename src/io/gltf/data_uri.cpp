@@ -16,7 +16,8 @@ std::string to_data_uri(std::string_view media_type, std::string_view bytes) {
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < group.size(); ++i)
       bits |= std::uint32_t{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
-    for (std::size_t i = 0; i < 4; ++i) uri += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
+    for (std::size_t i = 0; i < 4; ++i)
+      uri += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
   }
   return uri;
 }
@@ -30,10 +31,12 @@ std::string from_data_uri(std::string_view uri) {
   std::string bytes(digits.size() / 4 * 3 + digits.size() % 4 * 3 / 4, 0);
   // cgltf decodes straight into the string.
   cgltf_options options{};
-  options.memory = {[](void* string, cgltf_size) { return string; }, [](void*, void*) {}, bytes.data()};
+  options.memory = {[](void* string, cgltf_size) { return string; }, [](void*, void*) {},
+                    bytes.data()};
   void* decoded = nullptr;
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size keeps it within the digits.
-  if (cgltf_load_buffer_base64(&options, bytes.size(), digits.data(), &decoded) != cgltf_result_success)
+  if (cgltf_load_buffer_base64(&options, bytes.size(), digits.data(), &decoded) !=
+      cgltf_result_success)
     fail("the data URI {} is damaged", excerpt(uri));
   return bytes;
 }

@@ -18,7 +18,8 @@ std::optional<Rig::Channel> read_channel(GltfDocument& document, const cgltf_ani
   out.interpolation = static_cast<Rig::Interpolation>(in.sampler->interpolation);
   const bool morphs = out.property == Rig::Property::kMorphWeights;
   const std::size_t width = morphs ? rig.nodes[out.node].morph_weights.size()
-                            : out.property == Rig::Property::kRotation ? 4 : 3;
+                            : out.property == Rig::Property::kRotation ? 4
+                                                                       : 3;
   if (width == 0 || in.sampler->input->count == 0) return {};
   out.times = document.floats(*in.sampler->input, 1, "keyframe times");
   out.values = document.floats(*in.sampler->output, morphs ? 1 : width, "keyframe values");
@@ -26,7 +27,8 @@ std::optional<Rig::Channel> read_channel(GltfDocument& document, const cgltf_ani
   const std::uint64_t needed = std::uint64_t{out.times.size()} * width *
                                (out.interpolation == Rig::Interpolation::kCubicSpline ? 3 : 1);
   if (out.values.size() != needed)
-    fail("a channel's {} keyframes need {} numbers, and it has {}", out.times.size(), needed, out.values.size());
+    fail("a channel's {} keyframes need {} numbers, and it has {}", out.times.size(), needed,
+         out.values.size());
   return out;
 }
 
@@ -35,7 +37,8 @@ std::string unique_clip_name(const cgltf_animation& animation, const Rig& rig) {
   std::string name = gltf_name(animation.name);
   const std::string suffix = fmt::format("_{}", rig.clips.size() - 1);
   if (name.empty()) name = "animation" + suffix;
-  while (std::any_of(rig.clips.begin(), rig.clips.end(), [&](const Rig::Clip& clip) { return clip.name == name; }))
+  while (std::any_of(rig.clips.begin(), rig.clips.end(),
+                     [&](const Rig::Clip& clip) { return clip.name == name; }))
     name += suffix;
   return name;
 }
@@ -50,7 +53,8 @@ void read_clips(GltfDocument& document, const NodeOrder& order, Rig& rig) {
     Rig::Clip clip{unique_clip_name(animation, rig), 0, 0, {}};
     double end = 0;
     try {
-      for (const cgltf_animation_channel& each : gltf_list(animation.channels, animation.channels_count)) {
+      for (const cgltf_animation_channel& each :
+           gltf_list(animation.channels, animation.channels_count)) {
         std::optional<Rig::Channel> channel = read_channel(document, each, order, rig);
         if (!channel) continue;
         const double first = channel->times.front(), last = channel->times.back();

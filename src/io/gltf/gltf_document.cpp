@@ -32,7 +32,8 @@ bool is_glb(std::string_view bytes) { return bytes.starts_with("glTF"); }
 /// Refuses the extensions that change how geometry is stored. All others can be ignored, and so can
 /// compression where it is optional, since the file then has plain geometry too.
 void check_extensions(const cgltf_data& data) {
-  const auto refuse = [](std::span<char* const> names, std::string_view name, std::string_view what) {
+  const auto refuse = [](std::span<char* const> names, std::string_view name,
+                         std::string_view what) {
     if (std::find(names.begin(), names.end(), name) != names.end())
       fail("it uses {}, which Volery can't read; export it without {}", name, what);
   };
@@ -50,7 +51,8 @@ std::string_view elements_in(std::string_view bytes, std::uint64_t offset, std::
   if (offset > bytes.size() || size > bytes.size() - offset ||
       (stride > 0 && count - 1 > (bytes.size() - offset - size) / stride))
     fail("its {} reach past the end of their buffer", what);
-  return bytes.substr(static_cast<std::size_t>(offset), static_cast<std::size_t>((count - 1) * stride + size));
+  return bytes.substr(static_cast<std::size_t>(offset),
+                      static_cast<std::size_t>((count - 1) * stride + size));
 }
 
 template <class T>
@@ -84,7 +86,8 @@ bool can_decompress(const cgltf_meshopt_compression& packed) {
     return (stride == 2 || stride == 4) && packed.filter == cgltf_meshopt_compression_filter_none &&
            (packed.mode == cgltf_meshopt_compression_mode_indices ||
             (packed.mode == cgltf_meshopt_compression_mode_triangles && packed.count % 3 == 0));
-  if (packed.filter == cgltf_meshopt_compression_filter_octahedral) return stride == 4 || stride == 8;
+  if (packed.filter == cgltf_meshopt_compression_filter_octahedral)
+    return stride == 4 || stride == 8;
   if (packed.filter == cgltf_meshopt_compression_filter_quaternion) return stride == 8;
   return stride > 0 && stride <= 256 && stride % 4 == 0;
 }
@@ -101,8 +104,12 @@ std::string gltf_name(const char* escaped) {
 
 GltfDocument::GltfDocument(std::string bytes, std::optional<std::filesystem::path> folder,
                            std::uint64_t max_bytes)
-    : bytes_(std::move(bytes)), folder_(std::move(folder)), max_bytes_(max_bytes), read_bytes_(bytes_.size()) {
-  if (read_bytes_ >= max_bytes_) fail("it must be smaller than {}", size_text(static_cast<double>(max_bytes_)));
+    : bytes_(std::move(bytes)),
+      folder_(std::move(folder)),
+      max_bytes_(max_bytes),
+      read_bytes_(bytes_.size()) {
+  if (read_bytes_ >= max_bytes_)
+    fail("it must be smaller than {}", size_text(static_cast<double>(max_bytes_)));
   if (!is_glb(bytes_)) bytes_ = read_text(LineReader("line", bytes_), 3 * bytes_.size() + 1);
   const cgltf_options options{};
   cgltf_data* parsed = nullptr;
@@ -145,11 +152,14 @@ std::string_view GltfDocument::bytes_at(const char* uri) {
 }
 
 std::string_view GltfDocument::bytes_of(const cgltf_buffer& buffer) {
-  if (!buffer.uri && (&buffer != data_->buffers || !data_->bin)) fail("one of its buffers has no data");
+  if (!buffer.uri && (&buffer != data_->buffers || !data_->bin))
+    fail("one of its buffers has no data");
   const std::string_view bytes =
-      buffer.uri ? bytes_at(buffer.uri) : std::string_view(static_cast<const char*>(data_->bin), data_->bin_size);
+      buffer.uri ? bytes_at(buffer.uri)
+                 : std::string_view(static_cast<const char*>(data_->bin), data_->bin_size);
   if (bytes.size() < buffer.size)
-    fail("its buffer {} is cut short: it has {} of {} bytes", buffer.uri ? excerpt(buffer.uri) : "0", bytes.size(), buffer.size);
+    fail("its buffer {} is cut short: it has {} of {} bytes",
+         buffer.uri ? excerpt(buffer.uri) : "0", bytes.size(), buffer.size);
   return bytes;
 }
 
@@ -160,11 +170,12 @@ std::string GltfDocument::decompress(const cgltf_meshopt_compression& packed) {
       elements_in(bytes_of(*packed.buffer), packed.offset, 1, 0, packed.size, "compressed meshes");
   // The filters work on whole numbers, which need an aligned buffer.
   std::vector<std::uint32_t> words(packed.count * packed.stride / 4 + 1);
-  int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeVertexBuffer;
+  int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) =
+      meshopt_decodeVertexBuffer;
   if (packed.mode == cgltf_meshopt_compression_mode_triangles) decode = meshopt_decodeIndexBuffer;
   if (packed.mode == cgltf_meshopt_compression_mode_indices) decode = meshopt_decodeIndexSequence;
-  if (decode(words.data(), packed.count, packed.stride, reinterpret_cast<const unsigned char*>(source.data()),
-             source.size()) != 0)
+  if (decode(words.data(), packed.count, packed.stride,
+             reinterpret_cast<const unsigned char*>(source.data()), source.size()) != 0)
     fail("its meshopt compression is damaged");
   if (packed.filter == cgltf_meshopt_compression_filter_octahedral)
     meshopt_decodeFilterOct(words.data(), packed.count, packed.stride);
@@ -178,7 +189,8 @@ std::string GltfDocument::decompress(const cgltf_meshopt_compression& packed) {
 std::string_view GltfDocument::bytes_of(const cgltf_buffer_view& view) {
   if (!view.has_meshopt_compression)
     return elements_in(bytes_of(*view.buffer), view.offset, 1, 0, view.size, "buffer views");
-  if (!decompressed_.contains(&view)) decompressed_.emplace(&view, decompress(view.meshopt_compression));
+  if (!decompressed_.contains(&view))
+    decompressed_.emplace(&view, decompress(view.meshopt_compression));
   return decompressed_.at(&view);
 }
 
@@ -188,15 +200,18 @@ std::string_view GltfDocument::bytes_of(const cgltf_image& image) {
 }
 
 template <class T>
-std::vector<T> GltfDocument::unpack(const cgltf_accessor& accessor, std::size_t width, std::string_view what) {
+std::vector<T> GltfDocument::unpack(const cgltf_accessor& accessor, std::size_t width,
+                                    std::string_view what) {
   const cgltf_component_type type = accessor.component_type;
   const std::size_t size = cgltf_component_size(type);
-  if (cgltf_num_components(accessor.type) != width || size == 0 || (std::is_integral_v<T> && !is_unsigned(type)))
-    fail("its {} aren't {} {} each", what, width, std::is_integral_v<T> ? "unsigned integers" : "numbers");
+  if (cgltf_num_components(accessor.type) != width || size == 0 ||
+      (std::is_integral_v<T> && !is_unsigned(type)))
+    fail("its {} aren't {} {} each", what, width,
+         std::is_integral_v<T> ? "unsigned integers" : "numbers");
   reserve_unpacked(static_cast<double>(accessor.count) * static_cast<double>(width * sizeof(T)));
   const std::string_view dense =
-      accessor.buffer_view ? elements_in(bytes_of(*accessor.buffer_view), accessor.offset, accessor.count,
-                                         accessor.stride, width * size, what)
+      accessor.buffer_view ? elements_in(bytes_of(*accessor.buffer_view), accessor.offset,
+                                         accessor.count, accessor.stride, width * size, what)
                            : std::string_view();
   std::vector<T> numbers(accessor.count * width);
   const auto read_element = [&](const char* bytes, std::size_t element) {
@@ -206,27 +221,33 @@ std::vector<T> GltfDocument::unpack(const cgltf_accessor& accessor, std::size_t 
       numbers[element * width + k] = static_cast<T>(number);
     }
   };
-  for (std::size_t i = 0; !dense.empty() && i < accessor.count; ++i) read_element(&dense[i * accessor.stride], i);
+  for (std::size_t i = 0; !dense.empty() && i < accessor.count; ++i)
+    read_element(&dense[i * accessor.stride], i);
   if (!accessor.is_sparse) return numbers;
 
   const cgltf_accessor_sparse& sparse = accessor.sparse;
   if (!is_unsigned(sparse.indices_component_type) || sparse.count > accessor.count)
     fail("its sparse {} have too many indices, or indices that aren't unsigned integers", what);
   const std::size_t index_size = cgltf_component_size(sparse.indices_component_type);
-  const std::string_view indices = elements_in(bytes_of(*sparse.indices_buffer_view), sparse.indices_byte_offset,
-                                               sparse.count, index_size, index_size, what);
-  const std::string_view values = elements_in(bytes_of(*sparse.values_buffer_view), sparse.values_byte_offset,
-                                              sparse.count, width * size, width * size, what);
+  const std::string_view indices =
+      elements_in(bytes_of(*sparse.indices_buffer_view), sparse.indices_byte_offset, sparse.count,
+                  index_size, index_size, what);
+  const std::string_view values =
+      elements_in(bytes_of(*sparse.values_buffer_view), sparse.values_byte_offset, sparse.count,
+                  width * size, width * size, what);
   for (std::size_t i = 0; i < sparse.count; ++i) {
-    const double element = component_at(&indices[i * index_size], sparse.indices_component_type, false);
+    const double element =
+        component_at(&indices[i * index_size], sparse.indices_component_type, false);
     if (element >= static_cast<double>(accessor.count))
-      fail("its sparse {} set element {}, but there are {}, counted from 0", what, element, accessor.count);
+      fail("its sparse {} set element {}, but there are {}, counted from 0", what, element,
+           accessor.count);
     read_element(&values[i * width * size], static_cast<std::size_t>(element));
   }
   return numbers;
 }
 
-std::vector<float> GltfDocument::floats(const cgltf_accessor& accessor, std::size_t width, std::string_view what) {
+std::vector<float> GltfDocument::floats(const cgltf_accessor& accessor, std::size_t width,
+                                        std::string_view what) {
   return unpack<float>(accessor, width, what);
 }
 
@@ -240,8 +261,11 @@ std::string GltfDocument::self_contained() const {
   for (const auto& [uri, bytes] : by_uri_) {
     if (uri.starts_with("data:")) continue;
     const std::string quoted = fmt::format("\"{}\"", uri);
-    for (std::size_t at = json.find(quoted); at != std::string::npos; at = json.find(quoted, at + 1))
-      if (std::string_view(json).substr(0, json.find_last_not_of(": \t\r\n", at - 1) + 1).ends_with("\"uri\""))
+    for (std::size_t at = json.find(quoted); at != std::string::npos;
+         at = json.find(quoted, at + 1))
+      if (std::string_view(json)
+              .substr(0, json.find_last_not_of(": \t\r\n", at - 1) + 1)
+              .ends_with("\"uri\""))
         json.replace(at + 1, uri.size(), to_data_uri("application/octet-stream", bytes));
   }
   if (!is_glb(bytes_)) return json;
@@ -249,7 +273,8 @@ std::string GltfDocument::self_contained() const {
   constexpr std::size_t kHeaderBytes = 20;
   json.resize((json.size() + 3) / 4 * 4, ' ');
   std::string glb = std::string(bytes_).replace(kHeaderBytes, data_->json_size, json);
-  const std::array sizes{static_cast<std::uint32_t>(glb.size()), static_cast<std::uint32_t>(json.size())};
+  const std::array sizes{static_cast<std::uint32_t>(glb.size()),
+                         static_cast<std::uint32_t>(json.size())};
   std::memcpy(&glb[8], sizes.data(), sizeof sizes);
   return glb;
 }

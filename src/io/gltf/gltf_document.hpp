@@ -27,15 +27,18 @@ class GltfDocument {
  public:
   /// Other files are sought in `folder`, and are refused without one. All of them together must be
   /// smaller than `max_bytes`, and so must all that is unpacked from them.
-  GltfDocument(std::string bytes, std::optional<std::filesystem::path> folder, std::uint64_t max_bytes);
+  GltfDocument(std::string bytes, std::optional<std::filesystem::path> folder,
+               std::uint64_t max_bytes);
   GltfDocument(const GltfDocument&) = delete;
   GltfDocument& operator=(const GltfDocument&) = delete;
 
   const cgltf_data& data() const { return *data_; }
 
   // These unpack an accessor whose elements have `width` numbers. `what` is a plural for messages.
-  std::vector<float> floats(const cgltf_accessor& accessor, std::size_t width, std::string_view what);
-  std::vector<std::uint32_t> integers(const cgltf_accessor& accessor, std::size_t width, std::string_view what);
+  std::vector<float> floats(const cgltf_accessor& accessor, std::size_t width,
+                            std::string_view what);
+  std::vector<std::uint32_t> integers(const cgltf_accessor& accessor, std::size_t width,
+                                      std::string_view what);
 
   std::string_view bytes_of(const cgltf_image& image);
 

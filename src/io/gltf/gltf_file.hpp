@@ -14,7 +14,7 @@ namespace volery {
 Rig read_gltf_shape(std::string bytes, const std::filesystem::path& folder);
 
 /// Reads a boid's model. Without a folder, it must need no other file.
-std::shared_ptr<const ModelAsset> read_gltf_model(std::string bytes,
-                                                  const std::optional<std::filesystem::path>& folder);
+std::shared_ptr<const ModelAsset> read_gltf_model(
+    std::string bytes, const std::optional<std::filesystem::path>& folder);
 
 }  // namespace volery

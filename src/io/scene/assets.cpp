@@ -68,7 +68,8 @@ Asset read_model_asset(const fs::path& file) {
 
 std::optional<Asset> read_inline(std::string_view text, bool is_model) {
   if (is_model)
-    return text.starts_with(kInlineModel) ? std::optional(model_asset(from_data_uri(text))) : std::nullopt;
+    return text.starts_with(kInlineModel) ? std::optional(model_asset(from_data_uri(text)))
+                                          : std::nullopt;
   if (text.starts_with(kInlineMesh))
     return checked_asset(read_obj(LineReader("its OBJ text", text.substr(kInlineMesh.size()))));
   if (text.starts_with(kInlineHeights))
@@ -97,7 +98,8 @@ std::string inline_file(const Value& file, const Asset& asset) {
 }
 
 std::string inline_model(const ModelAsset& model) {
-  return to_data_uri(model.source().starts_with("glTF") ? "model/gltf-binary" : "model/gltf+json", model.source());
+  return to_data_uri(model.source().starts_with("glTF") ? "model/gltf-binary" : "model/gltf+json",
+                     model.source());
 }
 
 Asset model_asset(std::string gltf, const std::optional<fs::path>& folder) {
@@ -107,7 +109,8 @@ Asset model_asset(std::string gltf, const std::optional<fs::path>& folder) {
   std::unique_lock lock(mutex);
   std::erase_if(held, [](const auto& model) { return model.expired(); });
   for (const auto& each : held)
-    if (const auto model = each.lock(); model && model->source() == gltf) return {nullptr, nullptr, {}, model};
+    if (const auto model = each.lock(); model && model->source() == gltf)
+      return {nullptr, nullptr, {}, model};
   lock.unlock();
   const std::shared_ptr<const ModelAsset> model = read_gltf_model(std::move(gltf), folder);
   lock.lock();
@@ -169,7 +172,9 @@ void AssetLoader::set(Settings& settings, const Key& key, const Value& value,
     const fs::path file = locate(folder_, name.text());
     stored = path_to_utf8(file);
     if (!loaded.contains(stored))
-      loaded.emplace(stored, within_memory(stored, [&] { return is_model ? read_model_asset(file) : read_asset(file); }));
+      loaded.emplace(stored, within_memory(stored, [&] {
+                       return is_model ? read_model_asset(file) : read_asset(file);
+                     }));
     settings.set(key, stored, origin, loaded[stored]);
   } catch (const Error& error) {
     rethrow(error, key.path() + ": ", {ErrorCode::kBadFile, key.path(), stored});

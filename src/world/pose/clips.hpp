@@ -1,8 +1,4 @@
-// Keeps a `ClipMixer` for each boid of a species that mixes the clips of a model.
-//
-// kClipMix holds the progress of the two tracks and the second one's weight, and kClipChange what
-// the last step added to those. kClipCue has the tracks' clips in its two lowest bytes. Its other
-// bits and kClipEntered tell which playlist the boid had, and how far that one's `once` has come.
+// Keeps a mixer for each boid of a species whose model has clips to blend or to fade between.
 #pragma once
 
 #include "world/state/world_state.hpp"

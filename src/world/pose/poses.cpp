@@ -59,8 +59,13 @@ void update_species_poses(WorldState& world, const Species& species) {
       species.lands(), {grades.x, nullptr, grades.z},          facing};
   world.runner.for_ranges(flock.size(), 4096, [&](Range part) {
     for_each_awake_run(flock, part, [&](Range slots) {
-      update_pose_range(world.simd, job, slots);
-      update_clips(world, species, flock, slots);
+      // The mixers take the records in pieces, while those are still in the cache.
+      const std::uint32_t most = flock.keeps(kClipCue) ? 2048 : slots.size();
+      for (std::uint32_t first = slots.begin; first < slots.end; first += most) {
+        const Range piece{first, std::min(first + most, slots.end)};
+        update_pose_range(world.simd, job, piece);
+        update_clips(world, species, flock, piece);
+      }
     });
   });
 }

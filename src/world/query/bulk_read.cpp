@@ -109,10 +109,12 @@ void read_species(const WorldState& world, const ReadJob& job, std::uint32_t spe
   std::partial_sum(first_rows.data(), first_rows.data() + tasks, first_rows.data());
 
   const Species& own = world.model.species[species];
-  const PlayedClip* only_clip = own.has_model() && !own.mixes_clips() ? own.in_air.loops.data() : nullptr;
+  const PlayedClip* only_clip =
+      own.has_model() && !own.mixes_clips() ? own.in_air.loops.data() : nullptr;
   std::mutex adding;
   world.runner.for_each(tasks, [&](std::size_t i) {
-    const ReadResult result = kernels.fill(job, {flock, species, slots_of(i), first_rows[i], only_clip});
+    const ReadResult result =
+        kernels.fill(job, {flock, species, slots_of(i), first_rows[i], only_clip});
     const std::scoped_lock lock(adding);
     total.count += result.count;
     total.box.add(result.box);

@@ -5,13 +5,13 @@
 #include <bit>
 #include <cstring>
 
-#include "animation/clip_mixer.hpp"
 #include "world/pose/orientation.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "world/query/read_kernel.cpp"
 #include <hwy/foreach_target.h>
 // The header above must come first.
+#include "world/pose/own_numbers-inl.hpp"
 #include "world/pose/transpose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -283,14 +283,10 @@ class Reader {
         {QuadsByLane(quads_of(travel, animation[2])), QuadsByLane(quads_of(turn, animation[3]))});
   }
 
-  /// Each boid's own number also sets its phase apart from the others'.
-  static VOLERY_INLINE Floats own_phase(const Quads& animation, Words drawn) {
-    return animation[0] + as_floats(And(drawn, broadcast_word(0xff))) * broadcast(1.F / 256);
-  }
-
   /// Wraps a track's progress, and adds the index in the lowest byte of `cue`.
   static VOLERY_INLINE Floats with_clip(Floats progress, Words cue) {
-    return Min(progress - Floor(progress), broadcast(kClipEnd)) + as_floats(And(cue, broadcast_word(0xff)));
+    return Min(progress - Floor(progress), broadcast(kClipEnd)) +
+           as_floats(And(cue, broadcast_word(0xff)));
   }
 
   VOLERY_INLINE void put_clips(const ReadPacket& packet) const {
@@ -298,13 +294,15 @@ class Reader {
     Words cue = broadcast_word(0);
     if (flock_.keeps(kClipCue)) {
       cue = load(flock_.words(kClipCue), packet.first);
-      mix = quads_of(load_xyz(flock_.axes(kClipMix), packet.first), load(flock_.array(kLift), packet.first));
-      change = quads_of(load_xyz(flock_.axes(kClipChange), packet.first), load(flock_.array(kLiftChange), packet.first));
+      mix = quads_of(load_xyz(flock_.axes(kClipMix), packet.first),
+                     load(flock_.array(kLift), packet.first));
+      change = quads_of(load_xyz(flock_.axes(kClipChange), packet.first),
+                        load(flock_.array(kLiftChange), packet.first));
     } else if (only_clip_) {
       const Quads animation = load_quads(packet.records.data(), kAnimation);
-      const Words drawn = random_word(job_.look_key, load(flock_.ids(), packet.first));
+      const OwnNumbers own = own_numbers(job_.look_key, load(flock_.ids(), packet.first));
       cue = broadcast_word(only_clip_->index);
-      mix[0] = own_phase(animation, drawn) + broadcast(only_clip_->phase_offset);
+      mix[0] = animation[0] + own.phase_offset + broadcast(only_clip_->phase_offset);
       change[0] = animation[2];
     }
     mix = mix - change * broadcast(1 - job_.part);
@@ -315,18 +313,15 @@ class Reader {
 
   VOLERY_INLINE void put_animation(const ReadPacket& packet) const {
     const Quads animation = load_quads(packet.records.data(), kAnimation);
-    const Words drawn = random_word(job_.look_key, load(flock_.ids(), packet.first));
+    const OwnNumbers own = own_numbers(job_.look_key, load(flock_.ids(), packet.first));
     const Floats share = broadcast(1 - job_.part);
-    const Floats cycles = own_phase(animation, drawn) - animation[2] * share;
+    const Floats cycles = animation[0] + own.phase_offset - animation[2] * share;
     const Floats phase = cycles - Floor(cycles);
     const std::uint32_t* states = flock_.words(kState);
     put<4>(job_.animation, packet,
            {QuadsByLane({masked(phase < broadcast(1.F), phase), animation[1] - animation[3] * share,
-                         states ? as_floats(load(states, packet.first)) : zero(),
-                         as_floats(ShiftRight<8>(drawn)) * broadcast(0x1p-24F)})});
+                         states ? as_floats(load(states, packet.first)) : zero(), own.number})});
   }
-
-  static VOLERY_INLINE Floats as_floats(Words x) { return ConvertTo(kFloats, BitCast(kInts, x)); }
 
   /// Writes a column of words, or `otherwise` for each boid if there is none.
   static VOLERY_INLINE void put_words(ReadTarget target, const ReadPacket& packet,

@@ -26,7 +26,8 @@ struct ReadTarget {
 
 /// A read whose arguments have been checked.
 struct ReadJob {
-  ReadTarget ids, species, positions, velocities, rotations, matrices, motion, states, animation, clips;
+  ReadTarget ids, species, positions, velocities, rotations, matrices, motion, states, animation,
+      clips;
   MatrixLayout layout;
   float scale;
   Convention convention;
@@ -52,7 +53,7 @@ struct ReadPart {
   const Flock& flock;
   std::uint32_t species;
   Range slots;
-  std::uint32_t first_row;  ///< Where its first boid goes, unless they are in id order.
+  std::uint32_t first_row;      ///< Where its first boid goes, unless they are in id order.
   const PlayedClip* only_clip;  ///< What all boids loop, if the species has a model but no mixers.
 };
 

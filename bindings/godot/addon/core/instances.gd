@@ -46,7 +46,6 @@ var _holds_motion := false
 @abstract func _casts_shadows() -> bool
 
 
-
 func _init(view: Node, flat: bool) -> void:
 	_view = view
 	_near = Batch.new(flat)

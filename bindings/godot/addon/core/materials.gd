@@ -69,7 +69,9 @@ static func shader_for(own: Material, is_posed: bool) -> Shader:
 	var is_custom: bool = own is ShaderMaterial and own.shader
 	if is_custom and "clips.gdshaderinc" in own.shader.code:
 		return own.shader
-	var code := _posed_code(own.shader) if is_custom else _standard_code(own as BaseMaterial3D, is_posed)
+	var code := (
+		_posed_code(own.shader) if is_custom else _standard_code(own as BaseMaterial3D, is_posed)
+	)
 	var shader: Shader = _shaders[code].get_ref() if code in _shaders else null
 	if not shader:
 		shader = Shader.new()
@@ -93,7 +95,9 @@ static func copy_parameters(own: Material, material: ShaderMaterial) -> void:
 
 # These two take parts of what the engine's `model` gives.
 static func texture_of(image: Dictionary) -> Texture2D:
-	var made := Image.create_from_data(image.width, image.height, false, Image.FORMAT_RGBA8, image.pixels)
+	var made := Image.create_from_data(
+		image.width, image.height, false, Image.FORMAT_RGBA8, image.pixels
+	)
 	made.fix_alpha_edges()
 	made.generate_mipmaps()
 	return ImageTexture.create_from_image(made)

@@ -67,7 +67,9 @@ func _read() -> void:
 			var cell: Vector2i = cells[frames.get_frame_texture(animation, frame)]
 			lookup.set_pixel(sample, clip + 1, Color(cell.x, cell.y, 0))
 	table = ImageTexture.create_from_image(lookup)
-	_uri = "data:model/gltf+json;base64," + Marshalls.utf8_to_base64(_gltf_of(animations, durations))
+	_uri = (
+		"data:model/gltf+json;base64," + Marshalls.utf8_to_base64(_gltf_of(animations, durations))
+	)
 
 
 # Returns each texture's cell. A frame without a texture has an empty one.

@@ -35,7 +35,9 @@ func dress(flock: Node2D, model: Dictionary) -> String:
 		var size := Vector2(frames.cell_size) if frames else texture.get_size()
 		scale = size.x * flock.texture_scale / flock._unit
 		multimesh.mesh = _sheet(1 / size.aspect(), CELLS if flock.motion else 1)
-		var is_upright: bool = flock.facing == flock.Facing.UPRIGHT if flock.facing else frames != null
+		var is_upright: bool = (
+			flock.facing == flock.Facing.UPRIGHT if flock.facing else frames != null
+		)
 		material.set_shader_parameter(&"is_upright", is_upright)
 	if frames:
 		material.set_shader_parameter(&"cell_share", Vector2(frames.cell_size) / texture.get_size())
@@ -92,7 +94,9 @@ static func _default_bodies(shapes: Array) -> Mesh:
 				func(sum: float, corner: int) -> float: return sum + body.points[corner].y, 0.0
 			)
 		var firsts := range(0, body.corners.size(), 3)
-		firsts.sort_custom(func(a: int, b: int) -> bool: return height_of.call(a) < height_of.call(b))
+		firsts.sort_custom(
+			func(a: int, b: int) -> bool: return height_of.call(a) < height_of.call(b)
+		)
 		for first: int in firsts:
 			for corner: int in body.corners.slice(first, first + 3):
 				var rgba: PackedFloat32Array = body.paint.slice(4 * corner, 4 * corner + 4)
