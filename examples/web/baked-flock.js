@@ -88,7 +88,7 @@ export class BakedFlock extends THREE.Group {
    */
   constructor(world, species, { capacity = world.count(species), far = false } = {}) {
     super();
-    const model = world.scene.model(species);
+    const model = world.scene().model(species);
     if (!model) throw new Error(`${species} has no look.model`);
     const [matrices, motion, clips] = [16, 8, 8].map((width) => new Float32Array(width * capacity));
     const scale = Number(world.get(`species.${species}.look.size`));

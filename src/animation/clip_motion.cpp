@@ -24,6 +24,15 @@ Box3f box_of(const ClipFrame& frame) {
   return box;
 }
 
+/// Takes the height of the lowest vertex at rest, and in each frame.
+float floor_of(float at_rest, const std::vector<float>& lowest) {
+  // A gallop is mostly in the air, and a toe may dip under the ground for a frame.
+  const float usual = quantile_of(lowest, 0.25);
+  const auto touches = [&](float height) { return std::abs(height - at_rest) < kContactHeight; };
+  // A jump or a fall leaves the ground that the model stands on, but begins or ends there.
+  return !touches(usual) && (touches(lowest.front()) || touches(lowest.back())) ? at_rest : usual;
+}
+
 /// A planted foot moves back as fast as the ground does. One that swings forward is left out, even
 /// if it is hardly lifted.
 float stride_of(std::span<const ClipFrame> frames, float floor) {
@@ -69,8 +78,7 @@ ClipMotion measure_motion(const ClipFrame& rest, std::span<const ClipFrame> fram
     if (box.high[0] > span) widest = &frame;
     span = std::max(span, box.high[0]);
   }
-  // A gallop is mostly in the air, and a toe may dip under the ground for a frame.
-  const float floor = quantile_of(std::move(lowest), 0.25);
+  const float floor = floor_of(box_of(rest).low[1], lowest);
   return {floor, stride_of(frames, floor), peak_time(rest, frames, {1, -8, 1}, 2),
           peak_time(*widest, frames, {1, 0, 0}, 1)};
 }

@@ -16,6 +16,19 @@ using ClipWords = std::initializer_list<std::string_view>;
 const ModelAsset& model_of(const Lookup& role) { return *role.item().asset.model; }
 const std::vector<Rig::Clip>& clips_in(const Lookup& role) { return model_of(role).rig().clips; }
 
+/// Whether a word of a name begins with `start`, as one of "fox_run" and "FoxRunning" does with
+/// "run".
+bool has_word(std::string_view name, std::string_view start) {
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+  const std::string folded = lower(name);
+  for (std::size_t at = folded.find(start); at != std::string::npos;
+       at = folded.find(start, at + 1))
+    if (at == 0 || !is_small(folded[at - 1]) || (is_capital(name[at]) && is_small(name[at - 1])))
+      return true;
+  return false;
+}
+
 /// For each list of words, takes the clip with the shortest name that has its likeliest word.
 ClipIndices clips_called(const Lookup& role, std::initializer_list<ClipWords> lists) {
   const std::vector<Rig::Clip>& clips = clips_in(role);
@@ -24,7 +37,7 @@ ClipIndices clips_called(const Lookup& role, std::initializer_list<ClipWords> li
     std::uint32_t best = 0;
     for (const auto* word = words.begin(); word != words.end() && best == 0; ++word)
       for (std::uint32_t i = 1; i < clips.size(); ++i)
-        if (lower(clips[i].name).find(*word) != std::string::npos &&
+        if (has_word(clips[i].name, *word) &&
             (best == 0 || clips[i].name.size() < clips[best].name.size()))
           best = i;
     if (best != 0 && std::find(found.begin(), found.end(), best) == found.end())
@@ -137,7 +150,7 @@ PlayedClip played_clip(const Lookup& role, std::uint32_t index, bool is_on_foot)
 void set_blends(std::vector<PlayedClip>& loops, const std::vector<double>& knots) {
   for (std::size_t i = 1; i < loops.size(); ++i) {
     // Standing gives way early, since a walk can be played as slowly as need be.
-    const auto [start, end] = knots[i - 1] == 0 ? std::pair(0.02, 0.4) : std::pair(0.25, 0.75);
+    const auto [start, end] = knots[i - 1] == 0 ? std::pair(0.02, 0.4) : std::pair(0.35, 0.65);
     loops[i].blend_start = static_cast<float>(knots[i - 1] + (knots[i] - knots[i - 1]) * start);
     loops[i].blend_end = static_cast<float>(knots[i - 1] + (knots[i] - knots[i - 1]) * end);
   }

@@ -185,6 +185,37 @@ TEST(Bake, ATextureTransformMovesTheUvsAndAnUnknownImageIsAWarning) {
               ElementsAre(HasSubstr("fur \xc3\xa9 is drawn without its texture")));
 }
 
+TEST(Bake, ClipsAreFoundByTheWordsOfTheirNames) {
+  GltfBuilder file;
+  std::vector<std::string> clips;
+  for (const char* name :
+       {"Crunch", "Chop", "Armature|WALK", "FoxRunning", "fox_idle_2", "fox_idle"})
+    clips.push_back(fmt::format(R"({{"name": "{}"}})", name));
+  Scene scene = scene_with(
+      file.text({file.triangle(), fmt::format(R"("animations": [{}])", fmt::join(clips, ", "))}));
+  EXPECT_THAT(scene.get("species.a.look.clip").list(), ElementsAre(Value("Crunch")));
+  scene.set("species.a.gait", "walk");
+  EXPECT_THAT(scene.get("species.a.look.clip").list(),
+              ElementsAre(Value("fox_idle"), Value("Armature|WALK"), Value("FoxRunning")));
+}
+
+TEST(Bake, AJumpLeavesFromTheGround) {
+  GltfBuilder file;
+  Scene scene = scene_with(
+      file.text({file.triangle(), file.clip("translation", 3,
+                                            {0, 0, 0, 0, 0, 0, 0, 3, 0, 0, -3, 0, 0, 0, 0, 0, 0, 0},
+                                            "CUBICSPLINE")}));
+  for (const char* assignment : {"world.size=[9, 9, 9]", "species.a.gait=walk",
+                                 "species.a.body.radius=0.5", "species.a.look.size=2"})
+    scene.override_key(assignment);
+  World world(scene);
+  std::array<float, 8> clips{};
+  world.read({.capacity = 1}, {.clips = {clips.data()}});
+  world.step(600);
+  world.read({.capacity = 1}, {.clips = {clips.data()}});
+  EXPECT_FLOAT_EQ(clips[3], -0.25F);
+}
+
 TEST(Bake, AMissingClipIsRefusedWithTheNamesThatTheFileHas) {
   for (const std::string key : {"look.clip", "look.once", "states.s.look.clip"}) {
     Scene scene = hen_scene();

@@ -107,6 +107,80 @@ func test_a_scene_keeps_its_standard_and_its_shader_materials():
 		flock.get_world().free()
 
 
+func test_an_empty_list_of_clips_holds_the_last_frame():
+	for none in [[], [""]]:
+		var flock = _hen()
+		flock.species.states[1].look_once = "Glide"
+		flock.species.states[1].look_clip = none
+		flock.set_state(flock.get_ids(), "peck")
+		flock.get_world().step(200)
+		await _image()
+		var clips = flock._painter._near.interpolator.clips.to_float32_array()
+		near(fmod(clips[roundi(clips[2])], 1), 1.0)
+		flock.get_world().free()
+
+
+# A box that is 1 long rises by 0.5 and sinks again in a second, however that is keyed.
+func test_animations_play_as_they_do_in_godot():
+	var ways = [
+		[
+			Animation.TYPE_POSITION_3D,
+			"Box",
+			Vector3.ZERO,
+			Vector3(0, 0.5, 0),
+			Animation.LOOP_LINEAR,
+			1
+		],
+		[Animation.TYPE_VALUE, "Box:position:y", 0.0, 0.5, Animation.LOOP_LINEAR, 1],
+		[
+			Animation.TYPE_POSITION_3D,
+			"Box",
+			Vector3.ZERO,
+			Vector3(0, 0.5, 0),
+			Animation.LOOP_PINGPONG,
+			0.5
+		],
+	]
+	for way in ways:
+		var root = Node3D.new()
+		var animation = made(Animation.new(), {"loop_mode": way[4], "length": way[5]})
+		animation.track_set_path(animation.add_track(way[0]), way[1])
+		animation.track_insert_key(0, 0, way[2])
+		animation.track_insert_key(0, 0.5, way[3])
+		var player = made(AnimationPlayer.new(), {}, root)
+		for path in [["", "RESET", Animation.new()], ["moves", "bob", animation]]:
+			player.add_animation_library(path[0], AnimationLibrary.new())
+			player.get_animation_library(path[0]).add_animation(path[1], path[2])
+		made(MeshInstance3D.new(), {"name": "Box", "mesh": BoxMesh.new()}, root)
+		made(MeshInstance3D.new(), {"mesh": SphereMesh.new(), "visible": false}, root)
+		for child in root.get_children():
+			child.owner = root
+		var scene = PackedScene.new()
+		scene.pack(root)
+		root.free()
+		var species = loners({"look_size": 1.0})
+		var flock = made(
+			VoleryFlock3D.new(), {"count": 1, "species": species, "model_scene": scene}, _world_3d()
+		)
+		flock.get_world().step(1)
+		var poses = (
+			flock
+			. get_world()
+			. _simulation
+			. engine()
+			. model(flock._painter.species)
+			. poses
+			. to_float32_array()
+		)
+		same(poses[5], 30.0)
+		for frame in [6, 15, 24]:
+			var height = poses[4 * (poses[4] + frame * poses[6]) + 1] - poses[4 * poses[0] + 1]
+			near(height, pingpong(frame / 30.0, 0.5))
+		species.look_clip = ["moves/bob"]
+		flock.get_world().step(1)
+		flock.get_world().free()
+
+
 func test_far_boids_take_the_simpler_mesh():
 	var flock = _hen()
 	flock.add_boid(Vector3(0, 0.3, -20), Vector3.ZERO)
@@ -198,5 +272,13 @@ func test_sprites_stay_upright_face_their_way_and_play_their_states_frames():
 	for steps_and_test in [[18, _is_red], [4, _is_green], [100, _is_green]]:
 		flock.get_world().step(steps_and_test[0])
 		check(_box_in(await _image(), steps_and_test[1]).has_area(), str(steps_and_test[0]))
+	# After a clip that plays once, a state goes on with the animation of its own name.
+	sprites.add_animation("GO")
+	sprites.add_frame("GO", _frame(Color.BLUE))
+	species.states[0].look_once = "fall"
+	flock.sprite_frames = sprites.duplicate()
+	flock.set_state(flock.get_ids(), "go")
+	flock.get_world().step(40)
+	check(_box_in(await _image(), func(color): return color == Color.BLUE).has_area())
 	flock.facing = VoleryFlock2D.Facing.TURN
 	check(_box_in(await _image()).size.aspect() < 1)

@@ -68,7 +68,7 @@ test("so is every frame of the Fox", { skip: !existsSync(FOX) }, () => checkEver
 
 test("a model's parts and a boid's clips reach JavaScript", () => {
   const world = new World(sceneOf(readFileSync(HEN)));
-  const { parts, images, clips, vertices } = world.scene.model("a");
+  const { parts, images, clips, vertices } = world.scene().model("a");
   const { material, image, alphaMode, wrap } = parts[1];
   assert.deepEqual([material, image, alphaMode, wrap], ["feathers", 0, "mask", ["clamp", "clamp"]]);
   assert.deepEqual([...images[0].data.subarray(0, 4)], [226, 150, 72, 255]);

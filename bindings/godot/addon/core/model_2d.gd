@@ -3,6 +3,8 @@ extends "model.gd"
 # Sprite frames go to the engine as a glTF that has only their animations' names and durations. So
 # the engine picks and times them as it does any model's clips, and a shader looks up the frames.
 
+const Values := preload("values.gd")
+
 # The table has this many samples of each animation.
 const SAMPLES := 256
 # Each frame has a clear border of this many pixels, so that none bleeds into the next.
@@ -28,23 +30,37 @@ func keys_for(given: Dictionary, faults: PackedStringArray) -> Dictionary:
 	# Frames can't be blended, so there is nothing to wait for.
 	if "look.fade" not in given:
 		keys["look.fade"] = 0
-	for animation in _animations():
-		var look := "states.%s.look." % animation
-		if "states." + animation not in given or look + "clip" in given or look + "once" in given:
+	var own_animations := {"": ""}
+	for key: Variant in given:
+		if str(key).get_basename() == "states":
+			var is_named := func(each: String) -> bool:
+				return each.nocasecmp_to(key.get_extension()) == 0
+			own_animations[key + "."] = (_animations().filter(is_named) + [""])[0]
+	for table_path: String in own_animations:
+		var clip_key := table_path + "look.clip"
+		var once_key := table_path + "look.once"
+		var clips: Array = Values.listed(given.get(clip_key, own_animations[table_path]))
+		if clips.size() != 1 or clips[0] not in _animations():
 			continue
-		var loops: bool = _source.get_animation_loop(animation)
-		keys[look + "clip"] = [animation] if loops else []
-		if not loops:
-			keys[look + "once"] = animation
+		if _source.get_animation_loop(clips[0]):
+			keys[clip_key] = clips
+		elif once_key not in given:
+			keys.merge({clip_key: [], once_key: clips[0]})
 	return keys
 
 
+# The first is what plays if nothing else is chosen, so that is the default one or else a loop.
 func _animations() -> Array[String]:
-	var names: Array[String] = []
+	var first: Array[String] = []
+	var last: Array[String] = []
 	for animation: String in _source.get_animation_names():
-		if _source.get_frame_count(animation) > 0:
-			names.append(animation)
-	return names
+		if _source.get_frame_count(animation) == 0:
+			continue
+		if animation == "default":
+			first.push_front(animation)
+		else:
+			(first if _source.get_animation_loop(animation) else last).append(animation)
+	return first + last
 
 
 func _read() -> void:

@@ -45,7 +45,13 @@ func touch() -> void:
 
 
 func all_keys() -> Dictionary:
-	return defaults.merged(given, true)
+	var keys := defaults.merged(given, true)
+	# The inspector shows an unset list as an empty one, so there one blank name stands for no clip.
+	if "look.clip" in keys:
+		keys["look.clip"] = Values.listed(keys["look.clip"]).filter(
+			func(clip: Variant) -> bool: return not Values.is_empty(clip)
+		)
+	return keys
 
 
 func value_of(property: StringName) -> Variant:
@@ -72,7 +78,8 @@ func set_value(property: StringName, value: Variant) -> void:
 	keys[key] = value
 	if key == "edges" and "," in value:
 		keys[key] = value.replace(" ", "").split(",")
-	if Values.is_empty(value) or (Engine.is_editor_hint() and value == default_of(property)):
+	var is_blank := Values.is_empty(value) and key != "look.clip"
+	if is_blank or (Engine.is_editor_hint() and value == default_of(property)):
 		keys.erase(key)
 	given = keys
 	if value is String:
