@@ -1,7 +1,7 @@
 """Writes hen.glb, the model of the manual, the examples and the tests: python make_hen.py
 
-It has a skeleton, a morph target, vertex colors, and feathers that are cut out of a texture. Lengths
-are in meters. The hen faces +Z, and stands on y = 0.
+It has a skeleton, a morph target, vertex colors, and feathers that are cut out of a texture.
+Lengths are in meters. The hen faces +Z, and stands on y = 0.
 """
 
 import json

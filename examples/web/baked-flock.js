@@ -1,5 +1,5 @@
-// Draws a species that has a `look.model` in three.js. Its clips play in the vertex shader, which also
-// interpolates between steps. Copy this file into your own project.
+// Draws a species that has a `look.model` in three.js. Its clips play in the vertex shader, which
+// also interpolates between steps. Copy this file into your own project.
 import * as THREE from "three";
 
 const WRAPS = {
@@ -27,7 +27,8 @@ const POSING = `
     ivec3 entry = ivec3(poseTexel(int(clip)).xyz);
     float along = fract(fract(clip) - change * back) * float(entry.y);
     addFrame(entry.x + int(along) * entry.z, weight * (1.0 - fract(along)), point, outward);
-    addFrame(entry.x + min(int(along) + 1, entry.y) * entry.z, weight * fract(along), point, outward);
+    int next = min(int(along) + 1, entry.y);
+    addFrame(entry.x + next * entry.z, weight * fract(along), point, outward);
   }
 
   vec3 turnedBack(vec3 v) {
@@ -136,7 +137,10 @@ export class BakedFlock extends THREE.Group {
     this.update(true);
   }
 
-  /** Call it in each frame. @param {boolean} hasChanged Whether the world has stepped or been edited. */
+  /**
+   * Call it in each frame.
+   * @param {boolean} hasChanged Whether the world has stepped or been edited.
+   */
   update(hasChanged) {
     this.#back.value = 1 - this.#world.interpolation;
     if (!hasChanged) return;

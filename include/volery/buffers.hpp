@@ -102,8 +102,7 @@ struct LifeBuffers {
   ///
   /// - 0 and 1: two clips. The whole part of each is its index, and the rest is how far it has run.
   /// - 2: the weight of the second clip.
-  /// - 3: how far to lift the model along its own +Y, in its own units, so that it stands on its
-  /// feet.
+  /// - 3: how far to lift the model along its own +Y, in its own units, to stand on its feet.
   /// - 4 to 7: what the last step added to each, for a vertex shader that interpolates.
   Strided<float> clips{};
 };

@@ -83,8 +83,8 @@ TEST(Bake, StepsHoldAndSplinesFollowTheirTangents) {
   const auto held =
       bake(step.text({step.triangle(), step.clip("scale", 3, {1, 1, 2, 1, 1, 5}, "STEP")}));
   EXPECT_THAT(baked_position(*held, 1.9F, 1), IsAt(kNose * 2));
-  // Over 2 s it leaves 0 at 3 a second and comes back at 1 a second, so halfway it is at 2 (3 + 1)
-  // / 8.
+  // Over 2 s it leaves 0 at 3 a second and comes back at 1 a second, so halfway it is at
+  // 2 (3 + 1) / 8.
   const auto curved = bake(spline.text(
       {spline.triangle(),
        spline.clip("translation", 3, {9, 9, 9, 0, 0, 0, 0, 3, 0, 0, -1, 0, 0, 0, 0, 9, 9, 9},

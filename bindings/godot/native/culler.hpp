@@ -14,8 +14,7 @@ struct DrawSettings {
   float radius = 0;  ///< How far a model may reach from its boid, in the scene's units.
   bool is_culled = false, is_visible = true, casts_shadows = true;
   bool has_colors = false;  ///< Whether each instance has a color, which is white.
-  /// Boids that are farther than this from every camera go into a second MultiMesh. 0 means none
-  /// do.
+  /// Boids farther than this from every camera go into a second MultiMesh. With 0, none do.
   float far_distance = 0;
   std::vector<float> state_scales{};  ///< Factors of `scale`. It is empty if they would all be 1.
 };

@@ -21,7 +21,7 @@ const NODE_PROPERTIES := {
 }
 
 
-# The export also changes names. So the animations get numbers, and `names` their own names by those.
+# The export also changes names. So each animation gets a number, which is its key in `names`.
 static func prepare_for_export(player: AnimationPlayer, names: Dictionary) -> void:
 	var library := AnimationLibrary.new()
 	var root := player.get_node_or_null(player.root_node)

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-# Gives a model's own 3D materials a vertex shader that moves it. Godot tells no script the code of a
-# standard material, so surface.gdshaderinc stands in for that.
+# Gives a model's own 3D materials a vertex shader that moves it. Godot tells no script the code of
+# a standard material, so surface.gdshaderinc stands in for that.
 
 # They are preloaded so that an export has them.
 const CLIPS := preload("../shaders/clips.gdshaderinc")

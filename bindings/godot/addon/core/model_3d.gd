@@ -1,7 +1,7 @@
 @tool
 extends "model.gd"
-# A scene goes to the engine through Godot's own glTF export. Its materials stay here, and the export
-# has only their names.
+# A scene goes to the engine through Godot's own glTF export. Its materials stay here, and the
+# export has only their names.
 
 const Keyframes := preload("keyframes.gd")
 
