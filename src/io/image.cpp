@@ -47,9 +47,40 @@ std::vector<stbi_uc> without_empty_pixel_chunks(std::string_view image) {
   return kept;
 }
 
+/// Before release 2.28, stb_image writes past the end of a JPEG's Huffman table that claims more
+/// than 256 codes.
+bool has_oversized_huffman_table(std::string_view image) {
+  constexpr std::size_t kHuffmanTables = 0xC4, kFirstRestart = 0xD0, kEnd = 0xD9, kCodeLengths = 16;
+  const auto byte = [&](std::size_t at) -> std::size_t {
+    return at < image.size() ? static_cast<unsigned char>(image[at]) : 0;
+  };
+  if (byte(0) != 0xFF) return false;
+  for (std::size_t at = 0; (at = image.find('\xFF', at)) != std::string_view::npos;) {
+    const std::size_t marker = byte(++at);
+    if (marker == kEnd) break;
+    // These have no segment after them.
+    if (marker == 0 || marker == 0xFF || (marker >= kFirstRestart && marker < kEnd)) continue;
+    const std::size_t end = at + 1 + 256 * byte(at + 1) + byte(at + 2);
+    for (std::size_t table = at + 3; marker == kHuffmanTables && table < end;) {
+      std::size_t codes = 0;
+      for (std::size_t i = 1; i <= kCodeLengths; ++i) codes += byte(table + i);
+      if (codes > 256) return true;
+      table += 1 + kCodeLengths + codes;
+    }
+    at = end;
+  }
+  return false;
+}
+
+/// Returns the bytes that stb_image may be given, which are none if they would crash it.
+std::vector<stbi_uc> screened(std::string_view image) {
+  return has_oversized_huffman_table(image) ? std::vector<stbi_uc>()
+                                            : without_empty_pixel_chunks(image);
+}
+
 template <class Channel, class Load>
 std::vector<Channel> decode_with(const Load& load, std::string_view bytes) {
-  const std::vector<stbi_uc> image = without_empty_pixel_chunks(bytes);
+  const std::vector<stbi_uc> image = screened(bytes);
   int width = 0, height = 0, channels = 0;
   const std::unique_ptr<Channel, void (*)(void*)> pixels(
       load(image.data(), static_cast<int>(image.size()), &width, &height, &channels, 4),
@@ -61,7 +92,7 @@ std::vector<Channel> decode_with(const Load& load, std::string_view bytes) {
 }  // namespace
 
 std::optional<ImageSize> image_size(std::string_view bytes) {
-  const std::vector<stbi_uc> image = without_empty_pixel_chunks(bytes);
+  const std::vector<stbi_uc> image = screened(bytes);
   int width = 0, height = 0;
   if (stbi_info_from_memory(image.data(), static_cast<int>(image.size()), &width, &height,
                             nullptr) == 0)

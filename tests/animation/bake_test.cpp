@@ -253,6 +253,14 @@ TEST(Bake, ADamagedHenIsRefusedOrElseRuns) {
   EXPECT_GT(refused, 20);
 }
 
+TEST(Bake, AJpegIsReadUnlessItsHuffmanTableIsTooLarge) {
+  std::string model =
+      read_bytes(open_input(VOLERY_SOURCE_DIR "/fuzz/samples/skinned.glb"), 1 << 20);
+  EXPECT_EQ(bake(model)->images.at(0).pixels.size(), 16U * 16 * 4);
+  model.replace(model.find("\xFF\xC4") + 5, 16, 16, '\xFE');
+  EXPECT_THAT(refusal(model), HasSubstr("neither a sound PNG nor a sound JPEG"));
+}
+
 TEST(Bake, ASceneCarriesAModelWithItsOtherFiles) {
   const TempFolder folder;
   const std::vector<float> points{-0.5F, 0, -0.5F, 0, 0, 0.5F, 0.5F, 0, -0.5F};
