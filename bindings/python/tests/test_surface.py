@@ -120,6 +120,8 @@ class Binding:
         return next(listed, self.namesake(job)).split()
 
 
+WHOLE_MODEL = {"A scene returns its model as a copy.": "model_get model_destroy"}
+
 PYTHON = Binding(
     python_members,
     snake_case,
@@ -147,6 +149,7 @@ PYTHON = Binding(
     needless={
         "An exception carries its message.": "message",
         "The garbage collector frees them.": "scene_destroy world_destroy",
+        **WHOLE_MODEL,
     },
     absent={
         "Keys are set by path.": "world_set_item",
@@ -169,7 +172,7 @@ JAVASCRIPT = Binding(
         "world_destroy": "World.dispose",
         "world_count_species": "World.count(species)",
     },
-    needless={"An exception carries its message.": "message"},
+    needless={"An exception carries its message.": "message", **WHOLE_MODEL},
     absent={
         "WebAssembly has one SIMD target.": "simd_targets",
         "It has no Vulkan.": "gpu_devices world_set_device world_device world_why_cpu",
@@ -200,7 +203,7 @@ CSHARP = Binding(
         "world_count_species": "World.CountOf",
         "world_set_item": "World.Set(item)",
     },
-    needless={"An exception carries its message.": "message"},
+    needless={"An exception carries its message.": "message", **WHOLE_MODEL},
     absent={"Only a world's scene can be copied.": "scene_copy"},
 )
 
@@ -219,6 +222,7 @@ GODOT = Binding(
         "scene_load world_set_scene": "World.import_scene",
         "scene_to_toml": "World.export_scene",
         "scene_create world_create": "World",
+        "scene_model model_get model_destroy": "Flock.model_scene",
         "world_to_bytes": "World.save_boids",
         "world_restore": "World.load_boids",
         "world_checksum": "World.get_checksum",
