@@ -70,6 +70,7 @@ SolidForm read_form(const World& world, const ItemKeys& item, Shape shape) {
   SolidForm form;
   form.shape = shape;
   form.inside = item.applies("inside") && item.get("inside").flag();
+  form.flip_diagonal = shape == Shape::kTerrain && item.get("flip_diagonal").flag();
   if (form.is_round() || form.has_ends()) form.radius = item.number("radius");
   if (form.has_ends()) form.to = to_glm(item.vector("to") - item.vector("at"));
   if (shape == Shape::kBox || shape == Shape::kTerrain) form.size = to_glm(item.vector("size"));

@@ -45,7 +45,7 @@ enum class Shape : std::uint8_t {
 /// A solid without its `Placement`, so that those which can share a render mesh compare equal.
 struct SolidForm {
   Shape shape = Shape::kSphere;
-  bool inside = false;
+  bool inside = false, flip_diagonal = false;
   float radius = 0;
   vec3 size{};
   vec3 to{};               ///< A capsule's or cylinder's other end, relative to `at`.

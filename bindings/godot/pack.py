@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 TO_2D = {
     "3D": "2D",
     "3d": "2d",
+    "AABB": "Rect2",
     "Vector3": "Vector2",
     "VECTOR3": "VECTOR2",
     "#fc7f7f": "#8da5f3",  # the color of an icon

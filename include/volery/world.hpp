@@ -319,9 +319,10 @@ class VOLERY_API World {
                   const std::function<PairBuffers(std::size_t)>& allocate);
 
   /// The first boid's body or solid that a ball meets on a straight way. A radius of 0 is a ray. It
-  /// doesn't cross a wrapped edge, and one that starts within something meets that at once.
-  std::optional<Hit> cast(Vector from, Vector to, float radius = 0,
-                          Targets targets = Targets::kAll);
+  /// doesn't cross a wrapped edge, and one that starts within something meets that at once. It
+  /// passes through the `ignored` obstacles and species.
+  std::optional<Hit> cast(Vector from, Vector to, float radius = 0, Targets targets = Targets::kAll,
+                          std::span<const Handle> ignored = {});
 
   /// Adds boids, ignoring their `id`, and returns the first of their consecutive new ids.
   Id add(std::span<const Boid> boids);

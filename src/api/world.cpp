@@ -154,9 +154,10 @@ void World::nearest(Vector point, std::size_t k, std::vector<Neighbor>& found) {
   find_nearest(*engine_, point, k, found);
 }
 
-std::optional<World::Hit> World::cast(Vector from, Vector to, float radius, Targets targets) {
+std::optional<World::Hit> World::cast(Vector from, Vector to, float radius, Targets targets,
+                                      std::span<const Handle> ignored) {
   const DefaultFloats floats;
-  return volery::cast(*engine_, from, to, radius, targets);
+  return volery::cast(*engine_, from, to, radius, targets, ignored);
 }
 
 std::vector<std::string> World::warnings() const {

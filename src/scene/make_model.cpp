@@ -217,6 +217,8 @@ Obstacle make_obstacle(const Lookup& in) {
   out.species = affected_roles(in);
   if (in.applies("scale")) out.scale = extent(in, "scale");
   if (in.applies("inside")) out.inside = in.get("inside").flag();
+  if (out.shape == ShapeKind::kMesh) out.hollow = in.choice<Hollow>("hollow");
+  if (out.shape == ShapeKind::kTerrain) out.flip_diagonal = in.get("flip_diagonal").flag();
   if (in.applies("file")) {
     out.mesh = in.item().asset.mesh;
     out.heights = in.item().asset.heights;

@@ -25,6 +25,9 @@ enum class ShapeKind : std::uint8_t {
   kHull
 };
 
+/// When a mesh is only thin walls, even where it is closed. They are in the order of the choices.
+enum class Hollow : std::uint8_t { kNever, kAlways, kByWinding };
+
 /// A solid obstacle. In a 2D world the solid is its slice at z = 0.
 struct Obstacle {
   std::string name;  ///< Its whole path, such as "obstacles.rock".
@@ -46,6 +49,8 @@ struct Obstacle {
   std::vector<Vec3d> points;  ///< Of a hull.
   std::shared_ptr<const Mesh> mesh;
   std::shared_ptr<const Heights> heights;
+  Hollow hollow = Hollow::kNever;
+  bool flip_diagonal = false;  ///< Of a terrain.
 
   bool has_triangles() const { return mesh || heights || shape == ShapeKind::kHull; }
   bool is_unbounded() const { return inside || shape == ShapeKind::kPlane; }

@@ -189,6 +189,17 @@ std::vector<Parameter> obstacle_keys() {
           .is(false)
           .only({is_any<kSphere, kBox, kCapsule, kCylinder, kMesh, kHull>,
                  "a solid but a plane or terrain"}),
+      Row("obstacles.*.hollow", kWord,
+          "Makes a mesh thin walls, with room both inside and outside. With by_winding it is so if "
+          "one of its closed parts faces inward, as a room does.")
+          .of({"never", "always", "by_winding"})
+          .is("never")
+          .only({is_any<kMesh>, "a mesh"}),
+      Row("obstacles.*.flip_diagonal", kFlag,
+          "Splits a terrain's cells from their corner with the least x and the greatest z, as "
+          "Godot does.")
+          .is(false)
+          .only({is_any<kTerrain>, "a terrain"}),
       Row("obstacles.*.velocity", kVector,
           "The obstacle's constant linear velocity. It starts at the position at.")
           .in(kSpeed, kAnySign)

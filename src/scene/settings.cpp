@@ -1,25 +1,12 @@
 #include "scene/settings.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
-#include "animation/model_asset.hpp"
 #include "base/errors.hpp"
 
 namespace volery {
 namespace {
-
-template <class T>
-bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
-  return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0;
-}
-
-Asset shared(Asset asset, const ByName<Item>& items) {
-  for (const auto& [name, item] : items)
-    if (item.asset == asset) return item.asset;
-  return asset;
-}
 
 /// Erases `path` and all that lies under it. An empty path stands for everything.
 template <class T>
@@ -51,16 +38,6 @@ void forget_species(Section section, Item& item, const std::string& name) {
 }
 
 }  // namespace
-
-bool Asset::operator==(const Asset& other) const {
-  if (mesh == other.mesh && heights == other.heights && model == other.model) return true;
-  if (model && other.model) return model->source() == other.model->source();
-  if (mesh && other.mesh)
-    return same_bits(mesh->vertices, other.mesh->vertices) &&
-           same_bits(mesh->triangles, other.mesh->triangles);
-  return heights && other.heights && heights->columns == other.heights->columns &&
-         same_bits(heights->samples, other.heights->samples);
-}
 
 std::string Origin::text() const {
   if (!source) return "";
@@ -135,7 +112,7 @@ void Settings::set(const Key& key, const Value& value, const Origin& origin, Ass
   mention(key, origin);
   Item& item = edit(key.section)[key.item.value_or("")];
   item.keys[key.within] = {std::move(checked), origin};
-  if (parameter.type == KeyType::kFile) item.asset = shared(std::move(asset), items(key.section));
+  if (parameter.type == KeyType::kFile) item.asset = std::move(asset);
 }
 
 void Settings::erase(const Key& key) {

@@ -42,8 +42,10 @@ struct Asset {
   Box3d box{};  ///< Round a mesh.
   std::shared_ptr<const ModelAsset> model{};
 
-  /// Compares the shapes, wherever they are held.
-  bool operator==(const Asset& other) const;
+  /// Equal shapes are one object, as scene/shared_assets.hpp sees to.
+  bool operator==(const Asset& other) const {
+    return mesh == other.mesh && heights == other.heights && model == other.model;
+  }
 };
 
 /// The world, or one species, goal, obstacle, perch, emitter or sink.
@@ -78,8 +80,7 @@ class Settings {
   /// Adds the item and the tables that a key or table names, if they are new.
   void mention(const Key& key, const Origin& origin);
 
-  /// Checks the value on its own and stores it. A `file` comes with its asset, of which items
-  /// with the same shape share one copy.
+  /// Checks the value on its own and stores it. A `file` comes with its asset.
   void set(const Key& key, const Value& value, const Origin& origin = {}, Asset asset = {});
 
   /// Removes a key, or a table with all its keys. Other keys stop naming a species that is removed.

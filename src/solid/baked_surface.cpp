@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <unordered_map>
 #include <utility>
 
 #include "base/random.hpp"
@@ -28,9 +29,25 @@ Vec3d baked_scale(const Obstacle& obstacle) {
   return visit_baked_shape<Vec3d>(obstacle, [&](auto kind) { return kind.baked_scale(obstacle); });
 }
 
+/// Whether the triangles of some closed part wind clockwise as seen from outside it.
+bool has_inward_part(const Shell& shell) {
+  std::unordered_map<std::uint32_t, double> volumes;
+  for (std::size_t i = 0; i < shell.parts.size(); ++i) {
+    if (shell.parts[i] == Shell::kSheet) continue;
+    const auto [a, b, c] = shell.triangles[i].corners;
+    const Vec3d origin = shell.triangles.vertices.front();
+    volumes[shell.parts[i]] += dot(a - origin, cross(b - origin, c - origin));
+  }
+  return std::any_of(volumes.begin(), volumes.end(),
+                     [](const auto& part) { return part.second < 0; });
+}
+
 Shell shell_of(const Obstacle& obstacle, int dimensions) {
   auto shell = visit_baked_shape<Shell>(
       obstacle, [&](auto kind) { return kind.shell(kind.triangles(obstacle, dimensions)); });
+  if (!obstacle.inside && (obstacle.hollow == Hollow::kAlways ||
+                           (obstacle.hollow == Hollow::kByWinding && has_inward_part(shell))))
+    std::fill(shell.parts.begin(), shell.parts.end(), Shell::kSheet);
   return dimensions == 2 ? slice(std::move(shell)) : std::move(shell);
 }
 
@@ -91,7 +108,8 @@ bool needs_baking(const Obstacle& obstacle) {
 
 bool bake_alike(const Obstacle& a, const Obstacle& b) {
   return a.shape == b.shape && a.mesh == b.mesh && a.heights == b.heights && a.inside == b.inside &&
-         a.size == b.size && baked_scale(a) == baked_scale(b) && a.points == b.points;
+         a.hollow == b.hollow && a.flip_diagonal == b.flip_diagonal && a.size == b.size &&
+         baked_scale(a) == baked_scale(b) && a.points == b.points;
 }
 
 std::uint64_t bake_hash(const Obstacle& obstacle) {

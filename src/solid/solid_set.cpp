@@ -64,12 +64,18 @@ std::optional<SolidSet::Contact> SolidSet::first_contact(const Sweep& sweep) con
   return first;
 }
 
-std::optional<SolidSet::Contact> SolidSet::cast(const Sweep& ball) const {
-  if (const Entry* inside = container(ball.from)) return Contact{{0, -unit(ball.move)}, inside};
+std::optional<SolidSet::Contact> SolidSet::cast(const Sweep& ball,
+                                                FunctionRef<bool(std::size_t)> ignores) const {
+  std::optional<Contact> first;
+  for_each_in({ball.from, ball.from}, [&](const Entry& entry, const Solid& solid) {
+    if (!first && !ignores(entry.obstacle) && solid.contains(ball.from))
+      first = Contact{{0, -unit(ball.move)}, &entry};
+  });
+  if (first) return first;
   // A ray of no width could slip between two triangles by rounding.
   const Sweep sweep{ball.from, ball.move, std::max(ball.margin, skin(ball.from) / 1024)};
-  std::optional<Contact> first;
   for_each_in(bounding_box(sweep), [&](const Entry& entry, const Solid& solid) {
+    if (ignores(entry.obstacle)) return;
     std::optional<Hit> hit = solid.hit(sweep);
     if (hit) hit = exact_hit(solid, sweep, *hit, skin(sweep.at(hit->time)));
     if (hit && (!first || hit->time < first->hit.time)) first = Contact{*hit, &entry};

@@ -134,7 +134,11 @@ struct SolidSet {
   std::optional<Contact> first_contact(const Sweep& sweep) const;
 
   /// Returns the exact earliest hit of a sphere of any size, which may start inside a solid.
-  std::optional<Contact> cast(const Sweep& ball) const;
+  /// `ignores` takes an index in `Model::obstacles`.
+  std::optional<Contact> cast(const Sweep& ball, FunctionRef<bool(std::size_t)> ignores) const;
+  std::optional<Contact> cast(const Sweep& ball) const {
+    return cast(ball, [](std::size_t) { return false; });
+  }
 
   /// How far a ray with a unit direction gets before it meets a solid, at most `reach`.
   float free_length(Vec3f origin, Vec3f direction, float reach) const;

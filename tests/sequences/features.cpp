@@ -159,8 +159,10 @@ class FeatureAdder {
     const std::string shape = dice_.one_of(
         {"sphere", "sphere", "box", "box", "capsule", "cylinder", "plane", "hull", "terrain"});
     const Vec3d at = point_in_box(scene_, dice_);
-    if (shape == "terrain")
-      return scene_.set_heights(name, std::vector<float>{0, 1, 3, 2, 5, 1, 0, 2, NAN}, 3);
+    if (shape == "terrain") {
+      scene_.set_heights(name, std::vector<float>{0, 1, 3, 2, 5, 1, 0, 2, NAN}, 3);
+      return set("flip_diagonal", at[0] > at[1]);
+    }
     set("shape", shape);
     if (shape == "plane" && dice_.chance(0.7)) return;
     set("at", dice_.value(at));

@@ -42,6 +42,42 @@ TEST_P(Host, ACastMeetsTheFirstBoidOrSolid) {
   EXPECT_THAT(error_of([&] { world.cast({}, {1, 0, 0}, -1); }), HasSubstr("radius"));
 }
 
+TEST_P(Host, ACastPassesThroughWhatItIgnores) {
+  Scene scene = loners(dimensions(), rock("radius = 1, at = " + text({0, 0, 0})));
+  scene.set("obstacles.far.radius", 1);
+  scene.override_key("obstacles.far.at=" + text({10, 0, 0}));
+  scene.set("species.bird.body.radius", 0.5);
+  World world = with_boids(scene, {{{5, 0, 0}, {}}});
+  const std::array ignored{world.handle("obstacles.rock"), world.handle("species.bird")};
+  const auto distance_ignoring = [&](std::size_t count) {
+    return world.cast({}, {20, 0, 0}, 0, Targets::kAll, {ignored.data(), count}).value().distance;
+  };
+  EXPECT_EQ(distance_ignoring(0), 0);
+  EXPECT_NEAR(distance_ignoring(1), 4.5, 1e-4);
+  EXPECT_NEAR(distance_ignoring(2), 9, 1e-4);
+}
+
+TEST(Terrain, IsSplitAlongEitherDiagonal) {
+  for (const bool flipped : {false, true}) {
+    Scene scene = loners(3, "count = 0");
+    scene.set_heights("ground", std::array{1.F, 0.F, 0.F, 0.F}, 2);
+    scene.set("obstacles.ground.size", Value{8, 4, 8});
+    scene.set("obstacles.ground.at", Value{0, 0, 0});
+    scene.set("obstacles.ground.flip_diagonal", flipped);
+    World world(scene);
+    for (const auto& [u, v] : {std::pair{0.25F, 0.5F}, {0.5F, 0.125F}, {0.75F, 0.5F}}) {
+      const float height = 4 * (flipped ? std::max(1 - u - v, 0.F) : 1 - std::max(u, v));
+      EXPECT_NEAR(world.cast({8 * u, 9, 8 * v}, {8 * u, -9, 8 * v}).value().point[1], height, 1e-3);
+      const auto add_at = [&, x = 8 * u, z = 8 * v](float y) {
+        return error_of([&] { world.add(std::array{Boid{.position = {x, y, z}}}); });
+      };
+      EXPECT_EQ(add_at(height + 0.1F), "no error");
+      EXPECT_NE(add_at(height - 0.1F), "no error");
+      world.remove(std::array{world.boids().front().id});
+    }
+  }
+}
+
 TEST_P(Host, ACastAgreesWithTryingEveryBoid) {
   Scene scene = loners(dimensions(), "");
   scene.set("species.bird.count", 2000);

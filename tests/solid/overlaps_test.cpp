@@ -29,6 +29,21 @@ bool is_solid_at(World& world, Vector point) {
   return error_of([&] { world.add(std::array{Boid{.position = point}}); }) != "no error";
 }
 
+TEST(Hollow, AMeshIsThinWallsAlwaysOrIfItFacesInward) {
+  const Faces crate = cube({-4, -4, -4}, {4, 4, 4}), room = cube({4, -4, -4}, {-4, 4, 4});
+  for (const int dimensions : {2, 3}) {
+    for (const std::string hollow : {"never", "always", "by_winding"}) {
+      for (const bool is_room : {false, true}) {
+        World world = world_with(is_room ? room : crate, dimensions);
+        world.set("obstacles.rock.hollow", hollow);
+        EXPECT_EQ(is_solid_at(world, {1, 1, 0}),
+                  hollow == "never" || (hollow == "by_winding" && !is_room));
+        EXPECT_NEAR(world.cast({9, 1, 0}, {0, 1, 0}).value().distance, 5, 1e-3);
+      }
+    }
+  }
+}
+
 TEST(Overlaps, AreSolidWhateverTheBodiesShare) {
   const Faces first = cube({0, 0, -4}, {12, 8, 4});
   const std::vector<std::pair<std::string, Faces>> seconds{

@@ -74,6 +74,9 @@ struct Change {
     numbers.assign(coordinates.begin(), coordinates.end());
     corners.resize(numbers.size() / 3);
     std::iota(corners.begin(), corners.end(), 0);
+    // Godot's front faces wind clockwise.
+    for (std::size_t i = 0; i + 2 < corners.size(); i += 3)
+      std::swap(corners[i + 1], corners[i + 2]);
     edit = {edit.path, {}, Edit::Kind::kSetMesh, numbers, corners};
   }
 
@@ -84,9 +87,7 @@ struct Change {
   }
 };
 
-void change(Scene& scene, const std::string& path, const Variant& value) {
-  const Change given(path, value);
-  const Edit& edit = given.edit;
+void change(Scene& scene, const Edit& edit) {
   const std::string name = edit.path.substr(edit.path.find('.') + 1);
   switch (edit.kind) {
     case Edit::Kind::kAdd: return scene.add(edit.path);
@@ -101,8 +102,10 @@ void put_shape(const Variant& keys, const Edit& shape) {
   if (shape.kind == Edit::Kind::kSetHeights)
     return keys.put("heights", Variant::array({pack(kFloats, shape.numbers), shape.value.whole()}));
   std::vector<float> points;
-  for (const std::size_t corner : shape.triangles)
-    for (const float x : shape.numbers.subspan(3 * corner, 3)) points.push_back(x);
+  for (std::size_t first = 0; first < shape.triangles.size(); first += 3)
+    for (const std::size_t corner : {first, first + 2, first + 1})
+      for (const float x : shape.numbers.subspan(3 * std::size_t{shape.triangles[corner]}, 3))
+        points.push_back(x);
   keys.put("mesh", pack(kPoints3, points));
 }
 
@@ -129,8 +132,19 @@ Variant variant_of(const Value& value) {
 }
 
 void apply(Scene& scene, const Variant& changes) {
-  for_each_change(
-      changes, [&](const std::string& path, const Variant& value) { change(scene, path, value); });
+  for_each_change(changes, [&](const std::string& path, const Variant& value) {
+    change(scene, Change(path, value).edit);
+  });
+}
+
+std::function<void(Scene&)> copy_changes(const Variant& changes) {
+  const auto kept = std::make_shared<std::deque<Change>>();
+  for_each_change(changes, [&](const std::string& path, const Variant& value) {
+    kept->emplace_back(path, value);
+  });
+  return [kept](Scene& scene) {
+    for (const Change& each : *kept) change(scene, each.edit);
+  };
 }
 
 void apply(World& world, const Variant& changes) {
@@ -146,7 +160,7 @@ Scene scene_as_far_as_sound(const Variant& changes, std::string_view but) {
   Scene scene;
   for_each_change(changes, [&](const std::string& path, const Variant& value) {
     try {
-      if (path != but) change(scene, path, value);
+      if (path != but) change(scene, Change(path, value).edit);
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the running world reports it
     }
   });

@@ -21,4 +21,7 @@ Scene scene_as_far_as_sound(const Variant& changes, std::string_view but);
 /// A dictionary for each item's path, with the keys that were set and those that place it.
 Variant items_of(const Scene& scene);
 
+/// Returns what applies the changes to a scene on any thread, since it holds no value of Godot's.
+std::function<void(Scene&)> copy_changes(const Variant& changes);
+
 }  // namespace volery::godot

@@ -17,6 +17,7 @@ struct DrawSettings {
   /// Boids farther than this from every camera go into a second MultiMesh. With 0, none do.
   float far_distance = 0;
   std::vector<float> state_scales{};  ///< Factors of `scale`. It is empty if they would all be 1.
+  std::vector<Id> hidden{};           ///< These boids are drawn with a scale of 0. They are sorted.
 };
 
 struct DrawnFlock {

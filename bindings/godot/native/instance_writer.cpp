@@ -87,6 +87,14 @@ void finish(const InstanceArrays& arrays, std::size_t count, const InstanceLayou
   }
 }
 
+void hide(float* instances, std::span<const Id> ids, std::size_t stride, std::size_t axes,
+          const std::vector<Id>& hidden) {
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    if (std::binary_search(hidden.begin(), hidden.end(), ids[i]))
+      for (std::size_t row = 0; row < axes; ++row)
+        std::fill_n(instances + i * stride + 4 * row, 3, 0.0F);
+}
+
 /// Takes the matrix of a 3D instance.
 bool is_far(const float* matrix, std::span<const glm::vec3> eyes, float distance) {
   return std::all_of(eyes.begin(), eyes.end(), [&](const glm::vec3& eye) {
@@ -127,22 +135,25 @@ BoundingBox InstanceWriter::write(World& world, DrawnFlock& flock, InstanceOrder
 
   BoundingBox box;
   buffers.bounds = &box;
+  const auto room = [&](auto& array, std::size_t width) {
+    array.resize(std::max(array.size(), all * width));
+    return array.data();
+  };
+  if (!settings.hidden.empty()) buffers.ids = {room(ids_, 1)};
   const auto read_into = [&](const InstanceArrays& arrays) {
     const std::size_t bytes = layout.stride * sizeof(float);
     buffers.matrices = {arrays.instances, bytes};
     buffers.motion = {arrays.motion};
     world.read(buffers, {.animation = {arrays.instances + custom, bytes}, .clips = {arrays.clips}});
     (flat ? finish<2> : finish<3>)(arrays, count, layout, settings);
+    if (!settings.hidden.empty())
+      hide(arrays.instances, {ids_.data(), count}, layout.stride, flat ? 2 : 3, settings.hidden);
   };
   const bool splits =
       !flat && settings.far_distance > 0 && !eyes.empty() && order != InstanceOrder::kAllById;
   if (count == all && !splits) {
     read_into(reserve(batches[0], count, layout.stride));
   } else {
-    const auto room = [&](auto& array, std::size_t width) {
-      array.resize(std::max(array.size(), all * width));
-      return array.data();
-    };
     const InstanceArrays read{room(instances_, layout.stride),
                               batches[0].motion.is_nil() ? nullptr : room(motion_, kMotionFloats),
                               batches[0].clips.is_nil() ? nullptr : room(clips_, kClipFloats)};

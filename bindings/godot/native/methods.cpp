@@ -4,7 +4,9 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "base/vec3.hpp"
 #include "changes.hpp"
+#include "level.hpp"
 #include "looks.hpp"
 
 namespace volery::godot {
@@ -124,6 +126,8 @@ Variant set_drawn_flocks(Host& host, Arguments given) {
     const Variant state_scales = each[8];
     const auto scales = state_scales.packed<const float>(kFloats);
     flocks.back().state_scales.assign(scales.begin(), scales.end());
+    flocks.back().hidden = ids_of(each[9]);
+    std::sort(flocks.back().hidden.begin(), flocks.back().hidden.end());
   }
   host.culler.set_flocks(host.world(), flocks);
   return true;
@@ -181,6 +185,70 @@ Variant positions(Host& host, Arguments given) {
   if (host.world().dimensions() == 3) return pack(kPoints3, xyz);
   for (std::size_t i = 0; i < boids; ++i) xy.insert(xy.end(), {xyz[3 * i], xyz[3 * i + 1]});
   return pack(kPoints2, xy);
+}
+
+/// The mean of a species' positions, or false if it has no boids.
+Variant center(Host& host, Arguments given) {
+  const std::uint32_t species = species_of(host, given[0]);
+  std::vector<Vector> places(host.world().count(species));
+  if (places.empty()) return false;
+  host.world().read(
+      {.capacity = places.size(), .positions = {places[0].data()}, .only_species = species});
+  Vec3d sum;
+  for (const Vector& place : places) sum += Vec3d(Vec3f(place));
+  return {Vec3f(sum / static_cast<double>(places.size())).at, host.world().dimensions()};
+}
+
+/// Takes a species and an id. Returns the boid's axes and its position as it is drawn, or false if
+/// the species has no such boid.
+Variant boid_transform(Host& host, Arguments given) {
+  World& world = host.world();
+  const std::uint32_t species = species_of(host, given[0]);
+  const int dimensions = world.dimensions();
+  std::vector<Id> ids(world.count(species));
+  std::vector<std::array<float, 12>> matrices(ids.size() + 1);
+  world.read({.capacity = ids.size(),
+              .ids = {ids.data()},
+              .matrices = {matrices[0].data(), sizeof matrices[0]},
+              .layout = dimensions == 2 ? MatrixLayout::kRows2x4 : MatrixLayout::kRows3x4,
+              .only_species = species,
+              .any_order = true});
+  const auto found = std::find(ids.begin(), ids.end(), given[1].whole());
+  if (found == ids.end()) return false;
+  const std::array<float, 12>& rows = matrices[found - ids.begin()];
+  Variant columns = Variant::empty(kArray);
+  for (const std::size_t k : {0, 1, 2, 3})
+    if (k != 2 || dimensions == 3)
+      columns.append(Variant({rows[k], rows[4 + k], rows[8 + k]}, dimensions));
+  return columns;
+}
+
+/// The bytes of a species' boids, and the names of their states.
+Variant copy_boids(Host& host, Arguments given) {
+  const std::uint32_t species = species_of(host, given[0]);
+  std::vector<Boid> boids = host.world().boids();
+  std::erase_if(boids, [&](const Boid& each) { return each.species != species; });
+  const Variant states = Variant::empty(kArray);
+  for (const Boid& each : boids) states.append(host.world().state(each.id));
+  return Variant::array({pack(kBytes, boids), states});
+}
+
+/// Takes a species, and what `copy_boids` gave. Those boids get new ids.
+Variant replace_boids(Host& host, Arguments given) {
+  World& world = host.world();
+  const std::uint32_t species = species_of(host, given[0]);
+  const auto copied = given[1].packed<const Boid>(kBytes);
+  std::vector<Boid> boids(copied.begin(), copied.end());
+  for (Boid& each : boids) each.species = species;
+  std::vector<Id> old(world.count(species));
+  world.read({.capacity = old.size(), .ids = {old.data()}, .only_species = species});
+  const Id first = world.add(boids);
+  world.remove(old);
+  std::map<std::string, std::vector<Id>> by_state;
+  for (Id i = 0; i < boids.size(); ++i) by_state[given[2][i].text()].push_back(first + i);
+  for (const std::string& state : world.scene().names("species." + given[0].text() + ".states"))
+    world.set_state(by_state[state], state);
+  return true;
 }
 
 /// Its species, position, velocity and state.
@@ -247,12 +315,15 @@ Variant nearest(Host& host, Arguments given) {
   return pack(kIds, ids);
 }
 
-/// The path of the obstacle or species, the boid or -1, the point and the normal. False for a miss.
+/// Its last argument has the paths to pass through. Returns the path of the obstacle or species,
+/// the boid or -1, the point, the normal and the distance. False for a miss.
 Variant cast(Host& host, Arguments given) {
   World& world = host.world();
+  std::vector<Handle> ignored(given[4].size());
+  for (std::size_t i = 0; i < ignored.size(); ++i) ignored[i] = world.handle(given[4][i].text());
   const auto hit =
       world.cast(given[0].vector(), given[1].vector(), static_cast<float>(given[2].number()),
-                 given[3].flag() ? Targets::kAll : Targets::kBoids);
+                 given[3].flag() ? Targets::kAll : Targets::kBoids, ignored);
   if (!hit) return false;
   const std::string path =
       hit->obstacle != 0
@@ -260,16 +331,30 @@ Variant cast(Host& host, Arguments given) {
           : "species." + world.scene().names("species")[world.boid(hit->boid).species];
   return Variant::array({path, hit->obstacle != 0 ? std::int64_t{-1} : std::int64_t{hit->boid},
                          Variant(hit->point, world.dimensions()),
-                         Variant(hit->normal, world.dimensions())});
+                         Variant(hit->normal, world.dimensions()), double{hit->distance}});
 }
 
-Variant save(Host& host, Arguments /*given*/) { return pack(kBytes, host.world().to_bytes()); }
+/// Takes whether to keep the level's colliders, whose names start with a colon.
+Variant save(Host& host, Arguments given) {
+  if (given[0].flag()) return pack(kBytes, host.world().to_bytes());
+  World copy = host.world();
+  std::vector<Edit> edits;
+  for (const std::string& name : copy.scene().names("obstacles"))
+    if (name.starts_with(':')) edits.push_back({"obstacles." + name, {}, Edit::Kind::kErase});
+  copy.apply(edits);
+  return pack(kBytes, copy.to_bytes());
+}
 
 /// Takes the boids and the clock, and keeps the scene that the nodes describe.
 Variant load(Host& host, Arguments given) {
   World loaded = host.world();
   loaded.restore(given[0].packed<const std::byte>(kBytes));
-  loaded.set_scene(host.world().scene());
+  // A count that differed from the saved one would spawn or remove boids.
+  Scene scene = host.world().scene();
+  for (const std::string& name : loaded.scene().names("species"))
+    if (const std::string count = "species." + name + ".count"; scene.has_item(count))
+      scene.set(count, loaded.scene().get(count));
+  loaded.set_scene(scene);
   keep_poses(loaded);
   host.running = std::move(loaded);
   return true;
@@ -345,6 +430,15 @@ std::span<const Method> methods() {
       {"load", load},
       {"default_in", default_in},
       {"applies_in", applies_in},
+      {"start_bake", start_bake},
+      {"is_baked", is_baked},
+      {"release_bake", release_bake},
+      {"corners_around", corners_around},
+      {"differing_cells", differing_cells},
+      {"center", center},
+      {"transform", boid_transform},
+      {"copy_boids", copy_boids},
+      {"replace_boids", replace_boids},
       {"looks", looks},
       {"body", body},
       {"model_id", model_id},

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "baker.hpp"
 #include "culler.hpp"
 #include "instance_writer.hpp"
 #include "variant.hpp"
@@ -13,6 +14,7 @@ namespace volery::godot {
 
 struct Host {
   std::optional<World> running;
+  Baker baker;
   Culler culler;
   InstanceWriter writer;
   /// By species. Holding them keeps the scene from baking them again.

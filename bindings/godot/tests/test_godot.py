@@ -58,7 +58,9 @@ def project(imported, tmp_path):
     return shutil.copytree(imported, tmp_path / "project")
 
 
-@pytest.mark.parametrize("suite", ["nodes", "levels", "scripts", "files", "stepping", "culling"])
+@pytest.mark.parametrize(
+    "suite", ["nodes", "levels", "scripts", "files", "stepping", "culling", "prefabs"]
+)
 def test_in_a_game(project, suite):
     done = run(project, GODOT, "--headless", "--fixed-fps", "60", "-s", "tests/run.gd", "--", suite)
     check_passed(done)

@@ -162,13 +162,8 @@ void put_simulated_scene(CheckpointWriter& out, const Settings& settings) {
 }
 
 Settings get_scene(CheckpointReader& in, const Settings& known) {
-  const std::vector<Asset> known_assets = assets_of(known);
   std::vector<Asset> assets;
-  for (std::uint32_t left = in.get_count(); left > 0; --left) {
-    const Asset asset = get_asset(in);
-    const std::size_t index = index_of(asset, known_assets);
-    assets.push_back(index < known_assets.size() ? known_assets[index] : asset);
-  }
+  for (std::uint32_t left = in.get_count(); left > 0; --left) assets.push_back(get_asset(in));
 
   Settings settings;
   for (std::string path = in.get_text(); !path.empty(); path = in.get_text()) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <mutex>
 
 #include "base/errors.hpp"
 #include "base/memory.hpp"
@@ -10,6 +9,7 @@
 #include "io/gltf/gltf_file.hpp"
 #include "io/mesh/surface_files.hpp"
 #include "io/paths.hpp"
+#include "scene/shared_assets.hpp"
 
 namespace volery {
 namespace {
@@ -103,18 +103,8 @@ std::string inline_model(const ModelAsset& model) {
 }
 
 Asset model_asset(std::string gltf, const std::optional<fs::path>& folder) {
-  // A model that any scene still holds isn't read or baked again, so that a rollback stays quick.
-  static std::mutex mutex;
-  static std::vector<std::weak_ptr<const ModelAsset>> held;
-  std::unique_lock lock(mutex);
-  std::erase_if(held, [](const auto& model) { return model.expired(); });
-  for (const auto& each : held)
-    if (const auto model = each.lock(); model && model->source() == gltf)
-      return {nullptr, nullptr, {}, model};
-  lock.unlock();
-  const std::shared_ptr<const ModelAsset> model = read_gltf_model(std::move(gltf), folder);
-  lock.lock();
-  held.push_back(model);
+  std::shared_ptr<const ModelAsset> model = find_shared_model(gltf);
+  if (!model) model = share_asset(read_gltf_model(std::move(gltf), folder));
   return {nullptr, nullptr, {}, model};
 }
 
@@ -144,7 +134,7 @@ Asset checked_asset(Mesh mesh) {
              mesh.vertices.size());
   Box3d box;
   for (const Vec3f vertex : mesh.vertices) box.add(Vec3d(vertex));
-  return {std::make_shared<const Mesh>(std::move(mesh)), nullptr, box};
+  return {share_asset(std::move(mesh)), nullptr, box};
 }
 
 Asset checked_asset(Heights heights) {
@@ -152,7 +142,7 @@ Asset checked_asset(Heights heights) {
   if (std::any_of(samples.begin(), samples.end(), [](float x) { return x < 0 || x > 1; }) ||
       std::all_of(samples.begin(), samples.end(), [](float x) { return std::isnan(x); }))
     fail("a terrain's samples must be from 0 to 1, and not all holes");
-  return {nullptr, std::make_shared<const Heights>(std::move(heights))};
+  return {nullptr, share_asset(std::move(heights))};
 }
 
 void AssetLoader::set(Settings& settings, const Key& key, const Value& value,

@@ -21,6 +21,7 @@ HeightField::HeightField(const Obstacle& terrain, Vec3d at)
     : heights_(terrain.heights.get()),
       columns_(static_cast<int>(heights_->columns)),
       rows_(static_cast<int>(heights_->rows)),
+      east_(terrain.flip_diagonal ? -1 : 1),
       at_(at),
       size_(terrain.size),
       cells_per_unit_((columns_ - 1) / size_[0], 0, (rows_ - 1) / size_[2]) {}
@@ -58,14 +59,15 @@ bool HeightField::is_surely_clear(Vec3d center, double radius) const {
   };
   for (auto row = static_cast<int>(low[2]); row <= static_cast<int>(high[2]); ++row) {
     for (auto column = static_cast<int>(low[0]); column <= static_cast<int>(high[0]); ++column) {
-      const double first = sample(column, row) * size_[1];
-      const double opposite = sample(column + 1, row + 1) * size_[1];
+      const int start = first_column(column);
+      const double first = sample(start, row) * size_[1];
+      const double opposite = sample(start + east_, row + 1) * size_[1];
       const auto clears_triangle = [&](double rise_x, double rise_z) {
-        return is_above(first + rise_x * (cell[0] - column) + rise_z * (cell[2] - row), rise_x,
-                        rise_z);
+        return is_above(first + rise_x * ((cell[0] - start) * east_) + rise_z * (cell[2] - row),
+                        rise_x, rise_z);
       };
-      const double along_x = sample(column + 1, row) * size_[1];
-      const double along_z = sample(column, row + 1) * size_[1];
+      const double along_x = sample(start + east_, row) * size_[1];
+      const double along_z = sample(start, row + 1) * size_[1];
       if (!clears_triangle(along_x - first, opposite - along_x) ||
           !clears_triangle(opposite - along_z, along_z - first))
         return false;
@@ -89,8 +91,9 @@ Triangles HeightField::triangles(double skirts_end) const {
       std::array<std::uint32_t, 4> cell{};
       for (int i = 0; i < 4; ++i)
         cell[i] = (row + kCorners[i][1]) * columns_ + column + kCorners[i][0];
-      ground.corners.push_back({cell[0], cell[1], cell[2]});
-      ground.corners.push_back({cell[0], cell[2], cell[3]});
+      const int start = east_ > 0 ? 0 : 1;
+      ground.corners.push_back({cell[start], cell[start + 1], cell[start + 2]});
+      ground.corners.push_back({cell[start], cell[start + 2], cell[(start + 3) % 4]});
       for (int i = 0; i < 4; ++i) {
         if (has_cell(column + kNeighbors[i][0], row + kNeighbors[i][1])) continue;
         const Vec3d from = ground.vertices[cell[i]];

@@ -9,7 +9,7 @@
 namespace volery {
 
 /// A terrain's height samples as a grid of cells, each split along the diagonal from its first
-/// corner. The obstacle keeps the samples alive.
+/// corner, or else along the other. The obstacle keeps the samples alive.
 class HeightField {
  public:
   HeightField(const Obstacle& terrain, Vec3d at);
@@ -21,19 +21,20 @@ class HeightField {
       return std::nullopt;
     const int column = std::min(static_cast<int>(u), columns_ - 2),
               row = std::min(static_cast<int>(v), rows_ - 2);
-    u -= column;
+    // A cell with the other diagonal is read from its far side in x, as its mirror image.
+    u = east_ > 0 ? u - column : column + 1 - u;
     v -= row;
     // Which of the cell's two triangles holds the point is unpredictable, so an index selects it
     // instead of a branch.
-    const float* first = &heights_->samples[row * columns_ + column];
-    const std::array<double, 2> along_x{first[columns_ + 1] - double{first[columns_]},
-                                        first[1] - double{first[0]}};
+    const float* first = &heights_->samples[row * columns_ + first_column(column)];
+    const std::array<double, 2> along_x{first[columns_ + east_] - double{first[columns_]},
+                                        first[east_] - double{first[0]}};
     const std::array<double, 2> along_z{first[columns_] - double{first[0]},
-                                        first[columns_ + 1] - double{first[1]}};
+                                        first[columns_ + east_] - double{first[east_]}};
     if (std::isnan(along_x[0] + along_x[1])) return std::nullopt;
     const double east = along_x[u > v] * size_[1], south = along_z[u > v] * size_[1];
     return HeightSample{at_[1] + size_[1] * first[0] + east * u + south * v,
-                        {east * cells_per_unit_[0], 0, south * cells_per_unit_[2]}};
+                        {east * east_ * cells_per_unit_[0], 0, south * cells_per_unit_[2]}};
   }
 
   Triangles triangles(double skirts_end) const;
@@ -43,12 +44,15 @@ class HeightField {
   bool is_surely_clear(Vec3d center, double radius) const;
 
  private:
+  /// That of the corner from which a cell's diagonal starts.
+  int first_column(int column) const { return east_ > 0 ? column : column + 1; }
   float sample(int column, int row) const;
   Vec3d vertex(int column, int row) const;
   bool has_cell(int column, int row) const;
 
   const Heights* heights_;
   int columns_, rows_;
+  int east_;  ///< The step in columns along a diagonal: 1, or -1 if it is flipped.
   Vec3d at_, size_;
   Vec3d cells_per_unit_;  ///< Cells per unit of length, along x and z.
 };

@@ -1,4 +1,6 @@
 // A host's shots and picks.
+#include <set>
+
 #include "base/text.hpp"
 #include "world/checked.hpp"
 #include "world/query/queries.hpp"
@@ -51,8 +53,8 @@ void cast_at(const SpeciesView& species, int dimensions, const Scans& scans, con
 
 }  // namespace
 
-std::optional<World::Hit> cast(Engine& engine, Vec3f from, Vec3f to, float radius,
-                               Targets targets) {
+std::optional<World::Hit> cast(Engine& engine, Vec3f from, Vec3f to, float radius, Targets targets,
+                               std::span<const Handle> ignored) {
   from = checked_point(from, engine.model().bounds);
   to = checked_point(to, engine.model().bounds);
   if (!(radius >= 0 && radius <= kLargestValue))
@@ -64,12 +66,19 @@ std::optional<World::Hit> cast(Engine& engine, Vec3f from, Vec3f to, float radiu
                       Vec3f(hit.normal).at};
   };
   const WorldState& world = engine.settled();
+  std::set<std::string> skipped;
+  for (const Handle item : ignored) skipped.insert(world.handles.path(item));
   std::optional<SolidSet::Contact> solid;
-  if (targets != Targets::kBoids) solid = world.solids.set().cast(ball);
+  if (targets != Targets::kBoids)
+    solid = world.solids.set().cast(ball, [&](std::size_t obstacle) {
+      return skipped.contains(world.model.obstacles[obstacle].name);
+    });
   std::optional<BoidHit> boid;
-  if (targets != Targets::kSolids)
-    for (const SpeciesView& species : engine.view().species)
-      cast_at(species, world.model.bounds.dimensions, world.scans, ball, boid);
+  for (const Species& species : world.model.species)
+    if (targets != Targets::kSolids &&
+        (skipped.empty() || !skipped.contains("species." + species.name)))
+      cast_at(engine.view().species[species.index], world.model.bounds.dimensions, world.scans,
+              ball, boid);
   if (boid && (!solid || boid->hit.time < solid->hit.time))
     return described(boid->hit, 0, boid->id);
   if (!solid) return std::nullopt;

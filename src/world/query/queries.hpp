@@ -33,7 +33,8 @@ std::vector<float> trait_values_in_effect(const WorldState& world, Trait trait);
 
 void find_within(Engine& engine, Vec3f point, float radius, std::vector<World::Neighbor>& found);
 void find_nearest(Engine& engine, Vec3f point, std::size_t k, std::vector<World::Neighbor>& found);
-std::optional<World::Hit> cast(Engine& engine, Vec3f from, Vec3f to, float radius, Targets targets);
+std::optional<World::Hit> cast(Engine& engine, Vec3f from, Vec3f to, float radius, Targets targets,
+                               std::span<const Handle> ignored);
 
 /// `allocate` is told how many pairs there are.
 void list_pairs(Engine& engine, std::optional<float> radius,

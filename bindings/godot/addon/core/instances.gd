@@ -24,6 +24,8 @@ var species := ""
 var index := 0
 var scale := 1.0
 var culling := Culling.AUTO
+# Its keys are the ids of the boids that aren't drawn.
+var hidden := {}
 # Whether a script has the view, and so may read or change it at any time.
 var is_view_shared := false
 # Whether what was last uploaded changes between steps.
@@ -79,7 +81,8 @@ func settings() -> Array:
 		is_alive and _casts_shadows(),
 		multimesh.use_colors,
 		_far_distance(),
-		_state_scales
+		_state_scales,
+		PackedInt64Array(hidden.keys())
 	]
 
 

@@ -1,16 +1,19 @@
 @tool
 extends RefCounted
-# Keeps the level's colliders in the scene as obstacles. Godot tells no one when a body moves or
-# changes, so those that are known to move are looked at for each step, and the others in turn.
+# The colliders of a viewport on some layers, which all worlds there share. Godot tells no one when
+# a body moves or changes, so those that are known to move are looked at for each step, and the
+# others in turn.
+
+# `pieces` has the names of those that have moved, changed, come or gone.
+signal changed(body: Body, pieces: Array)
 
 const Colliders := preload("colliders_3d.gd")
-const Simulation := preload("simulation.gd")
 const Solid := preload("solid_3d.gd")
 
-# No node's name starts with this.
-const PREFIX := "obstacles.:"
 const LOOKS_PER_FRAME := 12
 const FRAMES_BETWEEN_COMPARISONS := 10
+# A flat shape's box gets this thickness, or nothing would overlap it.
+const SKIN := 0.01
 
 
 class Body:
@@ -22,31 +25,86 @@ class Body:
 	var edited := false
 	# For each piece's name, a solid and its transform within the node.
 	var pieces := {}
+	# These are around all pieces that it has had, in the node's space and globally.
+	var own_box: AABB
+	var box: AABB
+	var is_unbounded := false
 
 	func on_shape_changed() -> void:
 		edited = true
 
 
-var _simulation: Simulation
-var _bodies: Array[Body] = []
+# By a viewport's id and a mask. They are weak references.
+static var _shared := {}
+
+var mask := 0
+var bodies: Array[Body] = []
+
+var _viewport: Viewport
 var _by_node := {}
 var _by_number := {}
 var _moving := {}
 var _fresh: Array[Body] = []
 var _turn := 0
 var _numbers := 0
-var _mask := 0
-var _to_scene: Transform3D
-# The box's two corners.
-var _reach := PackedVector3Array()
+var _looked_at := Engine.get_process_frames()
 
 
-func _init(simulation: Simulation) -> void:
-	_simulation = simulation
+static func of(viewport: Viewport, layers: int) -> RefCounted:
+	var key := [viewport.get_instance_id(), layers]
+	var level: RefCounted = _shared[key].get_ref() if key in _shared else null
+	if not level:
+		level = new(viewport, layers)
+		_shared[key] = weakref(level)
+	return level
 
 
-func add(node: Node) -> void:
-	if not Colliders.is_collider(node) or node in _by_node:
+func _init(viewport: Viewport, layers: int) -> void:
+	_viewport = viewport
+	mask = layers
+	viewport.get_tree().node_added.connect(_add)
+	viewport.get_tree().node_removed.connect(_remove)
+	for node in viewport.find_children("*", "Node3D", true, false):
+		if node.is_inside_tree():
+			_add(node)
+
+
+func node_numbered(number: int) -> Node3D:
+	var body: Body = _by_number.get(number)
+	return body.node if body else null
+
+
+# Takes in the new bodies, and follows those that are known to move.
+func follow() -> void:
+	var solids := {}
+	for body: Body in _fresh:
+		_compare(body, solids)
+	_fresh.clear()
+	for body: Body in _moving:
+		if body.node.global_transform != body.transform:
+			_move(body)
+
+
+# Looks at as many bodies as are due since the last call, and for at least `least_frames`.
+func look_around(least_frames: int) -> void:
+	var solids := {}
+	var now := Engine.get_process_frames()
+	var frames := maxi(now - _looked_at, least_frames)
+	_looked_at = now
+	for i in mini(LOOKS_PER_FRAME * frames, bodies.size()):
+		_turn = (_turn + 1) % bodies.size()
+		var body := bodies[_turn]
+		if body.signature == null:
+			continue  # `follow` has yet to meet it
+		if body.node.global_transform != body.transform:
+			_moving[body] = true
+			_move(body)
+		if body.edited or now - body.compared_at >= FRAMES_BETWEEN_COMPARISONS:
+			_compare(body, solids)
+
+
+func _add(node: Node) -> void:
+	if not Colliders.is_collider(node) or node in _by_node or node.get_viewport() != _viewport:
 		return
 	var body := Body.new()
 	_numbers += 1
@@ -54,106 +112,67 @@ func add(node: Node) -> void:
 	body.number = _numbers
 	_by_node[node] = body
 	_by_number[body.number] = body
-	_bodies.append(body)
+	bodies.append(body)
 	_fresh.append(body)
 
 
-func remove(node: Node) -> void:
+func _remove(node: Node) -> void:
 	var body: Body = _by_node.get(node)
 	if not body:
 		return
 	_by_node.erase(node)
 	_by_number.erase(body.number)
-	_bodies.erase(body)
+	bodies.erase(body)
 	_fresh.erase(body)
 	_moving.erase(body)
-	_set_pieces(body, {})
+	var names := body.pieces.keys()
+	body.pieces = {}
+	changed.emit(body, names)
 
 
-func clear() -> void:
-	for body: Body in _bodies:
-		_set_pieces(body, {})
-	for collection: Variant in [_bodies, _by_node, _by_number, _fresh, _moving]:
-		collection.clear()
+func _move(body: Body) -> void:
+	body.transform = body.node.global_transform
+	body.box = (body.transform * body.own_box).grow(SKIN)
+	changed.emit(body, body.pieces.keys())
 
 
-func node_of(path: String) -> Node3D:
-	var body: Body = _by_number.get(path.get_slice(":", 1).to_int())
-	return body.node if body else null
-
-
-func follow(mask: int, to_scene: Transform3D, reach: PackedVector3Array) -> void:
-	if mask != _mask or to_scene != _to_scene or reach != _reach:
-		_fresh = _bodies.duplicate()
-	_mask = mask
-	_to_scene = to_scene
-	_reach = reach
-	var solids := {}
-	for body: Body in _fresh:
-		_compare(body, solids)
-		_place(body)
-	_fresh.clear()
-	for body: Body in _moving:
-		if body.node.global_transform != body.transform:
-			_place(body)
-
-
-# Looks at as many bodies as are due in that many frames.
-func look_around(frames: int) -> void:
-	var solids := {}
-	var now := Engine.get_process_frames()
-	for i in mini(LOOKS_PER_FRAME * frames, _bodies.size()):
-		_turn = (_turn + 1) % _bodies.size()
-		var body := _bodies[_turn]
-		if body.signature == null:
-			continue  # `follow` has yet to meet it
-		var is_due := body.edited or now - body.compared_at >= FRAMES_BETWEEN_COMPARISONS
-		if is_due and _compare(body, solids):
-			_place(body)
-		elif body.node.global_transform != body.transform:
-			_moving[body] = true
-			_place(body)
-
-
-# Returns whether its shapes have changed. `solids` has those that were made in this frame.
-func _compare(body: Body, solids: Dictionary) -> bool:
+# Takes in what has changed of its shapes. `solids` has those that were made in this frame.
+func _compare(body: Body, solids: Dictionary) -> void:
 	body.compared_at = Engine.get_process_frames()
-	var signature := Colliders.signature_of(body.node, _mask)
+	var signature := Colliders.signature_of(body.node, mask)
 	if signature == body.signature and not body.edited:
-		return false
+		return
+	var changes: Variant = null
+	if signature and body.signature and not body.edited:
+		changes = Colliders.changed_pieces(body.node, body.signature, signature, body.pieces)
+	if changes == null:
+		changes = Colliders.pieces_of(body.node, signature) if signature else {}
+		for piece: String in body.pieces:
+			changes.get_or_add(piece, null)
 	body.signature = signature
 	body.edited = false
-	var pieces := {} if signature.is_empty() else Colliders.pieces_of(body.node, signature)
-	for piece: Array in pieces.values():
-		if piece[0] is Resource and not piece[0].changed.is_connected(body.on_shape_changed):
-			piece[0].changed.connect(body.on_shape_changed)
-		if piece[0] not in solids:
-			solids[piece[0]] = Solid.new(piece[0])
-		piece[0] = solids[piece[0]]
-	_set_pieces(body, pieces)
-	if not pieces.is_empty() and Colliders.may_move(body.node):
-		_moving[body] = true
-	return true
-
-
-func _set_pieces(body: Body, pieces: Dictionary) -> void:
-	for piece: String in body.pieces:
-		if piece not in pieces:
-			_simulation.drop(_path_of(body, piece))
-	body.pieces = pieces
-
-
-# What lies outside the box is left out, since a mesh takes time to prepare.
-func _place(body: Body) -> void:
-	body.transform = body.node.global_transform
-	for piece: String in body.pieces:
-		var solid: Solid = body.pieces[piece][0]
-		var transform: Transform3D = _to_scene * body.transform * body.pieces[piece][1]
-		if solid.touches(transform, _reach):
-			_simulation.put(_path_of(body, piece), solid.keys_at(transform))
+	for piece: String in changes:
+		if changes[piece]:
+			_set_piece(body, piece, changes[piece][0], changes[piece][1], solids)
 		else:
-			_simulation.drop(_path_of(body, piece))
+			body.pieces.erase(piece)
+	if not body.pieces.is_empty() and Colliders.may_move(body.node):
+		_moving[body] = true
+	body.transform = body.node.global_transform
+	body.box = (body.transform * body.own_box).grow(SKIN)
+	changed.emit(body, changes.keys())
 
 
-static func _path_of(body: Body, piece: String) -> String:
-	return "%s%d:%s" % [PREFIX, body.number, piece]
+func _set_piece(
+	body: Body, piece: String, shape: Variant, place: Transform3D, solids: Dictionary
+) -> void:
+	if shape is Resource and not shape.changed.is_connected(body.on_shape_changed):
+		shape.changed.connect(body.on_shape_changed)
+	if shape not in solids:
+		solids[shape] = Solid.new(shape, true)
+	var bounds: Variant = solids[shape].bounds()
+	if bounds == null:
+		body.is_unbounded = true
+	else:
+		body.own_box = body.own_box.merge(place * bounds) if body.pieces else place * bounds
+	body.pieces[piece] = [solids[shape], place]

@@ -15,6 +15,7 @@ class Member:
 	var path := ""
 	# Whether it may be placed by another node than itself.
 	var has_leader := false
+	var version := 0
 	var keys := {}
 	var anchor: Transform3D
 	var warnings := PackedStringArray()
@@ -25,7 +26,13 @@ var flocks: Array[VoleryNode3D] = []
 var _world: VoleryNode3D
 var _simulation: Simulation
 var _by_path := {}
+var _paths := {}
 var _to_scene: Transform3D
+var _names := Names.new(_find_others)
+# The keys of the whole scene, on which defaults depend.
+var _context := {}
+# For the path of each goal that stands for another node, where it was put.
+var _target_places := {}
 
 
 func _init(world: VoleryNode3D, simulation: Simulation) -> void:
@@ -39,34 +46,57 @@ func node_of(path: String) -> VoleryNode3D:
 
 
 func path_of(node: VoleryNode3D) -> String:
-	for path: String in _by_path:
-		if is_same(_by_path[path].node, node):
-			return path
-	return ""
+	return _paths.get(node, "")
+
+
+# Whether a node that has just come or is about to go may change what a name means.
+func is_named(node: Node) -> bool:
+	if node in _names.targets or node.name in _names.missing:
+		return true
+	if _names.missing.is_empty():
+		return false
+	return node.get_groups().any(func(group: StringName) -> bool: return group in _names.missing)
+
+
+# Whether any boid may walk or perch.
+func has_landers() -> bool:
+	return _context.keys().any(func(key: String) -> bool: return key.ends_with(".gait"))
 
 
 # Takes all nodes anew. `reach` is the box's two corners, or empty for all of space.
 func describe(to_scene: Transform3D, reach: PackedVector3Array) -> void:
 	_to_scene = to_scene
-	var names := _enroll(_nodes_in(reach))
+	_enroll(_nodes_in(reach))
 	# With a solid in it, the keys of avoidance have their effect and their defaults.
-	var context := {"obstacles.:any": {}}
+	_context = {"obstacles.:any": {}}
 	for path: String in _by_path:
 		var member: Member = _by_path[path]
 		if path != "world":
-			context[path] = {}
+			_context[path] = {}
 		member.path = path
 		member.has_leader = member.node._has_leader()
-		member.warnings.clear()
 		member.node._unit = _world.unit
-		member.keys = member.node._described(context, path, member.warnings)
+		_describe(member)
 		for key: Variant in member.keys:
 			if path.begins_with("species.") and str(key).get_basename() == "states":
-				names.keep(key)
-	for path: String in _by_path:
-		var member: Member = _by_path[path]
-		member.keys = names.pruned(member.keys, member.warnings)
-		_place(member)
+				_names.keep(key)
+	for member: Member in _by_path.values():
+		_resolve(member)
+	for path: String in _target_places.keys():
+		_simulation.drop(path)
+	_target_places.clear()
+	_place_targets()
+
+
+# Takes only the nodes of which a value has been set, and returns them.
+func refresh() -> Array[VoleryNode3D]:
+	var edited: Array[VoleryNode3D] = []
+	for member: Member in _by_path.values():
+		if member.version != member.node._version():
+			_describe(member)
+			_resolve(member)
+			edited.append(member.node)
+	return edited
 
 
 func follow(to_scene: Transform3D) -> void:
@@ -76,15 +106,21 @@ func follow(to_scene: Transform3D) -> void:
 		var anchor := member.node._anchor() if member.has_leader else member.node.global_transform
 		if world_moved or anchor != member.anchor:
 			_place(member)
+	_place_targets()
 
 
-# Each of the engine's messages goes to the node that it names.
-func report(messages: PackedStringArray) -> void:
+func place_world() -> void:
+	_place(_by_path.world)
+
+
+# Each of the engine's messages goes to the node that it names. With `only`, the others hear
+# nothing.
+func report(messages: PackedStringArray, only := []) -> void:
 	var by_path := {}
 	for message in messages:
 		var path := Simulation.item_named_in(message, _by_path.keys())
 		by_path.get_or_add(path, PackedStringArray()).append(message)
-	for path: String in _by_path:
+	for path: String in only.map(path_of) if only else _by_path.keys():
 		var warnings: PackedStringArray = (
 			_by_path[path].warnings + by_path.get(path, PackedStringArray())
 		)
@@ -114,8 +150,8 @@ func _nodes_in(reach: PackedVector3Array) -> Array[Node]:
 
 
 # A node keeps its path while it keeps its name, whichever others of that name come and go.
-func _enroll(nodes: Array[Node]) -> Names:
-	var names := Names.new()
+func _enroll(nodes: Array[Node]) -> void:
+	_names = Names.new(_find_others)
 	var former := _by_path
 	var paths := {}
 	for path: String in former:
@@ -126,13 +162,14 @@ func _enroll(nodes: Array[Node]) -> Names:
 			and member.node in nodes
 		):
 			paths[member.node] = path
-			names.keep(path)
+			_names.keep(path)
 	_by_path = {"world": _member_for(_world)}
+	_paths = {_world: "world"}
 	flocks.clear()
 	for node: VoleryNode3D in nodes:
-		_by_path[paths[node] if node in paths else names.claim(node._section(), node.name)] = _member_for(
-			node
-		)
+		_paths[node] = paths[node] if node in paths else _names.claim(node._section(), node.name)
+		_by_path[_paths[node]] = _member_for(node)
+		_names.add_node(node, _paths[node])
 		if node._section() == "species":
 			flocks.append(node)
 	for path: String in former:
@@ -140,7 +177,35 @@ func _enroll(nodes: Array[Node]) -> Names:
 			_simulation.drop(path)
 			if is_instance_valid(former[path].node):
 				former[path].node._leave(_world.get_instance_id())
-	return names
+
+
+func _find_others(wanted: String) -> Array:
+	var viewport := _world.get_viewport()
+	var found := viewport.find_children(wanted, "Node3D", true, false)
+	return (found + _world.get_tree().get_nodes_in_group(wanted)).filter(
+		func(node: Node) -> bool:
+			return node is Node3D and node is not VoleryNode3D and node.get_viewport() == viewport
+	)
+
+
+func _describe(member: Member) -> void:
+	member.version = member.node._version()
+	member.warnings.clear()
+	member.keys = member.node._described(_context, member.path, member.warnings)
+
+
+func _resolve(member: Member) -> void:
+	member.keys = _names.resolved(member.keys, member.node, member.warnings)
+	_place(member)
+
+
+func _place_targets() -> void:
+	for node: Node3D in _names.targets:
+		var path: String = _names.targets[node]
+		var at := _to_scene * node.global_position
+		if _target_places.get(path) != at:
+			_target_places[path] = at
+			_simulation.put(path, {"at": at, "weight": 0})
 
 
 func _place(member: Member) -> void:

@@ -47,7 +47,7 @@ func keys_for(_given: Dictionary, faults: PackedStringArray) -> Dictionary:
 
 func _touch() -> void:
 	_is_stale = true
-	Table.revision += 1
+	Table.touch_all()
 
 
 static func _known_for(source: Resource) -> RefCounted:

@@ -29,6 +29,11 @@ func _init(world: Node) -> void:
 	_world = world
 
 
+# The classes of the nodes that `add` has a use for.
+func types() -> Array[String]:
+	return ["Viewport"]
+
+
 func add(node: Node) -> void:
 	if node is Viewport and node not in _viewports:
 		_viewports.append(node)

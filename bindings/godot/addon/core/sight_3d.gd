@@ -10,6 +10,10 @@ var _projection := Projection.ZERO
 var _corners := PackedVector3Array()
 
 
+func types() -> Array[String]:
+	return ["Viewport", "Light3D", "ReflectionProbe"]
+
+
 func add(node: Node) -> void:
 	super(node)
 	if node is Light3D:

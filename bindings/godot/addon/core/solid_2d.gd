@@ -12,7 +12,7 @@ var _box := Rect2()
 
 
 # Takes a shape, or the corners of triangles.
-func _init(shape: Variant) -> void:
+func _init(shape: Variant, _is_collider := false) -> void:
 	_shape = shape
 	if shape is PackedVector2Array:
 		_data = {"mesh": PackedVector3Array(Array(shape).map(_lifted.bind(0)))}
@@ -27,13 +27,17 @@ func _init(shape: Variant) -> void:
 		_data = {"mesh": _walls_along(_segments_of(shape))}
 
 
-# `reach` is two corners, or empty for all of space.
-func touches(transform: Transform2D, reach: PackedVector2Array) -> bool:
-	if transform.determinant() == 0 or _data.values().any(Values.is_empty):
-		return false
-	if reach.is_empty() or _shape is WorldBoundaryShape2D:
-		return true
-	return (transform * _box).intersects(Rect2(reach[0], reach[1] - reach[0]), true)
+# It is null for a shape without an end.
+func bounds() -> Variant:
+	return null if _shape is WorldBoundaryShape2D else _box
+
+
+func is_empty() -> bool:
+	return _data.values().any(Values.is_empty)
+
+
+func needs_baking() -> bool:
+	return "mesh" in _data
 
 
 func keys_at(transform: Transform2D) -> Dictionary:

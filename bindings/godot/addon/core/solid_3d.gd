@@ -8,12 +8,17 @@ var _shape: Resource
 # The keys that hold its points, which take time to make.
 var _data := {}
 var _box := AABB()
-var _is_empty := false
+# These make a mesh or a height map what it is to Godot's physics.
+var _mesh_keys := {}
+var _terrain_keys := {}
 
 
 # Takes a shape or a mesh.
-func _init(shape: Resource) -> void:
+func _init(shape: Resource, is_collider := false) -> void:
 	_shape = shape
+	if is_collider and shape is not ConvexPolygonShape3D:
+		_mesh_keys = {"hollow": "always" if shape.get("backface_collision") else "by_winding"}
+		_terrain_keys = {"flip_diagonal": true}
 	if shape is ConvexPolygonShape3D:
 		_hold("points", shape.points)
 	elif shape is ConcavePolygonShape3D or shape is Mesh:
@@ -34,13 +39,17 @@ func _init(shape: Resource) -> void:
 		_box = AABB(-size / 2, size)
 
 
-# `reach` is two corners, or empty for all of space.
-func touches(transform: Transform3D, reach: PackedVector3Array) -> bool:
-	if transform.basis.determinant() == 0 or _is_empty:
-		return false
-	if reach.is_empty() or _shape is WorldBoundaryShape3D:
-		return true
-	return (transform * _box).intersects(AABB(reach[0], reach[1] - reach[0]).grow(0.01))
+# It is null for a shape without an end.
+func bounds() -> Variant:
+	return null if _shape is WorldBoundaryShape3D else _box
+
+
+func is_empty() -> bool:
+	return _data.values().any(Values.is_empty)
+
+
+func needs_baking() -> bool:
+	return not _data.is_empty() or _shape is HeightMapShape3D
 
 
 func keys_at(transform: Transform3D) -> Dictionary:
@@ -62,10 +71,12 @@ func keys_at(transform: Transform3D) -> Dictionary:
 			"size": _box.size * scale,
 			"at": box.position
 		}
+		keys.merge(_terrain_keys)
 	elif _data or _shape is HeightMapShape3D:
 		if not _data:
 			_data = {"mesh": _faces_of_heights()}
 		keys = _data.merged(keys).merged({"scale": scale, "rotation": _angles_of(transform.basis)})
+		keys.merge(_mesh_keys)
 	else:
 		keys = _rod_at(transform, absf(scale.x))
 	return keys
@@ -144,10 +155,10 @@ static func _angles_of(basis: Basis) -> Vector3:
 
 func _hold(key: String, points: PackedVector3Array) -> void:
 	_data = {key: points}
-	_is_empty = points.is_empty()
-	_box = AABB(points[0] if points else Vector3.ZERO, Vector3.ZERO)
-	for point in points:
-		_box = _box.expand(point)
+	var engine := Values.new_engine()
+	if points and engine:
+		var corners: Array = engine.corners_around(points)
+		_box = AABB(corners[0], corners[1] - corners[0])
 
 
 func _rod_at(transform: Transform3D, width: float) -> Dictionary:

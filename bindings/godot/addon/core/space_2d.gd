@@ -17,6 +17,10 @@ static func direction(transform: Transform2D, vector: Vector2) -> Vector2:
 	return transform.basis_xform(vector)
 
 
+static func from_columns(columns: Array) -> Transform2D:
+	return Transform2D(columns[0], columns[1], columns[2])
+
+
 static func is_flat(transform: Transform2D) -> bool:
 	return transform.determinant() == 0
 

@@ -16,6 +16,10 @@ static func direction(transform: Transform3D, vector: Vector3) -> Vector3:
 	return transform.basis * vector
 
 
+static func from_columns(columns: Array) -> Transform3D:
+	return Transform3D(columns[0], columns[1], columns[2], columns[3])
+
+
 static func is_flat(transform: Transform3D) -> bool:
 	return transform.basis.determinant() == 0
 

@@ -16,12 +16,13 @@ var dt := 1.0
 # How far through the last step the frame is, from 0 to 1.
 var interpolation := 1.0
 var is_in_background := false
+# Whether frames come by the clock, and not at a fixed rate however long they take.
+var follows_the_clock := false
 
 var _engine: RefCounted
 var _steps_since_halt := STEPS_WORTH_A_COPY
 var _steps_to_stay := 0
 var _has_stepped := false
-var _follows_the_clock := false
 var _last_seconds := 0.0
 var _last_time_scale := 0.0
 var _frames_at_that_scale := 0
@@ -59,7 +60,7 @@ func advance(seconds: float, may_use_thread: bool) -> int:
 	if _has_stepped:
 		var fewest := BOIDS_WORTH_A_THREAD * (0.5 if is_in_background else 1.0)
 		_set_background(may_use_thread and _steps_to_stay <= 0 and _engine.total_count() >= fewest)
-	if is_in_background and not _follows_the_clock and is_due_within(seconds):
+	if is_in_background and not follows_the_clock and is_due_within(seconds):
 		_engine.wait_for_step()
 	var steps: Variant = _engine.advance(seconds, MOST_STEPS * ceili(maxf(Engine.time_scale, 1)))
 	if steps == null:
@@ -84,11 +85,11 @@ func _set_background(is_wanted: bool) -> void:
 # Under --fixed-fps or Movie Maker, frames come at any pace, and a late step has to be waited for.
 # Godot tells no script of that flag, but only then do all frames have the same seconds.
 func _watch_frames(seconds: float) -> void:
-	if _follows_the_clock:
+	if follows_the_clock:
 		return
 	_frames_at_that_scale = (
 		_frames_at_that_scale + 1 if Engine.time_scale == _last_time_scale else 0
 	)
-	_follows_the_clock = _frames_at_that_scale > 1 and seconds != _last_seconds
+	follows_the_clock = _frames_at_that_scale > 1 and seconds != _last_seconds
 	_last_seconds = seconds
 	_last_time_scale = Engine.time_scale

@@ -9,18 +9,23 @@ const Values := preload("values.gd")
 
 # Counts the edits of all tables, so that worlds need not listen to each resource.
 static var revision := 0
+# Counts only those that may change which nodes a world has, or what they are called.
+static var structure := 0
 
-var given := {}:
+# The revision at which one of its own values was last set.
+var version := 0
+
+var given: Dictionary:
+	get:
+		return _given
 	set(keys):
-		for key: Variant in given:
-			_context.erase(_prefix + str(key))
-		given = keys
-		_join_context()
+		_replace(keys)
 		touch()
 
 # Where the add-on's default is not the engine's.
 var defaults := {}
 
+var _given := {}
 # For each property: its key, its type, and whether another choice may hide it.
 var _properties: Dictionary
 # The keys of the whole scene, on which defaults depend, and where this table is in it.
@@ -39,8 +44,13 @@ func attach(context: Dictionary, path: String) -> void:
 	_join_context()
 
 
-func touch() -> void:
+static func touch_all() -> void:
 	revision += 1
+	structure += 1
+
+
+func touch() -> void:
+	touch_all()
 	changed.emit()
 
 
@@ -81,7 +91,10 @@ func set_value(property: StringName, value: Variant) -> void:
 	var is_blank := Values.is_empty(value) and key != "look.clip"
 	if is_blank or (Engine.is_editor_hint() and value == default_of(property)):
 		keys.erase(key)
-	given = keys
+	_replace(keys)
+	revision += 1
+	version = revision
+	changed.emit()
 	if value is String:
 		choice_changed.emit()
 
@@ -98,6 +111,13 @@ func is_hidden(property: StringName) -> bool:
 	if not Engine.is_editor_hint() or not has_property(property) or is_set(property):
 		return false
 	return _properties[property][2] and _ask(&"applies_in", _properties[property][0]) == false
+
+
+func _replace(keys: Dictionary) -> void:
+	for key: Variant in _given:
+		_context.erase(_prefix + str(key))
+	_given = keys
+	_join_context()
 
 
 func _join_context() -> void:

@@ -2,7 +2,7 @@
 @icon("../icons/emitter_3d.svg")
 class_name VoleryEmitter3D
 extends VoleryNode3D
-## A sphere in which boids spawn. As the child of a flock, it spawns boids of that flock.
+## A sphere in which boids spawn. Under a flock, it spawns boids of that flock.
 
 # The build adds a property for each key here.
 
@@ -17,8 +17,8 @@ func _section() -> String:
 
 func _described(context: Dictionary, path: String, faults: PackedStringArray) -> Dictionary:
 	_table.defaults.erase("species")
-	if get_parent() is VoleryFlock3D:
-		_table.defaults.species = String(get_parent().name)
+	if _flock_name():
+		_table.defaults.species = _flock_name()
 	return super(context, path, faults)
 
 

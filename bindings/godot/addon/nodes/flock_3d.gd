@@ -5,8 +5,8 @@ extends VoleryNode3D
 ## Boids of one species, drawn as one MultiMesh.
 ##
 ## Under a [VoleryWorld3D] it shares that world with other flocks. Anywhere else it has a world of
-## its own, with the default keys. Points and distances in its methods and signals are global, and a
-## boid's id is never used again.
+## its own, whose box stays around the node. Points and distances in its methods and signals are
+## global, and a boid's id is never used again.
 
 ## An emitter has borne a boid.
 signal born(id: int, emitter: Node, at: Vector3)
@@ -143,6 +143,9 @@ var _view := MultiMeshInstance3D.new()
 var _painter := Painter.new(_view)
 var _default_species := VolerySpecies.new()
 var _own_world: VoleryWorld3D
+# Its boids while it is switched off, as the engine's `copy_boids` gives them.
+var _stored_boids := []
+var _is_shown := true
 var _model: Model
 var _outfit := []
 var _outfit_warning := ""
@@ -151,6 +154,10 @@ var _outfit_warning := ""
 func _init() -> void:
 	# The engine has interpolated already.
 	_view.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
+	#region spatial
+	# An interpolated parent would still shake it.
+	_view.top_level = true
+	#endregion
 	add_child(_view, false, INTERNAL_MODE_BACK)
 	_view.visibility_changed.connect(_redraw)
 	set_notify_transform(true)
@@ -165,6 +172,9 @@ func _notification(what: int) -> void:
 	if is_alone and not _own_world:
 		_own_world = VoleryWorld3D.new()
 		_own_world.name = "World"
+		if not Engine.is_editor_hint():
+			_own_world.top_level = true
+			_own_world._carrier = VoleryWorld3D.Carrier.new(_own_world, self)
 		add_child(_own_world, false, INTERNAL_MODE_BACK)
 	elif _own_world and not is_alone:
 		_own_world.free()
@@ -228,6 +238,31 @@ func get_boid(id: int) -> Dictionary:
 		"velocity": Space.direction(to_global, boid[2]),
 		"state": boid[3]
 	}
+
+
+## Where a boid is drawn, and which way it faces, without any scale of its model. For an id that
+## this flock lacks, the result is this node's own transform.
+func get_boid_transform(id: int) -> Transform3D:
+	var columns: Variant = _ask(&"transform", [id], false)
+	if not columns:
+		return global_transform
+	return (get_world()._to_global() * Space.from_columns(columns)).orthonormalized()
+
+
+## The mean of where its boids are drawn or, without any, this node's position.
+func get_center() -> Vector3:
+	var center: Variant = _ask(&"center", [], false)
+	return global_position if center is bool else get_world()._to_global() * center
+
+
+## Hides a boid that goes on flocking, such as to draw a node of your own at
+## [method get_boid_transform], or shows it again.
+func set_boid_visible(id: int, is_drawn: bool) -> void:
+	if is_drawn:
+		_painter.hidden.erase(id)
+	else:
+		_painter.hidden[id] = true
+	_redraw()
 
 
 ## The ids of this flock's boids within a radius, the closest first.
@@ -297,6 +332,15 @@ func _host() -> Node3D:
 	return _own_world if _own_world else super()
 
 
+func _switch_off() -> void:
+	if _painter.species and not Engine.is_editor_hint():
+		_stored_boids = _ask(&"copy_boids", [], [])
+
+
+func _version() -> int:
+	return maxi(super(), _kind()._version())
+
+
 func _kind() -> VolerySpecies:
 	return species if species else _default_species
 
@@ -319,6 +363,13 @@ func _placed(place: Transform3D) -> Dictionary:
 	var placed := {}
 	if "spawn.radius" in keys and is_finite(spawn_radius):
 		placed["spawn.at"] = place.origin
+	#region spatial
+	elif _own_world and _own_world._carrier and _kind().keys.get("gait") == "walk":
+		# Dropped from anywhere in the box, some would land under a slope. The center is well above
+		# the ground on which the node stands.
+		placed["spawn.at"] = place.origin + Vector3.UP * 1.5
+		placed["spawn.radius"] = _own_world.size.x / 2
+	#endregion
 	if "spawn.heading" in keys:
 		placed["spawn.heading"] = Space.direction(place, spawn_heading)
 	return placed
@@ -330,7 +381,7 @@ func _outline() -> PackedVector3Array:
 
 func _leave(world: int) -> void:
 	super(world)
-	_view.hide()
+	_show_view(false)
 
 
 func _ask(method: StringName, arguments: Array, otherwise: Variant) -> Variant:
@@ -354,10 +405,13 @@ func _change(method: StringName, arguments: Array) -> Error:
 # `species_name` is empty if the engine has refused the flock.
 func _dress(species_name: String) -> void:
 	_painter.species = species_name
-	_view.visible = species_name != "" and (preview or not Engine.is_editor_hint())
+	_show_view(species_name != "" and (preview or not Engine.is_editor_hint()))
 	if not species_name:
 		return
 	var engine := get_world()._simulation.engine()
+	if _stored_boids and not engine.replace_boids(species_name, _stored_boids[0], _stored_boids[1]):
+		push_error(engine.error())
+	_stored_boids = []
 	var model_id: Variant = engine.model_id(species_name)
 	if model_id == null:
 		push_error(engine.error())
@@ -377,6 +431,13 @@ func _dress(species_name: String) -> void:
 	_place_view()
 
 
+# A view that a script has hidden stays so while the flock goes on running.
+func _show_view(is_shown: bool) -> void:
+	if is_shown != _is_shown:
+		_is_shown = is_shown
+		_view.visible = is_shown
+
+
 func _has_lod() -> bool:
 	return "lod.near" in _kind().keys or "lod.far" in _kind().keys
 
@@ -390,7 +451,7 @@ func _redraw() -> void:
 func _place_view() -> void:
 	var world := get_world() if _view.is_inside_tree() else null
 	if world and world.is_inside_tree() and not Space.is_flat(global_transform):
-		_view.transform = global_transform.affine_inverse() * world._to_global()
+		_view.global_transform = world._to_global()
 		_view.force_update_transform()
 
 

@@ -2,7 +2,8 @@
 @icon("../icons/goal_3d.svg")
 class_name VoleryGoal3D
 extends VoleryNode3D
-## A point that pulls boids, or with a negative weight pushes them.
+## A point that pulls boids, or with a negative weight pushes them. Under a flock, it acts on that
+## flock alone.
 
 ## A node to stay with, or a [Path3D] to travel along. Without one, the goal is where this node is.
 @export var follow: Node3D:
@@ -30,6 +31,7 @@ func _has_leader() -> bool:
 
 
 func _described(context: Dictionary, item: String, faults: PackedStringArray) -> Dictionary:
+	_table.defaults = {"species": [_flock_name()]} if _flock_name() else {}
 	if _was_following and not _is_following():
 		faults.append("The node that it follows is gone, so the goal is where this node is.")
 	return super(context, item, faults)

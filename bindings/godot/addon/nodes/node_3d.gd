@@ -5,7 +5,8 @@ extends Node3D
 ##
 ## A goal, obstacle, perch, emitter, sink or observer belongs to the [VoleryWorld3D] or
 ## [VoleryFlock3D] above it. Without one it acts in every world of its viewport. Nodes refer to each
-## other by their names. Lengths are in the world's [member VoleryWorld3D.unit].
+## other by their names, and a name means the nearest such node in the tree. Lengths are in the
+## world's [member VoleryWorld3D.unit].
 
 const Space := preload("../core/space_3d.gd")
 const Table := preload("../core/table.gd")
@@ -17,6 +18,8 @@ const _OUTLINE_COLOR := Color(0.3, 0.9, 0.8)
 ## If this is off, a world stands still, and any other node is left out of its world.
 @export var enabled := true:
 	set(value):
+		if enabled and not value:
+			_switch_off()
 		enabled = value
 		_table.touch()
 
@@ -78,6 +81,23 @@ func _host() -> Node3D:
 	if not above:
 		return null
 	return above if above._section() == "world" else above._host()
+
+
+func _switch_off() -> void:
+	pass
+
+
+# It grows whenever one of its values is set.
+func _version() -> int:
+	return _table.version
+
+
+# The name of the flock that it is under, or nothing.
+func _flock_name() -> String:
+	var above := get_parent()
+	while above and above is not VoleryNode3D:
+		above = above.get_parent()
+	return above.name if above and above._section() == "species" else &""
 
 
 # The transform that it is placed by.

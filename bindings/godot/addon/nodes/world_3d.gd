@@ -8,17 +8,21 @@ extends VoleryNode3D
 ## so it is smooth with or without physics interpolation, and follows pausing and the time scale.
 ## Points and distances in its methods are global.
 
+const Carrier := preload("../core/carrier_3d.gd")
 const Drawing := preload("../core/drawing.gd")
 const Importer := preload("../core/importer_3d.gd")
-const Level := preload("../core/level_3d.gd")
 const Members := preload("../core/members_3d.gd")
 const Sight := preload("../core/sight_3d.gd")
 const Simulation := preload("../core/simulation.gd")
 const Stepping := preload("../core/stepping.gd")
+const Surroundings := preload("../core/surroundings_3d.gd")
 
 const _CAMERA := "observers.:camera "
 # Interpolating in the shader pays once a step lasts this many frames.
 const _LONG_STEP := 1.4
+const _ALL_LAYERS := 0xFFFFFFFF
+# A box that moves takes in the level this many units around it.
+const _SLACK := 8.0
 const _SCARE := "obstacles.:scare "
 
 ## The physics layers whose bodies and maps are obstacles.
@@ -49,19 +53,27 @@ const _SCARE := "obstacles.:scare "
 # The build adds a property for each key here.
 
 var _simulation := Simulation.new()
-var _level := Level.new(_simulation)
+var _surroundings := Surroundings.new(_simulation)
 var _members := Members.new(self, _simulation)
 var _stepping := Stepping.new(_simulation.engine())
 var _sight := Sight.new(self)
 var _drawing := Drawing.new(_simulation.engine(), _sight)
+# It is null unless this is a lone flock's own world, in a game.
+var _carrier: Carrier
+# These are `Table`'s counts, and the version of its own table, when the nodes were last described.
 var _revision := -1
-var _reach := PackedVector3Array()
+var _structure := -1
+var _own_version := -1
+# The box as the keys have it, or null if it is open.
+var _box: Variant = null
+# The box that the engine was last given, which a lone flock carries along.
+var _placed_box: Variant = null
 var _has_lod := false
+var _has_run := false
 var _camera_count := 0
 # The nodes are followed once for each step, and whenever a script asks for anything.
 var _is_behind := false
 var _is_followed_for_step := false
-var _frames_since_looking := 0
 # For the path of each, the seconds that it has left.
 var _scares := {}
 var _scare_count := 0
@@ -84,16 +96,18 @@ func _notification(what: int) -> void:
 			get_tree().node_removed.connect(_remove_node)
 			# A camera may still move after this node's turn in the frame, or during a pause.
 			RenderingServer.frame_pre_draw.connect(_update_drawing)
-			var top := get_viewport() if Engine.is_editor_hint() else get_tree().root
-			for node in [top] + top.find_children("*", "", true, false):
-				if node.is_inside_tree():
-					_add_node(node)
+			if not Engine.is_editor_hint():
+				_sight.add(get_tree().root)
+			for type: String in [] if Engine.is_editor_hint() else _sight.types():
+				for node in get_tree().root.find_children("*", type, true, false):
+					if node.is_inside_tree():
+						_sight.add(node)
 			set_process_internal(true)
 		NOTIFICATION_EXIT_TREE:
 			get_tree().node_added.disconnect(_add_node)
 			get_tree().node_removed.disconnect(_remove_node)
 			RenderingServer.frame_pre_draw.disconnect(_update_drawing)
-			_level.clear()
+			_surroundings.clear()
 			_sight.clear()
 			_members.release()
 
@@ -107,7 +121,7 @@ func restart() -> void:
 ## Takes steps at once, such as to let flocks form before the player sees them. They follow all
 ## changes so far, also with [member in_background].
 func step(steps := 1) -> void:
-	_look_around(1)
+	_surroundings.look_around(1)
 	_is_behind = true
 	if _ask_halted(&"step", [steps]):
 		_stepping.interpolation = _simulation.engine().interpolation()
@@ -122,11 +136,25 @@ func get_time() -> float:
 
 ## What a ray, or a ball of some radius, first meets on its way. The result is empty, or has
 ## [code]position[/code], [code]normal[/code], [code]node[/code] (a flock, an obstacle or a
-## collider) and [code]boid[/code] (an id, or -1). Without [param solids] it meets only boids.
-func cast(from: Vector3, to: Vector3, radius := 0.0, solids := true) -> Dictionary:
-	var hit: Variant = _ask(
-		&"cast", [_to_scene() * from, _to_scene() * to, _in_units(radius), solids]
-	)
+## collider) and [code]boid[/code] (an id, or -1). Without [param solids] it meets only boids. It
+## passes through the nodes in [param exclude], and through colliders that are on no layer of
+## [param mask] or that it starts in, as Godot's rays do.
+func cast(
+	from: Vector3,
+	to: Vector3,
+	radius := 0.0,
+	solids := true,
+	mask := _ALL_LAYERS,
+	exclude: Array[Node] = []
+) -> Dictionary:
+	var way := [_to_scene() * from, _to_scene() * to, _in_units(radius), solids]
+	if solids and _current_engine():
+		_finish_bakes(AABB(way[0], Vector3.ZERO).expand(way[1]).grow(way[2] + 0.01))
+	var ignored := []
+	var hit: Variant = _ask(&"cast", way + [ignored])
+	while hit and _is_passed(hit[0], hit[4], mask, exclude):
+		ignored.append(hit[0])
+		hit = _ask(&"cast", way + [ignored])
 	if not hit:
 		return {}
 	return {
@@ -147,9 +175,10 @@ func get_checksum() -> int:
 	return _ask_halted(&"checksum", [], 0)
 
 
-## All boids, with their states and timers, for a saved game.
-func save_boids() -> PackedByteArray:
-	return _ask_halted(&"save", [], PackedByteArray())
+## All boids, with their states and timers, for a saved game. For a rollback that goes on with the
+## same bits, save [param with_level], which holds the colliders' meshes too.
+func save_boids(with_level := false) -> PackedByteArray:
+	return _ask_halted(&"save", [with_level], PackedByteArray())
 
 
 ## Puts back what [method save_boids] gave. The nodes and the level stay as they are, and flocks
@@ -194,7 +223,25 @@ func _section() -> String:
 
 
 func _placed(_place: Transform3D) -> Dictionary:
-	return {}
+	_placed_box = _carried_box()
+	return {"origin": _placed_box.position, "size": _placed_box.size} if _placed_box != _box else {}
+
+
+func _carried_box() -> Variant:
+	if not _carrier or _box == null:
+		return _box
+	var lowering := Vector3.DOWN * -_carrier.depth
+	return AABB(_box.position + _carrier.offset - lowering, _box.size + lowering)
+
+
+func _is_passed(path: String, distance: float, mask: int, exclude: Array[Node]) -> bool:
+	var node := _node_of(path)
+	if node in exclude:
+		return true
+	var layers: Variant = node.get("collision_layer") if node else null
+	return (
+		path.begins_with(Surroundings.PREFIX) and (distance == 0 or (layers and layers & mask == 0))
+	)
 
 
 func _outline() -> PackedVector3Array:
@@ -207,14 +254,15 @@ func _set_defaults() -> void:
 
 
 func _add_node(node: Node) -> void:
-	if node is Node3D and node.get_viewport() == get_viewport():
-		_level.add(node)
+	if _members.is_named(node):
+		Table.touch_all()
 	if not Engine.is_editor_hint():
 		_sight.add(node)
 
 
 func _remove_node(node: Node) -> void:
-	_level.remove(node)
+	if _members.is_named(node):
+		Table.touch_all()
 	_sight.remove(node)
 
 
@@ -223,6 +271,9 @@ func _to_global() -> Transform3D:
 
 
 func _to_scene() -> Transform3D:
+	# A script may have just moved a lone flock, and its points have to land in the box as it will be.
+	if _carrier and _carrier.follow(_simulation.running):
+		_is_behind = true
 	return _to_global().affine_inverse()
 
 
@@ -231,7 +282,11 @@ func _in_units(length: float) -> float:
 
 
 func _node_of(path: String) -> Node:
-	return _level.node_of(path) if path.begins_with(Level.PREFIX) else _members.node_of(path)
+	return (
+		_surroundings.node_of(path)
+		if path.begins_with(Surroundings.PREFIX)
+		else _members.node_of(path)
+	)
 
 
 # Calls the engine, after starting it if need be. A refusal is reported, and gives `otherwise`.
@@ -247,7 +302,16 @@ func _ask(method: StringName, arguments: Array, otherwise: Variant = null) -> Va
 func _ask_halted(method: StringName, arguments: Array, otherwise: Variant = null) -> Variant:
 	if _simulation.running:
 		_stepping.halt()
+		_current_engine()
+		_finish_bakes(null)
 	return _ask(method, arguments, otherwise)
+
+
+# Waits for the solids that reach into a box in the scene's axes, or with null for all.
+func _finish_bakes(box: Variant) -> void:
+	_surroundings.wait_for_bakes(box)
+	if _simulation.running and _simulation.flush(threads):
+		Table.touch_all()
 
 
 func _current_engine() -> RefCounted:
@@ -268,7 +332,6 @@ func _scare(point: Vector3, radius: float, seconds: float, more: Dictionary) -> 
 
 func _take_frame(seconds: float) -> void:
 	_is_behind = true
-	_frames_since_looking += 1
 	var is_due := not _simulation.running or not enabled or _stepping.is_due_within(seconds)
 	# In the background the nodes are followed a frame early, and the level is searched in the frames
 	# before that, so that the frame with the upload has no more to do.
@@ -276,7 +339,7 @@ func _take_frame(seconds: float) -> void:
 	if _stepping.is_in_background and enabled:
 		follows = not _is_followed_for_step and _stepping.is_due_within(2 * seconds)
 	if not (is_due or follows) or _stepping.dt < 3 * seconds or not enabled:
-		_look_around(_frames_since_looking)
+		_surroundings.look_around(0)
 	if follows or _revision != Table.revision:
 		_follow_nodes()
 	_is_followed_for_step = _is_followed_for_step or follows
@@ -289,11 +352,6 @@ func _take_frame(seconds: float) -> void:
 	_is_followed_for_step = _is_followed_for_step and not has_stepped
 	_drawing.are_steps_long = _stepping.dt > _LONG_STEP * seconds
 	_present(has_stepped)
-
-
-func _look_around(frames: int) -> void:
-	_frames_since_looking = 0
-	_level.look_around(frames)
 
 
 func _has_preview() -> bool:
@@ -309,40 +367,73 @@ func _age_scares(seconds: float) -> void:
 
 
 func _follow_nodes() -> void:
+	if _carrier:
+		_carrier.follow(_simulation.running)
 	# A transform that is scaled to nothing has no inverse.
 	if Space.is_flat(global_transform):
 		return
-	var edited := _revision != Table.revision
-	var to_scene := _to_scene()
-	if edited:
-		_reach = [] if "open" in edges else [origin, origin + size]
-		_members.describe(to_scene, _reach)
-		_has_lod = _members.flocks.any(func(flock: Node3D) -> bool: return flock._has_lod())
-		_revision = Table.revision
-	else:
-		_members.follow(to_scene)
-	_level.follow(collision_mask, to_scene, _reach)
+	var is_all_new := _structure != Table.structure or _own_version != _table.version
+	var edited := _follow_members(is_all_new)
+	_follow_level()
 	_is_behind = false
 	_follow_cameras()
 	var was_running := _simulation.running
 	if _members.flocks.is_empty():
 		_simulation.stop()
 	elif _simulation.flush(threads):
-		edited = true
+		is_all_new = true
 	if _simulation.running and not was_running:
 		_stepping.reset()
-		edited = true
-	if not edited:
-		return
-	for flock in _members.flocks:
-		var path := _members.path_of(flock)
-		flock._dress(path.trim_prefix("species.") if _simulation.has(path) else "")
-	_drawing.set_painters(
-		_members.flocks.map(func(flock: Node3D) -> RefCounted: return flock._painter)
-	)
+		_has_run = true
+		is_all_new = true
+	if is_all_new or edited:
+		_dress(_members.flocks if is_all_new else edited.filter(_members.flocks.has))
+		var messages := _messages(Engine.is_editor_hint() or not was_running)
+		_members.report(messages, [] if is_all_new or Engine.is_editor_hint() else edited)
+
+
+# Unless all are new, it returns the nodes of which a value has been set.
+func _follow_members(is_all_new: bool) -> Array:
+	var edited := []
+	if is_all_new:
+		_box = null if "open" in edges else AABB(origin, size)
+		var box: Variant = _carried_box()
+		_members.describe(_to_scene(), [box.position, box.end] if box else [])
+	else:
+		edited = _members.refresh() if _revision != Table.revision else []
+		_members.follow(_to_scene())
+	if is_all_new or edited.any(_members.flocks.has):
+		_has_lod = _members.flocks.any(func(flock: Node3D) -> bool: return flock._has_lod())
+		_surroundings.has_landers = _members.has_landers()
+	_revision = Table.revision
+	_structure = Table.structure
+	_own_version = _table.version
+	return edited
+
+
+func _follow_level() -> void:
+	var slack := _SLACK if _carrier and _carrier.offset else 0.0
+	_surroundings.bakes_ahead = _simulation.running and enabled and not Engine.is_editor_hint()
+	_surroundings.follow(self, _to_scene(), _carried_box(), slack)
+	#region spatial
+	if _carrier and _carrier.find_ground(_surroundings.arrivals):
+		_surroundings.follow(self, _to_scene(), _carried_box(), slack)
+	#endregion
+	_surroundings.take_bakes(not _stepping.follows_the_clock)
+	if _carrier and _carried_box() != _placed_box:
+		_members.place_world()
+
+
+func _dress(flocks: Array) -> void:
 	if _simulation.running:
 		_stepping.dt = _simulation.engine().dt()
-	_members.report(_messages(Engine.is_editor_hint() or not was_running))
+	for flock: Node3D in flocks:
+		var path := _members.path_of(flock)
+		flock._dress(path.trim_prefix("species.") if _simulation.has(path) else "")
+	if flocks or _members.flocks.is_empty():
+		_drawing.set_painters(
+			_members.flocks.map(func(flock: Node3D) -> RefCounted: return flock._painter)
+		)
 
 
 # A world with no level of detail has no use for observers, and its checksum stays free of them.
@@ -360,18 +451,19 @@ func _messages(with_advice: bool) -> PackedStringArray:
 	if not _simulation.engine():
 		return ["Volery has no library for this platform."]
 	if _members.flocks.is_empty():
-		return ["This world has no boids. Add a VoleryFlock3D under it."]
+		var is_intended := _has_run and not Engine.is_editor_hint()
+		return [] if is_intended else ["This world has no boids. Add a VoleryFlock3D under it."]
 	var messages := _simulation.faults.values()
 	if _simulation.running and with_advice:
 		for advice: String in _simulation.engine().scene_warnings():
-			if not advice.begins_with(Level.PREFIX):
+			if not advice.begins_with(Surroundings.PREFIX) and not advice.begins_with("goals.:"):
 				messages.append(advice)
 	return messages.map(_with_node_names)
 
 
 func _with_node_names(message: String) -> String:
 	var found := RegEx.create_from_string(r"obstacles\.:[-:\w]+").search(message)
-	var node := _level.node_of(found.get_string()) if found else null
+	var node := _surroundings.node_of(found.get_string()) if found else null
 	return message.replace(found.get_string(), "the collider of " + node.name) if node else message
 
 

@@ -2,10 +2,10 @@
 @icon("../icons/species.svg")
 class_name VoleryChase
 extends VoleryResource
-## An urge toward the nearest boid of another flock, which it may catch, or toward a goal or an
-## obstacle.
+## An urge toward the nearest boid of another flock, which it may catch, or toward a goal, an
+## obstacle or any other node.
 
-## The name of that node.
+## The name of that node, or of a group that it is in.
 @export var name := "":
 	set(value):
 		name = value

@@ -2,9 +2,9 @@
 @icon("../icons/species.svg")
 class_name VoleryFlee
 extends VoleryResource
-## An urge away from another flock, a goal or an obstacle.
+## An urge away from another flock, a goal, an obstacle or any other node.
 
-## The name of that node.
+## The name of that node, or of a group that it is in.
 @export var name := "":
 	set(value):
 		name = value

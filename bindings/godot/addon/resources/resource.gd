@@ -45,6 +45,14 @@ func _parts() -> Array:
 	return []
 
 
+# It grows whenever a value of its own or of a part is set.
+func _version() -> int:
+	var latest := _table.version
+	for part: VoleryResource in _parts():
+		latest = maxi(latest, part._version() if part else 0)
+	return latest
+
+
 # Its keys with those of its parts. `context` and `path` say where their defaults come from.
 func _described(context: Dictionary, path: String, faults: PackedStringArray) -> Dictionary:
 	_table.attach(context, path)
