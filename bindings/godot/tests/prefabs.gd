@@ -155,3 +155,25 @@ func test_boids_notice_a_streamed_mesh_by_themselves():
 	while flock.get_center().x < 2 and Time.get_ticks_msec() < deadline:
 		await frames()
 	check(flock.get_center().x >= 2)
+
+
+func test_a_boid_enters_an_area_once():
+	for flat in [false, true]:
+		var way = Vector2(10, 0) if flat else Vector3(1, 0, 0)
+		var start = Vector2(100, 100) if flat else Vector3(0, 10, 0)
+		var flock = made(
+			VoleryFlock2D.new() if flat else VoleryFlock3D.new(), {"count": 0, "species": loners()}
+		)
+		var shape = made(
+			CircleShape2D.new() if flat else SphereShape3D.new(), {"radius": way.length()}
+		)
+		var area = body_of(
+			shape, {"position": start + 3 * way}, Area2D.new() if flat else Area3D.new()
+		)
+		flock.add_boid(start, 0 * way)
+		var flier = flock.add_boid(start, 6 * way)
+		var entries = []
+		flock.entered_area.connect(func(id, entered, at): entries.append([id, entered, at]))
+		await frames(60)
+		same(entries.map(func(entry): return entry.slice(0, 2)), [[flier, area]])
+		near(entries[0][2], start + 2 * way, 0.15 * way.length())

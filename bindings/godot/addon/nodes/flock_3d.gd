@@ -24,6 +24,8 @@ signal took_off(id: int, at: Vector3)
 signal arrived(id: int, goal: Node, at: Vector3)
 ## One has run into an obstacle or a collider.
 signal hit(id: int, obstacle: Node, at: Vector3)
+## One has come into a monitorable area that is on a layer of the world's mask.
+signal entered_area(id: int, area: Area3D, at: Vector3)
 
 ## How the add-on's shader bends a model.
 enum Motion { NONE, WINGS, FINS, LEGS }
@@ -44,6 +46,7 @@ enum Facing {
 }
 
 #endregion
+const Areas := preload("../core/areas_3d.gd")
 const Model := preload("../core/model_3d.gd")
 const Painter := preload("../core/painter_3d.gd")
 
@@ -146,6 +149,7 @@ var _own_world: VoleryWorld3D
 # Its boids while it is switched off, as the engine's `copy_boids` gives them.
 var _stored_boids := []
 var _is_shown := true
+var _areas := Areas.new()
 var _model: Model
 var _outfit := []
 var _outfit_warning := ""
@@ -166,8 +170,14 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_TRANSFORM_CHANGED:
 		_place_view()
+	if what == NOTIFICATION_INTERNAL_PHYSICS_PROCESS and has_connections(&"entered_area"):
+		for entry: Array in _areas.find_entries(self):
+			# An earlier receiver may have freed the area.
+			if is_instance_valid(entry[1]):
+				entered_area.emit(entry[0], entry[1], entry[2])
 	if what != NOTIFICATION_ENTER_TREE:
 		return
+	set_physics_process_internal(not Engine.is_editor_hint())
 	var is_alone := super._host() == null
 	if is_alone and not _own_world:
 		_own_world = VoleryWorld3D.new()
