@@ -69,7 +69,9 @@ VOLERY_INLINE PathToGoal<D> path_to(const Packet<D>& packet, const GoalView& goa
 template <int D>
 VOLERY_INLINE Vectors<D> goal(Packet<D>& packet, const GoalView& goal) {
   const Vectors<D> d = offset_to(packet, goal);
-  const Mask within = dot(d, d) < broadcast(goal.radius2);
+  const Floats distance2 = dot(d, d);
+  const Mask within =
+      AndNot(distance2 < broadcast(goal.inner_radius2), distance2 < broadcast(goal.radius2));
   Vectors<D> pull = zeros<D>();
   VOLERY_IF (within) {
     const PathToGoal<D> path = path_to(packet, goal, d, within);

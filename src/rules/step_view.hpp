@@ -238,7 +238,7 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
 /// A goal or point obstacle, where it is now.
 struct GoalView {
   Vec3f position, velocity;
-  float weight = 0, radius2 = 0, arrive = 0;
+  float weight = 0, radius2 = 0, inner_radius2 = 0, arrive = 0;
   SpeciesSet species;
   RouteView route;  ///< For fliers in 3D. Its arrays are null if the goal has no such route.
   std::span<const GroundRoute> ground_routes;

@@ -184,6 +184,7 @@ Goal make_goal(const Lookup& in) {
   if (in.applies("speed")) out.speed = in.number("speed");
   out.weight = in.number("weight");
   out.radius = in.number("radius");
+  if (in.applies("inner_radius")) out.inner_radius = in.number("inner_radius");
   out.arrive = in.number("arrive");
   if (in.applies("resolution")) out.route = in.number("resolution");
   if (in.given("resolution")) out.ground_resolution = out.route;

@@ -19,7 +19,7 @@ struct Goal {
   std::string name;         ///< Its whole path, such as "goals.roost" or "obstacles.post".
   std::vector<Vec3d> path;  ///< The corners of its path, or its one position.
   bool loop = true;
-  double speed = 0, weight = 0, radius = kUnlimited, arrive = 0;
+  double speed = 0, weight = 0, radius = kUnlimited, inner_radius = 0, arrive = 0;
   std::optional<double> route;  ///< If it has a route, the side of the cells for fliers in 3D.
   /// The side of the finest cells on the ground and in 2D, if the scene sets it.
   std::optional<double> ground_resolution;

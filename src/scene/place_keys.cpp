@@ -94,6 +94,13 @@ std::vector<Parameter> goal_keys() {
           .in(kLength, kFromZeroOrInf)
           .is(kUnlimited)
           .usual(0, 100),
+      Row("goals.*.inner_radius", kNumber,
+          "The goal pulls only boids beyond this distance, which gives them a home range.")
+          .in(kLength, kFromZero)
+          .is(0.0)
+          .usual(0, 100)
+          .only({[](const Lookup& goal) { return goal.number("arrive") == 0; },
+                 "a goal with no arrive"}),
       Row("goals.*.arrive", kNumber,
           "Within this distance, boids slow down and stay at the goal. 0 disables arrival.")
           .in(kLength, kFromZero)

@@ -149,8 +149,10 @@ class Maker : Dice {
     if (chance(0.4)) {
       prefix_ = "goals.home.";
       set("at", value(in_box()));
-      set("weight", between(-2, 5));
+      const double weight = between(-2, 5);
+      set("weight", weight);
       maybe(0.5, "radius", 2, 15);
+      if (weight > 2) set("inner_radius", weight);
       if (chance(0.5)) set("species", names_[0]);
     }
     for (const std::string shape : {"point", "sphere", "capsule"}) {

@@ -347,6 +347,7 @@ class Step : LongStep {
       const Vec3d d = offset_to(goal.path[0]);
       mind_halfway(d);
       if (!goal.species[self_.species] || !less(length(d), goal.radius)) continue;
+      if (goal.inner_radius > 0 && less(length(d), goal.inner_radius)) continue;
       add(Blurred{d, kBlur}.direction(), goal.weight);
       if (goal.weight > wish_weight_) wish_ = unit(d);
       wish_weight_ = std::max(wish_weight_, goal.weight);

@@ -72,7 +72,10 @@ class FeatureAdder {
   void add_goal() {
     replace("goals", dice_.one_of({"g1", "g2"}));
     dice_.chance(0.3) ? set("path", points(3)) : set("at", place());
-    if (dice_.chance(0.5)) set("arrive", dice_.between(0, side_ / 3));
+    if (dice_.chance(0.5))
+      set("arrive", dice_.between(0, side_ / 3));
+    else if (states_.empty())
+      set("inner_radius", side_ / 5);
     if (dice_.chance(0.4)) {
       set("route", true);
       set("resolution", largest(vector_of(scene_.get("world.size"))) / dice_.between(4, 14));

@@ -177,3 +177,12 @@ func test_a_boid_enters_an_area_once():
 		await frames(60)
 		same(entries.map(func(entry): return entry.slice(0, 2)), [[flier, area]])
 		near(entries[0][2], start + 2 * way, 0.15 * way.length())
+
+
+func test_boids_turn_back_only_outside_their_home_range():
+	var flock = _still(made(VoleryWorld3D.new()), [Vector3(4, 10, 0), Vector3(-12, 10, 0)])
+	flock.position.y = 10
+	flock.home_radius = 8
+	flock.get_world().step(30)
+	near(flock.get_boid(0).position, Vector3(4, 10, 0))
+	check(flock.get_boid(1).velocity.x > 1)

@@ -127,6 +127,7 @@ GoalView Goals::view(const Goal& goal, double time) const {
           Vec3f(velocity),
           static_cast<float>(goal.weight),
           squared(goal.radius),
+          squared(goal.inner_radius),
           static_cast<float>(goal.arrive),
           goal.species,
           own && own->air() ? own->air()->view() : RouteView{},

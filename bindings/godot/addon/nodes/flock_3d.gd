@@ -134,6 +134,12 @@ const _SECTIONS := {
 		_painter.culling = value as Painter.Culling
 		_redraw()
 
+## Boids that are farther than this from the node turn back toward it. With 0 they roam freely.
+@export_range(0, 200, 0.1, "or_greater") var home_radius := 0.0:
+	set(value):
+		home_radius = value
+		_place_home()
+
 ## Whether the flock moves in the editor.
 @export var preview := true:
 	set(value):
@@ -148,6 +154,7 @@ var _default_species := VolerySpecies.new()
 var _own_world: VoleryWorld3D
 # Its boids while it is switched off, as the engine's `copy_boids` gives them.
 var _stored_boids := []
+var _home: VoleryGoal3D
 var _is_shown := true
 var _areas := Areas.new()
 var _model: Model
@@ -340,6 +347,18 @@ func _section() -> String:
 
 func _host() -> Node3D:
 	return _own_world if _own_world else super()
+
+
+func _place_home() -> void:
+	if _home and home_radius <= 0:
+		_home.free()
+		_home = null
+	elif home_radius > 0:
+		if not _home:
+			_home = VoleryGoal3D.new()
+			_home.name = "HomeRange"
+			add_child(_home, false, INTERNAL_MODE_BACK)
+		_home.inner_radius = home_radius
 
 
 func _switch_off() -> void:

@@ -44,7 +44,8 @@ func _placed(place: Transform3D) -> Dictionary:
 
 
 func _outline() -> PackedVector3Array:
-	return Space.ball(arrive if arrive else 0.3) + Space.ball(radius) + Space.lines_through(path)
+	var inner := arrive if arrive else maxf(inner_radius, 0.3)
+	return Space.ball(inner) + Space.ball(radius) + Space.lines_through(path)
 
 
 func _is_following() -> bool:
