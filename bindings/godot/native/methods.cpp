@@ -345,19 +345,24 @@ Variant save(Host& host, Arguments given) {
   return pack(kBytes, copy.to_bytes());
 }
 
-/// Takes the boids and the clock, and keeps the scene that the nodes describe.
+/// Takes the boids and the clock, and keeps the scene that the nodes describe. Returns the names of
+/// the saved species, and the far corner of the saved box.
 Variant load(Host& host, Arguments given) {
   World loaded = host.world();
   loaded.restore(given[0].packed<const std::byte>(kBytes));
+  const Scene saved = loaded.scene();
+  const Vec3f corner(Vec3d(saved.get("world.origin").vector()) +
+                     Vec3d(saved.get("world.size").vector()));
   // A count that differed from the saved one would spawn or remove boids.
   Scene scene = host.world().scene();
-  for (const std::string& name : loaded.scene().names("species"))
+  for (const std::string& name : saved.names("species"))
     if (const std::string count = "species." + name + ".count"; scene.has_item(count))
-      scene.set(count, loaded.scene().get(count));
+      scene.set(count, saved.get(count));
   loaded.set_scene(scene);
   keep_poses(loaded);
   host.running = std::move(loaded);
-  return true;
+  return Variant::array(
+      {texts_of(saved.names("species")), Variant(corner.at, host.world().dimensions())});
 }
 
 Variant default_in(Host& /*host*/, Arguments given) {

@@ -42,9 +42,10 @@ func test_a_flock_flees_a_plain_node_by_its_group():
 	var flock = _still(world, [Vector3(2, 10, 0)])
 	var flees: Array[VoleryFlee] = [made(VoleryFlee.new(), {"name": "players"})]
 	flock.species.flees = flees
-	var player = made(Node3D.new(), {"position": Vector3(3, 10, 0)}, null)
+	var player = made(Node3D.new(), {"position": Vector3(3, 10, 0)})
+	await frames(2)
+	expect_logged("players")
 	player.add_to_group("players")
-	add_child(player)
 	world.step(30)
 	check(flock.get_center().x < 1.9)
 	same(flock._get_configuration_warnings(), PackedStringArray())
@@ -186,3 +187,78 @@ func test_boids_turn_back_only_outside_their_home_range():
 	flock.get_world().step(30)
 	near(flock.get_boid(0).position, Vector3(4, 10, 0))
 	check(flock.get_boid(1).velocity.x > 1)
+
+
+func _colonies(names):
+	var world = made(VoleryWorld3D.new())
+	for each in names:
+		var colony = made(Node3D.new(), {"name": each} if each else {}, world)
+		made(VoleryFlock3D.new(), {"name": "Gulls", "count": 20}, colony)
+	return world
+
+
+func _counts(world):
+	return world.get_children().map(func(colony): return colony.get_child(0).get_boid_count())
+
+
+func test_a_save_finds_its_flocks_in_a_level_that_was_built_in_another_order():
+	var world = _colonies(["West", "East", ""])
+	for i in 3:
+		var flock = world.get_child(i).get_child(0)
+		flock.remove_boids(flock.get_ids().slice(i + 1))
+	var save = world.save_boids()
+	world.free()
+	world = _colonies(["", "North", "East", "West"])
+	same(world.load_boids(save), OK)
+	same(_counts(world), [3, 20, 2, 1])
+
+
+func test_a_save_that_has_only_names_finds_nested_flocks():
+	var world = made(VoleryWorld3D.new())
+	made(VoleryFlock3D.new(), {"name": "Gulls", "count": 1}, world)
+	made(VoleryFlock3D.new(), {"name": "Gulls 2", "count": 2}, world)
+	var save = world.save_boids(true)
+	world = _colonies(["West", "East"])
+	same(world.load_boids(save), OK)
+	same(_counts(world), [1, 2])
+
+
+func test_a_flock_that_is_switched_off_is_saved_and_loaded():
+	var flock = made(VoleryFlock3D.new(), {"name": "Gulls", "count": 20})
+	flock.remove_boids(flock.get_ids().slice(5))
+	flock.enabled = false
+	await frames(2)
+	var save = flock.get_world().save_boids()
+	flock.free()
+	flock = made(VoleryFlock3D.new(), {"name": "Gulls", "count": 20, "enabled": false})
+	same(flock.get_world().load_boids(save), OK)
+	await frames(2)
+	same(flock.get_boid_count(), 0)
+	flock.enabled = true
+	same(flock.get_boid_count(), 5)
+
+
+func test_a_lone_flock_that_has_moved_loads_where_it_was():
+	var place = Vector3(15, 10, 0)
+	var flock = _still(self, [place])
+	flock.name = "Gulls"
+	flock.add_boid(place, Vector3.ZERO)
+	for i in 3:
+		flock.position.x += 8
+		await frames(2)
+	var save = flock.get_world().save_boids()
+	var keys = {"name": flock.name, "position": flock.position, "species": flock.species}
+	flock.free()
+	flock = made(VoleryFlock3D.new(), keys)
+	same(flock.get_world().load_boids(save), OK)
+	near(flock.get_center(), place)
+
+
+func test_a_lone_flock_can_leave_the_tree_and_come_back():
+	var flock = _still(self, [Vector3(15, 10, 0)])
+	await frames(3)
+	remove_child(flock)
+	await frames(3)
+	add_child(flock)
+	await frames(3)
+	near(flock.get_center(), Vector3(15, 10, 0))

@@ -42,6 +42,15 @@ func follow(is_running: bool) -> bool:
 	return true
 
 
+# Moves the world so that the node has this offset in it. Returns whether it had another.
+func move_box(new_offset: Vector3) -> bool:
+	if new_offset.is_equal_approx(offset):
+		return false
+	offset = new_offset
+	_world.global_position += _flock.global_position - _world._to_global() * offset
+	return true
+
+
 #region spatial
 # Lowers the floor to under the lowest ground in the box. Returns whether that has changed it.
 func find_ground(arrivals: int) -> bool:

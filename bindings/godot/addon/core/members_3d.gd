@@ -33,6 +33,8 @@ var _names := Names.new(_find_others)
 var _context := {}
 # For the path of each goal that stands for another node, where it was put.
 var _target_places := {}
+# For each name that was sought among the groups, how many nodes that group had.
+var _group_sizes := {}
 
 
 func _init(world: VoleryNode3D, simulation: Simulation) -> void:
@@ -56,6 +58,51 @@ func is_named(node: Node) -> bool:
 	if _names.missing.is_empty():
 		return false
 	return node.get_groups().any(func(group: StringName) -> bool: return group in _names.missing)
+
+
+# Godot tells no one when a node joins or leaves a group.
+func have_groups_changed() -> bool:
+	for group: String in _group_sizes:
+		if _world.get_tree().get_node_count_in_group(group) != _group_sizes[group]:
+			return true
+	return false
+
+
+# Lets flocks that are switched off take part in a save or a load, and returns them.
+func switch_on_flocks(only_with_boids: bool) -> Array[Node]:
+	var resting: Array[Node] = []
+	for node: VoleryNode3D in _world.get_tree().get_nodes_in_group(VoleryNode3D._GROUP) if _world.is_inside_tree() else []:
+		if not node.enabled and node._section() == "species" and node._host() == _world:
+			if node._stored_boids or not only_with_boids:
+				resting.append(node)
+				node.enabled = true
+	return resting
+
+
+func switch_off(nodes: Array[Node]) -> void:
+	for node in nodes:
+		node.enabled = false
+
+
+# Where a save has no sure path for a flock, it goes by the flock's own name. Godot makes up paths with
+# an @, and the first release's saves have only names. Returns whether any flock was matched so.
+func take_names(saved: Array) -> bool:
+	var unmatched := saved.filter(
+		func(each: String) -> bool:
+			return "species." + each not in _by_path and ("@" in each or ":" not in each)
+	)
+	var before := unmatched.size()
+	for flock in flocks:
+		var old: String = _paths[flock]
+		var is_namesake := func(each: String) -> bool:
+			var own := each.rsplit(":", true, 1)[-1]
+			return own == flock.name or own.trim_prefix(flock.name + " ").is_valid_int()
+		var index := -1 if old.get_extension() in saved else unmatched.find_custom(is_namesake)
+		if index >= 0:
+			_by_path["species." + unmatched.pop_at(index)] = _by_path[old]
+			_by_path.erase(old)
+			_simulation.drop(old)
+	return unmatched.size() < before
 
 
 # Whether any boid may walk or perch.
@@ -152,6 +199,7 @@ func _nodes_in(reach: PackedVector3Array) -> Array[Node]:
 # A node keeps its path while it keeps its name, whichever others of that name come and go.
 func _enroll(nodes: Array[Node]) -> void:
 	_names = Names.new(_find_others)
+	_group_sizes.clear()
 	var former := _by_path
 	var paths := {}
 	for path: String in former:
@@ -167,7 +215,7 @@ func _enroll(nodes: Array[Node]) -> void:
 	_paths = {_world: "world"}
 	flocks.clear()
 	for node: VoleryNode3D in nodes:
-		_paths[node] = paths[node] if node in paths else _names.claim(node._section(), node.name)
+		_paths[node] = paths[node] if node in paths else _names.claim(node._section(), _name_of(node))
 		_by_path[_paths[node]] = _member_for(node)
 		_names.add_node(node, _paths[node])
 		if node._section() == "species":
@@ -179,7 +227,14 @@ func _enroll(nodes: Array[Node]) -> void:
 				former[path].node._leave(_world.get_instance_id())
 
 
+# A flock's name in the scene has to be the same in a saved game, in whatever order the level is built.
+func _name_of(node: VoleryNode3D) -> String:
+	var is_nested := node._section() == "species" and _world.is_ancestor_of(node)
+	return str(_world.get_path_to(node)).replace("/", ":") if is_nested else str(node.name)
+
+
 func _find_others(wanted: String) -> Array:
+	_group_sizes[wanted] = _world.get_tree().get_node_count_in_group(wanted)
 	var viewport := _world.get_viewport()
 	var found := viewport.find_children(wanted, "Node3D", true, false)
 	return (found + _world.get_tree().get_nodes_in_group(wanted)).filter(

@@ -481,7 +481,11 @@ func _place_view() -> void:
 	var world := get_world() if _view.is_inside_tree() else null
 	if world and world.is_inside_tree() and not Space.is_flat(global_transform):
 		_view.global_transform = world._to_global()
-		_view.force_update_transform()
+		#region spatial
+		# The view would tell the server only in the next frame. Forcing its update would break the list
+		# of moved nodes, if Godot is going through that.
+		RenderingServer.instance_set_transform(_view.get_instance(), _view.global_transform)
+		#endregion
 
 
 # Takes and returns the bits of kinds of events.
