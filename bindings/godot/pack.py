@@ -26,8 +26,8 @@ TO_2D = {
 }
 FLOCK_TO_2D = {"mesh": "texture", "var texture: Mesh": "var texture: Texture2D", "+Z": "+X"}
 
-# These are compiled in, and their licenses ask that their notices come along.
-LIBRARIES = ("fast-float", "fmt", "glm", "hwy", "stb", "tomlplusplus", "utfcpp")
+# The Asset Library strips the top folder of an archive that has nothing beside it.
+READ_ME = "The Volery add-on is in addons/volery, and has no plugin to enable. You can delete this file.\n"
 
 
 def in_2d(name: str, text: str) -> str:
@@ -64,6 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--volery", required=True, help="the program, which knows the schema")
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--licenses", type=Path, help="a folder with those of the dependencies")
     parser.add_argument("libraries", type=Path, nargs="+")
     arguments = parser.parse_args()
     schema = json.loads(subprocess.check_output([arguments.volery, "keys", "--json"]))
@@ -74,12 +75,10 @@ def main() -> None:
         for library in arguments.libraries:
             archive.write(library, f"addons/volery/bin/{library.name}")
         archive.write(HERE.parents[1] / "LICENSE", "addons/volery/LICENSE")
-        for library in LIBRARIES:
-            notice = Path(f"/usr/share/doc/lib{library}-dev/copyright")
-            if notice.exists():
-                archive.write(notice, f"addons/volery/licenses/{library}")
-        notice = Path(arguments.volery).with_name("meshoptimizer-notice.txt")
-        archive.write(notice, "addons/volery/licenses/meshoptimizer")
+        archive.write(HERE.parents[1] / "examples/models/hen.glb", "addons/volery/demo/hen.glb")
+        archive.writestr("volery.txt", READ_ME)
+        for notice in sorted(arguments.licenses.iterdir()) if arguments.licenses else []:
+            archive.write(notice, f"addons/volery/licenses/{notice.name}")
 
 
 if __name__ == "__main__":

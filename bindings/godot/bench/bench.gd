@@ -2,12 +2,14 @@ extends SceneTree
 # Times whole frames in processor time, which Linux reports. Its arguments may name cases.
 
 const Grid := preload("grid.gd")
+const Hitches := preload("hitches.gd")
 const Levels := preload("levels.gd")
 
 const FRAME := 1.0 / 60
 # The kernel counts a process's time in hundredths of a second, so a case takes at least this many.
 const LEAST_MILLISECONDS := 1000
 const FRAMES_FOR_PERCENTILE := 400
+const FRAMES_FOR_HITCHES := 300
 # For each: its title, its boids, and its steps a second.
 const CASES := {
 	"busy-60": ["Busy", 10_000, 60],
@@ -36,9 +38,57 @@ func _initialize() -> void:
 	)
 	print("|---|---|---|---|---|---|---|---|")
 	var wanted := Array(OS.get_cmdline_user_args())
-	for name: String in wanted if wanted else CASES.keys():
-		await _time_case(name)
+	for name: String in wanted if wanted else CASES.keys() + ["hitches", "loading"]:
+		if name == "hitches":
+			await _time_hitches()
+		elif name == "loading":
+			await _time_loading()
+		else:
+			await _time_case(name)
 	quit()
+
+
+func _time_hitches() -> void:
+	print("\n| Going on | Main thread's mean, ms | Its worst frame, ms |\n|---|---|---|")
+	var level := _levels.hills({})
+	level.get_child(0).dt = 1.0 / 15
+	var hitches := Hitches.new(level)
+	root.add_child(level)
+	await _mean_of_all_threads(200)
+	for method: StringName in Hitches.TITLES:
+		var sum := 0.0
+		var worst := 0.0
+		for frame in FRAMES_FOR_HITCHES:
+			hitches.load_ahead(frame)
+			# The other threads get the time that they have in a game.
+			OS.delay_msec(roundi(1000 * FRAME))
+			var start := _thread_milliseconds()
+			hitches.call(method, frame)
+			await _take_frame()
+			var spent := _thread_milliseconds() - start
+			sum += spent
+			worst = maxf(worst, spent)
+		print("| %s | %.2f | %.2f |" % [Hitches.TITLES[method], sum / FRAMES_FOR_HITCHES, worst])
+	level.free()
+
+
+func _time_loading() -> void:
+	print(
+		"\n| Lone flocks on the hills | All threads until the first frame is done, ms |\n|---|---|"
+	)
+	for count: int in [1, 40]:
+		var level := _levels.hills({})
+		var world := level.get_child(0)
+		for flock: VoleryFlock3D in world.get_children().slice(0, count):
+			flock.position.y -= 20
+			flock.reparent(level, false)
+		world.free()
+		var start := _process_milliseconds()
+		root.add_child(level)
+		for frame in 2:
+			await _take_frame()
+		print("| %d | %.0f |" % [count, _process_milliseconds() - start])
+		level.free()
 
 
 func _time_case(name: String) -> void:

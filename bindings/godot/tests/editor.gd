@@ -95,3 +95,29 @@ func test_a_node_with_no_world_and_a_bad_value_get_warnings():
 	made(VoleryFlock3D.new(), {}, root)
 	await frames(3)
 	check("goals.Lure.radius" in goal._get_configuration_warnings()[0])
+
+
+func test_handles_are_dragged_and_undone():
+	var root = await _new_scene("res://handles.tscn", Node3D.new())
+	var world = made(VoleryWorld3D.new(), {"unit": 2.0}, root)
+	var flock = made(VoleryFlock3D.new(), {"count": 5, "spawn_radius": 3}, world)
+	world.owner = root
+	flock.owner = root
+	var screen = made(SubViewport.new(), {"size": Vector2i(800, 600)})
+	var camera = made(Camera3D.new(), {"position": Vector3(0, 10, 90)}, screen)
+	for drag in [
+		[world, 0, Vector3(30, 25, 0), "size", Vector3(30, 25, 50)],
+		[world, 1, Vector3(0, 20, 0), "size", Vector3(50, 10, 50)],
+		[flock, 0, Vector3(14, 0, 0), "spawn_radius", 7.0],
+	]:
+		var node = drag[0]
+		EditorInterface.edit_node(node)
+		await frames(5)
+		var gizmo = node.get_gizmos().filter(func(each): return each.get_plugin().get_script())[0]
+		var handles = gizmo.get_plugin()
+		var before = handles._get_handle_value(gizmo, drag[1], false)
+		handles._set_handle(gizmo, drag[1], false, camera, camera.unproject_position(drag[2]))
+		handles._commit_handle(gizmo, drag[1], false, before, false)
+		near(node.get(drag[3]), drag[4], 0.05)
+		_history_of(node).undo()
+		same(node.get(drag[3]), before)

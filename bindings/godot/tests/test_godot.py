@@ -86,9 +86,23 @@ def test_without_its_library_a_flock_is_a_warning(project):
     (project / "addons/volery/volery.gdextension").unlink()
     (project / ".godot/extension_list.cfg").unlink()
     done = run(project, GODOT, "--headless", "--quit-after", "10")
-    assert "no library for this platform" in done.stdout
+    assert done.stdout.count("no library for this platform") == 1
     assert "ERROR" not in done.stdout
     assert done.returncode == 0
+
+
+def test_an_export_for_another_platform_names_the_missing_library(project):
+    (project / "export_presets.cfg").write_text(
+        '[preset.0]\nname="Web"\nplatform="Web"\nexport_filter="all_resources"\n'
+        'include_filter=""\nexclude_filter=""\n[preset.0.options]\n'
+    )
+    done = run(project, GODOT, "--headless", "--export-pack", "Web", project.parent / "game.pck")
+    assert re.search(r"WARNING.* library found .*volery.gdextension", done.stdout), done.stdout
+
+
+def test_the_asset_library_finds_no_lone_top_folder_to_strip():
+    tops = {name.split("/")[0] for name in zipfile.ZipFile(os.environ["VOLERY_ZIP"]).namelist()}
+    assert tops > {"addons"}
 
 
 def test_in_an_exported_game(project):

@@ -71,7 +71,9 @@ func have_groups_changed() -> bool:
 # Lets flocks that are switched off take part in a save or a load, and returns them.
 func switch_on_flocks(only_with_boids: bool) -> Array[Node]:
 	var resting: Array[Node] = []
-	for node: VoleryNode3D in _world.get_tree().get_nodes_in_group(VoleryNode3D._GROUP) if _world.is_inside_tree() else []:
+	for node: VoleryNode3D in (
+		_world.get_tree().get_nodes_in_group(VoleryNode3D._GROUP) if _world.is_inside_tree() else []
+	):
 		if not node.enabled and node._section() == "species" and node._host() == _world:
 			if node._stored_boids or not only_with_boids:
 				resting.append(node)
@@ -215,7 +217,9 @@ func _enroll(nodes: Array[Node]) -> void:
 	_paths = {_world: "world"}
 	flocks.clear()
 	for node: VoleryNode3D in nodes:
-		_paths[node] = paths[node] if node in paths else _names.claim(node._section(), _name_of(node))
+		_paths[node] = (
+			paths[node] if node in paths else _names.claim(node._section(), _name_of(node))
+		)
 		_by_path[_paths[node]] = _member_for(node)
 		_names.add_node(node, _paths[node])
 		if node._section() == "species":

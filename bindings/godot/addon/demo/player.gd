@@ -3,8 +3,13 @@ extends CharacterBody3D
 
 const SPEED := 4.0
 
+## It strolls to this place and back.
+@export var destination := Vector3(-7.5, 0, 4.5)
+
 var _is_steered := false
 var _time := 0.0
+
+@onready var _start := position
 
 
 func _physics_process(delta: float) -> void:
@@ -18,9 +23,8 @@ func _physics_process(delta: float) -> void:
 	move_and_slide()
 
 
-# It crosses the square, and waits until the pigeons are back.
+# At each end it waits until the animals are back.
 func _stroll() -> Vector3:
 	var crossings := ceili((_time - 3) / 45)
-	return (Vector3(7.5 if crossings % 2 == 0 else -7.5, position.y, 4.5) - position).limit_length(
-		0.6
-	)
+	var way := (_start if crossings % 2 == 0 else destination) - position
+	return way.slide(Vector3.UP).limit_length(0.6)

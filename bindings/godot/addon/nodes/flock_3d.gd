@@ -138,6 +138,7 @@ const _SECTIONS := {
 @export_range(0, 200, 0.1, "or_greater") var home_radius := 0.0:
 	set(value):
 		home_radius = value
+		_table.touch()
 		_place_home()
 
 ## Whether the flock moves in the editor.

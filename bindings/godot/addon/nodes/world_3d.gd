@@ -25,6 +25,8 @@ const _ALL_LAYERS := 0xFFFFFFFF
 const _SLACK := 8.0
 const _SCARE := "obstacles.:scare "
 
+static var _has_told_of_platform := false
+
 ## The physics layers whose bodies and maps are obstacles.
 @export_flags_3d_physics var collision_mask := 1
 
@@ -466,7 +468,12 @@ func _follow_cameras() -> void:
 
 func _messages(with_advice: bool) -> PackedStringArray:
 	if not _simulation.engine():
-		return ["Volery has no library for this platform."]
+		if _has_told_of_platform and not Engine.is_editor_hint():
+			return []
+		_has_told_of_platform = true
+		return [
+			"Volery has no library for this platform, so flocks are empty. It has them for Linux, Windows and macOS."
+		]
 	if _members.flocks.is_empty():
 		var is_intended := _has_run and not Engine.is_editor_hint()
 		return [] if is_intended else ["This world has no boids. Add a VoleryFlock3D under it."]
