@@ -54,7 +54,7 @@ constexpr Condition kSolid{[](const Lookup& obstacle) { return !obstacle.is("sha
 
 }  // namespace
 
-std::vector<Parameter> look_keys() {
+std::vector<Parameter> backdrop_keys() {
   using enum KeyType;
   return {
       Row("world.look.sky", kColors,
@@ -97,7 +97,12 @@ std::vector<Parameter> look_keys() {
           .is(15.0)
           .usual(-90, 90)
           .only(kIn3D),
+  };
+}
 
+std::vector<Parameter> look_keys() {
+  using enum KeyType;
+  return {
       Row("species.*.look.shape", kWord, "The mesh that is drawn for each boid.")
           .of({"dart", "bird", "fish", "cow", "insect", "bat", "sheep", "dog", "pigeon"})
           .is("dart"),

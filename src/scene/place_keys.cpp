@@ -124,7 +124,7 @@ std::vector<Parameter> goal_keys() {
   };
 }
 
-std::vector<Parameter> obstacle_keys() {
+std::vector<Parameter> shape_keys() {
   using enum KeyType;
   using enum ShapeKind;
   return {
@@ -207,6 +207,13 @@ std::vector<Parameter> obstacle_keys() {
           "Godot does.")
           .is(false)
           .only({is_any<kTerrain>, "a terrain"}),
+  };
+}
+
+std::vector<Parameter> obstacle_keys() {
+  using enum KeyType;
+  using enum ShapeKind;
+  return {
       Row("obstacles.*.velocity", kVector,
           "The obstacle's constant linear velocity. It starts at the position at.")
           .in(kSpeed, kAnySign)

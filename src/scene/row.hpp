@@ -63,11 +63,13 @@ std::vector<Parameter> urge_keys();
 std::vector<Parameter> pursuit_keys();
 std::vector<Parameter> pair_keys();
 std::vector<Parameter> goal_keys();
+std::vector<Parameter> shape_keys();
 std::vector<Parameter> obstacle_keys();
 std::vector<Parameter> gait_keys();
 std::vector<Parameter> trigger_keys();
 std::vector<Parameter> site_keys();
 std::vector<Parameter> lod_keys();
+std::vector<Parameter> backdrop_keys();
 std::vector<Parameter> look_keys();
 
 }  // namespace volery

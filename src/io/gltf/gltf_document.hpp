@@ -52,7 +52,7 @@ class GltfDocument {
   std::string_view bytes_at(const char* uri);
   std::string_view bytes_of(const cgltf_buffer& buffer);
   std::string_view bytes_of(const cgltf_buffer_view& view);
-  std::string decompress(const cgltf_meshopt_compression& compression);
+  std::string decompress(const cgltf_meshopt_compression& packed);
 
   std::string bytes_;
   std::optional<std::filesystem::path> folder_;
