@@ -19,6 +19,7 @@ picture() {
   ffmpeg -loglevel error -y -i "$project/.home/a.png" -pix_fmt yuvj444p -q:v 6 "$folder/godot-$name.jpg"
 }
 picture square --script addons/picture.gd -- addons/volery/demo/square.tscn 330 .home/a.png
+picture valley --script addons/picture.gd -- addons/volery/demo/valley.tscn 330 .home/a.png
 picture pond --script addons/picture.gd -- addons/volery/demo/pond.tscn 600 .home/a.png
 
 printf '[plugin]\nname=""\ndescription=""\nauthor=""\nversion=""\nscript="editor_picture.gd"\n' >"$project/addons/plugin.cfg"

@@ -54,8 +54,10 @@ func _time_hitches() -> void:
 	level.get_child(0).dt = 1.0 / 15
 	var hitches := Hitches.new(level)
 	root.add_child(level)
-	await _mean_of_all_threads(200)
 	for method: StringName in Hitches.TITLES:
+		# What the case before has changed is taken in first.
+		for frame in FRAMES_FOR_HITCHES:
+			await _take_frame()
 		var sum := 0.0
 		var worst := 0.0
 		for frame in FRAMES_FOR_HITCHES:

@@ -1,5 +1,6 @@
 extends RefCounted
-# What a game does to a level all the time. Each case is called before a frame, with that frame's number.
+# What a game does to a level all the time. Each case is called before a frame, with that frame's
+# number.
 
 # For each method, its title.
 const TITLES := {

@@ -262,3 +262,14 @@ func test_a_lone_flock_can_leave_the_tree_and_come_back():
 	add_child(flock)
 	await frames(3)
 	near(flock.get_center(), Vector3(15, 10, 0))
+
+
+func test_in_the_valley_sheep_are_penned_gulls_perch_and_fish_stay_under_water():
+	var world = made(load("res://addons/volery/demo/valley.tscn").instantiate()).get_node("World")
+	var landings = []
+	world.get_node("Gulls").landed.connect(func(_id, on, _at): landings.append(on.name))
+	await frames(1500)
+	var fold = AABB(Vector3(11, -1, -2), Vector3(12, 4, 12))
+	check(Array(world.get_node("Sheep").get_positions()).filter(fold.has_point).size() >= 8)
+	check(&"Ridge" in landings)
+	check(Array(world.get_node("Fish").get_positions()).all(func(at): return at.y < -0.4))

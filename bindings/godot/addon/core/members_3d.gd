@@ -86,8 +86,9 @@ func switch_off(nodes: Array[Node]) -> void:
 		node.enabled = false
 
 
-# Where a save has no sure path for a flock, it goes by the flock's own name. Godot makes up paths with
-# an @, and the first release's saves have only names. Returns whether any flock was matched so.
+# Where a save has no sure path for a flock, it goes by the flock's own name. Godot makes up paths
+# with an @, and the first release's saves have only names. Returns whether any flock was matched
+# so.
 func take_names(saved: Array) -> bool:
 	var unmatched := saved.filter(
 		func(each: String) -> bool:
@@ -231,7 +232,8 @@ func _enroll(nodes: Array[Node]) -> void:
 				former[path].node._leave(_world.get_instance_id())
 
 
-# A flock's name in the scene has to be the same in a saved game, in whatever order the level is built.
+# A flock's name in the scene has to be the same in a saved game, in whatever order the level is
+# built.
 func _name_of(node: VoleryNode3D) -> String:
 	var is_nested := node._section() == "species" and _world.is_ancestor_of(node)
 	return str(_world.get_path_to(node)).replace("/", ":") if is_nested else str(node.name)

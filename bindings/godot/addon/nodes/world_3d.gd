@@ -244,8 +244,8 @@ func _carried_box() -> Variant:
 	return AABB(_box.position + _carrier.offset - lowering, _box.size + lowering)
 
 
-# Gives the flocks the names, and a lone flock's box the place, that a save has. Returns whether that
-# has changed anything.
+# Gives the flocks the names, and a lone flock's box the place, that a save has. Returns whether
+# that has changed anything.
 func _fit_to_save(species: Array, far_corner: Vector3) -> bool:
 	var has_moved: bool = _carrier and _box != null and _carrier.move_box(far_corner - _box.end)
 	return _members.take_names(species) or has_moved
@@ -471,9 +471,7 @@ func _messages(with_advice: bool) -> PackedStringArray:
 		if _has_told_of_platform and not Engine.is_editor_hint():
 			return []
 		_has_told_of_platform = true
-		return [
-			"Volery has no library for this platform, so flocks are empty. It has them for Linux, Windows and macOS."
-		]
+		return ["Volery has no library for this platform, so its flocks are empty."]
 	if _members.flocks.is_empty():
 		var is_intended := _has_run and not Engine.is_editor_hint()
 		return [] if is_intended else ["This world has no boids. Add a VoleryFlock3D under it."]
