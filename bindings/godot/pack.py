@@ -27,7 +27,7 @@ TO_2D = {
 FLOCK_TO_2D = {"mesh": "texture", "var texture: Mesh": "var texture: Texture2D", "+Z": "+X"}
 
 # The Asset Library strips the top folder of an archive that has nothing beside it.
-READ_ME = "The Volery add-on is in addons/volery, and has no plugin to enable. You can delete this file.\n"
+READ_ME = "Volery is in addons/volery, and has no plugin to enable. You can delete this file.\n"
 
 
 def in_2d(name: str, text: str) -> str:

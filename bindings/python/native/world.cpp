@@ -346,8 +346,8 @@ void bind_reading(nb::class_<SharedWorld>& type) {
       .def("nearest", neighbors_by(&World::nearest))
       .def("cast",
            [](SharedWorld& self, Vector from, Vector to, float radius, int targets) -> nb::object {
-             const auto hit =
-                 shared(&World::cast)(self, from, to, radius, static_cast<Targets>(targets));
+             const auto hit = shared(&World::cast)(
+                 self, from, to, radius, static_cast<Targets>(targets), std::span<const Handle>());
              if (!hit) return nb::none();
              return nb::make_tuple(hit->obstacle, hit->boid, hit->distance, hit->point,
                                    hit->normal);
