@@ -141,9 +141,12 @@ TEST(Batch, AnObstacleFromAPreparedSceneKeepsItsBakedSurface) {
   level = Scene();
   level.add("species.any");
   level.prepare();
-  EXPECT_FALSE(surface.expired());
-  world.erase("obstacles.cliff");
-  world.step();
+  // The other world has an equal mesh, and so shares the surface.
+  for (World* each : {&world, &plain}) {
+    EXPECT_FALSE(surface.expired());
+    each->erase("obstacles.cliff");
+    each->step();
+  }
   EXPECT_TRUE(surface.expired());
 }
 

@@ -152,7 +152,7 @@ class Maker : Dice {
       const double weight = between(-2, 5);
       set("weight", weight);
       maybe(0.5, "radius", 2, 15);
-      if (weight > 2) set("inner_radius", weight);
+      if (weight > 2 && !drawn_) set("inner_radius", weight);
       if (chance(0.5)) set("species", names_[0]);
     }
     for (const std::string shape : {"point", "sphere", "capsule"}) {
