@@ -356,7 +356,8 @@ Variant load(Host& host, Arguments given) {
   // A count that differed from the saved one would spawn or remove boids.
   Scene scene = host.world().scene();
   for (const std::string& name : saved.names("species"))
-    if (const std::string count = "species." + name + ".count"; scene.has_item(count))
+    if (const std::string count = "species." + name + ".count";
+        scene.has_item(count) && scene.get(count).whole() != saved.get(count).whole())
       scene.set(count, saved.get(count));
   loaded.set_scene(scene);
   keep_poses(loaded);
