@@ -36,7 +36,7 @@ func follow(is_running: bool) -> bool:
 		return false
 	# After a jump the walls would squash the flock, so it jumps along.
 	if wanted.distance_to(offset) > _shortest_side() / 2:
-		_world.global_position += _flock.global_position - to_global * offset
+		_move_world_to_flock()
 	else:
 		offset = wanted
 	return true
@@ -47,7 +47,7 @@ func move_box(new_offset: Vector3) -> bool:
 	if new_offset.is_equal_approx(offset):
 		return false
 	offset = new_offset
-	_world.global_position += _flock.global_position - _world._to_global() * offset
+	_move_world_to_flock()
 	return true
 
 
@@ -85,3 +85,8 @@ func find_ground(arrivals: int) -> bool:
 func _shortest_side() -> float:
 	var size: Vector3 = _world.size
 	return size[size.min_axis_index()]
+
+
+# Moves the world, and so the boids, until the node is at `offset` in it.
+func _move_world_to_flock() -> void:
+	_world.global_position += _flock.global_position - _world._to_global() * offset

@@ -240,7 +240,7 @@ func _placed(_place: Transform3D) -> Dictionary:
 func _carried_box() -> Variant:
 	if not _carrier or _box == null:
 		return _box
-	var lowering := Vector3.DOWN * -_carrier.depth
+	var lowering := Vector3.UP * _carrier.depth
 	return AABB(_box.position + _carrier.offset - lowering, _box.size + lowering)
 
 
