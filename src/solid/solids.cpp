@@ -20,6 +20,9 @@ constexpr std::uint64_t kMaxMoveSteps = 1000;
 constexpr double kMaxSubstepAngle = 30;
 constexpr double kMaxSubsteps = 64;
 
+/// Room for this many new entries spares `update_index` a second copy of all the others.
+constexpr std::size_t kSpareEntries = 64;
+
 std::uint64_t new_revision() {
   static std::atomic<std::uint64_t> last = 0;
   return ++last;
@@ -61,54 +64,55 @@ double extra_lookahead_for(const Model& model, double speed) {
 }  // namespace
 
 Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
-    : dt_(model.dt), removed_boxes_(before.removed_boxes_) {
+    : dt_(model.dt), is_indexed_(false), removed_boxes_(before.removed_boxes_) {
   set_.bounds = model.bounds;
   set_.scale = largest(max_each(absolute(model.bounds.low), absolute(model.bounds.high)));
   set_.dodge_key = random_key(model.seed, Purpose::kDodge);
-  bodies_.reserve(model.obstacles.size());
-  revisions_.resize(model.obstacles.size());
+  slots_.reserve(model.obstacles.size());
   for (const Obstacle& obstacle : model.obstacles) {
-    Surface surface = surface_for(obstacle, before);
-    const std::optional<std::size_t> old = before.find(obstacle.name);
-    Body& body = bodies_.emplace_back(
-        edited_body(old ? &before.bodies_[*old] : nullptr, obstacle, std::move(surface), {}, step));
+    const Body* old = before.find_body(obstacle.name);
+    Body body = edited_body(old, obstacle, surface_for(obstacle, before), {}, step);
     if (old && before.dt_ != dt_) fix_duration(body.state.move, before.dt_, step);
-    body.first_entry = entries_.size();
-    body.entry_count = 0;
     body.sensed = false;
     // The periodic images depend on the world's box.
     body.changed = body.changed || set_.bounds != before.set_.bounds;
-    if (body.changed) changed_.push_back(bodies_.size() - 1);
-    update_body(bodies_.size() - 1);
+    slots_.push_back({std::make_unique<Body>(std::move(body))});
+    update_body(slots_.size() - 1);
   }
-  for (const Body& old : before.bodies_)
-    if (!find(old.obstacle.name))
-      removed_boxes_.push_back(old.settled_images.around(before.set_.bounds, old.settled_box));
-  build_index();
+  for (const Slot& old : before.slots_)
+    if (!find(old.body->obstacle.name))
+      removed_boxes_.push_back(
+          old.body->settled_images.around(before.set_.bounds, old.body->settled_box));
+  update_index();
 }
 
+// No entry of the other points into a body, since none is being swept.
 void Solids::copy_from(const Solids& other) {
   assert(!other.has_changes());
-  bool has_same_layout = bodies_.size() == other.bodies_.size() &&
-                         entries_.size() == other.entries_.size() &&
+  bool has_same_layout = is_indexed_ && slots_.size() == other.slots_.size() &&
                          set_.bounds == other.set_.bounds;
-  for (std::size_t i = 0; has_same_layout && i < bodies_.size(); ++i) {
-    if (revisions_[i] == other.revisions_[i]) continue;
-    const Body& body = other.bodies_[i];
-    has_same_layout =
-        body.first_entry == bodies_[i].first_entry && body.entry_count == bodies_[i].entry_count;
-    bodies_[i] = body;
-    revisions_[i] = other.revisions_[i];
-    for (std::size_t k = body.first_entry;
-         has_same_layout && k < body.first_entry + body.entry_count; ++k) {
-      entries_[k] = other.entries_[k];
-      index_.move(k, entries_[k].box);
+  slots_.resize(other.slots_.size());
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    Slot& slot = slots_[i];
+    const Slot& from = other.slots_[i];
+    has_same_layout = has_same_layout && slot.first_entry == from.first_entry &&
+                      slot.entry_count == from.entry_count;
+    slot.first_entry = from.first_entry;
+    slot.entry_count = from.entry_count;
+    if (slot.revision == from.revision) continue;
+    if (!slot.body) slot.body = std::make_unique<Body>();
+    *slot.body = *from.body;
+    slot.revision = from.revision;
+    for (std::size_t k = 0; has_same_layout && k < slot.entry_count; ++k) {
+      entries_[slot.first_entry + k] = other.entries_[slot.first_entry + k];
+      index_.move(slot.first_entry + k, entries_[slot.first_entry + k].box);
     }
   }
   if (!has_same_layout) {
-    *this = other;
-    return;
+    entries_ = other.entries_;
+    index_ = other.index_;
   }
+  is_indexed_ = true;
   set_ = other.set_;
   dt_ = other.dt_;
   sensed_ = other.sensed_;
@@ -117,35 +121,63 @@ void Solids::copy_from(const Solids& other) {
   pending_surfaces_.clear();
 }
 
+void Solids::update_index() {
+  if (is_indexed_) return;
+  const std::vector<SolidSet::Entry> old = std::exchange(entries_, {});
+  entries_.reserve(std::max(old.size(), slots_.size()) + kSpareEntries);
+  changed_.clear();
+  sensed_.clear();
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    Slot& slot = slots_[i];
+    const std::size_t old_first = std::exchange(slot.first_entry, entries_.size());
+    for (std::size_t k = 0; k < slot.entry_count; ++k)
+      entries_.emplace_back(old[old_first + k]).obstacle = i;
+    if (slot.entry_count == 0) write_entries(i);
+    if (slot.body->changed) changed_.push_back(i);
+    if (slot.body->sensed) sensed_.push_back(i);
+  }
+  build_index();
+}
+
 void Solids::build_index() {
   std::vector<Box3f> boxes;
   boxes.reserve(entries_.size());
   for (const SolidSet::Entry& entry : entries_) boxes.push_back(entry.box);
   index_ = BoxIndex(std::move(boxes));
-  indexed_ = true;
+  is_indexed_ = true;
 }
 
 SolidSet Solids::set() const {
+  assert(is_indexed_);
   SolidSet view = set_;
   view.entries = entries_;
   view.index = &index_;
   return view;
 }
 
+std::size_t Solids::lower_bound(std::string_view name) const {
+  return std::partition_point(slots_.begin(), slots_.end(),
+                              [&](const Slot& slot) { return slot.body->obstacle.name < name; }) -
+         slots_.begin();
+}
+
 std::optional<std::size_t> Solids::find(std::string_view name) const {
-  const auto at = std::lower_bound(
-      bodies_.begin(), bodies_.end(), name,
-      [](const Body& body, std::string_view other) { return body.obstacle.name < other; });
-  if (at == bodies_.end() || at->obstacle.name != name) return std::nullopt;
-  return at - bodies_.begin();
+  const std::size_t index = lower_bound(name);
+  if (index == slots_.size() || obstacle(index).name != name) return std::nullopt;
+  return index;
+}
+
+const Solids::Body* Solids::find_body(std::string_view name) const {
+  const std::optional<std::size_t> index = find(name);
+  return index ? slots_[*index].body.get() : nullptr;
 }
 
 /// Tries the obstacle's previous surface first, so that a mere move doesn't lock the shared cache.
 Solids::Surface Solids::surface_for(const Obstacle& obstacle, const Solids& before) const {
   if (!needs_baking(obstacle)) return nullptr;
   const int dimensions = set_.bounds.dimensions;
-  if (const auto old = before.find(obstacle.name))
-    if (const Surface& own = before.bodies_[*old].surface;
+  if (const Body* old = before.find_body(obstacle.name))
+    if (const Surface& own = old->surface;
         own && own->dimensions == dimensions && bake_alike(own->obstacle, obstacle))
       return own;
   return shared_surface(obstacle, dimensions);
@@ -159,7 +191,7 @@ Solids::Body Solids::edited_body(const Body* before, const Obstacle& obstacle, S
   body.obstacle = obstacle;
   body.surface = std::move(surface);
   update_pose(body);
-  if (!before || !body.posed.can_sweep_to(before->posed)) {
+  if (!body.settled || !body.posed.can_sweep_to(before->posed)) {
     body.settled.reset();
     body.state.move.reset();
   } else if (auto& move = body.state.move;
@@ -180,20 +212,22 @@ void Solids::update_pose(Body& body) const {
   transform = {transform.at + body.state.drift.at, body.state.drift.rotation * transform.rotation};
 }
 
+// While `update_index` runs, the obstacle's entries are the last.
 void Solids::reserve_entries(std::size_t obstacle, std::size_t count) {
-  Body& body = bodies_[obstacle];
-  if (count <= body.entry_count) return;
-  const std::size_t added = count - body.entry_count;
-  entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(body.first_entry), added, {});
-  body.entry_count = count;
-  for (Body& later : std::span(bodies_).subspan(obstacle + 1)) later.first_entry += added;
-  if (indexed_) std::generate(revisions_.begin(), revisions_.end(), new_revision);
-  if (indexed_) build_index();
+  Slot& slot = slots_[obstacle];
+  if (count <= slot.entry_count) return;
+  const std::size_t added = count - slot.entry_count;
+  entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(slot.first_entry), added, {});
+  slot.entry_count = count;
+  if (!is_indexed_) return;
+  for (Slot& later : std::span(slots_).subspan(obstacle + 1)) later.first_entry += added;
+  build_index();
 }
 
 void Solids::write_entries(std::size_t obstacle) {
-  Body& body = bodies_[obstacle];
-  revisions_[obstacle] = new_revision();
+  Slot& slot = slots_[obstacle];
+  Body& body = *slot.body;
+  slot.revision = new_revision();
   const Box3d extent = body.posed.extent();
   Images images(set_.bounds, extent, body.obstacle.velocity);
   Box3d box = extent.grown(set_.skin({}));
@@ -231,28 +265,31 @@ void Solids::write_entries(std::size_t obstacle) {
   };
   const std::size_t parts = body.posed.parts(), needed = parts * images.count();
   reserve_entries(obstacle, needed);
-  for (std::size_t i = 0; i < body.entry_count; ++i) {
-    SolidSet::Entry& entry = entries_[body.first_entry + i];
+  for (std::size_t i = 0; i < slot.entry_count; ++i) {
+    SolidSet::Entry& entry = entries_[slot.first_entry + i];
     entry = i < needed
                 ? entry_for(static_cast<int>(i % parts), images.shift(set_.bounds, i / parts))
                 : SolidSet::Entry{};
-    if (indexed_) index_.move(body.first_entry + i, entry.box);
+    if (is_indexed_) index_.move(slot.first_entry + i, entry.box);
   }
 }
 
 /// Updates the entries of a body that has changed, and lists it for `sense_motion` if it may be
 /// moving.
 void Solids::update_body(std::size_t obstacle) {
-  Body& body = bodies_[obstacle];
+  Body& body = *slots_[obstacle].body;
   if (!body.sensed && (body.obstacle.moves() || body.state.move || body.motion.moving)) {
     body.sensed = true;
     sensed_.push_back(obstacle);
   }
-  write_entries(obstacle);
+  if (is_indexed_) return write_entries(obstacle);
+  // `update_index` writes the entries of a body that has none.
+  slots_[obstacle].entry_count = 0;
+  slots_[obstacle].revision = new_revision();
 }
 
 void Solids::set_state(std::size_t obstacle, const SolidState& state) {
-  Body& body = bodies_[obstacle];
+  Body& body = *slots_[obstacle].body;
   body.state = state;
   update_pose(body);
   if (!std::exchange(body.changed, true)) changed_.push_back(obstacle);
@@ -260,35 +297,47 @@ void Solids::set_state(std::size_t obstacle, const SolidState& state) {
 }
 
 PosedShape Solids::foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step) {
-  const std::optional<std::size_t> old = find(obstacle.name);
+  const Body* old = find_body(obstacle.name);
   const Surface surface = surface_for(obstacle, *this);
-  if (surface && !(old && bodies_[*old].surface == surface))
-    pending_surfaces_[obstacle.name] = surface;
-  return edited_body(old ? &bodies_[*old] : nullptr, obstacle, surface, edit, step).posed;
+  if (surface && !(old && old->surface == surface)) pending_surfaces_[obstacle.name] = surface;
+  return edited_body(old, obstacle, surface, edit, step).posed;
 }
 
-bool Solids::replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step) {
-  const std::optional<std::size_t> index = find(obstacle.name);
-  if (!index) return false;
-  Body& body = bodies_[*index];
-  Body next = edited_body(&body, obstacle, surface_for(obstacle, *this), edit, step);
-  if (next.surface != body.surface || next.posed.parts() != body.posed.parts()) return false;
-  if (next.changed && !body.changed) changed_.push_back(*index);
+void Solids::put(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step) {
+  const std::size_t index = lower_bound(obstacle.name);
+  const Body* old = find_body(obstacle.name);
+  Body next = edited_body(old, obstacle, surface_for(obstacle, *this), edit, step);
+  pending_surfaces_.erase(obstacle.name);
+  if (!old || next.posed.parts() != old->posed.parts()) is_indexed_ = false;
+  if (!old)
+    slots_.insert(slots_.begin() + static_cast<std::ptrdiff_t>(index), {std::make_unique<Body>()});
+  Body& body = *slots_[index].body;
+  if (next.changed && !body.changed) changed_.push_back(index);
   body = std::move(next);
-  update_body(*index);
-  return true;
+  update_body(index);
+}
+
+void Solids::erase(std::string_view name) {
+  const std::optional<std::size_t> index = find(name);
+  if (!index) return;
+  const Body& body = *slots_[*index].body;
+  removed_boxes_.push_back(body.settled_images.around(set_.bounds, body.settled_box));
+  slots_.erase(slots_.begin() + static_cast<std::ptrdiff_t>(*index));
+  is_indexed_ = false;
 }
 
 void Solids::set_dt(double dt, std::uint64_t step) {
   if (dt == dt_) return;
-  for (Body& body : bodies_) fix_duration(body.state.move, dt_, step);
-  std::generate(revisions_.begin(), revisions_.end(), new_revision);
+  for (Slot& slot : slots_) {
+    fix_duration(slot.body->state.move, dt_, step);
+    slot.revision = new_revision();
+  }
   dt_ = dt;
 }
 
 void Solids::sense_motion(const Model& model, std::uint64_t step) {
   std::erase_if(sensed_, [&](std::size_t i) {
-    Body& body = bodies_[i];
+    Body& body = *slots_[i].body;
     const Transform& transform = body.posed.transform;
     Vec3d velocity = body.obstacle.velocity, spin = body.obstacle.spin * (std::numbers::pi / 180);
     // A host's frames don't fall evenly on steps, so a move is sensed for one step more than it
@@ -314,7 +363,7 @@ void Solids::sense_motion(const Model& model, std::uint64_t step) {
 int Solids::substeps_in(double seconds) const {
   double substeps = 0;
   for (const std::size_t i : sensed_)
-    if (const Obstacle& obstacle = bodies_[i].obstacle; obstacle.moves())
+    if (const Obstacle& obstacle = slots_[i].body->obstacle; obstacle.moves())
       substeps =
           std::max(substeps, std::floor(length(obstacle.spin) * seconds / kMaxSubstepAngle) + 1);
   return static_cast<int>(std::min(substeps, kMaxSubsteps));
@@ -322,7 +371,7 @@ int Solids::substeps_in(double seconds) const {
 
 void Solids::drift(double seconds) {
   for (const std::size_t i : sensed_) {
-    Body& body = bodies_[i];
+    Body& body = *slots_[i].body;
     if (!body.obstacle.moves()) continue;
     SolidState state = body.state;
     body.previous_drift = state.drift;
@@ -335,8 +384,8 @@ void Solids::drift(double seconds) {
 
 void Solids::take_back() {
   for (const std::size_t i : changed_) {
-    SolidState state = bodies_[i].state;
-    state.drift = bodies_[i].previous_drift;
+    SolidState state = slots_[i].body->state;
+    state.drift = slots_[i].body->previous_drift;
     set_state(i, state);
   }
 }
@@ -359,7 +408,7 @@ void Solids::settle(FunctionRef<void(const Box3d&)> has_changed) {
   std::for_each(removed_boxes_.begin(), removed_boxes_.end(), has_changed);
   removed_boxes_.clear();
   for (const std::size_t i : changed_) {
-    Body& body = bodies_[i];
+    Body& body = *slots_[i].body;
     has_changed(body.settled_images.around(set_.bounds, body.settled_box));
     wrap_into_box(body);
     const Box3d extent = body.posed.extent();
@@ -377,14 +426,14 @@ void Solids::settle(FunctionRef<void(const Box3d&)> has_changed) {
 Solids::Unsettled Solids::save_unsettled() const {
   Unsettled saved{{}, removed_boxes_};
   saved.changed.reserve(changed_.size());
-  for (const std::size_t i : changed_) saved.changed.emplace_back(i, bodies_[i]);
+  for (const std::size_t i : changed_) saved.changed.emplace_back(i, *slots_[i].body);
   return saved;
 }
 
 void Solids::unsettle(const Unsettled& saved) {
   removed_boxes_ = saved.removed_boxes;
   for (const auto& [i, old] : saved.changed) {
-    Body& body = bodies_[i];
+    Body& body = *slots_[i].body;
     body.settled = old.settled;
     body.settled_box = old.settled_box;
     body.settled_images = old.settled_images;

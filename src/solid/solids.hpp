@@ -47,25 +47,31 @@ class Solids {
   /// either side has changed since.
   void copy_from(const Solids& other);
 
+  /// Brings the entries and the broad phase up to date, after solids have come or gone. Many such
+  /// edits then cost one pass. Only `put`, `erase`, `foresee`, `set_dt` and the calls that read one
+  /// obstacle may come before it.
+  void update_index();
+
   /// The view is valid until the next change.
   SolidSet set() const;
 
   // Obstacles are identified by their index in `Model::obstacles`, which is stable until one is
   // added or removed.
   std::optional<std::size_t> find(std::string_view name) const;
-  const Obstacle& obstacle(std::size_t index) const { return bodies_[index].obstacle; }
-  const PosedShape& posed_shape(std::size_t obstacle) const { return bodies_[obstacle].posed; }
-  const SolidState& state(std::size_t obstacle) const { return bodies_[obstacle].state; }
+  const Obstacle& obstacle(std::size_t index) const { return slots_[index].body->obstacle; }
+  const PosedShape& posed_shape(std::size_t obstacle) const { return slots_[obstacle].body->posed; }
+  const SolidState& state(std::size_t obstacle) const { return slots_[obstacle].body->state; }
   void set_state(std::size_t obstacle, const SolidState& state);
-  const Images& images(std::size_t obstacle) const { return bodies_[obstacle].settled_images; }
+  const Images& images(std::size_t obstacle) const { return slots_[obstacle].body->settled_images; }
 
-  /// Returns the shape that an obstacle would have after `replace`. Any surface that this bakes is
+  /// Returns the shape that an obstacle would have after `put`. Any surface that this bakes is
   /// kept for that edit.
   PosedShape foresee(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
 
-  /// Applies an edit in place, at a cost that doesn't grow with the scene. It returns false and
-  /// changes nothing if the obstacle is new, or needs another surface or number of parts.
-  bool replace(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
+  /// Adds a solid, or edits the one of its name. An edit that keeps the number of its parts costs
+  /// nothing that grows with the scene.
+  void put(const Obstacle& obstacle, SolidEdit edit, std::uint64_t step);
+  void erase(std::string_view name);
 
   /// Sets the step's length in seconds, which converts the host's moves to velocities.
   void set_dt(double dt, std::uint64_t step);
@@ -82,7 +88,7 @@ class Solids {
   void drift(double seconds);
   void take_back();
 
-  bool has_changes() const { return !changed_.empty() || !removed_boxes_.empty(); }
+  bool has_changes() const { return !is_indexed_ || !changed_.empty() || !removed_boxes_.empty(); }
   std::span<const std::size_t> changed() const { return changed_; }
 
   /// Accepts the current poses as the start of the next sweeps. It reports where each solid that
@@ -96,9 +102,6 @@ class Solids {
   void unsettle(const Unsettled& saved);
 
  private:
-  /// The entries of a solid that is being swept point into its body, so only `copy_from` copies.
-  Solids& operator=(const Solids&) = default;
-
   using Surface = std::shared_ptr<const BakedSurface>;
 
   struct Body {
@@ -113,12 +116,20 @@ class Solids {
     Images settled_images;
     Transform previous_drift;
     bool changed = false, sensed = false;
-    /// Its entries, one for each part of each image. Any that it no longer needs are left empty.
-    std::size_t first_entry = 0, entry_count = 0;
     Motion motion;
     double extra_lookahead = 0;  ///< How much farther than usual boids sense it.
   };
 
+  /// Bodies are large, and entries point into them, so they stay put when another comes or goes.
+  struct Slot {
+    std::unique_ptr<Body> body;
+    std::uint64_t revision = 0;  ///< A number that no other body has had, new with each change.
+    /// Its entries, one for each part of each image. Any that it no longer needs are left empty.
+    std::size_t first_entry = 0, entry_count = 0;
+  };
+
+  std::size_t lower_bound(std::string_view name) const;
+  const Body* find_body(std::string_view name) const;
   Surface surface_for(const Obstacle& obstacle, const Solids& before) const;
   Body edited_body(const Body* before, const Obstacle& obstacle, Surface surface, SolidEdit edit,
                    std::uint64_t step) const;
@@ -131,16 +142,15 @@ class Solids {
 
   SolidSet set_;
   double dt_ = 0;
-  std::vector<Body> bodies_;  ///< By obstacle.
-  /// By obstacle. A body gets a number that no other has had whenever it changes.
-  std::vector<std::uint64_t> revisions_;
+  std::vector<Slot> slots_;  ///< By obstacle.
   std::vector<SolidSet::Entry> entries_;
   BoxIndex index_;
-  bool indexed_ = false;
+  /// Whether `entries_`, `index_`, `changed_` and `sensed_` match the slots.
+  bool is_indexed_ = true;
   /// The indices of the bodies that have `changed` or `sensed` set.
   std::vector<std::size_t> changed_, sensed_;
   std::vector<Box3d> removed_boxes_;  ///< Of the solids removed since the last `settle`.
-  /// Keeps what `foresee` baked alive until the solids are rebuilt, by the obstacle's name.
+  /// Keeps what `foresee` baked alive until `put` takes it, by the obstacle's name.
   std::map<std::string, Surface, std::less<>> pending_surfaces_;
 };
 

@@ -45,6 +45,12 @@ class Engine {
   const WorldState& unsettled() const { return state_; }
   const Model& model() const { return state_.model; }
 
+  /// The solids as those edits leave them, though the boids may still be inside.
+  const Solids& solids() {
+    state_.solids.update_index();
+    return state_.solids;
+  }
+
   /// The settled state as the kernels read it. It is good until any change.
   const StepView& view() {
     settled();

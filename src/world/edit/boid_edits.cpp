@@ -54,12 +54,11 @@ void check_position(const WorldState& world, Vec3f position, const SolidSet& sol
 }
 
 /// The boids with each species as an index. A message names a new boid by its place.
-std::vector<Boid> checked_boids(const Engine& engine, std::span<const Boid> boids, Given given,
+std::vector<Boid> checked_boids(Engine& engine, std::span<const Boid> boids, Given given,
                                 FunctionRef<bool(std::size_t)> keeps_position) {
   const std::string_view noun = given == Given::kNew ? "new boid" : "boid";
   const WorldState& world = engine.unsettled();
-  std::optional<Solids> rebuilt;
-  const Solids& solids = engine.pending.solids(world, rebuilt);
+  const Solids& solids = engine.solids();
   std::vector<Boid> result(boids.begin(), boids.end());
   for (std::size_t i = 0; i < result.size(); ++i) {
     Boid& boid = result[i];
@@ -190,8 +189,7 @@ void update_fields(Engine& engine, std::size_t count,
 void set_species(Engine& engine, std::span<const Id> ids, std::uint32_t species) {
   const WorldState& world = engine.unsettled();
   const Species& to = world.model.species[species_index(world, species)];
-  std::optional<Solids> rebuilt;
-  const Solids& solids = engine.pending.solids(world, rebuilt);
+  const Solids& solids = engine.solids();
   std::vector<Boid> boids;
   boids.reserve(ids.size());
   for (const Id id : ids) {
@@ -207,8 +205,7 @@ void set_state(Engine& engine, std::span<const Id> ids, std::string_view name) {
   const WorldState& world = engine.unsettled();
   std::vector<std::pair<BoidLocation, std::uint32_t>> changes;
   changes.reserve(ids.size());
-  std::optional<Solids> rebuilt;
-  const Solids& solids = engine.pending.solids(world, rebuilt);
+  const Solids& solids = engine.solids();
   for (const Id id : ids) {
     const BoidLocation boid = world.boids.find(id);
     const Species& species = world.model.species[boid.species];

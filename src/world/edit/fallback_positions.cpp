@@ -19,7 +19,7 @@ Vec3f position_of_oldest(const Flock& flock) {
 
 }  // namespace
 
-void FallbackPositions::fill(const WorldState& world) {
+void FallbackPositions::fill(WorldState& world) {
   points_.resize(world.model.role_count());
   for (const Species& species : world.model.species) {
     const Flock& flock = world.boids.read()[species.index];
@@ -29,26 +29,43 @@ void FallbackPositions::fill(const WorldState& world) {
       if (flock.size() == 0) point.reset();
       if (flock.size() == 0 || point) continue;
       if (!boid) boid = position_of_oldest(flock);
+      world.solids.update_index();
       // The boid may be in another state, with other solids.
       point = free_point(world.solids.set().stopping(role.index), *boid).value_or(*boid);
     }
   }
 }
 
-bool FallbackPositions::is_covered_by(const PosedShape& shape, const Bounds& bounds) const {
-  const auto covers = [&](const Solid& solid) {
-    for (std::size_t i = 0; i < points_.size(); ++i)
-      if (const auto& point = points_[i];
-          point && shape.species[i] && solid.contains(Vec3d(*point)))
-        return true;
-    return false;
+bool FallbackPositions::step_out_of(std::span<const PosedShape> shapes, WorldState& world) {
+  const Bounds& bounds = world.model.bounds;
+  std::vector<std::pair<Solid, SpeciesSet>> parts;
+  for (const PosedShape& shape : shapes) {
+    // Any velocity gives it all the images that it may have.
+    const Images images(bounds, shape.extent(), Vec3d::splat(1));
+    for (int part = 0; part < shape.parts(); ++part)
+      for (std::size_t image = 0; image < images.count(); ++image)
+        parts.emplace_back(shape.moved(images.shift(bounds, image)).solid(part), shape.species);
+  }
+  const auto container = [&](std::size_t role, Vec3f point) -> const Solid* {
+    for (const auto& [solid, stopped] : parts)
+      if (stopped[role] && solid.contains(Vec3d(point))) return &solid;
+    return nullptr;
   };
-  // Any velocity gives it all the images that it may have.
-  const Images images(bounds, shape.extent(), Vec3d::splat(1));
-  for (int part = 0; part < shape.parts(); ++part)
-    for (std::size_t image = 0; image < images.count(); ++image)
-      if (covers(shape.moved(images.shift(bounds, image)).solid(part))) return true;
-  return false;
+  std::vector<std::optional<Vec3f>> moved = points_;
+  for (std::size_t role = 0; role < moved.size(); ++role) {
+    std::optional<Vec3f>& point = moved[role];
+    const Solid* covering = point ? container(role, *point) : nullptr;
+    if (!covering) continue;
+    world.solids.update_index();
+    const SolidSet others = world.solids.set().stopping(role);
+    const Vec3d surface = exit_from(*covering, Vec3d(*point), 0);
+    point = Vec3f(exit_from(*covering, Vec3d(*point), 4 * others.skin(surface)));
+    if (bounds.confined(*point) != *point || container(role, *point) ||
+        others.container(Vec3d(*point)))
+      return false;
+  }
+  points_ = std::move(moved);
+  return true;
 }
 
 FallbackPositions FallbackPositions::moved_into(const Model& before, const Model& after,

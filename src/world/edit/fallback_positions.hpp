@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "world/state/world_state.hpp"
@@ -14,9 +15,11 @@ class FallbackPositions {
   void clear() { points_.clear(); }
 
   /// Gives one to each role that lacks it. The boids must be outside the solids for that.
-  void fill(const WorldState& world);
+  void fill(WorldState& world);
 
-  bool is_covered_by(const PosedShape& shape, const Bounds& bounds) const;
+  /// Moves the points that some new shapes would cover to the nearest place on their surfaces. It
+  /// returns false and changes nothing if such a place isn't free.
+  bool step_out_of(std::span<const PosedShape> shapes, WorldState& world);
 
   /// The same points, moved out of the solids of another model. A role that would have no room is
   /// an `Error`.

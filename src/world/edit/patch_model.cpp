@@ -42,9 +42,8 @@ PopulationChange check_all_but_places(Engine& engine, ModelPatch& patch,
   swap_all_but_places(world.model, patch);
   try {
     if (engine.device.is_required()) Device::refuse(unsupported_besides_places(world.model));
-    if (std::optional<Solids> rebuilt; !kept.empty())
-      population =
-          plan_population(world, kept, world.model, engine.pending.solids(world, rebuilt), spawned);
+    if (!kept.empty())
+      population = plan_population(world, kept, world.model, engine.solids(), spawned);
   } catch (...) {
     swap_all_but_places(world.model, patch);
     throw;
@@ -55,6 +54,7 @@ PopulationChange check_all_but_places(Engine& engine, ModelPatch& patch,
 
 void apply_all_but_places(Engine& engine, ModelPatch& patch, const PopulationChange& population) {
   WorldState& world = engine.unsettled();
+  if (!patch.species.empty() || patch.perches) world.solids.update_index();
   erase_boids(world, population.leaving);
   retime(world, patch.dt);
   swap_all_but_places(world.model, patch);
@@ -83,14 +83,14 @@ void apply_places(Engine& engine, ModelPatch& patch, const SolidEdits& edits) {
   WorldState& world = engine.unsettled();
   for (const std::string& path : patch.erased_places) {
     erase_goal(world, path);
-    engine.pending.erase(world, path);
+    PendingEdits::erase(world, path);
     world.handles.remove(path);
   }
   for (Goal& goal : patch.goals) {
     const std::string path = goal.name;
     world.goals.edit(find_named(world.model.goals, path), goal, world.time());
     if (!put_in(world.model.goals, std::move(goal))) continue;
-    engine.pending.erase(world, path);
+    PendingEdits::erase(world, path);
     world.handles.add(path);
   }
   for (Obstacle& obstacle : patch.obstacles) {

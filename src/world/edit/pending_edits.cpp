@@ -19,19 +19,14 @@ void settle_solids(WorldState& world) {
 }  // namespace
 
 /// Before any edit, each boid is at a free point. After one, the points found then are kept up.
-void PendingEdits::find_fallback(const WorldState& world) {
+void PendingEdits::find_fallback(WorldState& world) {
   if (misplaced_ == Misplaced::kNone) fallback_.clear();
   fallback_.fill(world);
 }
 
 void PendingEdits::apply(WorldState& world, Undo* undo) {
   const DefaultFloats floats;
-  if (solids_are_stale_) {
-    Solids rebuilt(world.model, world.solids, world.clock.step);
-    if (undo) undo->stale_solids = std::move(world.solids);
-    world.solids = std::move(rebuilt);
-    solids_are_stale_ = false;
-  }
+  world.solids.update_index();
   if (misplaced_ == Misplaced::kAny ||
       (misplaced_ != Misplaced::kNone && world.solids.has_changes())) {
     std::sort(riders_.begin(), riders_.end());
@@ -40,7 +35,7 @@ void PendingEdits::apply(WorldState& world, Undo* undo) {
                 {misplaced_ == Misplaced::kAny, riders_, fallback_, undo ? &undo->boids : nullptr});
   }
   if (world.solids.has_changes()) {
-    if (undo && !undo->stale_solids) undo->unsettled = world.solids.save_unsettled();
+    if (undo) undo->unsettled = world.solids.save_unsettled();
     settle_solids(world);
   }
   misplaced_ = Misplaced::kNone;
@@ -51,7 +46,6 @@ void PendingEdits::apply(WorldState& world, Undo* undo) {
 
 void PendingEdits::Undo::clear() {
   is_active = false;
-  stale_solids.reset();
   unsettled.reset();
   boids.clear();
   incidents.reset();
@@ -65,7 +59,7 @@ void PendingEdits::commit(WorldState& world) {
 }
 
 void PendingEdits::preview(WorldState& world) {
-  if (!solids_are_stale_ && misplaced_ == Misplaced::kNone && !world.solids.has_changes() &&
+  if (misplaced_ == Misplaced::kNone && !world.solids.has_changes() &&
       !world.goals.has_stale_routes())
     return;
   if (!undo_.is_active) {
@@ -80,11 +74,9 @@ void PendingEdits::preview(WorldState& world) {
 void PendingEdits::revert(WorldState& world) {
   if (!undo_.is_active) return;
   undo_pushes(world, undo_.boids);
-  if (undo_.stale_solids) world.solids = std::move(*undo_.stale_solids);
   if (undo_.unsettled) world.solids.unsettle(*undo_.unsettled);
   if (undo_.incidents) world.incidents = std::move(*undo_.incidents);
   world.goals.revert(undo_.goals);
-  solids_are_stale_ = solids_are_stale_ || undo_.stale_solids.has_value();
   misplaced_ = undo_.misplaced;
   riders_.swap(undo_.riders);
   undo_.clear();
@@ -120,22 +112,15 @@ void PendingEdits::move_obstacles(WorldState& world) {
   if (fault) std::rethrow_exception(fault);
 }
 
-const Solids& PendingEdits::solids(const WorldState& world, std::optional<Solids>& storage) const {
-  return solids_are_stale_ ? storage.emplace(world.model, world.solids, world.clock.step)
-                           : world.solids;
-}
-
 void PendingEdits::check_room(WorldState& world, std::span<const Obstacle> obstacles,
                               std::span<const std::string> erased, const SolidEdits& edits) {
   if (obstacles.empty()) return;
   find_fallback(world);
-  bool may_fill = false;
-  for (const Obstacle& obstacle : obstacles) {
-    const PosedShape shape =
-        world.solids.foresee(obstacle, edit_of(obstacle, edits), world.clock.step);
-    may_fill = may_fill || fallback_.is_covered_by(shape, world.model.bounds);
-  }
-  if (!may_fill) return;
+  std::vector<PosedShape> shapes;
+  shapes.reserve(obstacles.size());
+  for (const Obstacle& obstacle : obstacles)
+    shapes.push_back(world.solids.foresee(obstacle, edit_of(obstacle, edits), world.clock.step));
+  if (fallback_.step_out_of(shapes, world)) return;
   Model trial = world.model;
   for (const std::string& path : erased) trial.obstacles.erase(path);
   for (const Obstacle& obstacle : obstacles) trial.obstacles.put(obstacle);
@@ -144,18 +129,13 @@ void PendingEdits::check_room(WorldState& world, std::span<const Obstacle> obsta
 
 bool PendingEdits::put(WorldState& world, Obstacle obstacle, const SolidEdits& edits) {
   misplaced_ = std::max(misplaced_, Misplaced::kByChangedSolids);
-  if (!world.solids.replace(obstacle, edit_of(obstacle, edits), world.clock.step))
-    solids_are_stale_ = true;
-  const bool is_new = world.model.obstacles.put(std::move(obstacle));
-  solids_are_stale_ = solids_are_stale_ || is_new;
-  return is_new;
+  world.solids.put(obstacle, edit_of(obstacle, edits), world.clock.step);
+  return world.model.obstacles.put(std::move(obstacle));
 }
 
 void PendingEdits::erase(WorldState& world, std::string_view path) {
-  if (!world.model.obstacles.erase(path)) return;
-  solids_are_stale_ = true;
-  // Another of this name may come before the next step, and must not be swept there from this one.
-  if (const auto old = world.solids.find(path)) world.solids.set_state(*old, {.teleports = true});
+  world.model.obstacles.erase(path);
+  world.solids.erase(path);
 }
 
 Solids PendingEdits::solids_for(const WorldState& world, const Model& model,
@@ -163,7 +143,7 @@ Solids PendingEdits::solids_for(const WorldState& world, const Model& model,
   Solids solids(model, world.solids, world.clock.step);
   for (const auto& [path, edit] : edits)
     if (const std::optional<std::size_t> index = model.obstacles.index_of(path))
-      solids.replace(model.obstacles[*index], edit, world.clock.step);
+      solids.put(model.obstacles[*index], edit, world.clock.step);
   return solids;
 }
 
@@ -185,15 +165,14 @@ void PendingEdits::check_room(WorldState& world, const Model& model, const Solid
 void PendingEdits::replace(WorldState& world, const Model& model, Solids solids) {
   misplaced_ = std::max(misplaced_, misplaced_by(world, model, solids));
   world.solids = std::move(solids);
-  solids_are_stale_ = false;
 }
 
-void PendingEdits::test_all_boids(const WorldState& world) {
+void PendingEdits::test_all_boids(WorldState& world) {
   if (misplaced_ == Misplaced::kNone) find_fallback(world);
   misplaced_ = Misplaced::kAny;
 }
 
-void PendingEdits::add_riders(const WorldState& world, std::span<const Id> riders) {
+void PendingEdits::add_riders(WorldState& world, std::span<const Id> riders) {
   riders_.insert(riders_.end(), riders.begin(), riders.end());
   if (!riders.empty()) test_all_boids(world);
 }

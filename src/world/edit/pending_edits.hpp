@@ -29,15 +29,12 @@ class PendingEdits {
   /// Moves the obstacles that have a velocity or a spin by one step, and pushes the boids ahead.
   void move_obstacles(WorldState& world);
 
-  /// The solids as the edits leave them, which may have to be built in `storage`.
-  const Solids& solids(const WorldState& world, std::optional<Solids>& storage) const;
-
   /// Refuses obstacles that would leave no room. It builds all solids only if one might.
   void check_room(WorldState& world, std::span<const Obstacle> obstacles,
                   std::span<const std::string> erased, const SolidEdits& edits);
   /// Returns whether the obstacle is new.
   bool put(WorldState& world, Obstacle obstacle, const SolidEdits& edits);
-  void erase(WorldState& world, std::string_view path);
+  static void erase(WorldState& world, std::string_view path);
 
   /// The solids of a whole new model, which go on from the world's.
   static Solids solids_for(const WorldState& world, const Model& model, const SolidEdits& edits);
@@ -48,8 +45,8 @@ class PendingEdits {
   void replace(WorldState& world, const Model& model, Solids solids);
 
   /// Says that any boid may be past a wall or in a solid.
-  void test_all_boids(const WorldState& world);
-  void add_riders(const WorldState& world, std::span<const Id> riders);
+  void test_all_boids(WorldState& world);
+  void add_riders(WorldState& world, std::span<const Id> riders);
 
  private:
   /// Which boids the edits may have left where they can't be.
@@ -60,7 +57,6 @@ class PendingEdits {
     bool is_active = false;
     Misplaced misplaced = Misplaced::kNone;
     std::vector<Id> riders;
-    std::optional<Solids> stale_solids;
     std::optional<Solids::Unsettled> unsettled;
     std::vector<PushedBoid> boids;
     std::optional<decltype(WorldState::incidents)> incidents;
@@ -71,9 +67,8 @@ class PendingEdits {
 
   void apply(WorldState& world, Undo* undo);
   static Misplaced misplaced_by(const WorldState& world, const Model& model, const Solids& solids);
-  void find_fallback(const WorldState& world);
+  void find_fallback(WorldState& world);
 
-  bool solids_are_stale_ = false;  ///< Obstacles have come or gone, so `Solids` has to be rebuilt.
   Misplaced misplaced_ = Misplaced::kNone;
   FallbackPositions fallback_;
   std::vector<Id> riders_;
