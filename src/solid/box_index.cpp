@@ -9,22 +9,18 @@ namespace {
 
 /// Recursively splits the boxes at a bucket boundary, along the axis on which their centers are
 /// most spread out.
-void sort_into_buckets(std::span<std::uint16_t> numbers, const Box3f* boxes) {
+void sort_into_buckets(std::span<std::uint16_t> numbers, std::span<const Vec3f> center_of) {
   constexpr std::size_t kSize = BoxIndex::Bucket::kSize;
   if (numbers.size() <= kSize) return;
-  const auto center = [&](std::uint16_t number) {
-    const Box3f space = Box3f{{}, {}}.grown(kFarthest);
-    return space.clamp(boxes[number].low) + space.clamp(boxes[number].high);
-  };
   Box3f centers;
-  for (const std::uint16_t number : numbers) centers.add(center(number));
+  for (const std::uint16_t number : numbers) centers.add(center_of[number]);
   const int axis = largest_axis(centers.size());
   const std::size_t half = (numbers.size() + kSize - 1) / kSize / 2 * kSize;
   std::nth_element(
       numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(half), numbers.end(),
-      [&](std::uint16_t a, std::uint16_t b) { return center(a)[axis] < center(b)[axis]; });
-  sort_into_buckets(numbers.first(half), boxes);
-  sort_into_buckets(numbers.subspan(half), boxes);
+      [&](std::uint16_t a, std::uint16_t b) { return center_of[a][axis] < center_of[b][axis]; });
+  sort_into_buckets(numbers.first(half), center_of);
+  sort_into_buckets(numbers.subspan(half), center_of);
 }
 
 }  // namespace
@@ -72,7 +68,11 @@ void BoxIndex::fill(std::size_t index) {
   block.slots.resize(count);
   block.buckets.resize((count + Bucket::kSize - 1) / Bucket::kSize);
   std::iota(block.numbers.begin(), block.numbers.end(), std::uint16_t{0});
-  sort_into_buckets(block.numbers, boxes);
+  const Box3f space = Box3f{{}, {}}.grown(kFarthest);
+  std::vector<Vec3f> centers(count);
+  for (std::size_t i = 0; i < count; ++i)
+    centers[i] = (space.clamp(boxes[i].low) + space.clamp(boxes[i].high)) * 0.5F;
+  sort_into_buckets(block.numbers, centers);
   for (std::uint32_t slot = 0; slot < count; ++slot) {
     block.slots[block.numbers[slot]] = static_cast<std::uint16_t>(slot);
     block.buckets[slot / Bucket::kSize].put(slot % Bucket::kSize, boxes[block.numbers[slot]]);

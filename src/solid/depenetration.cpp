@@ -11,7 +11,8 @@ namespace {
 constexpr int kMaxExits = 8;
 constexpr int kProbesPerSphere = 96;
 constexpr double kSphereGrowth = 1.15;
-constexpr int kBisections = 24;
+/// Candidates are compared after a few bisections, and only the winner gets them all.
+constexpr int kCoarseBisections = 6, kBisections = 24;
 constexpr int kRandomProbes = 20'000;
 
 class FreePointSearch {
@@ -25,6 +26,7 @@ class FreePointSearch {
     const SolidSet::Entry* container = set_.container(start_);
     const Vec3d exit = container ? exit_point(*container, start_) : start_;
     if (clamp_to_box(exit) == Vec3f(exit) && is_clear(Vec3f(exit))) return Vec3f(exit);
+    if (const std::optional<Vec3f> above = rise_to_surface()) return above;
 
     std::optional<Vec3f> best = exit_each_solid(clamp_to_box(exit));
     const double farthest =
@@ -32,7 +34,7 @@ class FreePointSearch {
     const double nearest = std::max(length(exit - start_), 4 * set_.skin(start_));
     if (const std::optional<Vec3f> probed = probe_spheres(nearest, farthest)) best = probed;
     if (!best && !barriers_) best = probe_box();
-    return best ? std::optional(bisect_toward_start(*best)) : std::nullopt;
+    return best ? std::optional(bisect_toward_start(*best, kBisections)) : std::nullopt;
   }
 
  private:
@@ -67,6 +69,23 @@ class FreePointSearch {
     return exit_from(solid, point, 4 * set_.skin(surface));
   }
 
+  /// The side of a terrain's tile is mostly against the next tile, so a search there would be long.
+  std::optional<Vec3f> rise_to_surface() const {
+    Vec3d point = start_;
+    for (int exits = 0; exits < kMaxExits; ++exits) {
+      const SolidSet::Entry* container = set_.container(point);
+      if (!container) break;
+      const Solid solid = set_.solid_of(*container);
+      const auto ground = solid.terrain() ? solid.terrain()->sample_at(point) : std::nullopt;
+      if (!ground) return std::nullopt;
+      point[1] = ground->height;
+      point[1] += 4 * set_.skin(point) * (1 + length(ground->grade));
+    }
+    const Vec3f rounded(point);
+    return clamp_to_box(point) == rounded && is_clear(rounded) ? std::optional(rounded)
+                                                               : std::nullopt;
+  }
+
   /// Exits one solid after another, which finds even a small tank from far away.
   std::optional<Vec3f> exit_each_solid(Vec3f point) const {
     for (int exits = 0; exits < kMaxExits; ++exits) {
@@ -90,9 +109,11 @@ class FreePointSearch {
         } else {
           direction = draws_.direction(bounds_.dimensions);
         }
-        const Vec3f point = clamp_to_box(start_ + direction * radius);
+        // Once there is a candidate, only a direction that is clear at its distance can beat it.
+        const Vec3f point = clamp_to_box(start_ + direction * (best ? farthest : radius));
         if (!is_clear(point)) continue;
-        if (const Vec3f nearer = bisect_toward_start(point); distance_to(nearer) < farthest) {
+        const Vec3f nearer = bisect_toward_start(point, kCoarseBisections);
+        if (distance_to(nearer) < farthest) {
           best = nearer;
           farthest = distance_to(nearer);
         }
@@ -111,9 +132,9 @@ class FreePointSearch {
   }
 
   /// Moves a clear point toward the start, until it is next to a surface.
-  Vec3f bisect_toward_start(Vec3f point) const {
+  Vec3f bisect_toward_start(Vec3f point, int bisections) const {
     Vec3d blocked = start_;
-    for (int i = 0; i < kBisections; ++i) {
+    for (int i = 0; i < bisections; ++i) {
       const Vec3f middle = clamp_to_box((blocked + Vec3d(point)) / 2);
       if (is_clear(middle)) {
         point = middle;

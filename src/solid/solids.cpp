@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cassert>
 #include <numbers>
 
@@ -19,9 +20,6 @@ constexpr std::uint64_t kMaxMoveSteps = 1000;
 /// angle a capsule's tip stays near its true path.
 constexpr double kMaxSubstepAngle = 30;
 constexpr double kMaxSubsteps = 64;
-
-/// Room for this many new entries spares `update_index` a second copy of all the others.
-constexpr std::size_t kSpareEntries = 64;
 
 std::uint64_t new_revision() {
   static std::atomic<std::uint64_t> last = 0;
@@ -123,15 +121,16 @@ void Solids::copy_from(const Solids& other) {
 
 void Solids::update_index() {
   if (is_indexed_) return;
-  const std::vector<SolidSet::Entry> old = std::exchange(entries_, {});
-  entries_.reserve(std::max(old.size(), slots_.size()) + kSpareEntries);
+  old_entries_.swap(entries_);
+  entries_.clear();
+  entries_.reserve(std::bit_ceil(slots_.size()));
   changed_.clear();
   sensed_.clear();
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Slot& slot = slots_[i];
     const std::size_t old_first = std::exchange(slot.first_entry, entries_.size());
     for (std::size_t k = 0; k < slot.entry_count; ++k)
-      entries_.emplace_back(old[old_first + k]).obstacle = i;
+      entries_.emplace_back(old_entries_[old_first + k]).obstacle = i;
     if (slot.entry_count == 0) write_entries(i);
     if (slot.body->changed) changed_.push_back(i);
     if (slot.body->sensed) sensed_.push_back(i);

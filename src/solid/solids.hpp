@@ -144,6 +144,8 @@ class Solids {
   double dt_ = 0;
   std::vector<Slot> slots_;  ///< By obstacle.
   std::vector<SolidSet::Entry> entries_;
+  /// `update_index` copies between the two lists, since a new one would cost page faults each time.
+  std::vector<SolidSet::Entry> old_entries_;
   BoxIndex index_;
   /// Whether `entries_`, `index_`, `changed_` and `sensed_` match the slots.
   bool is_indexed_ = true;

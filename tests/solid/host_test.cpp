@@ -78,6 +78,22 @@ TEST(Terrain, IsSplitAlongEitherDiagonal) {
   }
 }
 
+TEST(Terrain, ABoidThatTwoTilesBuryAtTheirSeamRisesToTheSurface) {
+  Scene scene = loners(3, "count = 0");
+  World world(scene);
+  const Id boid = world.add(std::array{Boid{.position = {0.25F, -6, 1}}});
+  for (const auto& [name, x] : {std::pair{"west", -16}, {"east", 0}}) {
+    scene.set_heights(name, std::array{0.F, 0.F, 1.F, 1.F}, 2);
+    scene.set(std::string("obstacles.") + name + ".size", Value{16, 4, 16});
+    scene.set(std::string("obstacles.") + name + ".at", Value{x, 0, -7});
+    world.set_obstacle(name, scene);
+  }
+  const Vector position = world.boid(boid).position;
+  EXPECT_EQ(position[0], 0.25F);
+  EXPECT_NEAR(position[1], 2, 1e-3);
+  EXPECT_EQ(position[2], 1);
+}
+
 TEST_P(Host, ACastAgreesWithTryingEveryBoid) {
   Scene scene = loners(dimensions(), "");
   scene.set("species.bird.count", 2000);

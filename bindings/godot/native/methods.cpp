@@ -8,6 +8,7 @@
 #include "changes.hpp"
 #include "level.hpp"
 #include "looks.hpp"
+#include "saves.hpp"
 
 namespace volery::godot {
 namespace {
@@ -22,21 +23,6 @@ std::vector<Id> ids_of(const Variant& array) {
   for (const std::int64_t whole : array.packed<const std::int64_t>(kIds))
     ids.push_back(id_of(whole));
   return ids;
-}
-
-std::uint32_t species_of(Host& host, const Variant& name) {
-  return host.world().scene().species_index(name.text());
-}
-
-Variant texts_of(const std::vector<std::string>& lines) {
-  return variant_of(Value::List(lines.begin(), lines.end()));
-}
-
-/// The engine keeps poses from their first read on. Without this, the first boids to be born or to
-/// come into view would stand still for a step.
-void keep_poses(World& world) {
-  std::vector<float> animation(4 * (world.count() + 1));
-  world.read({.capacity = world.count(), .any_order = true}, {.animation = {animation.data()}});
 }
 
 Variant start(Host& host, Arguments given) {
@@ -223,34 +209,6 @@ Variant boid_transform(Host& host, Arguments given) {
   return columns;
 }
 
-/// The bytes of a species' boids, and the names of their states.
-Variant copy_boids(Host& host, Arguments given) {
-  const std::uint32_t species = species_of(host, given[0]);
-  std::vector<Boid> boids = host.world().boids();
-  std::erase_if(boids, [&](const Boid& each) { return each.species != species; });
-  const Variant states = Variant::empty(kArray);
-  for (const Boid& each : boids) states.append(host.world().state(each.id));
-  return Variant::array({pack(kBytes, boids), states});
-}
-
-/// Takes a species, and what `copy_boids` gave. Those boids get new ids.
-Variant replace_boids(Host& host, Arguments given) {
-  World& world = host.world();
-  const std::uint32_t species = species_of(host, given[0]);
-  const auto copied = given[1].packed<const Boid>(kBytes);
-  std::vector<Boid> boids(copied.begin(), copied.end());
-  for (Boid& each : boids) each.species = species;
-  std::vector<Id> old(world.count(species));
-  world.read({.capacity = old.size(), .ids = {old.data()}, .only_species = species});
-  const Id first = world.add(boids);
-  world.remove(old);
-  std::map<std::string, std::vector<Id>> by_state;
-  for (Id i = 0; i < boids.size(); ++i) by_state[given[2][i].text()].push_back(first + i);
-  for (const std::string& state : world.scene().names("species." + given[0].text() + ".states"))
-    world.set_state(by_state[state], state);
-  return true;
-}
-
 /// Its species, position, velocity and state.
 Variant boid(Host& host, Arguments given) {
   const World& world = host.world();
@@ -334,38 +292,6 @@ Variant cast(Host& host, Arguments given) {
                          Variant(hit->normal, world.dimensions()), double{hit->distance}});
 }
 
-/// Takes whether to keep the level's colliders, whose names start with a colon.
-Variant save(Host& host, Arguments given) {
-  if (given[0].flag()) return pack(kBytes, host.world().to_bytes());
-  World copy = host.world();
-  std::vector<Edit> edits;
-  for (const std::string& name : copy.scene().names("obstacles"))
-    if (name.starts_with(':')) edits.push_back({"obstacles." + name, {}, Edit::Kind::kErase});
-  copy.apply(edits);
-  return pack(kBytes, copy.to_bytes());
-}
-
-/// Takes the boids and the clock, and keeps the scene that the nodes describe. Returns the names of
-/// the saved species, and the far corner of the saved box.
-Variant load(Host& host, Arguments given) {
-  World loaded = host.world();
-  loaded.restore(given[0].packed<const std::byte>(kBytes));
-  const Scene saved = loaded.scene();
-  const Vec3f corner(Vec3d(saved.get("world.origin").vector()) +
-                     Vec3d(saved.get("world.size").vector()));
-  // A count that differed from the saved one would spawn or remove boids.
-  Scene scene = host.world().scene();
-  for (const std::string& name : saved.names("species"))
-    if (const std::string count = "species." + name + ".count";
-        scene.has_item(count) && scene.get(count).whole() != saved.get(count).whole())
-      scene.set(count, saved.get(count));
-  loaded.set_scene(scene);
-  keep_poses(loaded);
-  host.running = std::move(loaded);
-  return Variant::array(
-      {texts_of(saved.names("species")), Variant(corner.at, host.world().dimensions())});
-}
-
 Variant default_in(Host& /*host*/, Arguments given) {
   const std::string path = given[1].text();
   return variant_of(scene_as_far_as_sound(given[0], path).get(path));
@@ -376,6 +302,19 @@ Variant applies_in(Host& /*host*/, Arguments given) {
 }
 
 }  // namespace
+
+std::uint32_t species_of(Host& host, const Variant& name) {
+  return host.world().scene().species_index(name.text());
+}
+
+Variant texts_of(const std::vector<std::string>& lines) {
+  return variant_of(Value::List(lines.begin(), lines.end()));
+}
+
+void keep_poses(World& world) {
+  std::vector<float> animation(4 * (world.count() + 1));
+  world.read({.capacity = world.count(), .any_order = true}, {.animation = {animation.data()}});
+}
 
 World& Host::world() {
   if (!running) fail("the world isn't running; see its warnings");
@@ -433,7 +372,8 @@ std::span<const Method> methods() {
       {"checksum",
        [](Host& host, Arguments) { return Variant(std::int64_t{host.world().checksum()}); }},
       {"save", save},
-      {"load", load},
+      {"open_save", open_save},
+      {"take_save", take_save},
       {"default_in", default_in},
       {"applies_in", applies_in},
       {"start_bake", start_bake},

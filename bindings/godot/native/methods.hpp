@@ -14,6 +14,7 @@ namespace volery::godot {
 
 struct Host {
   std::optional<World> running;
+  std::optional<World> opened_save;  ///< It waits here while the nodes are fitted to it.
   Baker baker;
   Culler culler;
   InstanceWriter writer;
@@ -39,5 +40,12 @@ struct Method {
 };
 
 std::span<const Method> methods();
+
+std::uint32_t species_of(Host& host, const Variant& name);
+Variant texts_of(const std::vector<std::string>& lines);
+
+/// The engine keeps poses from their first read on. Without this, the first boids to be born or to
+/// come into view would stand still for a step.
+void keep_poses(World& world);
 
 }  // namespace volery::godot

@@ -121,3 +121,28 @@ func test_handles_are_dragged_and_undone():
 		near(node.get(drag[3]), drag[4], 0.05)
 		_history_of(node).undo()
 		same(node.get(drag[3]), before)
+
+
+func test_a_2d_handle_is_dragged_and_undone():
+	var root = await _new_scene("res://handles_2d.tscn", Node2D.new())
+	var flock = made(VoleryFlock2D.new(), {"count": 5, "spawn_radius": 3}, root)
+	flock.owner = root
+	flock.position = Vector2(100, 50)
+	EditorInterface.set_main_screen_editor("2D")
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(flock)
+	await frames(10)
+	var knob = EditorInterface.get_base_control().get_node("VoleryHandles2D")._knobs[0]
+	var to_overlay = flock.get_viewport_transform()
+	near(knob.position + knob.size / 2, to_overlay * Vector2(130, 50), 0.5)
+	for event in [
+		made(InputEventMouseButton.new(), {"button_index": MOUSE_BUTTON_LEFT, "pressed": true}),
+		made(
+			InputEventMouseMotion.new(), {"position": to_overlay * Vector2(170, 0) - knob.position}
+		),
+		made(InputEventMouseButton.new(), {"button_index": MOUSE_BUTTON_LEFT}),
+	]:
+		knob.gui_input.emit(event)
+	near(flock.spawn_radius, 7.0, 0.05)
+	_history_of(flock).undo()
+	same(flock.spawn_radius, 3.0)

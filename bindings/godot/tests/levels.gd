@@ -9,7 +9,7 @@ func _empty_world(flat = false):
 
 
 # Shoots rays from all round at places near a point.
-func _agree(world, middle, about, slack = 0.01):
+func _agree(world, middle, about, slack = 0.01, distance = 11):
 	await frames(3)
 	var flat = middle is Vector2
 	var space = (world.get_world_2d() if flat else world.get_world_3d()).direct_space_state
@@ -22,7 +22,7 @@ func _agree(world, middle, about, slack = 0.01):
 	var hits = 0
 	var misfits = 0
 	for i in 200:
-		var from = middle + draw.call().normalized() * (200 if flat else 11)
+		var from = middle + draw.call().normalized() * (200 if flat else distance)
 		if not flat:
 			from.y = middle.y + absf(from.y - middle.y) + 1
 		var to = from.lerp(middle + draw.call() * (25 if flat else 1.5), 1.3)
@@ -85,6 +85,17 @@ func test_every_3d_shape_is_where_godot_has_it():
 			)
 			await _agree(world, body.position, "%s at %s" % [shape, scale])
 			body.free()
+
+
+func test_a_room_is_where_godot_has_it_from_within():
+	var world = _empty_world()
+	var room = made(BoxMesh.new(), {"size": Vector3(6, 7, 8), "flip_faces": true})
+	var two_sided = made(BoxMesh.new(), {"size": room.size}).create_trimesh_shape()
+	two_sided.backface_collision = true
+	for shape in [room.create_trimesh_shape(), two_sided]:
+		var body = body_of(shape, {"position": Vector3(2, 12, 1), "rotation": TURN})
+		await _agree(world, body.position, shape, 0.01, 1.5)
+		body.free()
 
 
 func test_a_height_map_upright_turned_and_flat():

@@ -68,24 +68,6 @@ func have_groups_changed() -> bool:
 	return false
 
 
-# Lets flocks that are switched off take part in a save or a load, and returns them.
-func switch_on_flocks(only_with_boids: bool) -> Array[Node]:
-	var resting: Array[Node] = []
-	for node: VoleryNode3D in (
-		_world.get_tree().get_nodes_in_group(VoleryNode3D._GROUP) if _world.is_inside_tree() else []
-	):
-		if not node.enabled and node._section() == "species" and node._host() == _world:
-			if node._stored_boids or not only_with_boids:
-				resting.append(node)
-				node.enabled = true
-	return resting
-
-
-func switch_off(nodes: Array[Node]) -> void:
-	for node in nodes:
-		node.enabled = false
-
-
 # Where a save has no sure path for a flock, it goes by the flock's own name. Godot makes up paths
 # with an @, and the first release's saves have only names. Returns whether any flock was matched
 # so.

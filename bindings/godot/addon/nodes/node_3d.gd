@@ -13,9 +13,7 @@ const Table := preload("../core/table.gd")
 const Values := preload("../core/values.gd")
 
 const _GROUP := &"_volery_3d"
-#region spatial
-const _HANDLES := "res://addons/volery/core/handles.gd"
-#endregion
+const _HANDLES := "res://addons/volery/core/handles_3d.gd"
 const _OUTLINE_COLOR := Color(0.3, 0.9, 0.8)
 
 ## If this is off, a world stands still, and any other node is left out of its world.
@@ -48,11 +46,9 @@ var _unit := Space.UNIT
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE:
 		add_to_group(_GROUP)
-		#region spatial
 		if Engine.is_editor_hint():
 			# An exported game lacks the class that this script extends.
 			load(_HANDLES).install()
-		#endregion
 		if not _table.choice_changed.is_connected(notify_property_list_changed):
 			_table.choice_changed.connect(notify_property_list_changed)
 	if what in [NOTIFICATION_ENTER_TREE, NOTIFICATION_EXIT_TREE, NOTIFICATION_PATH_RENAMED]:

@@ -12,6 +12,7 @@ const Carrier := preload("../core/carrier_3d.gd")
 const Drawing := preload("../core/drawing.gd")
 const Importer := preload("../core/importer_3d.gd")
 const Members := preload("../core/members_3d.gd")
+const Saves := preload("../core/saves_3d.gd")
 const Sight := preload("../core/sight_3d.gd")
 const Simulation := preload("../core/simulation.gd")
 const Stepping := preload("../core/stepping.gd")
@@ -180,25 +181,13 @@ func get_checksum() -> int:
 ## All boids, with their states and timers, for a saved game. For a rollback that goes on with the
 ## same bits, save [param with_level], which holds the colliders' meshes too.
 func save_boids(with_level := false) -> PackedByteArray:
-	var resting := _members.switch_on_flocks(true)
-	var bytes: PackedByteArray = _ask_halted(&"save", [with_level], PackedByteArray())
-	_members.switch_off(resting)
-	return bytes
+	return Saves.save_boids(self, with_level)
 
 
 ## Puts back what [method save_boids] gave. The nodes and the level stay as they are, and flocks
 ## are matched by their paths from this node.
 func load_boids(bytes: PackedByteArray) -> Error:
-	var resting := _members.switch_on_flocks(false)
-	var saved: Variant = _ask_halted(&"load", [bytes])
-	if saved and _fit_to_save(saved[0], saved[1]):
-		Table.touch_all()
-		saved = _ask_halted(&"load", [bytes])
-	if saved:
-		_drawing.is_edited = true
-		step(0)
-	_members.switch_off(resting)
-	return OK if saved else ERR_INVALID_DATA
+	return Saves.load_boids(self, bytes)
 
 
 ## Replaces this world's keys, and the Volery nodes right under it, with those of a scene file or of
@@ -242,13 +231,6 @@ func _carried_box() -> Variant:
 		return _box
 	var lowering := Vector3.UP * _carrier.depth
 	return AABB(_box.position + _carrier.offset - lowering, _box.size + lowering)
-
-
-# Gives the flocks the names, and a lone flock's box the place, that a save has. Returns whether
-# that has changed anything.
-func _fit_to_save(species: Array, far_corner: Vector3) -> bool:
-	var has_moved: bool = _carrier and _box != null and _carrier.move_box(far_corner - _box.end)
-	return _members.take_names(species) or has_moved
 
 
 func _is_passed(path: String, distance: float, mask: int, exclude: Array[Node]) -> bool:
