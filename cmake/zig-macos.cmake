@@ -1,17 +1,14 @@
-# A toolchain file that builds for macOS from another system, with the `ziglang` package of PyPI and
-# LLVM's archiver. Set CMAKE_SYSTEM_PROCESSOR to aarch64 or x86_64, and ZIG_PYTHON to a Python that
-# has that package.
+# A toolchain file that builds for macOS from another system, back to the oldest that Godot 4.5 runs on.
 set(CMAKE_SYSTEM_NAME Darwin)
-set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CMAKE_SYSTEM_PROCESSOR ZIG_PYTHON)
-set(target --target=${CMAKE_SYSTEM_PROCESSOR}-macos)
-set(CMAKE_C_COMPILER ${ZIG_PYTHON} -m ziglang cc ${target})
-set(CMAKE_CXX_COMPILER ${ZIG_PYTHON} -m ziglang c++ ${target})
-file(GLOB llvm_folders /usr/lib/llvm-*/bin)
-find_program(CMAKE_AR llvm-ar PATHS ${llvm_folders} REQUIRED)
-find_program(CMAKE_RANLIB llvm-ranlib PATHS ${llvm_folders} REQUIRED)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(zig_system macos.10.13)
+else()
+  set(zig_system macos.11.0)
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/zig.cmake)
 find_program(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool PATHS ${llvm_folders} REQUIRED)
 # macOS's math.h asks for a part of float.h, after which libc++ would skip the rest.
-set(CMAKE_CXX_FLAGS_INIT "-include float.h")
+string(APPEND CMAKE_CXX_FLAGS_INIT " -include float.h")
 
 # zig has macOS's iconv.h, but not the stub of its library.
 file(WRITE ${CMAKE_BINARY_DIR}/stubs/libiconv.tbd [[--- !tapi-tbd

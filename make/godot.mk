@@ -5,10 +5,10 @@
 #   make bench-godot  times the frames of some levels; CASES="busy hills" picks cases
 #
 # Godot is the one on the PATH, or else it is unpacked from Debian. GODOT=PROGRAM names another.
-.PHONY: godot godot-linux godot-windows godot-macos godot-configured godot-quick test-godot \
-  test-godot-zip bench-godot pictures-godot lint-godot lint-gdscript format-godot
+.PHONY: godot godot-zig godot-linux godot-windows godot-macos godot-configured godot-quick test-godot \
+  test-godot-zip test-godot-ports bench-godot pictures-godot lint-godot lint-gdscript format-godot
 test-all: test-godot
-test-full: test-godot-zip lint-godot
+test-full: test-godot-zip test-godot-ports lint-godot
 lint: lint-gdscript
 format: format-godot
 
@@ -35,21 +35,27 @@ $(GODOT_CONFIGURE) -B $(GODOT_BUILD)/$1 $(WITH_HIGHWAY) $2
 cmake --build $(GODOT_BUILD)/$1 --parallel $(JOBS)
 endef
 
-godot-linux: $(GODOT_HEADER) | $(HIGHWAY)
-	@$(INSTALL) $(BUILD_PACKAGES) libglm-dev
-	$(call godot_library,linux)
+# $(call with_zig,SYSTEM,PROCESSOR)
+with_zig = $(call godot_library,$1-$2,--toolchain $(CURDIR)/cmake/zig-$1.cmake \
+  -DCMAKE_SYSTEM_PROCESSOR=$2 -DZIG_PYTHON=$(VENV_BIN)/python $(WITH_NEWEST))
+
+godot-zig: $(GODOT_HEADER) $(VENV) | $(HIGHWAY) $(NEWEST)
+	@$(INSTALL) $(BUILD_PACKAGES) libglm-dev llvm-16
+	@$(PIP_INSTALL) $(ZIG)
+
+godot-linux: godot-zig
+	$(call with_zig,linux,x86_64)
+	$(call with_zig,linux,aarch64)
+	cp $(GODOT_BUILD)/linux-aarch64/libvolery_godot.so $(GODOT_BUILD)/libvolery_godot.arm64.so
 
 godot-windows: $(GODOT_HEADER) | $(HIGHWAY)
 	@$(INSTALL) $(BUILD_PACKAGES) libglm-dev g++-mingw-w64-x86-64-posix
 	$(call godot_library,windows,-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
 	  -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix)
 
-FOR_MACOS = --toolchain $(CURDIR)/cmake/zig-macos.cmake -DZIG_PYTHON=$(VENV_BIN)/python $(WITH_NEWEST)
-godot-macos: $(GODOT_HEADER) $(VENV) | $(HIGHWAY) $(NEWEST)
-	@$(INSTALL) $(BUILD_PACKAGES) libglm-dev llvm-16
-	@$(PIP_INSTALL) $(ZIG)
-	$(call godot_library,macos-arm64,$(FOR_MACOS) -DCMAKE_SYSTEM_PROCESSOR=aarch64)
-	$(call godot_library,macos-x86_64,$(FOR_MACOS) -DCMAKE_SYSTEM_PROCESSOR=x86_64)
+godot-macos: godot-zig
+	$(call with_zig,macos,aarch64)
+	$(call with_zig,macos,x86_64)
 	llvm-lipo-16 -create $(GODOT_BUILD)/macos-*/libvolery_godot.dylib \
 	  -output $(GODOT_BUILD)/libvolery_godot.dylib
 
@@ -57,11 +63,22 @@ godot: all godot-linux godot-windows godot-macos
 	bindings/godot/licenses.sh $(GODOT_BUILD)/licenses
 	cp $(BUILD)/meshoptimizer-notice.txt $(GODOT_BUILD)/licenses/meshoptimizer.txt
 	$(GODOT_PACK) --out $(GODOT_BUILD)/volery-godot.zip --licenses $(GODOT_BUILD)/licenses \
-	  $(GODOT_BUILD)/linux/*.so $(GODOT_BUILD)/windows/*.dll $(GODOT_BUILD)/*.dylib
+	  $(GODOT_BUILD)/linux-x86_64/*.so $(GODOT_BUILD)/*.so $(GODOT_BUILD)/windows/*.dll $(GODOT_BUILD)/*.dylib
 	rm -rf $(GODOT_BUILD)/demo && python3 -m zipfile -e $(GODOT_BUILD)/volery-godot.zip $(GODOT_BUILD)/demo
 	cp bindings/godot/project.godot $(GODOT_BUILD)/demo
 	@echo "Wrote $(BUILD)/godot/volery-godot.zip, and a project with it in $(BUILD)/godot/demo."
-	@echo "\`make test-godot-zip\` runs the Linux library in Godot. Those for Windows and macOS have never been run."
+
+# The engines of the other libraries have to give the bits of this build, which has the golden hashes.
+test-godot-ports: export WINEPREFIX = $(GODOT_BUILD)/wine
+test-godot-ports: export WINEDEBUG = -all
+test-godot-ports: export WINEDLLOVERRIDES = mscoree,mshtml=
+test-godot-ports: godot-configured godot-linux godot-windows
+	@$(INSTALL) wine wine64 qemu-user libc6-arm64-cross
+	cd $(GODOT_BUILD) && for port in quick linux-x86_64 linux-aarch64 windows; do \
+	  cmake --build $$port --target checksums || exit; done
+	cd $(GODOT_BUILD) && quick/checksums >checksums.txt && linux-x86_64/checksums | diff checksums.txt -
+	cd $(GODOT_BUILD) && qemu-aarch64 -L /usr/aarch64-linux-gnu linux-aarch64/checksums | diff checksums.txt -
+	cd $(GODOT_BUILD) && wine windows/checksums.exe | diff --strip-trailing-cr checksums.txt -
 
 godot-configured: all $(GODOT_HEADER)
 	$(GODOT_CONFIGURE) -B $(GODOT_BUILD)/quick -Dvolery_DIR=$(abspath $(BUILD))

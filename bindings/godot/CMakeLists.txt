@@ -32,6 +32,14 @@ if(MINGW)
   target_link_options(volery_godot PRIVATE -static -s)
 elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT volery_DIR)
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: volery_godot_init; local: *; };\n")
-  target_link_options(volery_godot PRIVATE -static-libstdc++ -static-libgcc -s
+  target_link_options(volery_godot PRIVATE -s
+    "$<$<CXX_COMPILER_ID:GNU>:-static-libstdc++;-static-libgcc>"
     LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
+endif()
+
+# It runs the engine that the library has, where Godot itself can't be run.
+add_executable(checksums EXCLUDE_FROM_ALL tests/checksums.cpp)
+target_link_libraries(checksums PRIVATE volery::static)
+if(MINGW)
+  target_link_options(checksums PRIVATE -static)
 endif()

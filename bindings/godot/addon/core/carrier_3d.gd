@@ -15,6 +15,8 @@ var _flock: Node3D
 # The offset, and the count of solids that had come in, when the ground was last sought.
 var _probed_at := Vector3.INF
 var _arrivals := 0
+# The physics frame by which those solids are sure to be in Godot's own space, or 0 once it is past.
+var _due_frame := 0
 
 
 func _init(world: Node3D, flock: Node3D) -> void:
@@ -54,7 +56,11 @@ func move_box(new_offset: Vector3) -> bool:
 #region spatial
 # Lowers the floor to under the lowest ground in the box. Returns whether that has changed it.
 func find_ground(arrivals: int) -> bool:
-	if arrivals == _arrivals and offset.distance_to(_probed_at) < _shortest_side() / PROBES:
+	if arrivals != _arrivals:
+		_due_frame = Engine.get_physics_frames() + 2
+	elif _due_frame > 0 and Engine.get_physics_frames() >= _due_frame:
+		_due_frame = 0
+	elif offset.distance_to(_probed_at) < _shortest_side() / PROBES:
 		return false
 	# Only physics frames may ask a space that runs on its own thread.
 	if ProjectSettings.get_setting("physics/3d/run_on_separate_thread") or "origin" in _world.keys:

@@ -21,12 +21,14 @@ class Bake:
 	var waiting := {}
 	# It is around those pieces, in the scene's axes.
 	var box: AABB
+	# For the path of each freed piece that stays in the scene until then, the box around it.
+	var replaced := {}
 
 
 # Whether new solids are baked on another thread, and whether they are baked for boids that land.
 var bakes_ahead := false
 var has_landers := false
-# Counts the pieces that have come in.
+# Counts the pieces that have come in, and the bodies that have come near, as ground below the box.
 var arrivals := 0
 
 var _simulation: Simulation
@@ -39,8 +41,16 @@ var _global_reach: AABB
 var _stale := {}
 # For each body that has any in the scene or on their way, its pieces' solids by their names.
 var _solids := {}
+# Its keys are the bodies that have been counted as near.
+var _near := {}
 # By their solids.
 var _bakes := {}
+# For the path of each piece that changed again while it was baked, its body and its name.
+var _postponed := {}
+# For the path of each mesh or terrain, the box around it.
+var _boxes := {}
+# The paths of those that have gone in this frame.
+var _freed := PackedStringArray()
 var _spent_tickets := PackedInt64Array()
 
 
@@ -53,6 +63,8 @@ func clear() -> void:
 		for piece: String in _solids[body].keys():
 			_drop(body, piece)
 	_stale.clear()
+	_near.clear()
+	_finish_all(_bakes.keys())
 	if _level:
 		_level.changed.disconnect(_note_change)
 	_level = null
@@ -92,22 +104,26 @@ func follow(world: Node3D, to_scene: Transform3D, box: Variant, slack: float) ->
 		for piece: String in _stale[body]:
 			_place(body, piece)
 	_stale.clear()
+	_drop_freed()
 
 
 # Puts in the solids whose bakes are done. If the run `repeats`, their frames decide that.
 func take_bakes(repeats: bool) -> void:
-	for solid: Solid in _bakes.keys():
+	var is_done := func(solid: Solid) -> bool:
 		var bake: Bake = _bakes[solid]
-		var is_due := Engine.get_process_frames() - bake.started_at >= FRAMES_FOR_A_BAKE
-		if is_due if repeats else _simulation.engine().is_baked(bake.ticket, false):
-			_finish(solid)
+		if repeats:
+			return Engine.get_process_frames() - bake.started_at >= FRAMES_FOR_A_BAKE
+		return _simulation.engine().is_baked(bake.ticket, false)
+	if _bakes:
+		_finish_all(_bakes.keys().filter(is_done))
 
 
 # Waits for the solids that reach into a box in the scene's axes, or with null for all.
 func wait_for_bakes(box: Variant) -> void:
-	for solid: Solid in _bakes.keys():
-		if box == null or _bakes[solid].box.intersects(box):
-			_finish(solid)
+	var is_wanted := func(solid: Solid) -> bool:
+		return box == null or _bakes[solid].box.intersects(box)
+	while _bakes.keys().any(is_wanted):
+		_finish_all(_bakes.keys().filter(is_wanted))
 
 
 func _reaches(body: Level.Body) -> bool:
@@ -119,6 +135,11 @@ func _note_change(body: Level.Body, pieces: Array) -> void:
 		var names: Dictionary = _stale.get_or_add(body, {})
 		for piece: String in pieces:
 			names[piece] = true
+	elif body.pieces.is_empty():
+		_near.erase(body)
+	elif body not in _near and body.box.intersects(_global_reach.grow(_global_reach.size.y)):
+		_near[body] = true
+		arrivals += 1
 
 
 # What lies outside the box is left out, since a mesh takes time to bake.
@@ -141,6 +162,15 @@ func _place(body: Level.Body, piece: String) -> void:
 	var path := _path_of(body, piece)
 	var solids: Dictionary = _solids.get_or_add(body, {})
 	var is_new: bool = solids.get(piece) != solid
+	# A piece that changes faster than it bakes would otherwise never come in.
+	if is_new and solids.get(piece) in _bakes and path in _bakes[solids[piece]].waiting:
+		_postponed[path] = [body, piece]
+		_bakes[solids[piece]].box = _bakes[solids[piece]].box.merge(box if box else AABB())
+		return
+	for bake: Bake in _bakes.values():
+		bake.replaced.erase(path)
+	if solid.needs_baking():
+		_boxes[path] = box
 	arrivals += int(is_new)
 	var was_waiting := _stop_waiting(solids.get(piece), path)
 	solids[piece] = solid
@@ -157,11 +187,33 @@ func _place(body: Level.Body, piece: String) -> void:
 func _drop(body: Level.Body, piece: String) -> void:
 	if body not in _solids or piece not in _solids[body]:
 		return
-	_stop_waiting(_solids[body][piece], _path_of(body, piece))
-	_simulation.drop(_path_of(body, piece))
+	var path := _path_of(body, piece)
+	_stop_waiting(_solids[body][piece], path)
+	_postponed.erase(path)
+	if path in _boxes:
+		_freed.append(path)
+	else:
+		_simulation.drop(path)
 	_solids[body].erase(piece)
 	if _solids[body].is_empty():
 		_solids.erase(body)
+
+
+func _drop_freed() -> void:
+	for path in _freed:
+		_drop_or_hold(path, _boxes[path])
+		_boxes.erase(path)
+	_freed.clear()
+
+
+# A mesh or terrain stays while another is baked in its place, or walkers would fall through the gap.
+func _drop_or_hold(path: String, box: AABB) -> void:
+	for bake: Bake in _bakes.values():
+		if bake.waiting and bake.box.intersects(box):
+			bake.replaced[path] = box
+			bake.box = bake.box.merge(box)
+			return
+	_simulation.drop(path)
 
 
 # Returns whether the piece was waiting. Its solid may be null.
@@ -179,14 +231,25 @@ func _start_bake(keys: Dictionary, box: AABB) -> Bake:
 	return bake
 
 
-# The bake is held until the scene has been sent, and so has it.
-func _finish(solid: Solid) -> void:
-	var bake: Bake = _bakes[solid]
-	_simulation.engine().is_baked(bake.ticket, not bake.waiting.is_empty())
-	for path: String in bake.waiting:
-		_simulation.put(path, bake.waiting[path])
-	_spent_tickets.append(bake.ticket)
-	_bakes.erase(solid)
+# A bake is held until the scene has been sent, and so has it.
+func _finish_all(solids: Array) -> void:
+	for solid: Solid in solids:
+		var bake: Bake = _bakes[solid]
+		_bakes.erase(solid)
+		_spent_tickets.append(bake.ticket)
+		_simulation.engine().is_baked(bake.ticket, not bake.waiting.is_empty())
+		for path: String in bake.replaced:
+			if bake.waiting:
+				_simulation.drop(path)
+			else:
+				_drop_or_hold(path, bake.replaced[path])
+		for path: String in bake.waiting:
+			_simulation.put(path, bake.waiting[path])
+			if path in _postponed:
+				var later: Array = _postponed[path]
+				_postponed.erase(path)
+				_place(later[0], later[1])
+	_drop_freed()
 
 
 static func _path_of(body: Level.Body, piece: String) -> String:

@@ -50,6 +50,8 @@ const Areas := preload("../core/areas_3d.gd")
 const Model := preload("../core/model_3d.gd")
 const Painter := preload("../core/painter_3d.gd")
 
+# The pull toward home, in top speeds per second.
+const _HOME_RATE := 2.0
 # In the order of the engine's events.
 const _SIGNALS: Array[StringName] = [
 	&"born", &"removed", &"caught", &"state_changed", &"landed", &"took_off", &"arrived", &"hit"
@@ -134,7 +136,8 @@ const _SECTIONS := {
 		_painter.culling = value as Painter.Culling
 		_redraw()
 
-## Boids that are farther than this from the node turn back toward it. With 0 they roam freely.
+## Boids that are farther than this from the node turn back toward it, and spawn within it. With 0
+## they roam freely.
 @export_range(0, 200, 0.1, "or_greater") var home_radius := 0.0:
 	set(value):
 		home_radius = value
@@ -194,6 +197,7 @@ func _notification(what: int) -> void:
 			_own_world.top_level = true
 			_own_world._carrier = VoleryWorld3D.Carrier.new(_own_world, self)
 		add_child(_own_world, false, INTERNAL_MODE_BACK)
+		_place_home()
 	elif _own_world and not is_alone:
 		_own_world.free()
 		_own_world = null
@@ -351,15 +355,23 @@ func _host() -> Node3D:
 
 
 func _place_home() -> void:
-	if _home and home_radius <= 0:
+	if _home and not _has_home():
 		_home.free()
 		_home = null
-	elif home_radius > 0:
+	elif _has_home():
 		if not _home:
 			_home = VoleryGoal3D.new()
 			_home.name = "HomeRange"
 			add_child(_home, false, INTERNAL_MODE_BACK)
 		_home.inner_radius = home_radius
+	#region flat
+	if _own_world:
+		_own_world._center_box(_has_home())
+	#endregion
+
+
+func _has_home() -> bool:
+	return home_radius > 0 and is_finite(home_radius)
 
 
 func _switch_off() -> void:
@@ -381,7 +393,16 @@ func _described(context: Dictionary, path: String, faults: PackedStringArray) ->
 	var of_model := _model.keys_for(own, faults) if _model else {}
 	for key: String in of_model:
 		context["%s.%s" % [path, key]] = of_model[key]
+	if _home:
+		_tune_home()
 	return own.merged(of_model, true)
+
+
+# A goal's usual weight follows the fastest flock of the world, and is too gentle for a fence.
+func _tune_home() -> void:
+	var weight := _HOME_RATE * minf(_kind().speed_max, 1e8)
+	if _home.keys.get("weight") != weight:
+		_home.weight = weight
 
 
 func _set_model(source: Resource) -> void:
@@ -393,6 +414,9 @@ func _placed(place: Transform3D) -> Dictionary:
 	var placed := {}
 	if "spawn.radius" in keys and is_finite(spawn_radius):
 		placed["spawn.at"] = place.origin
+	elif _home and "spawn.radius" not in keys:
+		placed["spawn.at"] = place.origin
+		placed["spawn.radius"] = home_radius
 	#region spatial
 	elif _own_world and _own_world._carrier and _kind().keys.get("gait") == "walk":
 		# Dropped from anywhere in the box, some would land under a slope. The center is well above

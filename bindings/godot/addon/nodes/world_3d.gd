@@ -71,6 +71,10 @@ var _own_version := -1
 var _box: Variant = null
 # The box that the engine was last given, which a lone flock carries along.
 var _placed_box: Variant = null
+#region flat
+# Whether the node is at the center of the box by default, and not at its corner.
+var _is_centered := false
+#endregion
 var _has_lod := false
 var _has_run := false
 var _camera_count := 0
@@ -250,6 +254,16 @@ func _outline() -> PackedVector3Array:
 func _set_defaults() -> void:
 	var box: Vector3 = Values.typed(keys.get("size", Space.SIZE), TYPE_VECTOR3)
 	_table.defaults = {"size": Space.SIZE, "origin": Space.origin_for(box), "edges": "steer"}
+	#region flat
+	if _is_centered:
+		_table.defaults.origin = -box / 2
+
+
+func _center_box(is_centered: bool) -> void:
+	if is_centered != _is_centered:
+		_is_centered = is_centered
+		_table.touch()
+	#endregion
 
 
 func _add_node(node: Node) -> void:
