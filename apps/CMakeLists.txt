@@ -30,7 +30,7 @@ add_library(volery_record STATIC ${record_sources})
 target_include_directories(volery_record PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(volery_record PUBLIC volery_tracks volery_options volery_json)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp export/*.cpp)
 add_library(volery_commands OBJECT ${cli_sources})
 target_link_libraries(volery_commands PUBLIC volery_studio volery_record PRIVATE volery_cli11)
 # The library does the work, and CLI11 is slow to compile at higher levels.

@@ -1,5 +1,6 @@
 # Reads each export back with its own ecosystem's reader, and runs the manual's examples.
-.PHONY: test-exports
+.PHONY: test-exports test-blender
+test-full: test-blender
 test-all: test-exports
 
 EXPORT_READERS = usd-core==26.11 ase==3.30.0 numpy==2.4.6
@@ -12,3 +13,11 @@ $(GLTF_READERS): tests/exports/package-lock.json
 test-exports: all $(VENV) $(GLTF_READERS)
 	@$(PIP_INSTALL) --no-compile $(EXPORT_READERS) $(PYTEST)
 	PATH="$(abspath $(BUILD)):$$PATH" $(VENV_BIN)/python -m pytest -q -p no:cacheprovider tests/exports
+
+# bpy is Blender as a module. It needs one version of Python and its own NumPy, so it is kept apart.
+BLENDER_ENV = $(BUILD)/blender
+test-blender: all
+	@$(INSTALL) python3-venv libxi6 libxkbcommon0 libxrender1 libxfixes3 libxxf86vm1 libsm6 libgl1
+	python3 -m venv $(BLENDER_ENV)
+	$(BLENDER_ENV)/bin/pip install --quiet --disable-pip-version-check bpy==5.0.1 ase==3.30.0 $(PYTEST)
+	PATH="$(abspath $(BUILD)):$$PATH" $(BLENDER_ENV)/bin/python -m pytest -q -p no:cacheprovider tests/blender

@@ -28,19 +28,21 @@ python: python-configured
 	site=$$($(PYTHON_SITE)) && rm -rf "$$site/volery" && \
 	  cmake --install $(PYTHON_BUILD) --prefix "$$site" >/dev/null
 
-test-python: python
+# The recorder's tests compare with the program, which also draws its films.
+test-python test-python-oldest: export PATH := $(abspath $(BUILD)):$(PATH)
+test-python: all python
 	@$(INSTALL) mesa-vulkan-drivers
 	@$(PIP_INSTALL) --no-compile $(PYTHON_EXTRAS) $(PYTEST) $(SCHEMA_READER)
 	$(VENV_BIN)/python -m pytest -q -o cache_dir=$(abspath $(PYTHON_BUILD))/pytest \
 	  --ignore $(PYTHON_INSTALL_TEST)
 
 test-python-install: $(VENV)
-	@$(INSTALL) $(BUILD_PACKAGES) git python3-dev
+	@$(INSTALL) $(BUILD_PACKAGES) git python3-dev libglm-dev nlohmann-json3-dev
 	@$(PIP_INSTALL) $(PYTEST)
 	$(VENV_BIN)/python -m pytest -q -p no:cacheprovider $(PYTHON_INSTALL_TEST)
 
 # The tests again, with the lowest versions that pyproject.toml declares. They need Python 3.11 or older.
-test-python-oldest: python
+test-python-oldest: all python
 	python3 -m venv $(PYTHON_BUILD)/oldest
 	$(PYTHON_BUILD)/oldest/bin/pip install --quiet --disable-pip-version-check $(PYTEST) $(SCHEMA_READER) tqdm \
 	  $$(grep -oE '(numpy|pandas|matplotlib|scipy)>=[0-9.]+' pyproject.toml | sort -u | sed 's/>=/==/')

@@ -143,9 +143,11 @@ void SceneFlags::check_output(const std::string& file, std::string_view format,
   if (format != (resumes ? ".volery" : ".toml"))
     protect(scene, resumes ? "the checkpoint" : "the scene");
   if (start && format != ".csv") protect(*start, "the start table");
-  for (const std::string& name : loaded.names("obstacles"))
-    if (const std::string key = "obstacles." + name + ".file"; loaded.is_set(key))
-      protect(loaded.get(key).text(), "the file of obstacles." + name);
+  for (const char* section : {"obstacles", "formations"})
+    for (const std::string& name : loaded.names(section))
+      if (const std::string item = fmt::format("{}.{}", section, name);
+          loaded.is_set(item + ".file"))
+        protect(loaded.get(item + ".file").text(), "the file of " + item);
 }
 
 }  // namespace volery::cli

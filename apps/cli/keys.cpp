@@ -108,6 +108,12 @@ Json scene_schema() {
     *table = value_schema(info);
     (*table)["description"] = description_of(info);
   }
+  // A cue sets any key of the scene by its whole path, and a species' state besides.
+  Json& cued = schema["properties"]["cues"]["additionalProperties"]["properties"]["set"];
+  cued["properties"]["species"]["additionalProperties"]["additionalProperties"] = true;
+  for (const auto& section : schema["properties"].items())
+    if (section.key() != "format" && section.key() != "species" && section.key() != "cues")
+      cued["properties"][section.key()] = {{"$ref", "#/properties/" + section.key()}};
   return schema;
 }
 

@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/figures.hpp"
 #include "cli/interrupt.hpp"
+#include "export/open_export.hpp"
 #include "io/paths.hpp"
 #include "record/checkpoint_writer.hpp"
 #include "record/event_writer.hpp"
@@ -30,16 +30,19 @@ std::string format_of(const std::string& name, const std::vector<std::string>& e
        list_choices(extensions));
 }
 
+std::string out_format_of(const std::string& name) {
+  for (const char* picture : {".png", ".gif", ".mp4"})
+    if (extension_of(path_from_utf8(name)) == picture)
+      fail("can't write {}: pictures and video come from volery render", name);
+  return format_of(name, {".csv", ".usda", ".glb", ".xyz", ".npy"});
+}
+
 std::unique_ptr<FrameWriter> open_out(const RecordingFlags& flags, const SceneFlags& inputs,
                                       const World& world, std::uint64_t frames) {
   const fs::path file = path_from_utf8(*flags.out);
-  for (const char* picture : {".png", ".gif", ".mp4"})
-    if (extension_of(file) == picture)
-      fail("can't write {}: pictures and video come from volery render", *flags.out);
-  const std::string format = format_of(*flags.out, {".csv", ".usda", ".glb", ".xyz", ".npy"});
+  const std::string format = out_format_of(*flags.out);
   inputs.check_output(*flags.out, format, world.scene());
-  ExportOptions options{flags.convention, {}, frames};
-  Convention& convention = options.convention;
+  const Convention& convention = flags.convention;
   if (format == ".csv") {
     if (flags.rate) fail("--rate is for an export; a table holds whole steps, which --every picks");
     if (convention.z_up || convention.ground)
@@ -48,16 +51,11 @@ std::unique_ptr<FrameWriter> open_out(const RecordingFlags& flags, const SceneFl
   }
   if (convention.ground && world.dimensions() == 3)
     print_warnings({"--ground has no effect on a 3D world"});
-  if (format == ".xyz") return open_xyz_writer(file, world, options);
-  if (format == ".npy") return open_npy_writer(file, world, options);
-
-  if (flags.every == 0 && !flags.rate)
+  if ((format == ".usda" || format == ".glb") && flags.every == 0 && !flags.rate)
     print_warnings({"only the last step is written (--every 1 animates it)"});
-  options.figures = figures_of(world.scene(), world.dimensions() == 2 && !convention.ground);
-  if (format == ".usda") return open_usd_writer(file, world, options);
-  if (std::exchange(convention.z_up, false))
+  if (format == ".glb" && convention.z_up)
     print_warnings({"--z-up has no effect on .glb, which is always Y-up (importers turn it)"});
-  return open_gltf_writer(file, world, options);
+  return open_export(file, format, world, convention, frames);
 }
 
 fs::path identity_of(const std::string& name) {
@@ -127,6 +125,8 @@ void RecordingFlags::add_to(CLI::App& command) {
       ->type_name("FILE");
   command.add_option("--save", save, "Write a .volery checkpoint at the end")->type_name("FILE");
 }
+
+bool RecordingFlags::is_export() const { return out && out_format_of(*out) != ".csv"; }
 
 Recording::Recording(const RecordingFlags& flags, const SceneFlags& inputs, const World& world,
                      std::uint64_t steps)

@@ -19,6 +19,9 @@ struct RecordingFlags {
   MeasureChoices choices;
 
   void add_to(CLI::App& command);
+
+  /// Whether --out is other than a table. A name that no format has is an `Error`.
+  bool is_export() const;
 };
 
 /// Opens all files before the first step, so that a bad name or a limit costs no time. A file that

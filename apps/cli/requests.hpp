@@ -39,6 +39,9 @@ struct RenderRequest : Request {
   std::uint64_t every = 0;  ///< Steps per frame. 0 plays in real time.
   std::optional<double> rate;
   std::optional<double> orbit;  ///< Seconds of video for the camera to go once around.
+  /// Whether the frames come from standard input, as Python's `Recorder` sends them. Each is its
+  /// place within the last step as a double, a checkpoint's size in 8 bytes, and that checkpoint.
+  bool is_piped = false;
 };
 
 void show(const ViewRequest& request);

@@ -9,6 +9,7 @@
 #include "cli/flags.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/recording.hpp"
+#include "record/poses.hpp"
 
 namespace volery::cli {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr const char* kRunExamples = R"(Examples:
   volery run classic --steps 500 --out last.csv
   volery run mine.toml --every 10 --out - | gzip > flight.csv.gz
-  volery run mine.toml --rate 24 --out flock.usda
+  volery run mine.toml --skip 600 --rate 24 --out flock.usda
   volery run pigeons --events events.csv
   volery run mine.toml --set world.seed=3 --measures order.csv --save end.volery
   volery run tank.toml --start tracks.csv --fps 32 --out future.csv)";
@@ -24,7 +25,7 @@ constexpr const char* kRunExamples = R"(Examples:
 struct RunFlags {
   SceneFlags scene;
   RecordingFlags recording;
-  std::uint64_t steps = 1000;
+  std::uint64_t steps = 1000, skip = 0;
 };
 
 /// A GPU that is lost takes the steps since the last read with it, so a run reads this often.
@@ -84,8 +85,23 @@ void print_summary(const World& world, const Tally& tally, const RunFlags& flags
                            describe(flags.scene.options, world.device())));
 }
 
+/// An export's boids have to be banked and beating by its first frame, so they get poses now.
+void skip_steps(World& world, const RunFlags& flags) {
+  if (flags.recording.is_export()) {
+    std::vector<Gesture> gestures(world.count() + 1);
+    world.read({.capacity = world.count()}, {.animation = {&gestures[0].phase}});
+  }
+  ProgressBar bar("step", flags.skip);
+  for (std::uint64_t done = 0; done < flags.skip; ++done) {
+    bar.show(done);
+    world.step();
+  }
+  world.step(0);  // This drops the last step's events.
+}
+
 void run(const RunFlags& flags) {
   World world = flags.scene.make_world();
+  if (flags.skip > 0) skip_steps(world, flags);
   Recording recording(flags.recording, flags.scene, world, flags.steps);
   catch_interrupts();
   const Tally tally = simulate(world, recording, flags.steps);
@@ -102,6 +118,7 @@ void add_run(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("run", "Simulate a scene, and record or export it");
   add_whole(command, "--steps", flags->steps, 0, kMaxSteps,
             fmt::format("Steps to take (default: {}); 0 gives the start", flags->steps));
+  add_whole(command, "--skip", flags->skip, 0, kMaxSteps, "Steps to take before those, unrecorded");
   flags->recording.add_to(command);
   flags->scene.add_to(command);
   command.footer(kRunExamples);

@@ -116,7 +116,9 @@ void add_render(CLI::App& app, char** command_line) {
   const auto request = std::make_shared<view::RenderRequest>();
   request->command_line = command_line;
   CLI::App& command = *app.add_subcommand("render", "Draw a picture or a video, with no display");
-  command.add_option("--out", request->out, "A .png, .gif or .mp4 file")
+  command
+      .add_option("--out", request->out,
+                  "A .png, .gif or .mp4 file, or a sequence such as f%04d.png")
       ->type_name("FILE")
       ->required();
   add_whole(
@@ -128,6 +130,7 @@ void add_render(CLI::App& app, char** command_line) {
       ->type_name("K");
   add_positive(command, "--rate", request->rate, "Frames per second (default: 30, or 25 in a GIF)");
   add_positive(command, "--orbit", request->orbit, "Circle a 3D scene once in this many seconds");
+  command.add_flag("--piped", request->is_piped)->group("");
   finish_command(command, request, view::render);
   command.footer(kRenderExamples);
 }

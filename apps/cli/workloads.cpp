@@ -230,6 +230,72 @@ Workload pair_rule(const WorkloadSize& size) {
   return workload;
 }
 
+/// It is too weak to move the flock, so it adds only its own cost.
+Workload weak_stream(const WorkloadSize& size) {
+  Workload workload = uniform<3>(size);
+  const double side = torus_side(3, size);
+  workload.scene.set("goals.ring.path", Value::List{list({0, 0, 0}), list({side / 2, 0, 0}),
+                                                    list(Vec3d::splat(side / 2))});
+  workload.scene.set("goals.ring.width", side / 4);
+  workload.scene.set("goals.ring.weight", 1e-3);
+  workload.prepare = [](World& world) { world.step(); };
+  return workload;
+}
+
+/// In each step all boids find their places anew, in a twin of the stream that they were in.
+Workload joining(const WorkloadSize& size) {
+  Workload workload = weak_stream(size);
+  for (const std::string key : {"path", "width"})
+    workload.scene.set("goals.twin." + key, workload.scene.get("goals.ring." + key));
+  workload.edit = [](World& world) {
+    const bool is_odd = world.steps() % 2 == 1;
+    world.set("goals.ring.weight", is_odd ? 0 : 1e-3);
+    world.set("goals.twin.weight", is_odd ? 1e-3 : 0);
+  };
+  return workload;
+}
+
+/// It is too weak to move the flock, as `weak_stream` is.
+template <bool kHasLeader>
+Workload weak_formation(const WorkloadSize& size) {
+  Workload workload = uniform<3>(size);
+  if (kHasLeader) {
+    workload.scene.set("formations.shape.behind", "boid");
+  } else {
+    workload.scene.set_mesh("formations.shape",
+                            std::array{0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 1.F},
+                            std::array{0U, 1U, 2U});
+    workload.scene.set("formations.shape.scale", torus_side(3, size));
+  }
+  workload.scene.set("formations.shape.weight", 1e-3);
+  workload.prepare = [](World& world) { world.step(); };
+  return workload;
+}
+
+/// Each step deals all spots anew, since the boids belong to the formation of the greater weight.
+void swap_formations(World& world) {
+  const bool is_odd = world.steps() % 2 == 1;
+  world.set("formations.other.weight", is_odd ? 2e-3 : 0);
+}
+
+Workload matching(const WorkloadSize& size) {
+  Workload workload = weak_formation<false>(size);
+  workload.scene.set_mesh("formations.other",
+                          std::array{0.F, 0.F, 0.F, 0.F, 1.F, 0.F, 1.F, 0.F, 1.F},
+                          std::array{0U, 1U, 2U});
+  workload.scene.set("formations.other.weight", 0);
+  workload.edit = swap_formations;
+  return workload;
+}
+
+Workload cued(const WorkloadSize& size) {
+  Workload workload = uniform<3>(size);
+  workload.scene.set("cues.slow.over", 1e6);
+  workload.scene.set("cues.slow.set.species.boid.cohesion.weight", 0);
+  workload.scene.set("cues.slow.set.world.camera.zoom", 2);
+  return workload;
+}
+
 void vary_boids(World& world) {
   std::vector<Id> ids(world.count());
   std::iota(ids.begin(), ids.end(), 0);
@@ -285,6 +351,12 @@ const std::vector<WorkloadKind>& workload_kinds() {
       {"pairs-3d", "The same in 3D", pair_rule<3, true>},
       {"traits-2d", "uniform-2d, with five traits for each boid", with_traits<2>},
       {"traits-3d", "The same in 3D", with_traits<3>},
+      {"stream", "uniform-3d, in a stream too weak to move it", weak_stream},
+      {"joining", "stream, which all boids join anew in every step", joining},
+      {"formation", "uniform-3d, in a formation too weak to move it", weak_formation<false>},
+      {"followers", "The same behind a leader", weak_formation<true>},
+      {"matching", "formation, with all spots dealt anew in every step", matching},
+      {"cue", "uniform-3d, while a cue eases a weight and the camera", cued},
       {"level", "A wide, low box with nothing in it", level},
       {"terrain", "level, with hills for a floor", terrain},
       {"cave", "level, in a mesh of 50 triangles for each boid", cave},

@@ -127,8 +127,8 @@ Look::Look(const Scene& scene) {
   }
   for (const std::string& name : scene.names("obstacles"))
     if (const ItemKeys item{scene, "obstacles." + name}; item.get("shape").text() != "point")
-      solids.push_back(
-          {colors_of(item.get("look.color")).front(), item.choice<Surface>("look.surface")});
+      solids.push_back({colors_of(item.get("look.color")).front(),
+                        item.choice<Surface>("look.surface"), item.get("look.visible").flag()});
 
   const ItemKeys world{scene, "world"};
   sky = colors_of(world.get("look.sky"));

@@ -46,6 +46,7 @@ struct SpeciesLook {
 struct SolidLook {
   vec3 color{};
   Surface surface = Surface::kPlain;
+  bool is_visible = true;
 
   bool operator==(const SolidLook&) const = default;
 };

@@ -166,7 +166,32 @@ void sketch_sites(Sketch& sketch, const Studio& studio) {
   }
 }
 
+/// The curve, with the tube's outline as the camera sees it.
+void sketch_stream(Sketch& sketch, const SceneCache::Goal& goal, vec3 color) {
+  const Camera& camera = sketch.camera();
+  const std::size_t stride = goal.curve.size() / 512 + 1;
+  if (goal.curve.empty()) return;
+  std::array<vec3, 3> before{};
+  for (std::size_t i = 0; i + 1 < goal.curve.size() + stride; i += stride) {
+    const std::size_t at = std::min(i, goal.curve.size() - 1),
+                      from = std::max<std::size_t>(at, 1) - 1;
+    const vec3 point = to_glm(goal.curve[at]);
+    const vec3 side =
+        cross(to_glm(goal.curve[from + 1]) - to_glm(goal.curve[from]), camera.ahead());
+    const vec3 edge = length(side) > 0 ? normalize(side) * (goal.width / 2) : vec3(0);
+    const std::array<vec3, 3> now{point, point + edge, point - edge};
+    for (std::size_t k = 0; i > 0 && k < now.size(); ++k)
+      sketch.line(before[k], now[k], {vec4(color, k == 0 ? 0.4F : 0.12F), boldness(camera)});
+    before = now;
+  }
+}
+
 }  // namespace
+
+vec3 marker_of(Studio& studio, const SceneCache::Goal& goal) {
+  return to_glm(goal.curve.empty() ? debug::goal_position(studio.world(), goal.path)
+                                   : goal.curve[0]);
+}
 
 void sketch_guides(Sketch& sketch, Studio& studio) {
   const Camera& camera = sketch.camera();
@@ -175,10 +200,11 @@ void sketch_guides(Sketch& sketch, Studio& studio) {
   sketch.box(cache.bounds.low, cache.bounds.high, {ink(studio.look(), 0.16F), width});
   sketch_sites(sketch, studio);
   for (const SceneCache::Goal& goal : cache.goals) {
-    const vec3 at = to_glm(debug::goal_position(studio.world(), goal.path));
+    const vec3 at = marker_of(studio, goal);
     const vec3 color = goal.repels ? vec3(1, 0.45F, 0.4F) : color_of_share("goals");
     const std::vector<Vec3d>& path = goal.waypoints;
-    for (std::size_t k = 0; k + (goal.loops ? 0 : 1) < path.size(); ++k)
+    sketch_stream(sketch, goal, color);
+    for (std::size_t k = 0; goal.curve.empty() && k + (goal.loops ? 0 : 1) < path.size(); ++k)
       sketch.line(to_glm(path[k]), to_glm(path[(k + 1) % path.size()]),
                   {vec4(color, 0.25F), width});
     sketch.disk(at, 3.5F * width * camera.pixel_at(at), vec4(color, 1));

@@ -29,4 +29,7 @@ inline vec4 ink(const Look& look, float opacity) {
 /// Returns the scale of line widths and text, which grows with the viewport's height.
 inline float boldness(const Camera& camera) { return std::max(camera.size().y / 800, 1.0F); }
 
+/// Where a goal is drawn and picked. For a stream that is its start.
+vec3 marker_of(Studio& studio, const SceneCache::Goal& goal);
+
 }  // namespace volery::draw

@@ -12,7 +12,7 @@ namespace {
 // In pixels.
 constexpr float kSlip = 4;    // a press that moves less is a click
 constexpr float kGrasp = 14;  // how near a click must be to a small thing
-constexpr float kAddEvery = 30;
+constexpr float kAddEvery = 30, kStrokeEvery = 40;
 
 constexpr float kBallRadius = 0.05F;  // as a share of the picture's height
 constexpr std::string_view kGestureLabel = "pointer";
@@ -41,6 +41,7 @@ std::vector<SolidHit> solids_at(const Studio& studio, vec2 pixel) {
   for (const debug::RayHit& hit :
        debug::raycast_all(studio.world(), from_glm(from).at, from_glm(to).at)) {
     const SceneCache::Solid* solid = studio.cache().find_solid(studio.world().path(hit.obstacle));
+    if (!studio.look().solids[solid - studio.cache().solids.data()].is_visible) continue;
     if (solid->form.inside || (hit.distance == 0 && !camera.flat())) continue;
     hits.push_back({solid, camera.flat() ? point : from + normalize(to - from) * hit.distance});
   }
@@ -81,6 +82,7 @@ void Pointer::press(vec2 pixel) {
   studio_.history().end_gesture();
   version_at_press_ = studio_.history().now().id;
   if (tool == Tool::kAdd) add_boids(pixel);
+  if (tool == Tool::kStream) extend_stroke(pixel);
   if (tool == Tool::kObstacle || tool == Tool::kGoal) {
     grip_ = item_at(pixel);
     places_on_click_ = grip_ && !studio_.camera.flat() && studio_.cache().find_solid(grip_->path);
@@ -95,9 +97,11 @@ void Pointer::hold(vec2 pixel) {
   if (!using_) return;
   dragged_ = dragged_ || distance(pixel, pressed_at_) > kSlip;
   if (using_ == Tool::kAdd && distance(pixel, last_) < kAddEvery) return;
+  if (using_ == Tool::kStream && distance(pixel, last_) < kStrokeEvery) return;
   const vec2 move = pixel - std::exchange(last_, pixel);
   if (using_ == Tool::kSelect && dragged_) studio_.camera.orbit(move);
   if (using_ == Tool::kAdd) add_boids(pixel);
+  if (using_ == Tool::kStream) extend_stroke(pixel);
   if (using_ == Tool::kAttract) push_boids(3);
   if (using_ == Tool::kScatter) push_boids(-8);
   if (grip_ && dragged_ && move != vec2(0)) drag_item(pixel);
@@ -108,11 +112,13 @@ void Pointer::release() {
     studio_.select(boid_at(pressed_at_));
   if (!pushed_.empty()) push_boids(0);
   if (std::exchange(places_on_click_, false) && !dragged_) place_item(pressed_at_);
+  if (!stroke_.empty()) place_stream();
 }
 
 void Pointer::cancel() {
   const bool was_down = down();
   dragged_ = true;
+  stroke_.clear();
   release();
   History& history = studio_.history();
   while (was_down && history.now().id > version_at_press_ && !history.undoable().empty()) {
@@ -124,6 +130,8 @@ void Pointer::cancel() {
 void Pointer::sketch(Sketch& sketch) const {
   const bool edits = tool == Tool::kObstacle || tool == Tool::kGoal || tool == Tool::kDelete;
   if (edits && !studio_.look().guides) sketch_guides(sketch, studio_);
+  for (std::size_t i = 1; i < stroke_.size(); ++i)
+    sketch.line(stroke_[i - 1], stroke_[i], {vec4(color_of_share("goals"), 0.8F), 2.5F});
   if (using_ != Tool::kAttract && using_ != Tool::kScatter) return;
   const Camera& camera = studio_.camera;
   const vec3 at = camera.point_at(last_, camera.viewpoint().at);
@@ -147,7 +155,7 @@ std::optional<Id> Pointer::boid_at(vec2 pixel) const {
 std::optional<Pointer::Grip> Pointer::item_at(vec2 pixel) const {
   for (const SceneCache::Goal& goal : studio_.cache().goals) {
     if (tool != Tool::kDelete && goal.repels != (tool == Tool::kObstacle)) continue;
-    const vec3 position = to_glm(debug::goal_position(studio_.world(), goal.path));
+    const vec3 position = marker_of(studio_, goal);
     const std::optional<vec2> at = studio_.camera.pixel_of(position);
     if (at && distance(*at, pixel) < kGrasp) return Grip{goal.path, to_glm(goal.waypoints.front())};
   }
@@ -239,6 +247,31 @@ void Pointer::drag_item(vec2 pixel) {
   const SceneCache::Solid* solid = studio_.cache().find_solid(grip_->path);
   if (solid && solid->form.has_ends())
     scene.set(solid->path + ".to", value_of(at + solid->form.to, dimensions));
+  studio_.set_scene(scene, kGestureLabel);
+}
+
+void Pointer::extend_stroke(vec2 pixel) {
+  const WorldBounds& bounds = studio_.cache().bounds;
+  const vec3 point = studio_.camera.point_at(pixel, studio_.camera.viewpoint().at);
+  const vec3 inside = kept_in(bounds, bounds.low, point);
+  if (stroke_.empty() || inside != stroke_.back()) stroke_.push_back(inside);
+}
+
+void Pointer::place_stream() {
+  std::vector<vec3> points = std::exchange(stroke_, {});
+  const Camera& camera = studio_.camera;
+  const float pixel = camera.pixel_at(camera.viewpoint().at);
+  // A loop that is drawn up to its start, or a little past that, would get a kink there.
+  while (points.size() > 3 && distance(points.back(), points.front()) < 1.5F * kStrokeEvery * pixel)
+    points.pop_back();
+  if (points.size() < 3) return;
+  Value::List path;
+  for (const vec3& point : points) path.push_back(value_of(point, studio_.world().dimensions()));
+  Scene scene = studio_.document();
+  const std::string goal = unused_path(scene, "goals", "stream");
+  scene.set(goal + ".path", path);
+  scene.set(goal + ".width", rounded(2 * kBallRadius * camera.size().y * pixel, 3));
+  scene.set(goal + ".species", studio_.cache().species[studio_.species].name);
   studio_.set_scene(scene, kGestureLabel);
 }
 

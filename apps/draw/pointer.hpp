@@ -11,7 +11,16 @@
 
 namespace volery::draw {
 
-enum class Tool : std::uint8_t { kSelect, kAdd, kObstacle, kGoal, kDelete, kAttract, kScatter };
+enum class Tool : std::uint8_t {
+  kSelect,
+  kAdd,
+  kObstacle,
+  kGoal,
+  kDelete,
+  kAttract,
+  kScatter,
+  kStream
+};
 
 struct ToolText {
   const char* name;
@@ -19,7 +28,7 @@ struct ToolText {
 };
 
 /// In the order of `Tool`.
-inline constexpr std::array<ToolText, 7> kTools{{
+inline constexpr std::array<ToolText, 8> kTools{{
     {"Select", "Click a boid to see why it turns. Drag to move the camera."},
     {"Add", "Click or drag to add boids."},
     {"Obstacle", "Click to place an obstacle, or drag one."},
@@ -27,6 +36,7 @@ inline constexpr std::array<ToolText, 7> kTools{{
     {"Delete", "Click an obstacle or a goal to delete it."},
     {"Attract", "Hold to draw boids to the pointer."},
     {"Scatter", "Hold to drive boids from the pointer."},
+    {"Stream", "Draw a loop for the boids to fly along."},
 }};
 
 /// An edit that the engine refuses is an `Error`, and changes nothing.
@@ -66,6 +76,8 @@ class Pointer {
   void add_boids(vec2 pixel);
   Grip place_item(vec2 pixel);
   void drag_item(vec2 pixel);
+  void extend_stroke(vec2 pixel);
+  void place_stream();
   void push_boids(float pull);
 
   Studio& studio_;
@@ -75,7 +87,8 @@ class Pointer {
   std::optional<Grip> grip_;
   bool places_on_click_ = false;  ///< Whether the press is on a solid that a click would build on.
   std::uint64_t version_at_press_ = 0;
-  std::vector<Id> pushed_;  ///< Sorted.
+  std::vector<vec3> stroke_;  ///< The points of the stream that is being drawn.
+  std::vector<Id> pushed_;    ///< Sorted.
   std::uint32_t draws_ = 0;
 };
 

@@ -56,13 +56,15 @@ SceneCache::Species read_species(const Scene& scene, const std::string& name) {
   return species;
 }
 
-SceneCache::Goal read_goal(const ItemKeys& item) {
+SceneCache::Goal read_goal(const World& world, const ItemKeys& item) {
   SceneCache::Goal goal{item.table, item.points("path"), item.number("radius")};
   goal.has_path = !goal.waypoints.empty();
   if (!goal.has_path) goal.waypoints.push_back(item.vector("at"));
   goal.loops = item.get("loop").flag();
   goal.repels = item.number("weight") < 0;
-  goal.has_route = item.get("route").flag();
+  goal.width = item.number("width");
+  goal.curve = debug::stream_curve(world, item.table);
+  goal.has_route = item.get("route").flag() && goal.curve.empty();
   return goal;
 }
 
@@ -115,7 +117,7 @@ SceneCache::SceneCache(const World& world) {
   dt = scene.get("world.dt").number();
   for (const std::string& name : scene.names("species"))
     species.push_back(read_species(scene, name));
-  for (const ItemKeys& item : items_in(scene, "goals")) goals.push_back(read_goal(item));
+  for (const ItemKeys& item : items_in(scene, "goals")) goals.push_back(read_goal(world, item));
   for (const ItemKeys& item : items_in(scene, "obstacles")) {
     if (const auto shape = item.choice<Shape>("shape"); shape != Shape::kPoint) {
       solids.push_back({item.table, read_form(world, item, shape)});
@@ -131,6 +133,22 @@ SceneCache::SceneCache(const World& world) {
     emitters.push_back({to_glm(item.vector("at")), item.number("radius")});
   for (const ItemKeys& item : items_in(scene, "sinks"))
     sinks.push_back({to_glm(item.vector("at")), item.number("radius")});
+  for (const ItemKeys& item : items_in(scene, "cues")) {
+    constexpr std::array kCameraKeys{"at", "zoom", "yaw", "pitch"};
+    cues.push_back({item.get("time").number(), item.get("over").number(),
+                    std::any_of(kCameraKeys.begin(), kCameraKeys.end(), [&](const char* key) {
+                      return scene.is_set(fmt::format("{}.set.world.camera.{}", item.table, key));
+                    })});
+  }
+}
+
+std::vector<std::string> cued_paths(const Scene& scene) {
+  std::vector<std::string> paths;
+  if (scene.names("cues").empty()) return paths;
+  for (const std::string& path : scene.paths())
+    if (path.starts_with("cues.") && !key(path).path.starts_with("cues."))
+      paths.push_back(path.substr(path.find(".set.", std::string_view("cues.").size()) + 5));
+  return paths;
 }
 
 const SceneCache::Solid* SceneCache::find_solid(std::string_view path) const {

@@ -80,6 +80,8 @@ struct SceneCache {
     std::string path;
     std::vector<Vec3d> waypoints;  ///< One that has no `path` key has its one position here.
     float radius = 0;
+    float width = 0;
+    std::vector<Vector> curve{};  ///< Only a stream has these two.
     bool has_path = false, loops = true, repels = false, has_route = false;
   };
 
@@ -98,6 +100,11 @@ struct SceneCache {
     float radius = 0;
   };
 
+  struct Cue {
+    double time = 0, over = 0;
+    bool moves_camera = false;
+  };
+
   explicit SceneCache(const World& world);
 
   /// Returns null if the path isn't that of a solid.
@@ -111,6 +118,10 @@ struct SceneCache {
   std::vector<Solid> solids;
   std::vector<Perch> perches;
   std::vector<Sphere> emitters, sinks;
+  std::vector<Cue> cues;
 };
+
+/// The paths of the keys that the scene's cues change.
+std::vector<std::string> cued_paths(const Scene& scene);
 
 }  // namespace volery::draw

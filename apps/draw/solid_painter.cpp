@@ -70,6 +70,7 @@ void SolidPainter::update(const Studio& studio) {
   pieces_.resize(cache.solids.size());
   instances_.clear();
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    if (!studio.look().solids[i].is_visible) continue;
     const SceneCache::Solid& solid = cache.solids[i];
     const mat4 place = matrix_of(studio.world().placement(solid.path));
     for (const Vector& offset : debug::periodic_images(studio.world(), solid.path)) {

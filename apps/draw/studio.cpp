@@ -66,13 +66,46 @@ void Studio::restart(World world) {
   scene_changed();
 }
 
-void Studio::scene_changed() {
+void Studio::restore(std::span<const std::byte> checkpoint, double interpolation) {
+  world_.restore(checkpoint);
+  restored_interpolation_ = static_cast<float>(std::clamp(interpolation, 0.0, 1.0));
+  follow_cues();
+  read_scene();
+  ++revision_;
+}
+
+void Studio::read_scene() {
   const Viewpoint before = look_.viewpoint;
   cache_ = SceneCache(world_);
   look_ = Look(world_.scene());
+  scene_time_ = world_.time();
   camera.set_bounds(cache_.bounds);
   if (look_.viewpoint != before) reset_camera();
   if (species >= look_.species.size()) species = 0;
+}
+
+/// A cue edits the world's scene, and not the document.
+void Studio::follow_cues() {
+  const double now = world_.time(), before = scene_time_;
+  if (now == before) return;
+  bool has_changed = false, has_cut = false;
+  for (const SceneCache::Cue& cue : cache_.cues) {
+    // Depending on the stepping, a cue shows up to a step late.
+    if (cue.time > now + cache_.dt || cue.time + cue.over < before - 2 * cache_.dt) continue;
+    has_changed = true;
+    has_cut = has_cut || (cue.over == 0 && cue.moves_camera);
+  }
+  const Viewpoint from = look_.viewpoint;
+  if (has_changed) read_scene();
+  scene_time_ = now;
+  eased_seconds_ = now - before;
+  if (std::exchange(eased_from_, std::nullopt) && look_.viewpoint == from) reset_camera();
+  if (!has_cut && look_.viewpoint != from) eased_from_ = from;
+}
+
+void Studio::scene_changed() {
+  eased_from_.reset();
+  read_scene();
   ++revision_;
   untimed_steps_ = stepping == "immediate" ? 0 : 2;  // The step under way lacks the edit.
   look_again();
@@ -81,7 +114,7 @@ void Studio::scene_changed() {
 Scene Studio::scene_as_shown() const {
   Scene scene = document();
   const Viewpoint& view = camera.viewpoint();
-  if (view == look_.viewpoint) return scene;
+  if (view == look_.viewpoint || eased_from_) return scene;
   scene.set("world.camera.at", value_of(view.at, world_.dimensions()));
   scene.set("world.camera.zoom", rounded(view.zoom));
   if (camera.flat()) return scene;
@@ -178,10 +211,11 @@ void Studio::read_boids() {
 }
 
 void Studio::look_again() {
+  follow_cues();
   if (read_step_ != world_.steps() || read_revision_ != revision_ ||
       (!in_id_order_ && needs_id_order()))
     read_boids();
-  interpolation_ = static_cast<float>(world_.interpolation());
+  interpolation_ = restored_interpolation_.value_or(static_cast<float>(world_.interpolation()));
   const std::optional<std::size_t> place = selected ? find(*selected) : std::nullopt;
   if (!place) {
     selected.reset();
@@ -191,6 +225,12 @@ void Studio::look_again() {
   following = following && panned == vec3(0);
   aside_ += panned;
   Viewpoint view = camera.viewpoint();
+  if (eased_from_) {
+    const auto lag = static_cast<float>((1 - interpolation_) * cache_.dt / eased_seconds_);
+    const Viewpoint& to = look_.viewpoint;
+    view = {mix(to.at, eased_from_->at, lag), glm::mix(to.zoom, eased_from_->zoom, lag),
+            glm::mix(to.yaw, eased_from_->yaw, lag), glm::mix(to.pitch, eased_from_->pitch, lag)};
+  }
   if (look_.follows_flock && !boids_.empty())
     view.at = center_ - center_travel_ * (1 - interpolation_) + aside_;
   if (following) view.at = position_of(boids_[*place]);

@@ -35,6 +35,9 @@ class Studio {
   /// Takes a world that is made of `running_scene`, and keeps the history.
   void restart(World world);
 
+  /// Shows a later checkpoint of the same run, at a fraction of its last step. The trails go on.
+  void restore(std::span<const std::byte> checkpoint, double interpolation);
+
   /// The scene that the user has asked for. The world runs a lowered view of it.
   const Scene& document() const { return history_.now().scene; }
   Scene running_scene() const { return lowering_.applied_to(document()); }
@@ -137,6 +140,8 @@ class Studio {
   void run(const Scene& scene, const Lowering& lowering, Counts counts);
   Lowering refitted_for(const Scene& scene);
   void scene_changed();
+  void read_scene();
+  void follow_cues();
   bool needs_id_order() const;
   void read_boids();
   void measure(int steps);
@@ -157,6 +162,10 @@ class Studio {
   std::uint64_t newborn_from_ = 0, newborn_end_ = 0;  ///< A half-open range of ids.
   std::uint64_t unseen_id_ = 0;                       ///< It is above all that have been read.
   float interpolation_ = 1;
+  std::optional<float> restored_interpolation_;
+  /// The scene's camera at the read before the last, while a cue eases it, and the seconds since.
+  std::optional<Viewpoint> eased_from_;
+  double scene_time_ = 0, eased_seconds_ = 0;
   vec3 center_{}, center_travel_{};  ///< Of the flock, if the camera follows it.
   vec3 aside_{};  ///< How far the user has panned from a flock that the camera follows.
   std::uint64_t revision_ = 0;

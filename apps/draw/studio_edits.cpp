@@ -21,6 +21,15 @@ std::vector<std::string> same_key_in_states(const Scene& scene, std::string_view
   return paths;
 }
 
+/// A key that a cue has changed keeps its running value, unless the user has just edited it.
+void keep_cued_values(const Scene& running, const Scene& before, Scene& after) {
+  for (const std::string& path : cued_paths(running))
+    if (before.has_item(path) && after.has_item(path) && running.is_set(path) &&
+        before.is_set(path) == after.is_set(path) &&
+        (!after.is_set(path) || before.get(path) == after.get(path)))
+      after.set(path, running.get(path));
+}
+
 }  // namespace
 
 Value shown_value(const Scene& scene, std::string_view path) {
@@ -129,6 +138,7 @@ void Studio::run(const Scene& scene, const Lowering& lowering, Counts counts) {
     if (change != 0) recounts.push_back({path, count});
     after.set(path, change != 0 ? Value(count) : world_.scene().get(path));
   }
+  keep_cued_values(world_.scene(), before, after);
   world_.set_scene(after);
   if (!recounts.empty()) world_.apply(recounts);
   lowering_ = lowering;

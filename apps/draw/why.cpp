@@ -116,7 +116,8 @@ vec3 color_of_share(std::string_view name) {
   if (kind == "cohesion") return {0.42F, 0.88F, 0.52F};
   if (kind == "turbulence" || kind == "wander" || kind == "noise" || kind == "diffusion")
     return {0.78F, 0.6F, 1};
-  if (kind == "goals" || kind == "chases" || kind == "prefers") return {1, 0.84F, 0.3F};
+  if (kind == "goals" || kind == "formations" || kind == "chases" || kind == "prefers")
+    return {1, 0.84F, 0.3F};
   if (kind == "flees") return {1, 0.5F, 0.8F};
   if (kind == "walls" || kind == "avoid" || kind == "obstacles") return {1, 0.64F, 0.25F};
   return {0.45F, 0.88F, 0.88F};

@@ -4,6 +4,7 @@
 #include <fmt/compile.h>
 
 #include <deque>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "io/output_file.hpp"
@@ -72,6 +73,15 @@ constexpr const char* kMesh = R"(
                     interpolation = "vertex"
                 )
                 point3f[] points = {points}
+)";
+
+// Blender takes no primvars from a PointInstancer. The points have no width, so nothing draws them.
+constexpr const char* kPointsOpening = R"(
+    def Points "Points"
+    {
+        float[] widths = [0] (
+            interpolation = "constant"
+        )
 )";
 
 /// "[(1, 2, 3), (4, 5, 6)]"
@@ -143,8 +153,9 @@ class UsdWriter final : public Export {
     add_sample(positions_, list_of(frame_.positions));
     add_sample(velocities_, list_of(frame_.velocities));
     add_sample(orientations_, list_of(frame_.rotations));
+    add_sample(species_, fmt::format("[{}]", fmt::join(frame_.species, ", ")));
     add_sample(states_, list_of(frame_.gestures, &Gesture::state));
-    add_sample(phases_, list_of(frame_.gestures, &Gesture::phase));
+    add_sample(phases_, unwrapped_phases());
     add_sample(efforts_, list_of(frame_.gestures, &Gesture::effort));
     for (std::size_t i = 0; i < traits_.size(); ++i)
       add_sample(traits_[i], fmt::format("[{}]", fmt::join(frame_.traits[i].values, ", ")));
@@ -162,18 +173,23 @@ class UsdWriter final : public Export {
     write_samples("point3f[] positions", positions_);
     write_samples("vector3f[] velocities", velocities_);
     write_samples("quath[] orientations", orientations_);
-    write_primvar("int[] primvars:state", states_);
-    write_primvar("float[] primvars:phase", phases_);
-    write_primvar("float[] primvars:effort", efforts_);
-    for (std::size_t i = 0; i < traits_.size(); ++i)
-      write_primvar("float[] primvars:" + frame_.traits[i].name, traits_[i]);
+    write_primvars();
     if (cast_changes_) {
       write_samples("int64[] ids", ids_);
       write_samples("int[] protoIndices", prototypes_);
     }
     file_.write("\n        def Scope \"Bodies\"\n        {");
     for (std::size_t i = 0; i < frame_.figures.size(); ++i) write_figure(i);
-    file_.write("        }\n    }\n}\n");
+    file_.write("        }\n    }\n");
+
+    file_.write(kPointsOpening);
+    write_samples("point3f[] points", positions_);
+    write_samples("vector3f[] velocities", velocities_);
+    write_samples("int64[] ids", ids_);
+    write_primvar("quatf[] primvars:rotation", orientations_);
+    write_primvar("int[] primvars:species", species_);
+    write_primvars();
+    file_.write("    }\n}\n");
     file_.commit();
   }
 
@@ -202,6 +218,31 @@ class UsdWriter final : public Export {
     add_sample(ids_, fmt::format("[{}]", fmt::join(cast.ids, ", ")));
     add_sample(prototypes_, fmt::format("[{}]", fmt::join(cast.figures, ", ")));
     last_cast_ = std::move(cast);
+  }
+
+  /// A reader that blends two frames would run a phase backward across its wrap.
+  std::string unwrapped_phases() {
+    std::unordered_map<Id, double> phases(frame_.size());
+    fmt::memory_buffer text;
+    for (std::size_t i = 0; i < frame_.size(); ++i) {
+      double phase = frame_.gestures[i].phase;
+      // The margin keeps rounding from adding a cycle to a boid at rest.
+      if (const auto last = last_phases_.find(frame_.ids[i]); last != last_phases_.end())
+        phase += std::ceil(last->second - phase - 1e-4);
+      phases[frame_.ids[i]] = phase;
+      fmt::format_to(fmt::appender(text), FMT_COMPILE("{}{}"), i > 0 ? ", " : "",
+                     std::floor(phase * 1e3) / 1e3);
+    }
+    last_phases_ = std::move(phases);
+    return '[' + fmt::to_string(text) + ']';
+  }
+
+  void write_primvars() {
+    write_primvar("int[] primvars:state", states_);
+    write_primvar("float[] primvars:phase", phases_);
+    write_primvar("float[] primvars:effort", efforts_);
+    for (std::size_t i = 0; i < traits_.size(); ++i)
+      write_primvar("float[] primvars:" + frame_.traits[i].name, traits_[i]);
   }
 
   void add_sample(Spool& spool, std::string_view list) const {
@@ -275,12 +316,13 @@ class UsdWriter final : public Export {
   }
 
   OutputFile file_;
-  Spool positions_{file_}, velocities_{file_}, orientations_{file_}, states_{file_}, phases_{file_},
-      efforts_{file_}, ids_{file_}, prototypes_{file_};
+  Spool positions_{file_}, velocities_{file_}, orientations_{file_}, species_{file_},
+      states_{file_}, phases_{file_}, efforts_{file_}, ids_{file_}, prototypes_{file_};
   std::deque<Spool> traits_;
   ExportFrame frame_;
   double dt_;
   std::vector<std::uint32_t> resting_;  ///< The twin of each figure that has one.
+  std::unordered_map<Id, double> last_phases_;
   Cast first_cast_, last_cast_;
   bool cast_changes_ = false;
   std::vector<double> times_;  ///< Of the frames, in seconds.

@@ -5,6 +5,7 @@
 #define STBI_WRITE_NO_STDIO
 #include <stb_image_write.h>
 
+#include <regex>
 #include <stdexcept>
 #include <system_error>
 
@@ -53,21 +54,32 @@ void run_ffmpeg(const std::string& arguments, const Spool& result) {
 
 }  // namespace
 
+std::string Film::Sequence::next_name() const {
+  return fmt::format("{}{:0{}}{}", before, frames + 1, digits, after);
+}
+
+std::optional<Film::Sequence> Film::sequence_in(const std::string& file) {
+  std::smatch found;
+  if (!std::regex_search(file, found, std::regex("%0?([1-9]?)d(?=[^/]*$)"))) return {};
+  return Sequence{found.prefix(), found.suffix(), found.length(1) > 0 ? std::stoi(found[1]) : 1};
+}
+
 Film::Film(const std::string& file, std::array<int, 2> size, std::optional<double> rate)
     : format_(format_of(file, size)),
       size_(size),
       rate_(rate.value_or(format_ == ".gif" ? 25 : 30)),
-      out_(file) {
-  if (format_ == ".png") return;
+      sequence_(format_ == ".png" ? sequence_in(file) : std::nullopt) {
+  out_.emplace(sequence_ ? sequence_->next_name() : file);
+  if (format_ == ".png" && !sequence_) return;
   // Browsers slow down a GIF whose frames last less than 0.02 s.
   const double fastest = format_ == ".gif" ? 50 : 240;
   if (rate_ < 0.1 || rate_ > fastest)
     fail("--rate must be from 0.1 to {} for a {} file, not {}", fastest, format_, rate_);
-  start_ffmpeg();
+  if (!sequence_) start_ffmpeg();
 }
 
 void Film::start_ffmpeg() {
-  video_.emplace(out_);
+  video_.emplace(*out_);
   const std::string arguments =
       fmt::format("-f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {} -i - {}", size_[0], size_[1],
                   rate_, format_ == ".gif" ? kLosslessOptions : kMp4Options);
@@ -91,13 +103,18 @@ void Film::add(const std::string& rgb) {
   };
   if (!stbi_write_png_to_func(append, &png, size_[0], size_[1], 3, rgb.data(), 0))
     throw std::bad_alloc();
-  out_.write(png);
+  if (!out_) out_.emplace(sequence_.value().next_name());
+  out_->write(png);
+  if (!sequence_) return;
+  out_->commit();
+  out_.reset();
+  ++sequence_->frames;
 }
 
 void Film::make_gif() {
-  const Spool palette(out_);
+  const Spool palette(*out_);
   run_ffmpeg(fmt::format("-i {} {}", name_of(*video_), kPaletteOptions), palette);
-  Spool gif(out_);
+  Spool gif(*out_);
   run_ffmpeg(fmt::format("-i {} -i {} {}", name_of(*video_), name_of(palette), kGifOptions), gif);
   gif.pour();
 }
@@ -106,7 +123,7 @@ void Film::finish() {
   if (ffmpeg_ && !ffmpeg_->finish()) throw std::runtime_error(kFfmpegFailed);
   if (format_ == ".gif") make_gif();
   if (format_ == ".mp4") video_->pour();
-  out_.commit();
+  if (!sequence_) out_->commit();
 }
 
 }  // namespace volery::view

@@ -1,6 +1,7 @@
 // `render` in the `volery-view` program.
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -70,6 +71,22 @@ std::uint64_t record(draw::Studio& studio, Photographer& photographer, Film& fil
   }
 }
 
+/// Returns how many frames it added. It ends with its input.
+std::uint64_t record_piped(draw::Studio& studio, Photographer& photographer, Film& film) {
+  std::vector<std::byte> checkpoint;
+  for (std::uint64_t done = 0;; ++done) {
+    struct {
+      double interpolation;
+      std::uint64_t size;
+    } head{};
+    if (std::fread(&head, sizeof head, 1, stdin) != 1) return done;
+    checkpoint.resize(head.size);
+    checkpoint.resize(std::fread(checkpoint.data(), 1, checkpoint.size(), stdin));
+    studio.restore(checkpoint, head.interpolation);
+    film.add(photographer.shoot(studio));
+  }
+}
+
 }  // namespace
 
 void render(const RenderRequest& request) {
@@ -87,7 +104,8 @@ void render(const RenderRequest& request) {
   if (film.still()) {
     film.add(photographer.shoot(studio));
   } else {
-    const std::uint64_t frames = record(studio, photographer, film, request);
+    const std::uint64_t frames = request.is_piped ? record_piped(studio, photographer, film)
+                                                  : record(studio, photographer, film, request);
     what = fmt::format("{} ({:.1f} s)", cli::counted(frames, "frame"),
                        static_cast<double>(frames) / film.rate());
   }

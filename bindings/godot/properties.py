@@ -39,6 +39,7 @@ CHOICES = {
         "obstacles.*.", only=("radius", "weight", "inside", "velocity", "spin", "species", "states")
     ),
     "perch": Choice("perches.*.", ("at",)),
+    "formation": Choice("formations.*.", ("at", "file", "rotation", "scale")),
     "emitter": Choice("emitters.*.", ("at",)),
     "sink": Choice("sinks.*.", ("at",)),
 }

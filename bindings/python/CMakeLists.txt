@@ -26,8 +26,32 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(_native NB_DOMAIN volery NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 set_target_properties(_native PROPERTIES EXPORT_COMPILE_COMMANDS ON)
-target_include_directories(_native PRIVATE ${root}/src)
+target_include_directories(_native PRIVATE ${root}/src ${root}/apps)
 target_link_libraries(_native PRIVATE volery_tracks)
+
+# The exports are the program's. They take two more header libraries, and are left out without them.
+find_path(VOLERY_GLM_INCLUDE_DIR glm/glm.hpp)
+find_path(VOLERY_NLOHMANN_JSON_INCLUDE_DIR nlohmann/json.hpp)
+if(VOLERY_GLM_INCLUDE_DIR AND VOLERY_NLOHMANN_JSON_INCLUDE_DIR)
+  set(record encoding export_frame glb gltf_writer npy_writer usd_writer xyz_writer)
+  set(draw bodies drawn_boid look scene_cache)
+  set(export figures open_export)
+  foreach(folder record draw export)
+    list(TRANSFORM ${folder} REPLACE ".+" "${root}/apps/${folder}/\\0.cpp")
+    set_source_files_properties(${${folder}} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+  add_library(volery_exports STATIC ${record} ${draw} ${export})
+  set_target_properties(volery_exports PROPERTIES UNITY_BUILD_MODE GROUP
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(volery_exports PRIVATE ${root}/src ${root}/apps)
+  target_include_directories(volery_exports SYSTEM PRIVATE
+    ${VOLERY_GLM_INCLUDE_DIR} ${VOLERY_NLOHMANN_JSON_INCLUDE_DIR})
+  target_link_libraries(volery_exports PUBLIC volery_tracks
+    $<TARGET_NAME_IF_EXISTS:volery_dependencies>)
+  target_compile_definitions(volery_exports PUBLIC FMT_HEADER_ONLY)
+  target_link_libraries(_native PRIVATE volery_exports)
+  target_compile_definitions(_native PRIVATE VOLERY_WITH_EXPORTS)
+endif()
 if(NOT MSVC)
   target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${VOLERY_WERROR}>:-Werror>)
 endif()
@@ -52,6 +76,9 @@ if(SKBUILD)
     install(FILES /usr/share/doc/lib${library}-dev/copyright
       DESTINATION ${licenses} RENAME ${library} OPTIONAL)
   endforeach()
+  install(FILES /usr/share/doc/libglm-dev/copyright DESTINATION ${licenses} RENAME glm OPTIONAL)
+  install(FILES /usr/share/doc/nlohmann-json3-dev/copyright
+    DESTINATION ${licenses} RENAME nlohmann-json OPTIONAL)
   install(FILES ${VOLERY_MESHOPTIMIZER_NOTICE}
     DESTINATION ${licenses} RENAME meshoptimizer)
   file(GLOB notice ${NB_DIR}/../nanobind-*.dist-info/licenses/LICENSE)

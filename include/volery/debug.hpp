@@ -63,6 +63,13 @@ VOLERY_API Vector goal_position(World& world, std::string_view goal);
 /// Returns the places at which boids can sit on a perch, such as "perches.wire".
 VOLERY_API std::vector<Vector> perch_spots(const World& world, std::string_view perch);
 
+/// Returns evenly spaced points along the smoothed path of a goal, or none if it has no width.
+VOLERY_API std::vector<Vector> stream_curve(const World& world, std::string_view goal);
+
+/// Returns the seconds after which a spinning formation repeats the motion of a species in one of
+/// its states, or else 0. A species without states has the state 0.
+VOLERY_API double loop_period(const World& world, std::uint32_t species, std::uint32_t state);
+
 struct TriangleMesh {
   std::vector<Vector> vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;

@@ -62,7 +62,8 @@ class VOLERY_API Scene {
   void override_key(std::string_view assignment);
 
   /// Makes `obstacles.NAME` a copy of this mesh, with x, y and z for each vertex and three indices
-  /// for each triangle. The obstacle's other keys place it.
+  /// for each triangle. The obstacle's other keys place it. The name "formations.NAME" gives it to
+  /// a formation.
   void set_mesh(std::string_view name, std::span<const float> vertices,
                 std::span<const std::uint32_t> triangles);
 

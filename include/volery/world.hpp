@@ -100,7 +100,7 @@ VOLERY_API std::vector<Edit> edits_of(const Scene& scene);
 struct Profile {
   double apply_edits = 0;     ///< Pushing boids out of edited solids, and making new routes.
   double build_index = 0;     ///< Sorting the boids for the neighbor search.
-  double sense = 0;           ///< Testing triggers.
+  double sense = 0;           ///< Testing triggers, and joining streams and formations.
   double steer_and_move = 0;  ///< Neighbors, rules, gaits and collisions, on the CPU or a GPU.
   double update_poses = 0;    ///< Orientations and animation, once they are read.
   double resolve_events = 0;  ///< Catches, arrivals, sinks and changes of state.

@@ -143,6 +143,25 @@ std::vector<Vector> perch_spots(const World& world, std::string_view perch) {
   return spots;
 }
 
+std::vector<Vector> stream_curve(const World& world, std::string_view goal) {
+  const Model& model = WorldAccess::model(world);
+  const Stream* stream = model.goals[goal_index(model, goal)].stream.get();
+  if (!stream) return {};
+  const SplineView spline = stream->spline.view();
+  std::vector<Vector> points(spline.segments + 1);
+  for (std::size_t i = 0; i < points.size(); ++i)
+    points[i] = spline.get(i, SplineView::kPosition).at;
+  return points;
+}
+
+double loop_period(const World& world, std::uint32_t species, std::uint32_t state) {
+  const WorldState& now = WorldAccess::engine(world).unsettled();
+  const Species& own = now.model.species[species_index(now, species)];
+  if (state >= own.roles().size())
+    fail_with({ErrorCode::kNotFound}, "species.{} has no state {}", own.name, state);
+  return now.model.loop_period(own.role(state).index);
+}
+
 TriangleMesh collision_mesh(const World& world, std::string_view solid) {
   const DefaultFloats floats;
   Obstacle local = solid_named(world, solid);

@@ -10,6 +10,7 @@
 #include "io/scene/assets.hpp"
 #include "io/scene/scene_file.hpp"
 #include "scene/built_in.hpp"
+#include "scene/checks.hpp"
 #include "scene/make_model.hpp"
 #include "scene/playlists.hpp"
 #include "scene/warnings.hpp"
@@ -76,12 +77,14 @@ void Scene::add(std::string_view path) { settings_->mention(table_key(path), {})
 
 void Scene::set_mesh(std::string_view name, std::span<const float> vertices,
                      std::span<const std::uint32_t> triangles) {
-  set_asset(*settings_, name, [&] { return checked_asset(mesh_of(vertices, triangles)); });
+  set_asset(*settings_, surface_owner(name),
+            [&] { return checked_asset(mesh_of(vertices, triangles)); });
 }
 
 void Scene::set_heights(std::string_view name, std::span<const float> heights,
                         std::size_t columns) {
-  set_asset(*settings_, name, [&] { return checked_asset(heights_of(heights, columns)); });
+  set_asset(*settings_, surface_owner(name),
+            [&] { return checked_asset(heights_of(heights, columns)); });
 }
 
 void Scene::prepare() {
@@ -107,7 +110,7 @@ std::shared_ptr<const BakedModel> Scene::model(std::string_view species) const {
 
 void Scene::validate() const {
   const DefaultFloats floats;
-  make_model(*settings_);
+  SceneAccess::starting_model(*this, true);
 }
 
 bool Scene::has_item(std::string_view path) const {
@@ -169,6 +172,13 @@ std::string Scene::to_toml(const std::filesystem::path& folder) const {
 const Settings& SceneAccess::settings(const Scene& scene) { return *scene.settings_; }
 
 Model SceneAccess::model(const Scene& scene) { return make_model(*scene.settings_); }
+
+Model SceneAccess::starting_model(const Scene& scene, bool spawns) {
+  Model made = model(scene);
+  if (spawns) check_spot_supply(*scene.settings_, made);
+  check_timeline(*scene.settings_, made, 0);
+  return made;
+}
 
 std::vector<Edit> edits_of(const Scene& scene) {
   using Kind = Edit::Kind;

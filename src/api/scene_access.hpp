@@ -13,6 +13,9 @@ struct SceneAccess {
 
   /// Checks the keys against each other and fills in the defaults.
   static Model model(const Scene& scene);
+
+  /// It also checks what a running world can live with, but a new one shouldn't start with.
+  static Model starting_model(const Scene& scene, bool spawns);
 };
 
 }  // namespace volery

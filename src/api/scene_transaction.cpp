@@ -72,6 +72,7 @@ void SceneTransaction::touch(const Key& key) {
     stale_.dimensions = true;
     return;
   }
+  if (key.section == Section::kCues) return;
   switch (key.parameter->invalidates) {
     case Invalidates::kItem: break;
     case Invalidates::kCount:
@@ -147,9 +148,10 @@ void SceneTransaction::teleport(const Key& key, const Value& at) {
 
 void SceneTransaction::set_surface(const Edit& edit) {
   const Key key = parse_key(edit.path);
-  require_obstacle(key, "have a mesh or heights");
+  if (key.section != Section::kFormations || !key.item || !key.within.empty())
+    require_obstacle(key, "have a mesh or heights");
   touch(key);
-  set_asset(settings_, *key.item, [&] {
+  set_asset(settings_, key, [&] {
     if (edit.kind == Edit::Kind::kSetMesh)
       return checked_asset(mesh_of(edit.numbers, edit.triangles));
     if (!edit.value.is_whole() || edit.value.whole() < 0)

@@ -1,6 +1,7 @@
 // Each call that computes does so under `DefaultFloats`.
 #include "volery/world.hpp"
 
+#include "api/cue_player.hpp"
 #include "api/scene_access.hpp"
 #include "api/world_access.hpp"
 #include "base/errors.hpp"
@@ -34,14 +35,14 @@ World::World(const Options& options)
 World::World(const Scene& scene, const Options& options) : World(options) {
   const DefaultFloats floats;
   scene_ = scene;
-  start_world(*engine_, SceneAccess::model(scene), {});
+  start_world(*engine_, SceneAccess::starting_model(scene, true), {});
 }
 
 World::World(const Scene& scene, std::span<const Boid> boids, const Options& options)
     : World(options) {
   const DefaultFloats floats;
   scene_ = scene;
-  start_world(*engine_, SceneAccess::model(scene), boids);
+  start_world(*engine_, SceneAccess::starting_model(scene, false), boids);
 }
 
 World::World(const World& other) : World(other.options_) {
@@ -84,18 +85,23 @@ std::string World::why_cpu() const { return engine_->device.why_cpu(); }
 
 void World::step(std::uint64_t steps) {
   const DefaultFloats floats;
-  pipeline_ ? pipeline_->step(engine_, steps, false) : volery::step(*engine_, steps);
+  const CuePlayer cues{*scene_.settings_, engine_, pipeline_.get()};
+  pipeline_ ? pipeline_->step(engine_, steps, false, cues) : volery::step(*engine_, steps, cues);
 }
 
 void World::step_keeping_events() {
   const DefaultFloats floats;
-  pipeline_ ? pipeline_->step(engine_, 1, true) : step_once(*engine_);
+  const CuePlayer cues{*scene_.settings_, engine_, pipeline_.get()};
+  if (pipeline_) return pipeline_->step(engine_, 1, true, cues);
+  cues(time());
+  step_once(*engine_);
 }
 
 int World::advance(double seconds, int most_steps) {
   const DefaultFloats floats;
-  return pipeline_ ? pipeline_->advance(engine_, seconds, most_steps)
-                   : volery::advance(*engine_, seconds, most_steps);
+  const CuePlayer cues{*scene_.settings_, engine_, pipeline_.get()};
+  return pipeline_ ? pipeline_->advance(engine_, seconds, most_steps, cues)
+                   : volery::advance(*engine_, seconds, most_steps, cues);
 }
 
 Profile World::profile() { return engine_->profiler.take(); }

@@ -2,6 +2,8 @@
 #include "api/scene_access.hpp"
 #include "api/scene_transaction.hpp"
 #include "base/text.hpp"
+#include "io/scene/assets.hpp"
+#include "scene/checks.hpp"
 #include "scene/make_model.hpp"
 #include "scene/translate.hpp"
 #include "volery/world.hpp"
@@ -48,7 +50,9 @@ void World::set_item(Handle item, std::string_view key, const Value& value) {
 void World::set_scene(const Scene& scene) {
   const DefaultFloats floats;
   Scene copy = scene;
-  replace_model(*engine_, pipeline_.get(), SceneAccess::model(copy), {});
+  Model model = SceneAccess::model(copy);
+  check_timeline(*copy.settings_, model, time());
+  replace_model(*engine_, pipeline_.get(), std::move(model), {});
   scene_.settings_.swap(copy.settings_);
 }
 
@@ -61,7 +65,8 @@ void World::set_obstacle(std::string_view name, const Scene& source) {
 
 void World::set_mesh(std::string_view name, std::span<const float> vertices,
                      std::span<const std::uint32_t> triangles) {
-  apply(std::array{Edit{obstacle_path(name), {}, Edit::Kind::kSetMesh, vertices, triangles}});
+  apply(
+      std::array{Edit{surface_owner(name).path(), {}, Edit::Kind::kSetMesh, vertices, triangles}});
 }
 
 void World::set_heights(std::string_view name, std::span<const float> heights,

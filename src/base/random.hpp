@@ -22,7 +22,8 @@ enum class Purpose : std::uint8_t {
   kTrigger,
   kLook,
   kDiffusion,
-  kApproach
+  kApproach,
+  kOrbit
 };
 
 /// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).

@@ -29,4 +29,11 @@ inline CosSin cos_sin(double degrees) {
   }
 }
 
+/// The frequency nearest to `rate` that has a whole number of cycles in a period, if that is above
+/// 0.
+inline double looping_rate(double rate, double period) {
+  if (period <= 0 || rate == 0) return rate;
+  return std::fmax(std::floor(rate * period + 0.5), 1) / period;
+}
+
 }  // namespace volery

@@ -101,7 +101,7 @@ VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
     Packet<D> own = packet;
     Total<D> total{zeros<D>()};
     add_research_model(own, view, total);
-    add_urges(own, total);
+    add_urges(own, zeros<D>(), total);
     return move_by_footing(own, total.sum);
   }
   SeparationParams separation = SeparationParams::of(packet.species);
@@ -115,7 +115,7 @@ VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
                   Packet<D> own(packet, role, lanes);
                   Total<D> total{zeros<D>()};
                   const FlockingHold<D> hold = add_flocking(own, rules, total);
-                  add_urges(own, total);
+                  add_urges(own, hold.cohesion, total);
                   add_headway(own, hold, total);
                   if (!together) return move_by_footing(own, total.sum);
                   ease_limits(own, total.sum);

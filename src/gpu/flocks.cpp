@@ -58,6 +58,7 @@ class VulkanFlocks final : public Flocks {
     on_device.species = views_;
     const std::size_t count = steppers_.size();
     run_and_wait([&] {
+      on_device.streams = upload_streams(world.streams);
       for (std::size_t i = 0; i < count; ++i) steppers_[i].prepare(queue_, plans[i], views_[i]);
       for (std::size_t i = 0; i < count; ++i)
         steppers_[i].steer_and_move(queue_, on_device, views_[i]);
@@ -87,6 +88,22 @@ class VulkanFlocks final : public Flocks {
   std::uint64_t bytes_held() const override { return queue_.bytes_held(); }
 
  private:
+  /// Returns the same streams, with the device's copies of their splines.
+  std::span<const StreamView> upload_streams(std::span<const StreamView> streams) {
+    std::vector<float> samples;
+    for (const StreamView& stream : streams)
+      samples.insert(samples.end(), stream.spline.samples,
+                     stream.spline.samples + stream.spline.size());
+    splines_.upload(queue_, std::move(samples));
+    streams_.assign(streams.begin(), streams.end());
+    std::size_t offset = 0;
+    for (StreamView& stream : streams_) {
+      stream.spline.samples = splines_.address(offset);
+      offset += stream.spline.size();
+    }
+    return streams_;
+  }
+
   /// Runs `work`, which queues commands, and waits for the device to complete them.
   template <class Work>
   void run_and_wait(const Work& work) {
@@ -100,6 +117,8 @@ class VulkanFlocks final : public Flocks {
   Queue queue_;
   std::deque<Stepper> steppers_;  ///< By species.
   std::vector<SpeciesView> views_;
+  Table splines_;
+  std::vector<StreamView> streams_;
   std::vector<AlignedVector<Cell>> spare_records_;
 };
 

@@ -48,6 +48,13 @@ void Stepper::prepare(Queue& queue, const SearchPlan& plan, SpeciesView& view) {
   view.nearest_hints = columns_.array(kNearestHint);
   for (const Trait trait : kAllTraits)
     view.traits[index_of(trait)] = columns_.array<std::uint32_t>(column_of(trait));
+  view.direction = {columns_.array<std::uint32_t>(kStream),
+                    columns_.array<std::uint32_t>(kFormation),
+                    columns_.array(kStreamPlace),
+                    columns_.array(kOrbitPhase),
+                    columns_.front(kFormationSpot),
+                    columns_.array(kStreamPlace, 0, Columns::kBack),
+                    columns_.array(kOrbitPhase, 0, Columns::kBack)};
   derive_columns(queue, view);
   upload_pair_rules(queue, view);
 }
@@ -58,16 +65,12 @@ void Stepper::upload_pair_rules(Queue& queue, SpeciesView& view) {
   for (const PairRuleView& rule : view.pairs)
     for (const Curve& curve : {rule.pull, rule.align})
       values.insert(values.end(), curve.values, curve.values + curve.size());
-  if (!values.empty() && values != uploaded_curves_) {
-    queue.reserve(curves_, values.size());
-    queue.upload(curves_, 0, values.size(), values.data());
-    uploaded_curves_ = std::move(values);
-  }
+  curves_.upload(queue, std::move(values));
   pair_rules_.assign(view.pairs.begin(), view.pairs.end());
   std::size_t offset = 0;
   for (PairRuleView& rule : pair_rules_) {
     for (Curve* curve : {&rule.pull, &rule.align}) {
-      if (curve->values) curve->values = curves_.address<float>(offset);
+      if (curve->values) curve->values = curves_.address(offset);
       offset += curve->size();
     }
   }
@@ -163,7 +166,7 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
 /// slot, which keeps the records in order.
 void Stepper::update_poses(Queue& queue, const StepView& world, const SpeciesView& view) {
   const int dimensions = columns_.dimensions();
-  const PoseRates<float> usual = pose_rates_of(view, world.dt, dimensions);
+  const PoseRates<float> usual = pose_rates_of(view, world.dt, dimensions, view.loop_period);
   queue.run(posing_, view.size, [&](const Words& slot) {
     const PoseRates<Floats> rates = broadcast_rates(usual);
     const Array<float> records(columns_.records(Columns::kFront)),
@@ -201,8 +204,8 @@ void Stepper::conclude(Queue& queue, const StepView& world, const SpeciesView& v
 }
 
 void Stepper::commit() {
-  columns_.swap(kPosition);
-  columns_.swap(kVelocity);
+  for (const Column column : {kPosition, kVelocity, kStreamPlace, kOrbitPhase})
+    columns_.swap(column);
   columns_.swap_records();
 }
 

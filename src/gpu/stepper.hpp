@@ -2,6 +2,7 @@
 
 #include "gpu/sorter.hpp"
 #include "gpu/sums.hpp"
+#include "gpu/table.hpp"
 
 namespace volery::gpu {
 
@@ -41,8 +42,7 @@ class Stepper {
       packing_{"contacts", Kernel::kOutputOnly}, unpacking_{"contacts", Kernel::kOutputOnly},
       posing_{"orient", Kernel::kOutputOnly};
   Buffer contact_count_, contacts_;
-  Buffer curves_;
-  std::vector<float> uploaded_curves_;
+  Table curves_;
   std::vector<PairRuleView> pair_rules_;  ///< Their curves are in `curves_`.
   std::uint32_t touching_ = 0;
   std::vector<std::uint32_t> contact_ids_;

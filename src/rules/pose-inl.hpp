@@ -149,7 +149,7 @@ VOLERY_INLINE Strokes wingbeats(const Quads& animation, const Vectors<3>& veloci
                         dot(change, facing) * rates.per_gain;
   const Floats least_effort = broadcast(kMinFlightEffort), one = broadcast(1.F);
   return {select(effort < least_effort, least_effort, select(effort < one, effort, one)),
-          rates.beat * (animation[1] + broadcast(1 - kLevelFlight))};
+          rates.beat * (animation[1] * rates.beat_per_effort + rates.beat_at_rest)};
 }
 
 /// Advances an animation, which is the phase, the effort, and the last step's change of each.
@@ -164,9 +164,10 @@ VOLERY_INLINE Quads next_animation(const Quads& animation, const Strokes& stroke
 }
 
 VOLERY_INLINE PoseRates<Floats> broadcast_rates(const PoseRates<float>& rates) {
-  return {broadcast(rates.leveling), broadcast(rates.banking), broadcast(rates.hard_turn),
-          broadcast(rates.steepest), broadcast(rates.beat),    broadcast(rates.per_climb),
-          broadcast(rates.per_gain)};
+  return {
+      broadcast(rates.leveling),     broadcast(rates.banking),   broadcast(rates.hard_turn),
+      broadcast(rates.steepest),     broadcast(rates.beat),      broadcast(rates.beat_per_effort),
+      broadcast(rates.beat_at_rest), broadcast(rates.per_climb), broadcast(rates.per_gain)};
 }
 
 /// Loads a column's vectors, with a z of 0 in a 2D world.

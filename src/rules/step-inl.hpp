@@ -50,7 +50,7 @@ VOLERY_INLINE void steer(Packet<D>& packet, const FieldOfView<D>& view, Sum& tot
   } else {
     add_research_model(packet, view, total);
   }
-  add_urges(packet, total);
+  add_urges(packet, hold.cohesion, total);
   // Walkers come this way only to be explained.
   if constexpr (Sum::kExplains) add_headway(packet, hold, total);
 }

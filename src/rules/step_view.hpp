@@ -8,6 +8,7 @@
 
 #include "base/trig.hpp"
 #include "route/ground_route.hpp"
+#include "rules/direction_view.hpp"
 #include "rules/event_queue.hpp"
 #include "rules/life_view.hpp"
 #include "scene/behavior.hpp"
@@ -176,6 +177,7 @@ struct FlockView {
         *wait_roundings = nullptr;
   std::uint32_t *next_states = nullptr, *waits = nullptr, *recent_events = nullptr,
                 *footings = nullptr, *arrivals = nullptr, *entering_tank = nullptr;
+  DirectionColumns direction;
 };
 
 /// A species, or a species in one of its states.
@@ -186,6 +188,7 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   std::span<const PairRuleView> pairs;
   /// The largest radius of this species' bodies that collide, or a negative number if none does.
   float collision_radius = -1;
+  double loop_period = 0;         ///< As `Model::loop_period`.
   const Vec3f* rays = nullptr;    ///< As `ray_directions` gives them.
   std::uint32_t senses_with = 0;  ///< A bit for each state whose search for neighbors it can share.
 
@@ -254,6 +257,8 @@ struct StepView {
   std::uint64_t seed = 0, step = 0;
   std::span<const SpeciesView> species;  ///< The views of their states follow in the same array.
   std::span<const GoalView> goals;
+  std::span<const StreamView> streams;  ///< These and the formations are those with some weight.
+  std::span<const FormationView> formations;
   SolidSet solids;
   EventQueue* event_queue = nullptr;
 

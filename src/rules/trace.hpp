@@ -21,13 +21,13 @@ struct Log {
   }
 };
 
-/// The source of one term of an acceleration: a rule or urge, and the goal or species that it
-/// refers to.
+/// The source of one term of an acceleration: a rule or urge, and the goal, species or formation
+/// that it refers to.
 struct Cause {
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
   const char* rule = "";
-  std::uint32_t goal = kNone, species = kNone;
+  std::uint32_t goal = kNone, species = kNone, formation = kNone;
 };
 
 struct Trace {

@@ -9,6 +9,7 @@
 #include "rules/avoid-inl.hpp"
 #include "rules/chase-inl.hpp"
 #include "rules/flee-inl.hpp"
+#include "rules/formation-inl.hpp"
 #include "rules/goal-inl.hpp"
 #include "rules/long_step-inl.hpp"
 #include "rules/noise-inl.hpp"
@@ -53,8 +54,9 @@ VOLERY_INLINE Vectors<D> level(const Packet<D>& packet) {
   return push;
 }
 
+/// `cohesion` is that rule's part of the total.
 template <int D, class Sum>
-VOLERY_INLINE void add_urges(Packet<D>& packet, Sum& total) {
+VOLERY_INLINE void add_urges(Packet<D>& packet, const Vectors<D>& cohesion, Sum& total) {
   const StepView& world = packet.world;
   const SpeciesView& species = packet.species;
 
@@ -71,6 +73,9 @@ VOLERY_INLINE void add_urges(Packet<D>& packet, Sum& total) {
     total.add(broadcast<D>(species.prefers.direction) * packet.trait(Trait::kPreference),
               {"prefers"});
   }
+  // A formation fades out all that comes before it, so what scatters a flock comes after.
+  if (species.direction.streams) add_streams(packet, cohesion, total);
+  if (species.direction.formations) add_formations(packet, total);
   for (const std::uint32_t i : EachIndex(world.goals.size())) {
     VOLERY_IF (world.goals[i].species[packet.role_index()]) {
       total.add(goal(packet, world.goals[i]), {.goal = i});

@@ -19,7 +19,8 @@ void check_types(const Lookup& item) {
     if (!setting.value.is_list()) continue;
     const Parameter& parameter = parameter_of(item.section(), key);
     const int axes = axes_of(parameter, setting.value);
-    if (axes != 0 && axes != item.dimensions() && key != "rotation" && key != "spin")
+    if (axes != 0 && axes != item.dimensions() && last_part(key) != "rotation" &&
+        last_part(key) != "spin")
       item.refuse(key, fmt::format("is {}D, but {}", axes, item.cite_dimensions()));
     if (parameter.type == KeyType::kSpeciesNames)
       check_names(item, key, "a species", names_in(item, Section::kSpecies));
@@ -89,6 +90,7 @@ void check_species(const Lookup& species) {
                       fmt::format("has {} pair rules, and the most is {}", rules, kMaxPairRules));
   for (const Lookup& role : species.roles()) check_role(role);
   check_spawn(species);
+  check_spawn_stream(species);
   check_pursuits(species);
 }
 
@@ -122,15 +124,6 @@ void check_file(const Lookup& obstacle) {
                                          mesh ? "a mesh such as an .obj file"
                                               : "heights such as a .png or .asc file",
                                          obstacle.cite("file")));
-}
-
-void check_angles(const Lookup& obstacle, std::string_view key) {
-  if (!obstacle.given(key)) return;
-  const Value given = obstacle.get(key);
-  const bool flat = obstacle.dimensions() == 2;
-  if (flat ? given.is_list() : !given.is_list() || given.list().size() != 3)
-    obstacle.refuse(key, fmt::format("must be {}, as {}", flat ? "one angle" : "three angles",
-                                     obstacle.cite_dimensions()));
 }
 
 void check_scale(const Lookup& obstacle) {
@@ -174,6 +167,7 @@ bool pulls_fliers_in_3d(const Lookup& goal) {
 }
 
 void check_goal(const Lookup& goal) {
+  if (is_stream(goal)) return check_stream(goal);
   if (!goal.given("resolution") || !goal.applies("resolution")) return;
   const double side = goal.number("resolution");
   double cells = route_cells(goal, side);
@@ -185,6 +179,18 @@ void check_goal(const Lookup& goal) {
 }
 
 }  // namespace
+
+void check_angles(const Lookup& item, std::string_view key) {
+  if (!item.given(key)) return;
+  const Value given = item.get(key);
+  const bool flat = item.dimensions() == 2;
+  if (flat ? given.is_list() : !given.is_list() || given.list().size() != 3)
+    item.refuse(key, fmt::format("must be {}, as {}",
+                                 flat            ? "one angle"
+                                 : key == "spin" ? "three rates, such as [0, 90, 0]"
+                                                 : "three angles",
+                                 item.cite_dimensions()));
+}
 
 void check_name_among(const Origin& origin, std::string_view path, const std::string& name,
                       std::string_view what, const std::vector<std::string>& names) {
@@ -231,8 +237,9 @@ void check_all_but_places(const Lookup& world) {
   check_types(world);
   for (const Lookup& each : species) check_types(each);
   check_box(world);
-  for (const Section section : {Section::kSpecies, Section::kPerches, Section::kEmitters,
-                                Section::kSinks, Section::kObservers})
+  for (const Section section :
+       {Section::kSpecies, Section::kPerches, Section::kEmitters, Section::kSinks,
+        Section::kObservers, Section::kFormations, Section::kCues})
     for (const Lookup& item : world.all(section)) check_item(item);
   check_spot_count(world);
 }
@@ -250,6 +257,8 @@ void check_item(const Lookup& item) {
     case Section::kObstacles: return check_obstacle(item);
     case Section::kPerches: return check_perch(item);
     case Section::kEmitters: return check_emitter(item);
+    case Section::kFormations: return check_formation(item);
+    case Section::kCues: return check_cue(item);
     case Section::kSinks:
     case Section::kObservers: return;
   }

@@ -18,6 +18,21 @@ void check_name_among(const Origin& origin, std::string_view path, const std::st
 void check_names(const Lookup& item, std::string_view key, std::string_view what,
                  const std::vector<std::string>& names);
 
+/// Of a `rotation` or a `spin`.
+void check_angles(const Lookup& item, std::string_view key);
+
+// The parts for streams, formations and cues: direction_checks.cpp
+void check_stream(const Lookup& goal);
+void check_spawn_stream(const Lookup& species);
+void check_formation(const Lookup& formation);
+void check_cue(const Lookup& cue);
+void warn_of_direction(Section section, const Lookup& item, std::vector<std::string>& warnings);
+/// Refuses a list of points that is too short for the boids that the scene spawns.
+void check_spot_supply(const Settings& settings, const Model& model);
+/// Refuses a cue that would lead to a scene that can't run. It skips those that have ended by
+/// `now`.
+void check_timeline(const Settings& settings, const Model& model, double now);
+
 // The parts for fauna: fauna_checks.cpp
 void check_state_counts(const std::vector<Lookup>& species);
 void check_states(const Lookup& species);

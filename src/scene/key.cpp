@@ -67,6 +67,11 @@ std::string our_word(const Branch& at, std::string_view word) {
 
 /// Suggests the right table for a key that stands one level too high, and else the nearest word.
 std::string hint_for(const Branch& at, const std::string& word) {
+  if (word.find('.') != std::string::npos) return " (a quoted key is one name; drop the quotes)";
+  if (&at == &root() && (word == "stream" || word == "streams"))
+    return " (a stream is a goal with a path and a width)";
+  if (at.find("ease") && at.find("set") && root().find(word))
+    return fmt::format(" (did you mean set.{}?)", word);
   if (const std::string ours = our_word(at, word); !ours.empty()) return suggest(ours, {ours});
   std::vector<std::string> deeper;
   for (const Branch& branch : at.branches) {
@@ -99,7 +104,34 @@ const Branch& descend(const Branch& at, const Key* above, std::string_view part)
             "unknown key {}{}{}{}", path, path.empty() ? "" : ".", excerpt(part), hint);
 }
 
+bool names_state(const std::vector<std::string_view>& parts) {
+  return parts.size() == 3 && lower(parts[0]) == "species" && lower(parts[2]) == "state";
+}
+
+/// Takes a cue, and the parts that follow its "set".
+Key parse_cued(Key cue, const std::vector<std::string_view>& parts) {
+  try {
+    const Key target = parse_key(parts);
+    if (target.section == Section::kCues) fail("a cue can't change a cue");
+    if (target.parameter && target.parameter->type == KeyType::kFile)
+      fail("a cue can't load a file; give the scene both items, and change their other keys");
+    cue.within = std::string(kCuePrefix) + target.path();
+    cue.parameter = target.parameter;
+    return cue;
+  } catch (const Error& error) {
+    fail_with({error.details().code, fmt::format("{}.set.{}", cue.path(), error.details().path)},
+              "{}.set: {}", cue.path(), error.what());
+  }
+}
+
 }  // namespace
+
+std::optional<Key> cued_key(Section section, std::string_view within) {
+  if (section != Section::kCues || !within.starts_with(kCuePrefix)) return {};
+  std::vector<std::string_view> parts = split(within.substr(kCuePrefix.size()), '.');
+  if (names_state(parts)) parts.pop_back();
+  return parse_key(parts);
+}
 
 std::string Key::path() const {
   const std::string name = section == Section::kWorld ? "" : item.value_or("");
@@ -113,6 +145,9 @@ Key parse_key(const std::vector<std::string_view>& parts) {
     if (section_name(section) == at->part) key.section = section;
   if (key.section == Section::kWorld) key.item = "";
   for (std::size_t i = 1; i < parts.size(); ++i) {
+    if (key.section == Section::kCues && key.within == "set")
+      if (const std::vector rest(parts.begin() + 3, parts.end()); !names_state(rest))
+        return parse_cued({key.section, key.item, ""}, rest);
     at = &descend(*at, &key, parts[i]);
     if (key.item) {
       key.within = joined(key.within, at->part == "*" ? parts[i] : at->part);
@@ -131,6 +166,11 @@ Key parse_key(std::string_view path) {
 
 const Parameter& single_parameter(const Key& key) {
   if (key.parameter) return *key.parameter;
+  if (const std::optional<Key> target = cued_key(key.section, key.within))
+    return single_parameter(*target);
+  if (key.section == Section::kCues && key.within == "set")
+    fail_with({ErrorCode::kUnknownKey, key.path()},
+              "{0} is a table of whole paths, as in {0}.world.camera.zoom", key.path());
   const std::string path = key.path();
   const Branch* at = &root();
   for (const std::string_view part : split(path, '.')) at = &descend(*at, nullptr, part);

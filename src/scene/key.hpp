@@ -25,6 +25,13 @@ struct Key {
 Key parse_key(const std::vector<std::string_view>& parts);
 Key parse_key(std::string_view path);
 
+/// What begins the keys that a cue sets, such as "set.world.camera.zoom". Such a key has the row of
+/// the key that it sets.
+inline constexpr std::string_view kCuePrefix = "set.";
+
+/// The key or table that one within a cue sets. A state is no key, so there it gives the species.
+std::optional<Key> cued_key(Section section, std::string_view within);
+
 /// Refuses a table, with a message that lists its keys.
 const Parameter& single_parameter(const Key& key);
 

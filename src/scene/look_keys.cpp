@@ -161,6 +161,10 @@ std::vector<Parameter> look_keys() {
           .is(0.0)
           .usual(0, 5),
 
+      Row("obstacles.*.look.visible", kFlag,
+          "Whether the solid is drawn. It stops boids either way.")
+          .is(true)
+          .only(kSolid),
       Row("obstacles.*.look.color", kColor, "The solid's color.").is("#6b7891").only(kSolid),
       Row("obstacles.*.look.surface", kWord, "The material that the solid is drawn with.")
           .of({"plain", "rock", "leaves", "grass"})

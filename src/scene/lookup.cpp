@@ -54,7 +54,8 @@ void list_row(const Lookup& item, Key key, std::size_t from, std::vector<Key>& k
     names = pair_rule_names(item.item());
   } else {
     for (const auto& other : item.settings().items(Section::kSpecies))
-      if (other.first != item.name()) names.push_back(other.first);
+      if (other.first != item.name() || item.section() == Section::kCues)
+        names.push_back(other.first);
   }
   for (const std::string& name : names) {
     key.within = std::string(pattern).replace(star, 1, name);
@@ -147,7 +148,7 @@ bool Lookup::applies(std::string_view key) const {
   const Nesting nesting(key);
   if (!nesting.state.empty()) return in_state(nesting.state).applies(nesting.rest);
   const Parameter& parameter = parameter_of(section_, key);
-  if (!parameter.applies.holds) return true;
+  if (!parameter.applies.holds || key.starts_with(kCuePrefix)) return true;
   Lookup asking = *this;
   asking.table_ = nesting.table;
   if (parameter.applies.holds(asking)) return true;
@@ -162,6 +163,8 @@ Value Lookup::get(std::string_view key) const {
   const Nesting nesting(key);
   if (!nesting.state.empty()) return in_state(nesting.state).get(nesting.rest);
   const Parameter& parameter = parameter_of(section_, key);
+  if (section_ == Section::kCues && !parameter.pattern.starts_with("cues."))
+    refuse_at(key, "isn't set", ErrorCode::kNotFound);
   if (!parameter.derive) return parameter.constant;
   Lookup asking = parameter.in_state == InState::kDerived ? *this : stateless();
   asking.table_ = nesting.table;
@@ -243,6 +246,12 @@ Vec3d vector_of(const Value& list) {
   return vector;
 }
 
+std::vector<Vec3d> points_of(const Value& list) {
+  std::vector<Vec3d> points;
+  for (const Value& point : list.list()) points.push_back(vector_of(point));
+  return points;
+}
+
 int axes_of(const Parameter& parameter, const Value& value) {
   if (!value.is_list() || value.list().empty()) return 0;
   for (const KeyType plain : {KeyType::kSpeciesNames, KeyType::kNames, KeyType::kColors,
@@ -263,6 +272,9 @@ std::vector<Key> list_keys(const Settings& settings) {
       for (const Key& pattern : patterns)
         if (pattern.section == section)
           list_row(item, {section, item.name(), pattern.within, pattern.parameter}, 0, keys);
+      for (const auto& [within, setting] : item.item().keys)
+        if (const auto cued = cued_key(section, within); cued && cued->parameter)
+          keys.push_back({section, item.name(), within, cued->parameter});
       std::stable_sort(keys.begin() + first, keys.end(),
                        [](const Key& a, const Key& b) { return group_of(a) < group_of(b); });
     }

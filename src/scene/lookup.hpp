@@ -125,6 +125,8 @@ std::vector<std::string> pair_rule_names(const Item& species);
 /// A list of numbers, with 0 for a missing z.
 Vec3d vector_of(const Value& list);
 
+std::vector<Vec3d> points_of(const Value& list);
+
 /// 2 or 3 if the value has one entry per axis, else 0.
 int axes_of(const Parameter& parameter, const Value& value);
 

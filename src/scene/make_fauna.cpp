@@ -43,10 +43,14 @@ std::uint32_t index_in(const Lookup& any, Section section, std::string_view name
 }
 
 SpeciesSet affected_roles(const Lookup& place) {
-  if (!place.given("species") && !place.given("states")) return SpeciesSet().set();
+  // A formation's default leaves out its leader.
+  const auto is_limited = [&](std::string_view key) {
+    return place.given(key) || (key == "species" && place.given("behind"));
+  };
+  if (!is_limited("species") && !is_limited("states")) return SpeciesSet().set();
   const auto listed_in = [&](std::string_view key) {
-    return [names = place.given(key) ? std::optional(place.get(key))
-                                     : std::nullopt](const std::string& name) {
+    return [names = is_limited(key) ? std::optional(place.get(key))
+                                    : std::nullopt](const std::string& name) {
       const auto is_it = [&](const Value& listed) { return listed.text() == name; };
       return !names || std::any_of(names->list().begin(), names->list().end(), is_it);
     };

@@ -8,8 +8,8 @@ namespace volery {
 /// An item's place among the sorted names of its section.
 std::uint32_t index_in(const Lookup& any, Section section, std::string_view name);
 
-/// The roles that a goal, obstacle or sink is for. A species with states is among them if all of
-/// its states are.
+/// The roles that a goal, obstacle, sink or formation is for. A species with states is among them
+/// if all of its states are.
 SpeciesSet affected_roles(const Lookup& place);
 
 void fill_triggers(const Lookup& in, Species& out);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "scene/checks.hpp"
+#include "scene/make_direction.hpp"
 #include "scene/make_fauna.hpp"
 #include "scene/playlists.hpp"
 #include "scene/scales.hpp"
@@ -56,6 +57,7 @@ void fill_spawn(const Lookup& in, Species& out) {
   if (const Vec3d heading = in.vector("spawn.heading"); length(heading) > 0)
     out.spawn.heading = unit(heading);
   if (in.given("spawn.speed")) out.spawn.speed = in.number("spawn.speed");
+  if (!in.is("spawn.along", "")) out.spawn.along = "goals." + in.get("spawn.along").text();
 }
 
 void fill_urges(const Lookup& in, Role& out) {
@@ -169,12 +171,6 @@ void fill_role(const Lookup& in, Role& out) {
         in.applies(key_of(trait)) && !in.given_by_state(key_of(trait));
 }
 
-std::vector<Vec3d> points_of(const Value& list) {
-  std::vector<Vec3d> points;
-  for (const Value& point : list.list()) points.push_back(vector_of(point));
-  return points;
-}
-
 Goal make_goal(const Lookup& in) {
   Goal out;
   out.name = in.path();
@@ -185,7 +181,8 @@ Goal make_goal(const Lookup& in) {
   out.weight = in.number("weight");
   out.radius = in.number("radius");
   if (in.applies("inner_radius")) out.inner_radius = in.number("inner_radius");
-  out.arrive = in.number("arrive");
+  if (in.applies("arrive")) out.arrive = in.number("arrive");
+  if (is_stream(in)) out.stream = make_stream(in);
   if (in.applies("resolution")) out.route = in.number("resolution");
   if (in.given("resolution")) out.ground_resolution = out.route;
   out.species = affected_roles(in);
@@ -285,6 +282,9 @@ Model make_model(const Settings& settings) {
   for (const Lookup& sink : world.all(Section::kSinks)) model.sinks.push_back(make_sink(sink));
   for (const Lookup& observer : world.all(Section::kObservers))
     model.observers.push_back(make_observer(observer));
+  for (const Lookup& formation : world.all(Section::kFormations))
+    model.formations.push_back(make_formation(formation, nullptr));
+  for (const Lookup& cue : world.all(Section::kCues)) model.cues.push_back(make_cue(cue));
   std::vector<Obstacle> solids;
   for (const Section section : {Section::kGoals, Section::kObstacles})
     for (const Lookup& item : world.all(section)) add_place(item, model.goals, solids);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "scene/bounds.hpp"
+#include "scene/direction.hpp"
 #include "scene/obstacle_list.hpp"
 #include "scene/species.hpp"
 
@@ -23,7 +24,8 @@ struct Goal {
   std::optional<double> route;  ///< If it has a route, the side of the cells for fliers in 3D.
   /// The side of the finest cells on the ground and in 2D, if the scene sets it.
   std::optional<double> ground_resolution;
-  SpeciesSet species;  ///< Whom it pulls.
+  SpeciesSet species;                    ///< Whom it pulls.
+  std::shared_ptr<const Stream> stream;  ///< It carries the boids, in place of that pull.
 };
 
 struct Perch {
@@ -71,6 +73,22 @@ struct Model {
   std::vector<Emitter> emitters;
   std::vector<Sink> sinks;
   std::vector<Observer> observers;
+  std::vector<Formation> formations;
+  std::vector<Cue> cues;
+
+  /// The formation with the greatest weight among those for a `Role::index`, or null.
+  const Formation* formation_of(std::size_t role) const {
+    const Formation* best = nullptr;
+    for (const Formation& each : formations)
+      if (each.species[role] && each.weight > (best ? best->weight : 0)) best = &each;
+    return best;
+  }
+
+  /// The seconds after which a role's motion repeats, or 0 if it doesn't.
+  double loop_period(std::size_t role) const {
+    const Formation* formation = formation_of(role);
+    return formation ? formation->period() : 0;
+  }
 
   /// One more than the highest `Role::index`.
   std::size_t role_count() const {

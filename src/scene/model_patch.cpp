@@ -4,6 +4,7 @@
 
 #include "scene/by_name.hpp"
 #include "scene/checks.hpp"
+#include "scene/make_direction.hpp"
 #include "scene/make_fauna.hpp"
 #include "scene/make_model.hpp"
 
@@ -21,14 +22,17 @@ bool has_states_of(const Item& item, const Species& species) {
                     [](const std::string& name, const Role& state) { return name == state.name; });
 }
 
-/// A trigger or a pursuit may name a goal or obstacle, which then can't go.
+/// A trigger, a pursuit, a spawn region or a formation may name a goal or obstacle, which then
+/// can't go.
 void check_subjects(const Model& model, const Lookup& world) {
   for (const Species& species : model.species) {
     const Lookup item = world.item_of({Section::kSpecies, species.name, ""});
     check_pursuits(item);
+    check_spawn_stream(item);
     for (const std::string& trigger : item.item().names_under("triggers"))
       for (const char* key : {".near", ".far"}) subject_of(item, "triggers." + trigger + key);
   }
+  for (const Lookup& formation : world.all(Section::kFormations)) subject_of(formation, "behind");
 }
 
 class PatchMaker {
@@ -122,6 +126,8 @@ class PatchMaker {
     for (const Goal& goal : model_.goals)
       if (const Key key = parse_key(goal.name); before.top_speed != after.top_speed)
         items.emplace(key.section, *key.item);
+    for (const Formation& formation : model_.formations)
+      if (before.top_speed != after.top_speed) items.emplace(Section::kFormations, formation.name);
     for (const Perch& perch : model_.perches)
       if (before.percher_radius != after.percher_radius)
         items.emplace(Section::kPerches, perch.name);
@@ -129,11 +135,12 @@ class PatchMaker {
   }
 
   void remake_items(const Lookup& world, const std::set<std::pair<Section, std::string>>& items) {
-    bool names_differ = false;
+    bool names_differ = false, has_erased = false;
     for (const auto& [section, name] : items) {
       const Key key{section, name, ""};
       const std::optional<Lookup> item =
           settings_.find(key) ? std::optional(world.item_of(key)) : std::nullopt;
+      has_erased = has_erased || !item;
       if (is_place(section)) {
         const std::string path = key.path();
         const bool was_there = model_.obstacles.index_of(path) || find_named(model_.goals, path);
@@ -149,9 +156,17 @@ class PatchMaker {
         remake_in(patch_.sinks, model_.sinks, name, item, make_sink);
       } else if (section == Section::kObservers) {
         remake_in(patch_.observers, model_.observers, name, item, make_observer);
+      } else if (section == Section::kFormations) {
+        remake_in(patch_.formations, model_.formations, name, item, [&](const Lookup& formation) {
+          return make_formation(formation, find_named(model_.formations, formation.name()));
+        });
+      } else if (section == Section::kCues) {
+        remake_in(patch_.cues, model_.cues, name, item, make_cue);
       }
     }
     if (names_differ) check_subjects(model_, world);
+    if (has_erased)
+      for (const Lookup& cue : world.all(Section::kCues)) check_cue(cue);
     check_dependents(world);
     if (!patch_.perches) return;
     std::size_t spots = 0;

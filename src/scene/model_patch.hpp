@@ -33,6 +33,8 @@ struct ModelPatch {
   std::optional<std::vector<Emitter>> emitters;
   std::optional<std::vector<Sink>> sinks;
   std::optional<std::vector<Observer>> observers;
+  std::optional<std::vector<Formation>> formations;
+  std::optional<std::vector<Cue>> cues;
 
   std::vector<Goal> goals;  ///< These and the obstacles are new, or replace those of their names.
   std::vector<Obstacle> obstacles;

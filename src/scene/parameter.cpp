@@ -174,7 +174,8 @@ void add_state_rows(std::vector<Parameter>& rows) {
 
 std::string_view section_name(Section section) {
   constexpr std::array<std::string_view, kSections.size()> kNames{
-      "world", "species", "goals", "obstacles", "perches", "emitters", "sinks", "observers"};
+      "world",    "species", "goals",     "obstacles",  "perches",
+      "emitters", "sinks",   "observers", "formations", "cues"};
   return kNames[static_cast<std::size_t>(section)];
 }
 
@@ -184,7 +185,7 @@ const std::vector<Parameter>& parameters() {
     for (const auto& part :
          {world_keys(), species_keys(), rule_keys(), motion_keys(), urge_keys(), pursuit_keys(),
           pair_keys(), gait_keys(), goal_keys(), shape_keys(), obstacle_keys(), site_keys(),
-          lod_keys(), backdrop_keys(), look_keys()})
+          lod_keys(), formation_keys(), cue_keys(), backdrop_keys(), look_keys()})
       rows.insert(rows.end(), part.begin(), part.end());
     add_state_rows(rows);
     for (const Parameter& row : trigger_keys()) rows.push_back(row);

@@ -23,12 +23,15 @@ enum class Section : std::uint8_t {
   kPerches,
   kEmitters,
   kSinks,
-  kObservers
+  kObservers,
+  kFormations,
+  kCues
 };
 
-inline constexpr std::array kSections{Section::kWorld,     Section::kSpecies,  Section::kGoals,
-                                      Section::kObstacles, Section::kPerches,  Section::kEmitters,
-                                      Section::kSinks,     Section::kObservers};
+inline constexpr std::array kSections{
+    Section::kWorld,      Section::kSpecies,  Section::kGoals, Section::kObstacles,
+    Section::kPerches,    Section::kEmitters, Section::kSinks, Section::kObservers,
+    Section::kFormations, Section::kCues};
 
 /// The first part of a path, such as "species".
 std::string_view section_name(Section section);

@@ -6,11 +6,18 @@
 namespace volery {
 namespace {
 
-Value half_top_speed(const Lookup& goal) { return top_speed(goal) / 2; }
+Value goal_speed(const Lookup& goal) { return top_speed(goal) * (is_stream(goal) ? 0.75 : 0.5); }
+
+Value goal_weight(const Lookup& goal) {
+  return top_speed(goal) * (is_stream(goal) ? 2 * goal.number("rate") : 0.5);
+}
+
+constexpr Condition kNoStream{[](const Lookup& goal) { return !is_stream(goal); },
+                              "a goal with no width"};
 
 bool has_path(const Lookup& goal) { return !goal.get("path").list().empty(); }
 
-bool has_route(const Lookup& goal) { return goal.get("route").flag(); }
+bool has_route(const Lookup& goal) { return goal.get("route").flag() && !is_stream(goal); }
 
 /// Finds the smallest cell size that keeps the grid within its cell budget. It bisects, because the
 /// C library's cube root differs between platforms.
@@ -54,7 +61,6 @@ Value obstacle_size(const Lookup& obstacle) {
 
 Value radius(const Lookup& obstacle) { return shortest_side(obstacle) / 10; }
 Value up(const Lookup& plane) { return plane.value_of({0, 1, 0}); }
-Value zero_rotation(const Lookup& item) { return item.dimensions() == 2 ? 0.0 : zero_vector(item); }
 Value point_weight(const Lookup& point) { return 4 * top_speed(point); }
 
 template <ShapeKind... kShapes>
@@ -80,35 +86,52 @@ std::vector<Parameter> goal_keys() {
           "Whether the goal continues from the last waypoint to the first. Otherwise it stops.")
           .is(true)
           .only({has_path, "a path"}),
-      Row("goals.*.speed", kNumber, "The speed at which the goal moves along its path.")
-          .in(kSpeed, kFromZero)
-          .is(half_top_speed, "half the highest speed.max")
+      Row("goals.*.width", kNumber,
+          "Above 0, the goal is a stream: boids fly along the smoothed path, in a tube this wide.")
+          .in(kLength, kFromZero)
+          .is(0.0)
           .usual(0, 30)
           .only({has_path, "a path"}),
-      Row("goals.*.weight", kNumber, "The pull toward the goal. A negative weight repels.")
+      Row("goals.*.rate", kNumber, "How quickly a boid takes on the stream's velocity.")
+          .in("1/s", kPositive)
+          .is(4.0)
+          .usual(0.5, 12)
+          .only({is_stream, "a width"}),
+      Row("goals.*.speed", kNumber,
+          "The speed at which the goal, or its stream, moves along its path.")
+          .in(kSpeed, kFromZero)
+          .is(goal_speed, "half the highest speed.max, or three quarters for a stream")
+          .usual(0, 30)
+          .only({has_path, "a path"}),
+      Row("goals.*.weight", kNumber,
+          "The pull toward the goal. A negative weight repels. For a stream it is the greatest "
+          "acceleration.")
           .in(kAcceleration, kAnySign)
-          .is(half_top_speed, "0.5/s × the highest speed.max")
+          .is(goal_weight, "0.5/s × the highest speed.max, or 2 × rate × that for a stream")
           .usual(-30, 30)
           .main(),
       Row("goals.*.radius", kNumber, "The goal pulls only boids within this distance.")
           .in(kLength, kFromZeroOrInf)
           .is(kUnlimited)
-          .usual(0, 100),
+          .usual(0, 100)
+          .only(kNoStream),
       Row("goals.*.inner_radius", kNumber,
           "The goal pulls only boids beyond this distance, which gives them a home range.")
           .in(kLength, kFromZero)
           .is(0.0)
           .usual(0, 100)
-          .only({[](const Lookup& goal) { return goal.number("arrive") == 0; },
-                 "a goal with no arrive"}),
+          .only({[](const Lookup& goal) { return goal.number("arrive") == 0 && !is_stream(goal); },
+                 "a goal with no arrive and no width"}),
       Row("goals.*.arrive", kNumber,
           "Within this distance, boids slow down and stay at the goal. 0 disables arrival.")
           .in(kLength, kFromZero)
           .is(0.0)
-          .usual(0, 30),
+          .usual(0, 30)
+          .only(kNoStream),
       Row("goals.*.route", kFlag,
           "Enables pathfinding: the pull follows the shortest path around solid obstacles.")
-          .is(false),
+          .is(false)
+          .only(kNoStream),
       Row("goals.*.resolution", kNumber,
           "The cell size for pathfinding. In 2D and for walkers, it is the size of the finest "
           "cells, which by default follows body.radius.")

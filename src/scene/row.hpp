@@ -69,6 +69,8 @@ std::vector<Parameter> gait_keys();
 std::vector<Parameter> trigger_keys();
 std::vector<Parameter> site_keys();
 std::vector<Parameter> lod_keys();
+std::vector<Parameter> formation_keys();
+std::vector<Parameter> cue_keys();
 std::vector<Parameter> backdrop_keys();
 std::vector<Parameter> look_keys();
 

@@ -60,6 +60,10 @@ double flight_speed(const Lookup& species) {
   return speed;
 }
 
+bool is_stream(const Lookup& goal) {
+  return goal.given_or("width", 0) > 0 && goal.applies("width");
+}
+
 std::vector<std::string> names_in(const Lookup& item, Section section) {
   std::vector<std::string> names;
   for (const auto& entry : item.settings().items(section)) names.push_back(entry.first);
@@ -110,6 +114,8 @@ double route_cells(const Lookup& item, double side) {
 }
 
 Value zero_vector(const Lookup& item) { return item.value_of({}); }
+
+Value zero_rotation(const Lookup& item) { return item.dimensions() == 2 ? 0.0 : zero_vector(item); }
 
 Value box_center(const Lookup& item) { return item.value_of(world_box(item).center()); }
 

@@ -36,6 +36,8 @@ bool picks_direction(const Lookup& species);
 /// Whether each boid follows the whole flock.
 bool sees_everyone(const Lookup& species);
 
+bool is_stream(const Lookup& goal);
+
 /// The names of all items of a section.
 std::vector<std::string> names_in(const Lookup& item, Section section);
 /// How many spots a perch has.
@@ -52,6 +54,7 @@ Vec3d angles(const Lookup& obstacle, std::string_view key);
 double route_cells(const Lookup& item, double side);
 
 Value zero_vector(const Lookup& item);
+Value zero_rotation(const Lookup& item);
 Value box_center(const Lookup& item);
 Value middle_speed(const Lookup& species);
 Value every_species(const Lookup& item);

@@ -23,6 +23,7 @@ void erase_within(Item& item, const std::string& within) {
 }
 
 void forget_species(Section section, Item& item, const std::string& name) {
+  if (section == Section::kCues) erase_within(item, fmt::format("{}species.{}", kCuePrefix, name));
   for (const auto& [table, origin] : ByName<Origin>(item.tables)) {
     const auto with = item.keys.find(table + ".with");
     if (Nesting(table).is_pursuit() ? last_part(table) == name

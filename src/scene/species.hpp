@@ -43,6 +43,7 @@ struct Species : Role {
     std::optional<double> radius;  ///< Without it, the whole box.
     std::optional<Vec3d> heading;  ///< A unit vector. Without it, each boid draws its own.
     std::optional<double> speed;   ///< Without it, halfway between the boid's limits.
+    std::string along{};  ///< The whole path of a goal. If that is a stream, it is the region.
   } spawn;
   /// The distances from the nearest observer beyond which its boids coast, and sleep. Windows'
   /// headers define `near` and `far` as macros.

@@ -66,6 +66,11 @@ Value spawn_radius(const Lookup& species) {
   return species.given("spawn.at") ? shortest_side(species) / 10 : kUnlimited;
 }
 
+bool spawns_in_stream(const Lookup& species) {
+  const Key goal{Section::kGoals, species.get("spawn.along").text(), ""};
+  return !species.settings().find(goal) || is_stream(species.item_of(goal));
+}
+
 Value attraction_zone(const Lookup& species) {
   const double vision = species.given_or("vision.radius", kUnlimited);
   return std::max({vision < kUnlimited ? vision : 2 * kUsualVision,
@@ -314,6 +319,11 @@ std::vector<Parameter> motion_keys() {
           .in(kLength, kFromZeroOrInf)
           .is(spawn_radius, "inf, or a tenth of the box's shortest side with spawn.at")
           .usual(0, 50)
+          .in_state(InState::kBarred),
+      Row("species.*.spawn.along", kName,
+          "A stream along which the boids spawn, at its speed, in place of the other spawn keys.")
+          .is("")
+          .only({spawns_in_stream, "to name a goal with a width"})
           .in_state(InState::kBarred),
       Row("species.*.spawn.heading", kVector,
           "The initial direction of the boids. With 0, each boid gets a random one.")

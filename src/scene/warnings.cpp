@@ -4,6 +4,7 @@
 
 #include "animation/model_asset.hpp"
 #include "base/text.hpp"
+#include "scene/checks.hpp"
 #include "scene/scales.hpp"
 
 namespace volery {
@@ -137,6 +138,8 @@ void warn_of_distance(const Lookup& solid, std::vector<std::string>& warnings) {
 /// A state that no trigger leads to is no error, since a host can put boids into it.
 void warn_of_states(const Lookup& species, std::vector<std::string>& warnings) {
   std::set<std::string, std::less<>> reached{species.get("start").text()};
+  for (const Lookup& cue : species.all(Section::kCues))
+    reached.insert(cue.get(fmt::format("{}{}.state", kCuePrefix, species.path())).text());
   const std::vector<std::string> triggers = species.item().names_under("triggers");
   for (std::size_t before = 0; before != reached.size();) {
     before = reached.size();
@@ -220,6 +223,7 @@ std::vector<std::string> scene_warnings(const Lookup& world) {
         warn_of_model(item, warnings);
         warn_of_empty_rules(item, warnings);
       }
+      warn_of_direction(section, item, warnings);
       warn_of_slip(item, warnings);
       if (section != Section::kObstacles) continue;
       warn_of_slice(item, warnings);

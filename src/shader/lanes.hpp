@@ -59,6 +59,11 @@ To BitCast(std::type_identity<To> /*to*/, const From& x) {
 inline Floats ConvertTo(std::type_identity<Floats> /*to*/, const Ints& x) { return to_float(x); }
 inline Ints ConvertTo(std::type_identity<Ints> /*to*/, const Floats& x) { return truncated(x); }
 
+inline Floats GatherIndex(std::type_identity<Floats> /*type*/, const float* array,
+                          const Ints& index) {
+  return load(array, same_bits<Words>(index));
+}
+
 inline Floats Min(const Floats& a, const Floats& b) { return least(a, b); }
 inline Floats Max(const Floats& a, const Floats& b) { return most(a, b); }
 inline Floats Abs(const Floats& x) { return abs(x); }

@@ -11,8 +11,7 @@ namespace {
 constexpr int kMaxExits = 8;
 constexpr int kProbesPerSphere = 96;
 constexpr double kSphereGrowth = 1.15;
-/// Candidates are compared after a few bisections, and only the winner gets them all.
-constexpr int kCoarseBisections = 6, kBisections = 24;
+constexpr int kBisections = 24;
 constexpr int kRandomProbes = 20'000;
 
 class FreePointSearch {
@@ -34,7 +33,7 @@ class FreePointSearch {
     const double nearest = std::max(length(exit - start_), 4 * set_.skin(start_));
     if (const std::optional<Vec3f> probed = probe_spheres(nearest, farthest)) best = probed;
     if (!best && !barriers_) best = probe_box();
-    return best ? std::optional(bisect_toward_start(*best, kBisections)) : std::nullopt;
+    return best ? std::optional(bisect_toward_start(*best)) : std::nullopt;
   }
 
  private:
@@ -112,8 +111,7 @@ class FreePointSearch {
         // Once there is a candidate, only a direction that is clear at its distance can beat it.
         const Vec3f point = clamp_to_box(start_ + direction * (best ? farthest : radius));
         if (!is_clear(point)) continue;
-        const Vec3f nearer = bisect_toward_start(point, kCoarseBisections);
-        if (distance_to(nearer) < farthest) {
+        if (const Vec3f nearer = bisect_toward_start(point); distance_to(nearer) < farthest) {
           best = nearer;
           farthest = distance_to(nearer);
         }
@@ -132,9 +130,9 @@ class FreePointSearch {
   }
 
   /// Moves a clear point toward the start, until it is next to a surface.
-  Vec3f bisect_toward_start(Vec3f point, int bisections) const {
+  Vec3f bisect_toward_start(Vec3f point) const {
     Vec3d blocked = start_;
-    for (int i = 0; i < bisections; ++i) {
+    for (int i = 0; i < kBisections; ++i) {
       const Vec3f middle = clamp_to_box((blocked + Vec3d(point)) / 2);
       if (is_clear(middle)) {
         point = middle;

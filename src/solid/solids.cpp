@@ -87,8 +87,8 @@ Solids::Solids(const Model& model, const Solids& before, std::uint64_t step)
 // No entry of the other points into a body, since none is being swept.
 void Solids::copy_from(const Solids& other) {
   assert(!other.has_changes());
-  bool has_same_layout = is_indexed_ && slots_.size() == other.slots_.size() &&
-                         set_.bounds == other.set_.bounds;
+  bool has_same_layout =
+      is_indexed_ && slots_.size() == other.slots_.size() && set_.bounds == other.set_.bounds;
   slots_.resize(other.slots_.size());
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Slot& slot = slots_[i];

@@ -77,6 +77,15 @@ struct ColumnInfo {
   ROW(kHeldSteering, "held steering", kFloat, kPerAxis, kHot,     true,  1e18F)                    \
   ROW(kHeldMinSpeed, "held min speed", kFloat, kOne,    kHot,     true,  1e18F)                    \
   ROW(kHeldMaxSpeed, "held max speed", kFloat, kOne,    kHot,     true,  1e18F)                    \
+  /* The tag of the stream that it is in, or 0, and the fraction of that which lies behind it. */  \
+  ROW(kStream,       "stream",        kWord,  kOne,     kHot,     true,  0)                        \
+  ROW(kStreamPlace,  "stream place",  kFloat, kOne,     kHot,     true,  2)                        \
+  /* The tag of its formation, or 0, its spot's number and local position, and the fraction of */  \
+  /* a turn that it has flown around that spot. */                                                 \
+  ROW(kFormation,    "formation",     kWord,  kOne,     kHot,     true,  0)                        \
+  ROW(kFormationIndex, "formation index", kWord, kOne,  kHot,     true,  0)                        \
+  ROW(kFormationSpot, "formation spot", kFloat, kPerAxis, kHot,   true,  kFarthest)                \
+  ROW(kOrbitPhase,   "orbit phase",   kFloat, kOne,     kHot,     true,  1)                        \
   /* Per-boid overrides of keys, in the order of `Trait` and encoded by `stored_trait`. */         \
   ROW(kOwnCohesion,   "cohesion.weight",   kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnAlignment,  "alignment.weight",  kWord, kOne, kHot, true, 0)                             \

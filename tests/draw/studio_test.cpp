@@ -53,6 +53,40 @@ TEST_F(Flat, AnyFrameRateGivesTheSameFlock) {
   }
 }
 
+TEST_F(Flat, AStreamIsDrawnByHandAndUndoneAsOneEdit) {
+  pointer.tool = Tool::kStream;
+  pointer.press({100, 400});
+  for (const vec2 pixel : {vec2(110, 400), {500, 400}, {500, 100}, {100, 100}, {100, 390}})
+    pointer.hold(pixel);
+  pointer.release();
+  EXPECT_EQ(key("goals.stream1.path"), "[[10, 10], [50, 10], [50, 40], [10, 40]]");
+  EXPECT_EQ(key("goals.stream1.width"), "5");
+  studio.undo();
+  click(Tool::kStream, {100, 100});
+  EXPECT_THAT(studio.world().scene().names("goals"), IsEmpty());
+}
+
+TEST_F(Flat, ACueMovesTheCameraBetweenStepsAndOutlastsAnotherEdit) {
+  Scene scene = studio.document();
+  scene.set("cues.c.over", 1);
+  scene.set("cues.c.ease", "linear");
+  scene.set("cues.c.set.world.camera.zoom", 9);
+  studio.set_scene(scene);
+  for (int step = 0; step < 2; ++step) {
+    studio.pass(0.125);
+    studio.look_again();
+  }
+  for (int half_steps = 1; half_steps < 8; ++half_steps) {
+    studio.pass(0.0625);
+    studio.look_again();
+    EXPECT_NEAR(studio.camera.viewpoint().zoom, 1 + 0.5 * half_steps, 1e-3);
+  }
+  studio.pass(2);
+  studio.set("species.a.mass", 2);
+  EXPECT_EQ(studio.camera.viewpoint().zoom, 9);
+  EXPECT_FALSE(studio.document().is_set("world.camera.zoom"));
+}
+
 TEST_F(Flat, BetweenStepsABoidIsShownPartOfTheWay) {
   studio.advance(0.125);
   studio.advance(0.125 / 4);

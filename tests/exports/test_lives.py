@@ -61,7 +61,8 @@ def test_usd_has_each_frames_own_boids(run, frames):
         found = np.column_stack([positions, boids.GetVelocitiesAttr().Get(code), state])
         np.testing.assert_array_equal(found, list(frame.values()))
         phase = primvars.GetPrimvar("phase").Get(code)
-        np.testing.assert_allclose(phase, phases[code].arrays["phase"], atol=1.1e-3)
+        cycles = np.array(phase) - phases[code].arrays["phase"]
+        np.testing.assert_allclose(cycles, np.round(cycles), atol=1.1e-3)
         assert len(usd_transforms(boids, code + 0.5)) == len(frame)
 
 

@@ -108,6 +108,15 @@ TEST_P(Levels, WalkersSpawnOnTheFloorOfSpawnAtAndNotOnARoof) {
   }
 }
 
+TEST_P(Levels, WalkersSpawnOnADeckThoughSpawnAtIsOverASeamOfItsTiles) {
+  Scene scene = yard();
+  scene.set("species.a.count", 50);
+  scene.set("species.a.spawn.at", {20, 3.4, 10});
+  scene.set("species.a.spawn.radius", 3);
+  add_boxes(scene, {{{12, 2.8, 2}, {20, 3, 18}}, {{20, 2.8, 2}, {28, 3, 18}}}, GetParam());
+  EXPECT_EQ(count_at(World(scene), [](Vec3d p) { return std::abs(p[1] - 3.4) < 1e-3; }), 50);
+}
+
 TEST_P(Levels, WalkersLeaveASolidThatIsPutOnThemForTheGroundBesideIt) {
   for (const char* edges : {"bounce", "open", "wrap"}) {
     for (const double bottom : {-0.2, 0.0, 0.6}) {

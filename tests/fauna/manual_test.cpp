@@ -1,5 +1,6 @@
 #include "fauna/support.hpp"
 #include "io/text_file.hpp"
+#include "support/temp_folder.hpp"
 
 namespace volery {
 namespace {
@@ -41,6 +42,25 @@ TEST(FaunaManual, TheBuiltInDogPensItsSheep) {
   World world(Scene::load("sheep"));
   world.step(60 * 60);
   EXPECT_GE(headcounts(world)["penned"], 54);
+}
+
+TEST(Manual, ThePageOnDirectingBuildsAShot) {
+  const std::string page = read_text(VOLERY_SOURCE_DIR "/docs/directing.md", 1 << 20);
+  std::string toml;
+  for (std::size_t at = 0; (at = page.find("```toml\n", at)) != std::string::npos;) {
+    at += 8;
+    toml += page.substr(at, page.find("```", at) - at);
+  }
+  const TempFolder folder;
+  folder.write("word.obj", "v -9 -3 0\nv 9 -3 0\nv 9 3 0\nv -9 3 0\nf 1 2 3 4\n");
+  Scene scene = Scene::from_text(toml, folder.path());
+  EXPECT_THAT(scene.warnings(), testing::IsEmpty());
+  scene.set("species.starling.count", 300);
+  World world(scene);
+  world.step(8 * 60);
+  for (const Boid& boid : world.boids()) EXPECT_LT(std::abs(boid.position[2]), 2);
+  world.step(6 * 60);
+  EXPECT_EQ(headcounts(world)["fly"], 300);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "engine/random_scene.hpp"
 #include "gpu/support.hpp"
 #include "record/poses.hpp"
+#include "support/errors.hpp"
 
 namespace volery {
 namespace {
@@ -50,13 +51,39 @@ TEST(SameOnAGpu, WithPairRulesAndTraitsThatChange) {
   ASSERT_TRUE(twins.agree_after(3));
 }
 
+TEST(SameOnAGpu, InStreamsAndFormationsThatCuesChange) {
+  Twins twins(World(Scene::from_text(R"(
+    world = { size = [30, 30, 30], dt = 0.05 }
+    species = { a = { count = 300, spawn.along = "ring" }, b.count = 200 }
+    goals.ring = { path = [[5, 5, 5], [25, 9, 5], [15, 25, 20]], width = 4, species = "a" }
+    goals.exit = { path = [[1, 20, 1], [4, 22, 3]], width = 2, loop = false, species = "a" }
+    cues.grow = { time = 0.2, over = 0.5, set.formations.f.scale = 9, set.species.b.count = 230 }
+    cues.off = { time = 0.6, set.goals.ring.weight = 0 }
+    [formations.f]
+    file = '''data:model/obj,
+      v 0 0 0
+      v 1 0 0
+      v 0 1 1
+      f 1 2 3'''
+    at = [15, 15, 15]
+    scale = 5
+    spin = [0, 60, 0]
+    circle = 0.5
+    species = "b"
+  )")));
+  twins.both([](World& world) { poses_of(world); });
+  for (int i = 0; i < 4; ++i) ASSERT_TRUE(twins.agree_after(6));
+  EXPECT_THAT(error_of([&] { twins.gpu.set("formations.f.behind", "a"); }),
+              testing::HasSubstr("formations.f.behind can't run on a GPU"));
+}
+
 TEST(SameOnAGpu, InTheResearchModelsAndAmongSolids) {
   for (const char* name : {"vicsek", "mill", "school"}) check_built_in(name, 10);
 }
 
 TEST(SameOnAGpu, DISABLED_InAllBuiltInScenesThatItTakes) {
-  const std::set<std::string> refused{"baitball", "bats",  "boat", "cones",
-                                      "pigeons",  "roost", "sheep"};
+  const std::set<std::string> refused{"baitball", "bats",  "boat",  "cones",     "geese",
+                                      "pigeons",  "roost", "sheep", "skywriting"};
   for (const std::string& name : scenes())
     if (!refused.contains(name)) check_built_in(name, 100);
 }

@@ -34,6 +34,7 @@ class Extremes {
       if (pick(2) == 0) scene.add(table);
     for (std::size_t i = pick(3); i > 0; --i) add_obstacle(scene, fmt::format("obstacles.o{}", i));
     if (pick(2) == 0) add_life(scene);
+    if (pick(2) == 0) add_direction(scene);
     const std::size_t rarity = 3 + pick(10);
     for (const Key& key : free_keys(scene)) {
       // A state has all of its species' keys again, and each is one more chance of a refusal.
@@ -79,6 +80,19 @@ class Extremes {
     if (pick(2) == 0) return;
     scene.set("emitters.e.species", "a");
     scene.set("emitters.e.limit", 50);
+  }
+
+  void add_direction(Scene& scene) {
+    const auto drawn = [&](const char* path) { scene.set(path, value(parse_key(path))); };
+    switch (pick(4)) {
+      case 0: return scene.set("formations.f.behind", "b");
+      case 1: return scene.set("formations.f.file", (shapes_ / "a.obj").string());
+      case 2: return drawn("cues.c.set.world.wind");
+      default:
+        drawn("goals.s.path");
+        drawn("goals.s.width");
+        scene.set("species.b.spawn.along", "s");
+    }
   }
 
   /// All that the engine reads, but for those that `scene` has chosen.

@@ -87,9 +87,10 @@ TEST(Model, APointObstacleIsAGoalThatRepels) {
       model.goals,
       ElementsAre(
           testing::FieldsAre("goals.loop", ElementsAre(Vec3d(1, 2, 0), Vec3d(3, 4, 0)), true, 5, 6,
-                             kUnlimited, 0, 0, std::nullopt, std::nullopt, SpeciesSet(0b10)),
+                             kUnlimited, 0, 0, std::nullopt, std::nullopt, SpeciesSet(0b10),
+                             nullptr),
           testing::FieldsAre("obstacles.post", ElementsAre(Vec3d(7, 8, 0)), true, 0, -10, 9, 0, 0,
-                             std::nullopt, std::nullopt, SpeciesSet().set())));
+                             std::nullopt, std::nullopt, SpeciesSet().set(), nullptr)));
 }
 
 TEST(Model, FlatSolidsGetADepthAndTurnAboutZ) {

@@ -20,6 +20,8 @@ Scene one_of_everything() {
     emitters.e = { species = "a", limit = 1 }
     sinks.s = {}
     observers.eye = {}
+    formations.f.behind = "g"
+    cues.c = {}
     goals.g = {}
     obstacles.o = {})");
 }

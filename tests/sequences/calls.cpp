@@ -90,7 +90,7 @@ std::optional<Edit> Caller::any_key_edit() {
   // The species have most of the keys, so the rarer ones are favored.
   const std::string part =
       dice_.one_of({"", "", "world.dt", "world.size", "world.", ".gait", "goals.", "perches.",
-                    "obstacles.", ".triggers.", "observers."});
+                    "obstacles.", ".triggers.", "observers.", "formations.", "cues."});
   std::erase_if(paths, [&](const std::string& path) {
     return path.find(part) == std::string::npos || !scene_.applies(path);
   });
@@ -107,7 +107,7 @@ Call Caller::set_key() {
 std::string Caller::any_erasable() {
   std::string section =
       dice_.one_of({"species", "goals", "obstacles", "perches", "emitters", "sinks", "observers",
-                    ".states", ".states", ".triggers", ".triggers"});
+                    "formations", "cues", ".states", ".states", ".triggers", ".triggers"});
   if (section.starts_with('.')) section = any_species() + section;
   const std::vector<std::string> names = scene_.names(section);
   return names.empty() ? any_species() + ".gait" : section + "." + dice_.one_of(names);

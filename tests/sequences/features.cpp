@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "api/scene_access.hpp"
 #include "engine/random_scene.hpp"
 #include "scene/lookup.hpp"
 #include "support/errors.hpp"
@@ -135,6 +134,52 @@ class FeatureAdder {
     set("at", place());
   }
 
+  void add_stream() {
+    const std::string name = dice_.one_of({"g1", "s1"});
+    if (dice_.chance(0.3)) set("spawn.along", name);
+    replace("goals", name);
+    set("path", points(2 + dice_.below(4)));
+    set("width", dice_.between(0, side_ / 3));
+    if (dice_.chance(0.3)) set("loop", false);
+    restrict_it();
+  }
+
+  void add_formation() {
+    const std::string name = dice_.one_of({"f1", "f2"});
+    replace("formations", name);
+    restrict_it();
+    if (dice_.chance(0.5)) set("weight", dice_.between(0, 50));
+    if (const auto leaders = scene_.names(dice_.one_of({"species", "goals"}));
+        !leaders.empty() && dice_.chance(0.4))
+      return set("behind", dice_.one_of(leaders));
+    if (dice_.chance(0.4)) {
+      set("points", points(60));
+    } else {
+      scene_.set_mesh("formations." + name, std::vector<float>{0, 0, 0, 4, 0, 1, 0, 3, 0},
+                      std::vector{0U, 1U, 2U});
+      set("at", place());
+    }
+    if (dice_.chance(0.4)) set("spin", angles(200));
+  }
+
+  void add_cue() {
+    std::vector<std::string> paths = scene_.paths();
+    const std::string part =
+        dice_.one_of({"species.", "goals.", "obstacles.", "formations.", ".count", "world.dt"});
+    std::erase_if(paths, [&](const std::string& path) {
+      return path.find(part) == std::string::npos || path.starts_with("cues.") ||
+             !scene_.applies(path);
+    });
+    replace("cues", dice_.one_of({"c1", "c2", "c3"}));
+    set("time", dice_.between(0, 0.8));
+    if (dice_.chance(0.6)) set("over", dice_.between(0, 1));
+    if (!states_.empty() && dice_.chance(0.4))
+      set("set.species." + species_ + ".state", dice_.one_of(states_));
+    if (paths.empty()) return;
+    const std::string path = dice_.one_of(paths);
+    set("set." + path, varied_value(scene_, path, dice_));
+  }
+
  private:
   void set(const std::string& key, const Value& value) { scene_.set(prefix_ + key, value); }
   Value place() { return dice_.value(point_in_box(scene_, dice_)); }
@@ -218,12 +263,13 @@ Vec3d point_in_box(const Scene& scene, Dice& dice) {
 void add_feature(Scene& scene, Dice& dice) {
   using Adder = FeatureAdder;
   constexpr std::array kFeatures{
-      &Adder::add_state,   &Adder::add_state,   &Adder::add_state, &Adder::add_trigger,
-      &Adder::add_trigger, &Adder::add_trigger, &Adder::add_gait,  &Adder::add_hunt,
-      &Adder::add_species, &Adder::add_goal,    &Adder::add_goal,  &Adder::add_solid,
-      &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch, &Adder::add_perch,
-      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod,   &Adder::add_place_pursuit,
-      &Adder::add_model};
+      &Adder::add_state,   &Adder::add_state,   &Adder::add_state,     &Adder::add_trigger,
+      &Adder::add_trigger, &Adder::add_trigger, &Adder::add_gait,      &Adder::add_hunt,
+      &Adder::add_species, &Adder::add_goal,    &Adder::add_goal,      &Adder::add_solid,
+      &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch,     &Adder::add_perch,
+      &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod,       &Adder::add_place_pursuit,
+      &Adder::add_model,   &Adder::add_stream,  &Adder::add_formation, &Adder::add_cue,
+      &Adder::add_cue};
   Adder adder(scene, dice);
   (adder.*kFeatures[dice.below(kFeatures.size())])();
 }
@@ -234,11 +280,11 @@ Scene mixed_scene(Dice& dice) {
     dice.dimensions = static_cast<int>(scene.get("world.size").list().size());
     for (const std::string& name : scene.names("species"))
       scene.set("species." + name + ".count", dice.below(40));
-    for (int i = 0; i < 16; ++i) {
+    for (int i = 0; i < 19; ++i) {
       Scene richer = scene;
       try {
         add_feature(richer, dice);
-        SceneAccess::model(richer);
+        richer.validate();
         scene = richer;
       } catch (const Error&) {
         continue;  // This feature doesn't fit the others.

@@ -82,7 +82,7 @@ TEST(Terrain, ABoidThatTwoTilesBuryAtTheirSeamRisesToTheSurface) {
   Scene scene = loners(3, "count = 0");
   World world(scene);
   const Id boid = world.add(std::array{Boid{.position = {0.25F, -6, 1}}});
-  for (const auto& [name, x] : {std::pair{"west", -16}, {"east", 0}}) {
+  for (const auto& [name, x] : {std::pair{"west", -16.0}, {"east", 0.0}}) {
     scene.set_heights(name, std::array{0.F, 0.F, 1.F, 1.F}, 2);
     scene.set(std::string("obstacles.") + name + ".size", Value{16, 4, 16});
     scene.set(std::string("obstacles.") + name + ".at", Value{x, 0, -7});

@@ -56,6 +56,17 @@ TEST_F(Render, ASolidHidesTheBoidsBehindIt) {
   EXPECT_LT(film(flags + "[25,25,45]").at(160, 80)[1], 60);
 }
 
+TEST_F(Render, AnInvisibleSolidIsNotDrawn) {
+  output("cp dart.toml wall.toml; echo '\n[obstacles.wall]\nlook.visible = false' >>wall.toml");
+  EXPECT_EQ(film("wall.toml --steps 0").rgb, film("dart.toml --steps 0").rgb);
+}
+
+TEST_F(Render, ANumberedNameMakesASequence) {
+  const Picture frames = film("dart.toml --steps 4 --rate 5", "f%03d.png");
+  EXPECT_THAT(files(), testing::IsSupersetOf({"f001.png", "f002.png", "f003.png"}));
+  EXPECT_EQ(frames.rgb.size(), 3U * 320 * 160 * 3);
+}
+
 TEST_F(Render, AVideoRunsInRealTimeBetweenSteps) {
   for (const char* file : {"a.gif", "a.mp4"}) {
     const Picture frames = film("dart.toml --steps 20 --rate 4", file);  // 2.5 steps a frame

@@ -50,10 +50,11 @@ struct Change {
 
   Change(const std::string& path, const Variant& value) : edit{path} {
     const std::vector<std::string_view> parts = split(path, '.');
-    const bool is_shape = parts.size() == 3 && parts[0] == "obstacles" &&
+    const bool is_shape = parts.size() == 3 &&
+                          (parts[0] == "obstacles" || parts[0] == "formations") &&
                           (parts[2] == "mesh" || parts[2] == "heights");
     if (is_shape)
-      edit.path = fmt::format("obstacles.{}{}", parts[1], value.is_nil() ? ".file" : "");
+      edit.path = fmt::format("{}.{}{}", parts[0], parts[1], value.is_nil() ? ".file" : "");
     if (value.is_nil()) {
       edit.kind = Edit::Kind::kErase;
     } else if (value.type() == kDictionary) {
@@ -88,7 +89,8 @@ struct Change {
 };
 
 void change(Scene& scene, const Edit& edit) {
-  const std::string name = edit.path.substr(edit.path.find('.') + 1);
+  const std::string name =
+      edit.path.starts_with("formations.") ? edit.path : edit.path.substr(edit.path.find('.') + 1);
   switch (edit.kind) {
     case Edit::Kind::kAdd: return scene.add(edit.path);
     case Edit::Kind::kErase: return scene.erase(edit.path);
@@ -116,6 +118,8 @@ std::vector<std::string> placing_keys(std::string_view item) {
   if (item.starts_with("obstacles."))
     return {"shape", "at", "to", "radius", "size", "rotation", "normal", "scale"};
   if (item.starts_with("perches.")) return {"at", "to"};
+  if (item.starts_with("formations.")) return {"at", "rotation", "scale"};
+  if (item.starts_with("cues.")) return {};
   return {"at"};
 }
 

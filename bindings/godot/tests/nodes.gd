@@ -197,3 +197,48 @@ func _resident_kib():
 		4
 		* FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().get_slice(" ", 1).to_int()
 	)
+
+
+func test_boids_stream_along_a_path_and_spawn_on_it():
+	var world = made(VoleryWorld3D.new())
+	var ring = made(Path3D.new(), {"curve": Curve3D.new(), "position": Vector3(3, 10, 0)})
+	for i in 12:
+		ring.curve.add_point(Vector3(12, 0, 0).rotated(Vector3.UP, TAU * i / 12))
+	var flock = made(VoleryFlock3D.new(), {"count": 60, "spawn_along": "River"}, world)
+	made(VoleryGoal3D.new(), {"name": "River", "follow": ring, "width": 4}, flock)
+	for steps in [0, 200]:
+		world.step(steps)
+		for point in flock.get_positions():
+			near(point.distance_to(ring.position), 12.0, 2.5)
+
+
+func test_a_formation_follows_its_node_and_a_leader_may_be_any_node():
+	var world = made(VoleryWorld3D.new(), {"unit": 2.0})
+	var logo = made(VoleryFlock3D.new(), {"name": "Logo", "count": 40}, world)
+	var sheet = made(QuadMesh.new(), {"size": Vector2(30, 20)})
+	var place = {"position": Vector3(10, 30, 0), "rotation": Vector3(0, PI / 2, 0)}
+	made(VoleryFormation3D.new(), place.merged({"mesh": sheet, "circle": 0}), logo)
+	var player = made(Node3D.new(), {"name": "Player", "position": Vector3(-20, 10, 30)})
+	var chicks = made(VoleryFlock3D.new(), {"count": 1}, world)
+	var line = {"behind": "Player", "spacing": PackedFloat64Array([3, 0])}
+	made(VoleryFormation3D.new(), line, chicks)
+	world.step(600)
+	for point in logo.get_positions():
+		check(absf(point.x - 10) < 1 and absf(point.y - 30) < 11 and absf(point.z) < 16, point)
+	near(chicks.get_center().distance_to(player.position), 6.0, 0.2)
+
+
+func test_an_imported_formation_is_where_its_file_has_it():
+	for flat in [false, true]:
+		var file = FileAccess.open("user://sign.toml", FileAccess.WRITE)
+		var depth = "" if flat else ", 5"
+		file.store_line("world.size = [50, 50%s]\nspecies.a.count = 1" % ("" if flat else ", 50"))
+		file.store_line("[formations.sign]\nat = [20, 10%s]\nscale = 2\ncircle = 0" % depth)
+		file.store_line("file = '''data:model/obj,\nv 5 0 0\nv 5.01 0 0\nv 5 0.01 0\nf 1 2 3'''")
+		file.close()
+		var world = made(VoleryWorld2D.new() if flat else VoleryWorld3D.new())
+		same(world.import_scene("user://sign.toml"), OK)
+		world.step(600)
+		var expected = Vector2(300, 100) if flat else Vector3(30, 10, 5)
+		near(world.get_node("a").get_center(), expected, 0.1 * world.unit)
+		world.free()

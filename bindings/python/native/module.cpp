@@ -56,6 +56,7 @@ NB_MODULE(_native, module) {
   python::bind_errors(module);
   python::bind_scene(module);
   python::bind_world(module);
+  python::bind_export(module);
   python::bind_measures(module);
   python::bind_tree(module);
   module.def("cores", &volery::usable_cores);

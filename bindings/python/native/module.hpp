@@ -24,6 +24,7 @@ namespace nb = nanobind;
 
 void bind_scene(nb::module_& module);
 void bind_world(nb::module_& module);
+void bind_export(nb::module_& module);
 void bind_measures(nb::module_& module);
 void bind_tree(nb::module_& module);
 

@@ -2,10 +2,10 @@
 
 #include <cstring>
 #include <map>
-#include <mutex>
 
 #include "base/text.hpp"
 #include "module.hpp"
+#include "shared_world.hpp"
 #include "tracks/start_table.hpp"
 
 namespace volery::python {
@@ -13,24 +13,6 @@ namespace {
 
 using Path = std::filesystem::path;
 using Words = Given<const std::uint32_t>;
-
-/// Python's threads may share a world, so its calls take turns.
-class SharedWorld {
- public:
-  explicit SharedWorld(World world) : world_(std::move(world)) {}
-
-  /// The lock is never awaited with the GIL held, which would stop all other threads.
-  template <class Work>
-  auto use(const Work& work) {
-    const nb::gil_scoped_release release;
-    const std::lock_guard lock(mutex_);
-    return work(world_);
-  }
-
- private:
-  std::mutex mutex_;
-  World world_;
-};
 
 /// A method of `World` as one of `SharedWorld`. What it returns is copied under the lock.
 template <class Result, class... Arguments>
@@ -453,6 +435,12 @@ void bind_world(nb::module_& module) {
     return convention_of(flags).to_scene(vector, dimensions);
   });
   nb::class_<SharedWorld> type(module, "World");
+  type.def("keep_animation", [](SharedWorld& self) {
+    self.use([](World& world) {
+      std::vector<float> animation(4 * (world.count() + 1));
+      world.read({.capacity = world.count()}, {.animation = {animation.data()}});
+    });
+  });
   bind_making(type);
   bind_reading(type);
   bind_changing(type);

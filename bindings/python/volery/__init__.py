@@ -13,6 +13,7 @@ from ._keys import KeyInfo, key, keys
 from ._measures import MEASURES, Correlation, correlation, measure
 from ._native import Error, gpu_devices, simd_targets, version
 from ._readings import Boid, Convention, Explanation, Hit, Placement, Poses
+from ._recorder import Recorder
 from ._run import Run
 from ._scene import Scene, scenes
 from ._sweep import sweep
@@ -35,6 +36,7 @@ __all__ = [
     "KeyInfo",
     "Placement",
     "Poses",
+    "Recorder",
     "Run",
     "Scene",
     "Tracks",

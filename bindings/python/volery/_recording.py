@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -48,6 +49,7 @@ class Plan:
     schedule: Schedule
     first_step: int = 0
     """How far the schedule has come when the plan begins."""
+    after_step: Callable[[], None] | None = None
 
     @classmethod
     def checked(
@@ -100,28 +102,29 @@ def drive(
     """
     rows, done = [], 0
     world._native.forget_events()
-    try:
+    with contextlib.ExitStack() as ending:
+        steps = range(plan.first_step, plan.first_step + plan.steps)
+        ending.enter_context(plan.schedule.cued(world._native, steps))
+        if plan.force:
+            ending.callback(world.set_forces, 0)
         while done < plan.steps:
             to_frame = plan.every - done % plan.every
             stride = min(plan.steps - done, to_frame if look else plan.steps)
-            stride = min(
-                stride, plan.schedule.follow(world._native, plan.first_step + done) or stride
-            )
             if pace:
                 stride = min(stride, pace())
             if plan.force:
                 world.set_forces(_forces(world, plan.force))
+            if plan.force or plan.after_step:
                 stride = 1
             taken, measured = world._native.step_briefly(stride, gauge, to_frame, plan.every)
             if measured is not None:
                 rows.append(measured)
             done += taken
+            if plan.after_step:
+                plan.after_step()
             if look and done % plan.every == 0:
                 look()
             advance(taken)
-    finally:
-        if plan.force:
-            world.set_forces(0)
     return rows
 
 

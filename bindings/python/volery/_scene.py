@@ -20,7 +20,17 @@ FilePath: TypeAlias = "str | os.PathLike[str]"
 Keys: TypeAlias = Mapping[str, Any]
 SceneLike: TypeAlias = "Scene | FilePath | Keys"
 
-_NAMED_SECTIONS = ("species", "goals", "obstacles", "perches", "emitters", "sinks", "observers")
+_NAMED_SECTIONS = (
+    "species",
+    "goals",
+    "obstacles",
+    "perches",
+    "emitters",
+    "sinks",
+    "observers",
+    "formations",
+    "cues",
+)
 
 
 def _error(code: str, path: str, message: str) -> Error:

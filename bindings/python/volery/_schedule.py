@@ -1,9 +1,9 @@
-"""Keys that change during a run."""
+"""Keys that change during a run, which become cues of the world's scene."""
 
 from __future__ import annotations
 
-import bisect
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import Columns, whole
 from ._native import Error
-from ._scene import Scene, plain_value
+from ._scene import Scene, edits_of, plain_value
 
 ScheduleLike: TypeAlias = Mapping[str, Mapping[int, Any] | Callable[[int], Any]]
 
@@ -63,17 +63,29 @@ class Schedule:
         """Raises now what would otherwise spoil a run halfway."""
         for step, changes in zip(self.steps, self.changes, strict=True):
             try:
+                Scene(scene, {"cues.trial": {"set": changes}})
                 scene = Scene(scene, changes)
                 _native.Arena.of(scene._native)  # checks the keys against each other
             except Error as error:
                 raise Error(f"the schedule's step {step}: {error}") from None
 
-    def follow(self, world: _native.World, step: int) -> int | None:
-        """Makes the changes that are due, and says in how many steps the next ones are."""
-        place = bisect.bisect_right(self.steps, step)
-        if place and self.steps[place - 1] == step:
-            world.apply(list(self.changes[place - 1].items()))
-        return self.steps[place] - step if place < len(self.steps) else None
+    @contextlib.contextmanager
+    def cued(self, world: _native.World, steps: range) -> Iterator[None]:
+        """Gives a world, which is at the first of these steps, a cue for each change among them."""
+        cues: dict[str, dict[str, Any]] = {}
+        due = [pair for pair in zip(self.steps, self.changes, strict=True) if pair[0] in steps]
+        if due:
+            now, time, dt = steps.start, world.time(), world.scene().get("world.dt")
+            for step, changes in due:
+                now, time = step, time + (step - now) * dt
+                cues[f"cues.schedule at step {step}"] = {"time": time, "set": changes}
+                dt = changes.get("world.dt", dt)
+            world.apply(edits_of(world, cues))
+        try:
+            yield
+        finally:
+            if cues:
+                world.apply([(cue, None) for cue in cues])
 
     def columns(self, scene: Scene, frames: NDArray[np.int64]) -> Columns:
         """Each key's value during the step that led to a frame. `scene` is that of the first."""

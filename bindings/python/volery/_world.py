@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import astuple
-from typing import Any, Literal, TypeAlias, get_args
+from dataclasses import astuple, replace
+from typing import Any, Literal, Protocol, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,6 +40,10 @@ Targets: TypeAlias = Literal["all", "boids", "solids"]
 def _warn(messages: Iterable[str]) -> None:
     for message in messages:
         warnings.warn(message, stacklevel=3)
+
+
+class Capturing(Protocol):
+    def capture(self) -> None: ...
 
 
 class World(Boids):
@@ -221,6 +225,7 @@ class World(Boids):
         link: float | None = None,
         force: Force | None = None,
         schedule: ScheduleLike | None = None,
+        recorder: Capturing | None = None,
         progress: bool | None = None,
     ) -> Run:
         """Takes steps, and records a frame now and after each `every` of them.
@@ -237,9 +242,11 @@ class World(Boids):
                 acceleration. It replaces those of `set_forces`, and ends with the run.
             schedule: Keys that change during the run. Each path has a dict of the values that
                 begin at some steps, or a function of the step. Those count from the run's start.
+            recorder: A `Recorder`, which then captures every step.
             progress: Whether to show a bar. Default: on a terminal or in a notebook.
         """
         plan = Plan.checked(steps, every, measures, reporters, by_species, link, force, schedule)
+        plan = replace(plan, after_step=recorder.capture if recorder else None)
         plan.schedule.check(self.scene)
         kept = Trajectories(self, plan.frames, plan.every) if trajectories else None
         with progress_bar(plan.steps, "step", progress) as advance:

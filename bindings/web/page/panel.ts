@@ -28,6 +28,8 @@ const KINDS: Record<string, string> = {
   emitters: "Emitter",
   sinks: "Sink",
   observers: "Observer",
+  formations: "Formation",
+  cues: "Cue",
 };
 
 /** The item of a key, or within a species its state or trigger. */

@@ -10,7 +10,17 @@ function isTable(entry: Changes | Value | null): entry is Changes {
   return Object.prototype.toString.call(entry) === "[object Object]";
 }
 
-const SECTIONS = ["species", "goals", "obstacles", "perches", "emitters", "sinks", "observers"];
+const SECTIONS = [
+  "species",
+  "goals",
+  "obstacles",
+  "perches",
+  "emitters",
+  "sinks",
+  "observers",
+  "formations",
+  "cues",
+];
 
 /** Each table comes before its keys. @internal */
 export function flatten(changes: Changes, prefix = ""): Edit[] {

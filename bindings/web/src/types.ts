@@ -30,6 +30,8 @@ export type Section =
   | "emitters"
   | "sinks"
   | "observers"
+  | "formations"
+  | "cues"
   | `species.${string}.${"states" | "triggers" | "pairs"}`;
 
 /** x, y, z. A 2D world reports 0 for z. */

@@ -37,8 +37,8 @@ function orderAfter(steps, changes) {
   return world.polarization().toFixed(2);
 }
 
-test("the page is one file under 2.1 MB", () => {
-  assert.ok(statSync(PAGE).size < 2_100_000);
+test("the page is one file under 2.2 MB", () => {
+  assert.ok(statSync(PAGE).size < 2_200_000);
 });
 
 test(

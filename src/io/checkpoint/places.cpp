@@ -1,4 +1,4 @@
-// The part of a checkpoint that holds what the past has left of the solids and goals.
+// The part of a checkpoint that holds what the past has left of the solids, goals and formations.
 #include "base/text.hpp"
 #include "io/checkpoint/checkpoint.hpp"
 
@@ -165,6 +165,20 @@ GoalRoutesState get_routes(CheckpointReader& in, const Model& model) {
   return routes;
 }
 
+void put_formation(CheckpointWriter& out, const FormationState& formation) {
+  put_transform(out, {formation.head, formation.spun});
+  out.put_count(formation.legs.size());
+  for (const Vec3d& leg : formation.legs) put_triple(out, leg);
+}
+
+FormationState get_formation(CheckpointReader& in) {
+  const Transform transform = get_transform(in);
+  FormationState formation{transform.rotation, transform.at, {}};
+  for (std::uint32_t left = in.get_count(); left > 0; --left)
+    formation.legs.push_back(get_triple<double>(in));
+  return formation;
+}
+
 }  // namespace
 
 void put_places(CheckpointWriter& out, const WorldState& world) {
@@ -177,6 +191,11 @@ void put_places(CheckpointWriter& out, const WorldState& world) {
     out.put<double>(progress.along);
     if (const GoalRoutes* routes = world.goals.routes(goal)) put_routes(out, *routes);
   }
+  for (const Formation& formation : world.model.formations)
+    put_formation(out, world.formations.state(formation));
+  if (world.model.cues.empty()) return;
+  out.put<std::uint8_t>(world.clock.cued_time.has_value());
+  out.put<double>(world.clock.cued_time.value_or(0));
 }
 
 void get_places(CheckpointReader& in, const Model& model, SavedState& state) {
@@ -185,6 +204,11 @@ void get_places(CheckpointReader& in, const Model& model, SavedState& state) {
   for (const Goal& goal : model.goals)
     state.goals.push_back({{in.get<double>(), in.get<double>()},
                            goal.route ? get_routes(in, model) : GoalRoutesState{}});
+  for (std::size_t i = 0; i < model.formations.size(); ++i)
+    state.formations.push_back(get_formation(in));
+  if (model.cues.empty()) return;
+  const bool is_cued = in.get_flag();
+  if (const auto time = in.get<double>(); is_cued) state.clock.cued_time = time;
 }
 
 }  // namespace volery

@@ -19,7 +19,7 @@ std::size_t index_of(const Asset& asset, const std::vector<Asset>& assets) {
 /// Each mesh, terrain and model once, however many items use it.
 std::vector<Asset> assets_of(const Settings& settings) {
   std::vector<Asset> assets;
-  for (const Section section : {Section::kObstacles, Section::kSpecies})
+  for (const Section section : {Section::kObstacles, Section::kSpecies, Section::kFormations})
     for (const auto& [name, item] : settings.items(section))
       if (item.has_file() && index_of(item.asset, assets) == assets.size())
         assets.push_back(item.asset);

@@ -79,14 +79,21 @@ std::optional<Asset> read_inline(std::string_view text, bool is_model) {
 
 }  // namespace
 
-void set_asset(Settings& settings, std::string_view obstacle, FunctionRef<Asset()> make) {
-  const Key file = parse_key({"obstacles", obstacle, "file"});
+Key surface_owner(std::string_view name) {
+  constexpr std::string_view kFormations = "formations.";
+  return name.starts_with(kFormations) ? parse_key({"formations", name.substr(kFormations.size())})
+                                       : parse_key({"obstacles", name});
+}
+
+void set_asset(Settings& settings, const Key& item, FunctionRef<Asset()> make) {
+  const Key file = parse_key(item.path() + ".file");
   try {
     const Asset asset = make();
     settings.set(file, name_from_memory(asset), {}, asset);
-    settings.set(parse_key({"obstacles", obstacle, "shape"}), asset.mesh ? "mesh" : "terrain");
+    if (item.section == Section::kObstacles)
+      settings.set(parse_key(item.path() + ".shape"), asset.mesh ? "mesh" : "terrain");
   } catch (const Error& error) {
-    rethrow(error, fmt::format("obstacles.{}: ", obstacle), {ErrorCode::kBadValue, file.path()});
+    rethrow(error, item.path() + ": ", {ErrorCode::kBadValue, file.path()});
   }
 }
 

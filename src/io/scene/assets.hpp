@@ -13,8 +13,11 @@
 
 namespace volery {
 
-/// Gives an obstacle the shape that `make` returns, with a `file` that says it came from none.
-void set_asset(Settings& settings, std::string_view obstacle, FunctionRef<Asset()> make);
+/// The item that a host means by an obstacle's name, or by a path such as "formations.logo".
+Key surface_owner(std::string_view name);
+
+/// Gives an item the shape that `make` returns, with a `file` that says it came from none.
+void set_asset(Settings& settings, const Key& item, FunctionRef<Asset()> make);
 
 /// For such a shape, a `file` that holds its text in place of a path. For any other, nothing.
 std::string inline_file(const Value& file, const Asset& asset);

@@ -56,7 +56,8 @@ std::vector<Line> lines_of(Section section, const Item& item, std::string_view s
       value = !text.empty() ? text : path_from_folder(value.text(), folder);
     }
     const std::size_t dot = key.rfind('.');
-    if (dot == std::string_view::npos) {
+    // An inline table can't be extended, and a cue's keys may lie at any depth.
+    if (dot == std::string_view::npos || section == Section::kCues) {
       lines.push_back({std::string(key), false, value.to_toml()});
     } else {
       std::string& text = table_line(lines, key.substr(0, dot)).text;

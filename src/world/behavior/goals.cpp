@@ -129,7 +129,7 @@ GoalView Goals::view(const Goal& goal, double time) const {
           squared(goal.radius),
           squared(goal.inner_radius),
           static_cast<float>(goal.arrive),
-          goal.species,
+          goal.stream ? SpeciesSet() : goal.species,
           own && own->air() ? own->air()->view() : RouteView{},
           own ? own->ground() : std::span<const GroundRoute>()};
 }

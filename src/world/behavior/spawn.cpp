@@ -1,6 +1,7 @@
 #include "world/behavior/spawn.hpp"
 
 #include "base/errors.hpp"
+#include "scene/by_name.hpp"
 
 namespace volery {
 
@@ -31,10 +32,16 @@ namespace {
 
 Species::Spawn region_of(const Model& model, const Emitter& emitter) {
   Species::Spawn region = model.species[emitter.species].spawn;
+  region.along.clear();
   region.at = emitter.at;
   region.radius = emitter.radius;
   if (emitter.heading) region.heading = emitter.heading;
   return region;
+}
+
+const Goal* stream_named(const Model& model, const std::string& path) {
+  const Goal* goal = find_named(model.goals, path);
+  return goal && goal->stream ? goal : nullptr;
 }
 
 }  // namespace
@@ -45,8 +52,9 @@ Spawner::Spawner(const Model& model, const Solids& solids, const Species& specie
       species_(species),
       role_(species.role(species.start)),
       region_(region),
+      stream_(stream_named(model, region.along)),
       solids_(solids.set().stopping(role_.index)),
-      home_(starts_on_ground(model, species) ? home_floor() : std::nullopt) {}
+      home_(starts_on_ground(model, species) && !stream_ ? home_floor() : std::nullopt) {}
 
 Spawner::Spawner(const Model& model, const Solids& solids, const Emitter& emitter)
     : Spawner(model, solids, model.species[emitter.species], region_of(model, emitter)) {}
@@ -55,7 +63,7 @@ Spawner::Spawner(const Model& model, const Solids& solids, const Emitter& emitte
 Spawner::Spawner(const Model& model, const Solids& solids, std::size_t species)
     : Spawner(model, solids, model.species[species], model.species[species].spawn) {
   const auto is_open_mesh = [](const SolidSet::Entry& entry) { return entry.is_open_mesh(); };
-  if (std::none_of(solids_.entries.begin(), solids_.entries.end(), is_open_mesh)) return;
+  if (stream_ || std::none_of(solids_.entries.begin(), solids_.entries.end(), is_open_mesh)) return;
   constexpr int kSamples = 64;
   RandomStream draws(0, 0);
   int lead = 0;
@@ -66,7 +74,23 @@ Spawner::Spawner(const Model& model, const Solids& solids, std::size_t species)
 }
 
 Boid Spawner::boid(Id id) const {
-  return {id, species_.index, position(id).at, velocity_from(model_, species_, region_, id).at};
+  Vec3f velocity = velocity_from(model_, species_, region_, id);
+  const Vec3f at = position(id, velocity);
+  return {id, species_.index, at.at, velocity.at};
+}
+
+Vec3f Spawner::draw_in_stream(RandomStream& draws, Vec3f& velocity) const {
+  const SplineView spline = stream_->stream->spline.view();
+  const double place = draws.uniform() * spline.segments;
+  const auto sample = static_cast<std::size_t>(place);
+  const Vec3d from(spline.get(sample, SplineView::kPosition)),
+      to(spline.get(sample + 1, SplineView::kPosition));
+  const Vec3d tangent(spline.get(sample, SplineView::kTangent));
+  velocity =
+      Vec3f((starts_on_ground(model_, species_) ? level_part(tangent) : tangent) * stream_->speed);
+  const Vec3d aside = across(draws.in_ball(model_.bounds.dimensions), tangent);
+  return model_.bounds.wrapped(Vec3f(from + (to - from) * (place - std::floor(place)) +
+                                     aside * (stream_->stream->width / 2)));
 }
 
 Vec3f Spawner::draw_position(RandomStream& draws) const {
@@ -84,9 +108,11 @@ Vec3f Spawner::draw_position(RandomStream& draws) const {
 std::optional<Foothold> Spawner::home_floor() const {
   if (!region_.radius) return std::nullopt;
   const Ground ground(solids_, Stature::of(role_, solids_, region_.at));
+  // A center with round coordinates often lies on the seam of two tiles, where it is over neither.
+  const Vec3d center = region_.at + Vec3d{23, 0, 37} * solids_.skin(region_.at);
   Ground::Floors floors;
-  ground.find_floors(region_.at, floors);
-  const SolidSet::Entry* container = solids_.container(region_.at + kSkyward * ground.body().step);
+  ground.find_floors(center, floors);
+  const SolidSet::Entry* container = solids_.container(center + kSkyward * ground.body().step);
   std::optional<Foothold> home;
   for (const Foothold& floor : floors.list())
     if (!home || floor.at[1] <= region_.at[1] + ground.body().step) home = floor;
@@ -94,8 +120,7 @@ std::optional<Foothold> Spawner::home_floor() const {
   // The top of a hill counts, but not that of a post or a hut that happens to stand at the center.
   const Vec3d size(container->swept.size());
   if (std::max(size[0], size[2]) < 2 * *region_.radius) {
-    const Support below =
-        ground.column_at(region_.at + kSkyward * ground.body().step, kInfinity).floor;
+    const Support below = ground.column_at(center + kSkyward * ground.body().step, kInfinity).floor;
     return Foothold{{home->at[0], below.height, home->at[2]}, below.grade, below.entry};
   }
   return home;
@@ -136,13 +161,13 @@ bool Spawner::is_free(Vec3f point) const {
          !(outdoors_only_ && solids_.is_indoors(Vec3d(point)));
 }
 
-Vec3f Spawner::position(Id id) const {
+Vec3f Spawner::position(Id id, Vec3f& velocity) const {
   constexpr int kTries = 1000;
   RandomStream draws(random_key(model_.seed, Purpose::kPosition), id);
   const bool walks = starts_on_ground(model_, species_);
   Vec3f point;
   for (int i = 0; i < kTries; ++i) {
-    point = draw_position(draws);
+    point = stream_ ? draw_in_stream(draws, velocity) : draw_position(draws);
     if ((!walks || put_on_ground(point, i < kTries / 4 ? home_ : std::nullopt)) && is_free(point))
       return point;
   }

@@ -24,15 +24,18 @@ class Spawner {
           const Species::Spawn& region);
 
   Vec3f draw_position(RandomStream& draws) const;
+  Vec3f draw_in_stream(RandomStream& draws, Vec3f& velocity) const;
   std::optional<Foothold> home_floor() const;
   bool put_on_ground(Vec3f& point, const std::optional<Foothold>& home) const;
   bool is_free(Vec3f point) const;
-  Vec3f position(Id id) const;
+  /// In a stream, it also sets the velocity.
+  Vec3f position(Id id, Vec3f& velocity) const;
 
   const Model& model_;
   const Species& species_;
   const Role& role_;
   Species::Spawn region_;
+  const Goal* stream_;  ///< The region, unless it is null.
   SolidSet solids_;
   std::optional<Foothold> home_;  ///< The `home_floor`, if its boids start on the ground.
   bool outdoors_only_ = false;

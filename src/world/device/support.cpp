@@ -62,7 +62,9 @@ std::optional<Unsupported> unsupported_on_gpu(const Goal& goal) {
 std::optional<Unsupported> unsupported_besides_places(const Model& model) {
   // This names every member of the model, so a new one doesn't compile until it is judged here.
   [[maybe_unused]] const auto& [bounds, dt, seed, wind, index, all_species, goals, obstacles,
-                                perches, emitters, sinks, observers] = model;
+                                perches, emitters, sinks, observers, formations, cues] = model;
+  for (const Formation& formation : formations)
+    if (!formation.leader.empty()) return cpu_only("formations." + formation.name + ".behind");
   if (!emitters.empty()) return cpu_only("emitters." + emitters[0].name);
   if (!sinks.empty()) return cpu_only("sinks." + sinks[0].name);
   for (const Species& species : all_species)

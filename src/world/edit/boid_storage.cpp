@@ -42,6 +42,7 @@ void write_boid(WorldState& world, const Boid& boid, BoidLocation location) {
   const Vec3f position = bounds.wrapped(flattened(boid.position, bounds));
   const bool moved = position != flock.get(kPosition, location.slot);
   if (moved) flock.set(kLastPosition, location.slot, position);
+  if (moved && flock.keeps(kStream)) flock.words(kStream)[location.slot] = 0;
   if (moved || boid.velocity != Vector{}) dislodge(flock, location.slot);
   flock.set(kPosition, location.slot, position);
   flock.set(kVelocity, location.slot, boid.velocity);

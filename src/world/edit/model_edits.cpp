@@ -51,12 +51,13 @@ Solids solids_in(const Model& model, const SavedState& state, const Solids& know
 
 /// Replaces all of a world.
 void assign_state(Engine& engine, Model model, SavedState state, IdTable ids, Solids solids,
-                  Perches perches, Goals goals) {
+                  Perches perches, Goals goals, Formations formations) {
   WorldState& world = engine.unsettled();
   world.solids = std::move(solids);
   world.perches = std::move(perches);
   engine.pending = {};
   world.goals = std::move(goals);
+  world.formations = std::move(formations);
   world.incidents.clear();
   world.origin_shift = state.shift;
   world.has_poses = state.has_poses;
@@ -156,6 +157,7 @@ void shift_origin(Engine& engine, Model model, Vec3d by) {
                   Box3f{{}, {}}.grown(kFarthest).clamp(Vec3f(Vec3d(flock.get(column, slot)) + by)));
   world.origin_shift += by;
   world.goals.shift(model);
+  world.formations.shift(by);
   set_model(engine, std::move(model));
   if (!world.model.perches.empty()) migrate_spots(world, &world.solids, false);
   // Rounding may have put a boid past a wall or into a solid.
@@ -169,8 +171,9 @@ void load_state(Engine& engine, Model model, SavedState state) {
   Perches perches(model.perches, &solids, engine.unsettled().perches);
   check_claims(state, perches.spots());
   Goals goals(model, std::move(state.goals));
+  Formations formations(model, std::move(state.formations));
   assign_state(engine, std::move(model), std::move(state), std::move(ids), std::move(solids),
-               std::move(perches), std::move(goals));
+               std::move(perches), std::move(goals), std::move(formations));
 }
 
 void copy_state(Engine& engine, Engine& other) {
@@ -189,7 +192,7 @@ void copy_state(Engine& engine, Engine& other) {
   engine.device.copy_choice(other.device);
   Solids solids = solids_in(from.model, state, from.solids);
   assign_state(engine, from.model, std::move(state), from.boids.ids(), std::move(solids),
-               from.perches, from.goals);
+               from.perches, from.goals, from.formations);
   engine.unsettled().incidents = from.incidents;
 }
 
@@ -197,13 +200,14 @@ void mirror_state(Engine& engine, Engine& other) {
   WorldState& world = engine.unsettled();
   // This names every member, so a new one doesn't compile until it is judged here.
   auto& [runner, simd, scans, kernels, model, handles, clock, origin_shift, boids, solids, goals,
-         perches, events, incidents, has_poses, has_animation] = other.unsettled();
+         formations, perches, events, incidents, has_poses, has_animation] = other.unsettled();
   engine.pending = {};
   world.clock = clock;
   world.origin_shift = origin_shift;
   world.boids.copy_from(boids, runner);
   world.solids.copy_from(solids);
   world.goals = goals;
+  world.formations = formations;
   world.perches = perches;
   world.events.swap(events);
   world.incidents = incidents;

@@ -20,6 +20,8 @@ void swap_all_but_places(Model& model, ModelPatch& patch) {
   if (patch.emitters) model.emitters.swap(*patch.emitters);
   if (patch.sinks) model.sinks.swap(*patch.sinks);
   if (patch.observers) model.observers.swap(*patch.observers);
+  if (patch.formations) model.formations.swap(*patch.formations);
+  if (patch.cues) model.cues.swap(*patch.cues);
 }
 
 /// Tries the patch's species and sites in the world's own model, which spares a copy of that.
@@ -58,6 +60,7 @@ void apply_all_but_places(Engine& engine, ModelPatch& patch, const PopulationCha
   erase_boids(world, population.leaving);
   retime(world, patch.dt);
   swap_all_but_places(world.model, patch);
+  prune_direction(world);
   std::vector<std::uint32_t> changed;
   changed.reserve(patch.species.size());
   for (const Species& species : patch.species) changed.push_back(species.index);

@@ -32,6 +32,11 @@ void retime(WorldState& world, double dt) {
   world.solids.set_dt(dt, world.clock.step);
 }
 
+void prune_direction(WorldState& world) {
+  world.formations.prune(world.model);
+  if (world.model.cues.empty()) world.clock.cued_time.reset();
+}
+
 Model set_model(Engine& engine, Model model) {
   WorldState& world = engine.unsettled();
   retime(world, model.dt);
@@ -39,6 +44,7 @@ Model set_model(Engine& engine, Model model) {
   std::vector<std::uint32_t> all(world.model.species.size());
   std::iota(all.begin(), all.end(), 0U);
   keep_columns(world, all);
+  prune_direction(world);
   engine.cache.set_model(world);
   return model;
 }

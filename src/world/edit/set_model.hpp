@@ -14,6 +14,9 @@ void keep_columns(WorldState& world, std::span<const std::uint32_t> species);
 /// Comes while the model still has the old `dt`.
 void retime(WorldState& world, double dt);
 
+/// Drops the runtime state of the formations and cues that the model no longer has.
+void prune_direction(WorldState& world);
+
 /// Takes a model whose species match the flocks, and returns the one before.
 Model set_model(Engine& engine, Model model);
 

@@ -7,7 +7,6 @@
 #include "world/edit/boid_edits.hpp"
 #include "world/edit/model_edits.hpp"
 #include "world/pose/poses.hpp"
-#include "world/step/step.hpp"
 
 namespace volery {
 
@@ -36,6 +35,9 @@ void Pipeline::start(Engine& front) {
   }
   job_.emplace(*stepper_, *result_, std::move(edits), has_thread_);
   is_log_whole_ = true;
+  Clock after = front.unsettled().clock;
+  ++after.step;
+  time_after_job_ = after.time(front.model().dt);
   may_use_ids_ = !front.model().emitters.empty();
   may_kill_ = has_deaths(front.unsettled(), front.cache);
 }
@@ -61,7 +63,13 @@ bool Pipeline::catch_up(Engine& front) {
   }
 }
 
-void Pipeline::publish(Front& front, bool keeps_events) {
+void Pipeline::publish(Front& front, bool keeps_events, CueRunner run_cues) {
+  if (!job_) {
+    run_cues(front->unsettled().time());
+    start(*front);
+  }
+  // An edit acts one step late, so a cue is made one step early.
+  run_cues(time_after_job_);
   while (!job_ || !catch_up(*front)) start(*front);
   if (keeps_events) {
     front->unsettled().events.append(result_->unsettled().events);
@@ -75,12 +83,12 @@ void Pipeline::publish(Front& front, bool keeps_events) {
   start(*front);
 }
 
-void Pipeline::step(Front& front, std::uint64_t steps, bool keeps_events) {
+void Pipeline::step(Front& front, std::uint64_t steps, bool keeps_events, CueRunner run_cues) {
   if (!keeps_events) front->unsettled().events.clear();
-  for (std::uint64_t i = 0; i < steps; ++i) publish(front, keeps_events || i > 0);
+  for (std::uint64_t i = 0; i < steps; ++i) publish(front, keeps_events || i > 0, run_cues);
 }
 
-int Pipeline::advance(Front& front, double seconds, int max_steps) {
+int Pipeline::advance(Front& front, double seconds, int max_steps, CueRunner run_cues) {
   const double due = front->unsettled().clock.left_over.value_or(0) +
                      steps_in_frame(front->model(), seconds, max_steps);
   front->unsettled().events.clear();
@@ -88,6 +96,7 @@ int Pipeline::advance(Front& front, double seconds, int max_steps) {
   const bool must_wait = !job_ && is_late_;
   if (!job_) {
     // Interpolating the first step takes the poses from before it.
+    run_cues(front->unsettled().time());
     start_poses(front->committed());
     start(*front);
   }
@@ -107,7 +116,7 @@ int Pipeline::advance(Front& front, double seconds, int max_steps) {
   // Steps that are slower than the frames would make each frame longer than the last.
   const int steps =
       static_cast<int>(std::min<double>(whole, is_late_ ? std::min(max_steps, 1) : max_steps));
-  step(front, steps, false);
+  step(front, steps, false, run_cues);
   front->unsettled().clock.left_over = std::max(due - whole, 0.0);
   return steps;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "world/pipeline/step_job.hpp"
+#include "world/step/step.hpp"
 
 namespace volery {
 
@@ -23,8 +24,8 @@ class Pipeline {
   Pipeline(const Options& options, bool has_thread);
 
   /// As the calls of `World`.
-  void step(Front& front, std::uint64_t steps, bool keeps_events);
-  int advance(Front& front, double seconds, int max_steps);
+  void step(Front& front, std::uint64_t steps, bool keeps_events, CueRunner run_cues);
+  int advance(Front& front, double seconds, int max_steps, CueRunner run_cues);
 
   /// Notes an edit that the front has taken, which holds values for `boids` boids.
   void record(Engine& front, std::size_t boids, FunctionRef<Replay()> make);
@@ -50,7 +51,7 @@ class Pipeline {
   void start(Engine& front);
 
   /// Waits for the next step, shows it, and starts the one after it.
-  void publish(Front& front, bool keeps_events);
+  void publish(Front& front, bool keeps_events, CueRunner run_cues);
 
   /// Completes the job, and brings its result up to date. It returns false if that refuses an edit.
   bool catch_up(Engine& front);
@@ -65,6 +66,7 @@ class Pipeline {
   bool is_log_whole_ = false;  ///< Whether it leads from the stepper to the result.
   bool may_use_ids_ = false, may_kill_ = false;  ///< Both are about the step under way.
 
+  double time_after_job_ = 0;
   bool is_late_ = false;  ///< Whether the job has been due, and wasn't complete.
 };
 

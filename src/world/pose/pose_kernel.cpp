@@ -155,6 +155,8 @@ class PoseUpdate {
       blend(in, lanes.rates.hard_turn, role.rates.hard_turn);
       blend(in, lanes.rates.steepest, role.rates.steepest);
       blend(in, lanes.rates.beat, role.rates.beat);
+      blend(in, lanes.rates.beat_per_effort, role.rates.beat_per_effort);
+      blend(in, lanes.rates.beat_at_rest, role.rates.beat_at_rest);
       blend(in, lanes.rates.per_climb, role.rates.per_climb);
       blend(in, lanes.rates.per_gain, role.rates.per_gain);
       blend(in, lanes.top_speed, role.top_speed);

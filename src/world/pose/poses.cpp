@@ -30,8 +30,9 @@ void reset_animation(Flock& flock, std::uint32_t slot) {
 
 RolePose role_pose_of(const Role& role, const Model& model) {
   const auto positive = [](double speed) { return std::max(static_cast<float>(speed), 1e-12F); };
-  return {pose_rates_of(role, model.dt, model.bounds.dimensions), positive(role.speed.max),
-          positive(role.speed.flight), static_cast<float>(role.look.stride)};
+  return {pose_rates_of(role, model.dt, model.bounds.dimensions, model.loop_period(role.index)),
+          positive(role.speed.max), positive(role.speed.flight),
+          static_cast<float>(role.look.stride)};
 }
 
 /// A boid sits roughly across a wire or a ridge, to a side of its own, and any way on a level top.

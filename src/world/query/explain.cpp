@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "world/direction/casting.hpp"
 #include "world/query/queries.hpp"
 
 namespace volery {
@@ -32,6 +33,8 @@ struct TraceStorage {
 
 std::string name_of(Cause cause, const Model& model) {
   if (cause.goal != Cause::kNone) return model.goals[cause.goal].name;
+  if (cause.formation != Cause::kNone)
+    return "formations." + model.formations[cause.formation].name;
   if (cause.species == Cause::kNone) return cause.rule;
   return fmt::format("{}.{}", cause.rule, model.species[cause.species].name);
 }
@@ -47,6 +50,8 @@ std::vector<Id> each_once(std::vector<Id> ids) {
 Explanation explain(Engine& engine, Id id) {
   const WorldState& world = engine.unsettled();
   world.boids.check_alive(id);
+  engine.view();  // This sorts the boids, which can't be done during the preview.
+  const CastingPreview casting(engine.unsettled());
   const StepView& view = engine.view();
   const auto [species, slot] = world.boids.find(id);
   TraceStorage storage;

@@ -15,6 +15,9 @@ struct Clock {
   /// The fraction of a step that `advance` has left over, while poses lag by the rest of it.
   std::optional<double> left_over;
 
+  /// The time up to which the cues have been applied, if the scene has any.
+  std::optional<double> cued_time;
+
   /// In simulated seconds.
   double time(double dt) const { return epoch_time + static_cast<double>(step - epoch_step) * dt; }
 

@@ -49,6 +49,14 @@ void check_traits(const Flock& flock) {
   }
 }
 
+/// The kernels read the columns of a stream, or those of a formation, together.
+void check_direction(const Flock& flock) {
+  const bool forms = flock.keeps(kFormation);
+  if (flock.keeps(kStream) != flock.keeps(kStreamPlace) || flock.keeps(kFormationIndex) != forms ||
+      flock.keeps(kFormationSpot) != forms || flock.keeps(kOrbitPhase) != forms)
+    fail("a column of a stream or a formation is missing");
+}
+
 bool fits(Footing footing, const Role& role, int dimensions) {
   if (footing == kRising) return dimensions == 3;
   if (role.gait == Gait::kWalk) return footing == kGliding || footing == kGrounded;
@@ -86,7 +94,7 @@ void check_clock(const Clock& clock) {
   const double left_over = clock.left_over.value_or(0);
   if (clock.step > kMaxSteps || clock.epoch_step > clock.step ||
       !(clock.epoch_time >= 0 && clock.epoch_time <= kLargestValue * kMaxSteps) ||
-      !(left_over >= 0 && left_over <= 1))
+      !std::isfinite(clock.cued_time.value_or(0)) || !(left_over >= 0 && left_over <= 1))
     fail("the step and the time are impossible");
 }
 
@@ -119,6 +127,7 @@ IdTable check_saved_state(SavedState& state, const Model& model) {
       if (flock.keeps(column) && kColumnInfo[column].type == CellType::kFloat)
         check_column(flock, column, model.bounds);
   std::for_each(state.flocks.begin(), state.flocks.end(), check_traits);
+  std::for_each(state.flocks.begin(), state.flocks.end(), check_direction);
   for (const Species& species : model.species)
     check_states_and_gaits(state.flocks[species.index], species);
   check_places(state);

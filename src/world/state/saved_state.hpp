@@ -7,6 +7,7 @@
 #include "solid/solids.hpp"
 #include "space/flock.hpp"
 #include "world/behavior/goals.hpp"
+#include "world/direction/formations.hpp"
 #include "world/state/clock.hpp"
 #include "world/state/handles.hpp"
 #include "world/state/id_table.hpp"
@@ -25,6 +26,7 @@ struct SavedState {
   std::vector<SolidState> solids;
   std::vector<GoalState> goals;
   Vec3d shift;
+  std::vector<FormationState> formations{};
 
   /// Before version 3, a solid had no images across a seam, and overlaps in a mesh could be hollow.
   bool may_be_in_solids = false;

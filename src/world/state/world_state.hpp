@@ -10,6 +10,7 @@
 #include "volery/world.hpp"
 #include "world/behavior/event_log.hpp"
 #include "world/behavior/goals.hpp"
+#include "world/direction/formations.hpp"
 #include "world/state/clock.hpp"
 #include "world/state/flock_store.hpp"
 #include "world/state/handles.hpp"
@@ -53,6 +54,7 @@ struct WorldState {
   FlockStore boids;
   Solids solids;
   Goals goals;
+  Formations formations;
   Perches perches;
   EventLog events;
   std::set<std::string> incidents;  ///< Warnings of what has happened since the start or a restore.

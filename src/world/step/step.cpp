@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "world/behavior/emitters.hpp"
 #include "world/behavior/sensing.hpp"
+#include "world/direction/casting.hpp"
 #include "world/pose/poses.hpp"
 #include "world/step/steer_and_move.hpp"
 
@@ -39,6 +40,7 @@ void step_once(Engine& engine, StepSlice slice) {
   const double time_before = world.time();
   const bool tries_gpu = engine.device.is_chosen();
   if (slice.is_first()) {
+    profiler.time(&Profile::sense, [&] { cast_boids(world); });
     const StepView* view = build_index(engine, tries_gpu);
     profiler.time(&Profile::sense, [&] { sense(world, engine.cache, view); });
   }
@@ -55,16 +57,22 @@ void step_once(Engine& engine, StepSlice slice) {
     find_encounters(world, engine.cache);
     engine.event_resolver.resolve(world, engine.cache.event_queue());
   });
-  profiler.time(&Profile::move_obstacles, [&] { engine.pending.move_obstacles(world); });
+  profiler.time(&Profile::move_obstacles, [&] {
+    world.formations.spin(world.model);
+    engine.pending.move_obstacles(world);
+  });
   profiler.time(&Profile::update_routes, [&] {
     world.goals.update_routes(world.model, world.solids.set(), world.time(), world.boids.count());
   });
   profiler.time(&Profile::spawn, [&] { run_emitters(world, time_before); });
 }
 
-void step(Engine& engine, std::uint64_t steps) {
+void step(Engine& engine, std::uint64_t steps, CueRunner run_cues) {
   engine.unsettled().events.clear();
-  for (std::uint64_t i = 0; i < steps; ++i) step_once(engine);
+  for (std::uint64_t i = 0; i < steps; ++i) {
+    run_cues(engine.unsettled().time());
+    step_once(engine);
+  }
 }
 
 double steps_in_frame(const Model& model, double seconds, int max_steps) {
@@ -74,13 +82,13 @@ double steps_in_frame(const Model& model, double seconds, int max_steps) {
   return std::min(seconds / model.dt, 1e15);
 }
 
-int advance(Engine& engine, double seconds, int max_steps) {
+int advance(Engine& engine, double seconds, int max_steps, CueRunner run_cues) {
   Clock& clock = engine.unsettled().clock;
   const double due =
       clock.left_over.value_or(0) + steps_in_frame(engine.model(), seconds, max_steps);
   const double whole = std::floor(due + kStepRounding);
   const int steps = static_cast<int>(std::min<double>(whole, max_steps));
-  step(engine, steps);
+  step(engine, steps, run_cues);
   clock.left_over = std::max(due - whole, 0.0);
   return steps;
 }

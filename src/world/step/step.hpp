@@ -10,7 +10,10 @@ namespace volery {
 /// Takes one step, or a slice of one, whose events are added to those that there are.
 void step_once(Engine& engine, StepSlice slice = {});
 
-void step(Engine& engine, std::uint64_t steps);
+/// Makes the edits that the scene's cues ask for up to a time. An engine knows no scene.
+using CueRunner = FunctionRef<void(double time)>;
+
+void step(Engine& engine, std::uint64_t steps, CueRunner run_cues);
 
 /// Frames that add up to a whole step, but for this much of one, do give that step.
 inline constexpr double kStepRounding = 1e-9;
@@ -19,6 +22,6 @@ inline constexpr double kStepRounding = 1e-9;
 double steps_in_frame(const Model& model, double seconds, int max_steps);
 
 /// As `World::advance`.
-int advance(Engine& engine, double seconds, int max_steps);
+int advance(Engine& engine, double seconds, int max_steps, CueRunner run_cues);
 
 }  // namespace volery

@@ -188,6 +188,7 @@ void StepCache::view_scene(WorldState& world) {
   world.solids.sense_motion(world.model, world.clock.step);
   view_.solids = world.solids.set();
   view_place_pursuits(world.model);
+  view_direction(world);
   if (goals_version_ != world.goals.version() || goals_time_ != view_.time ||
       goals_step_ != view_.step)
     view_goals(world);
@@ -308,6 +309,26 @@ void StepCache::view_goals(const WorldState& world) {
   goals_step_ = view_.step;
 }
 
+void StepCache::view_direction(const WorldState& world) {
+  // Separation pushes a crowd out past where the pull begins, so that is well inside the tube.
+  constexpr double kCoreShare = 0.6;
+  const Model& model = world.model;
+  stream_views_.clear();
+  for (const Goal& goal : model.goals)
+    if (const Stream* stream = goal.stream.get(); stream && goal.weight > 0)
+      stream_views_.push_back({stream->tag, static_cast<std::uint32_t>(&goal - model.goals.data()),
+                               stream->spline.view(), static_cast<float>(goal.weight),
+                               static_cast<float>(stream->rate), static_cast<float>(goal.speed),
+                               static_cast<float>(kCoreShare * stream->width / 2)});
+  view_.streams = stream_views_;
+  formation_views_.clear();
+  for (const Formation& formation : model.formations)
+    if (formation.weight > 0) formation_views_.push_back(world.formations.view(model, formation));
+  view_.formations = formation_views_;
+  for (std::size_t role = 0; role < species_views_.size(); ++role)
+    species_views_[role].loop_period = model.loop_period(role);
+}
+
 SearchPlan StepCache::search_plan(const WorldState& world, std::size_t species) const {
   double radius = 0;
   for (const Role& role : world.model.species[species].roles())
@@ -354,6 +375,9 @@ void StepCache::view_arrays(const WorldState& world, std::size_t species, Flock&
   view.held_steering = flock.axes(kHeldSteering);
   view.held_min_speeds = flock.array(kHeldMinSpeed);
   view.held_max_speeds = flock.array(kHeldMaxSpeed);
+  view.direction = {flock.words(kStream),     flock.words(kFormation),    flock.array(kStreamPlace),
+                    flock.array(kOrbitPhase), state.axes(kFormationSpot), flock.array(kStreamPlace),
+                    flock.array(kOrbitPhase)};
   view.headcount = {};
   if (view.states && anyone_follows(world.model))
     for (const std::uint32_t each : std::span(view.states, view.size)) ++view.headcount[each];

@@ -47,6 +47,7 @@ class StepCache {
   void view_scene(WorldState& world);
   void view_place_pursuits(const Model& model);
   void view_goals(const WorldState& world);
+  void view_direction(const WorldState& world);
   void find_needs(const WorldState& world);
   SearchPlan search_plan(const WorldState& world, std::size_t species) const;
   void view_arrays(const WorldState& world, std::size_t species, Flock& flock);
@@ -63,6 +64,8 @@ class StepCache {
   std::vector<std::vector<PairRuleView>> pair_rules_;
   std::vector<std::vector<PlacePursuitView>> place_pursuits_;
   std::vector<GoalView> goal_views_;
+  std::vector<StreamView> stream_views_;
+  std::vector<FormationView> formation_views_;
   std::vector<Totals> partial_totals_;
 
   // What the views were made from. A time of -1 stands for none.

@@ -23,8 +23,10 @@ static func all_of(node: VoleryNode3D) -> Array:
 	#endregion
 	if node is VoleryWorld3D:
 		return AXES.map(func(each: int) -> RefCounted: return new(node, &"size", each))
-	return RADII.filter(func(each: StringName) -> bool: return _has_radius(node, each)).map(
-		func(each: StringName) -> RefCounted: return new(node, each, 0)
+	return (
+		RADII
+		. filter(func(each: StringName) -> bool: return _has_radius(node, each))
+		. map(func(each: StringName) -> RefCounted: return new(node, each, 0))
 	)
 
 

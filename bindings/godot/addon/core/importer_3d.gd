@@ -22,7 +22,10 @@ static func import_into(world: VoleryNode3D, file: String) -> Error:
 		return ERR_INVALID_DATA
 	var nodes := []
 	for path: String in items.keys().slice(1):
-		nodes.append(_node_for(path, items[path], world.unit))
+		if path.begins_with("cues."):
+			push_warning("%s is left out. Animate the nodes with an AnimationPlayer." % path)
+		else:
+			nodes.append(_node_for(path, items[path], world.unit))
 	var old := world.get_children().filter(func(node: Node) -> bool: return node is VoleryNode3D)
 	if Engine.is_editor_hint():
 		_replace_with_undo(world, old, nodes, items.world)
@@ -82,6 +85,8 @@ static func _node_for(path: String, keys: Dictionary, unit: float) -> VoleryNode
 				keys.to = Values.typed(keys.to, TYPE_VECTOR3) - at
 		"goals":
 			node = VoleryGoal3D.new()
+		"formations":
+			node = _formation_for(keys, unit)
 		"emitters":
 			node = VoleryEmitter3D.new()
 		"sinks":
@@ -133,6 +138,23 @@ static func _filled(resource: VoleryResource, keys: Dictionary) -> VoleryResourc
 		part.name = table[1]
 		resource.get(table[0]).append(part)
 	return resource
+
+
+static func _formation_for(keys: Dictionary, unit: float) -> VoleryFormation3D:
+	var formation := VoleryFormation3D.new()
+	var scale: Vector3 = Values.typed(keys.get("scale", 1.0), TYPE_VECTOR3)
+	formation.transform = Solid.place_from(keys).scaled_local(
+		scale * (unit if "mesh" in keys else 1.0)
+	)
+	if "mesh" in keys:
+		var surface := SurfaceTool.new()
+		surface.begin(Mesh.PRIMITIVE_TRIANGLES)
+		for corner: Variant in keys.mesh:
+			surface.add_vertex(corner)
+		formation.mesh = surface.commit()
+	for key: String in ["mesh", "rotation", "scale"]:
+		keys.erase(key)
+	return formation
 
 
 static func _obstacle_for(keys: Dictionary, unit: float) -> VoleryObstacle3D:

@@ -6,7 +6,7 @@ const Names := preload("names.gd")
 const Simulation := preload("simulation.gd")
 
 # These act wherever they are. The others must be in a world's box.
-const UNBOUNDED := ["goals", "obstacles", "observers"]
+const UNBOUNDED := ["goals", "obstacles", "observers", "formations"]
 
 
 class Member:

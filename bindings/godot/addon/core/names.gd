@@ -73,6 +73,16 @@ func resolved(keys: Dictionary, user: Node, warnings: PackedStringArray) -> Dict
 			if not kept[key]:
 				lost = [value]
 				_move_table(kept, key.get_basename() if parts[-1] == "near" else key, "")
+		elif key == "behind":
+			kept[key] = _subject(str(value), user)
+			if not kept[key]:
+				lost = [value]
+				# A formation with neither a leader nor spots would be refused.
+				kept = {"points": [Vector3.ZERO], "weight": 0, "species": []}
+		elif key == "spawn.along":
+			var streams := _in_section("goals", str(value), user)
+			kept[key] = streams[0] if streams else ""
+			lost = [] if streams else [value]
 		elif parts[-1] == "with" or (key == "species" and value is String):
 			var found := _in_section("species", str(value), user)
 			if found:

@@ -41,12 +41,11 @@ func needs_baking() -> bool:
 
 
 func keys_at(transform: Transform2D) -> Dictionary:
-	# Rounding must not make a turning body's scale change, which would prepare its mesh anew.
-	var scale := transform.get_scale()
-	scale = scale.snappedf(pow(2, floorf(log(absf(scale.x)) / log(2) + 0.3) - 18))
-	var placed := {"at": transform.origin, "rotation": rad_to_deg(transform.get_rotation())}
+	var placed := placing_keys(transform)
 	if _data:
-		return _data.merged(placed).merged({"scale": scale})
+		return _data.merged(placed)
+	var scale: Vector2 = placed.scale
+	placed.erase("scale")
 	if _shape is RectangleShape2D:
 		return placed.merged({"size": _shape.size * scale.abs()})
 	if _shape is WorldBoundaryShape2D:
@@ -60,10 +59,25 @@ func keys_at(transform: Transform2D) -> Dictionary:
 	return {"at": transform * -half, "to": transform * half, "radius": radius}
 
 
+static func placing_keys(transform: Transform2D) -> Dictionary:
+	# Rounding must not make a turning body's scale change, which would prepare its mesh anew.
+	var scale := transform.get_scale()
+	scale = scale.snappedf(pow(2, floorf(log(absf(scale.x)) / log(2) + 0.3) - 18))
+	return {
+		"at": transform.origin, "rotation": rad_to_deg(transform.get_rotation()), "scale": scale
+	}
+
+
+# The transform that a scene file's `at` and `rotation` make.
+static func place_from(keys: Dictionary) -> Transform2D:
+	var at: Vector2 = Values.typed(keys.get("at"), TYPE_VECTOR2)
+	return Transform2D(deg_to_rad(keys.get("rotation", 0.0)), at)
+
+
 # An obstacle of a scene file as a shape, or null, and its transform.
 static func shape_from(keys: Dictionary) -> Array:
 	var vector := func(key: String) -> Vector2: return Values.typed(keys.get(key), TYPE_VECTOR2)
-	var place := Transform2D(deg_to_rad(keys.get("rotation", 0.0)), vector.call("at"))
+	var place := place_from(keys)
 	var shape: Shape2D
 	match keys.shape:
 		"sphere":

@@ -75,18 +75,29 @@ func keys_at(transform: Transform3D) -> Dictionary:
 	elif _data or _shape is HeightMapShape3D:
 		if not _data:
 			_data = {"mesh": _faces_of_heights()}
-		keys = _data.merged(keys).merged({"scale": scale, "rotation": _angles_of(transform.basis)})
+		keys = _data.merged(placing_keys(transform))
 		keys.merge(_mesh_keys)
 	else:
 		keys = _rod_at(transform, absf(scale.x))
 	return keys
 
 
+static func placing_keys(transform: Transform3D) -> Dictionary:
+	var basis := transform.basis
+	return {"at": transform.origin, "scale": _scale_of(basis), "rotation": _angles_of(basis)}
+
+
+# The transform that a scene file's `at` and `rotation` make.
+static func place_from(keys: Dictionary) -> Transform3D:
+	var angles: Vector3 = Values.typed(keys.get("rotation"), TYPE_VECTOR3) * PI / 180
+	var at: Vector3 = Values.typed(keys.get("at"), TYPE_VECTOR3)
+	return Transform3D(Basis.from_euler(angles, EULER_ORDER_ZYX), at)
+
+
 # An obstacle of a scene file as a shape, or null, and its transform.
 static func shape_from(keys: Dictionary) -> Array:
 	var vector := func(key: String) -> Vector3: return Values.typed(keys.get(key), TYPE_VECTOR3)
-	var angles: Vector3 = vector.call("rotation") * PI / 180
-	var place := Transform3D(Basis.from_euler(angles, EULER_ORDER_ZYX), vector.call("at"))
+	var place := place_from(keys)
 	var stretch := Transform3D(Basis.from_scale(vector.call("scale")))
 	var shape: Shape3D
 	match keys.shape:

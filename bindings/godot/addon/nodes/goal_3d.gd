@@ -3,7 +3,7 @@
 class_name VoleryGoal3D
 extends VoleryNode3D
 ## A point that pulls boids, or with a negative weight pushes them. Under a flock, it acts on that
-## flock alone.
+## flock alone. With a [member width], boids stream along the [Path3D] that it follows.
 
 ## A node to stay with, or a [Path3D] to travel along. Without one, the goal is where this node is.
 @export var follow: Node3D:

@@ -1,11 +1,13 @@
-#include "cli/figures.hpp"
+#include "export/figures.hpp"
 
 #include <algorithm>
 #include <glm/gtc/color_space.hpp>
 
+#include "base/trig.hpp"
 #include "draw/bodies.hpp"
+#include "volery/debug.hpp"
 
-namespace volery::cli {
+namespace volery {
 namespace {
 
 /// `index`, from 0 to 1, picks its phase and its color among the species' own.
@@ -32,13 +34,16 @@ Figure figure_of(const draw::SpeciesLook& look, const draw::BodyMesh& mesh, floa
 
 }  // namespace
 
-Figures figures_of(const Scene& scene, bool flat) {
-  const draw::Look looks(scene);
+Figures figures_of(const World& world, bool flat) {
+  const draw::Look looks(world.scene());
   Figures figures;
   for (std::uint32_t species = 0; species < looks.species.size(); ++species) {
     std::vector<std::uint32_t>& firsts = figures.firsts.emplace_back();
     for (draw::SpeciesLook look : looks.states[species]) {
       look.lands = looks.species[species].lands;
+      const double period =
+          debug::loop_period(world, species, static_cast<std::uint32_t>(firsts.size()));
+      look.beat = static_cast<float>(looping_rate(look.beat, period));
       const draw::BodyMesh mesh = draw::body_mesh(look.body, flat);
       std::array<Figure, kFiguresPerLook> variants;
       for (std::uint32_t i = 0; i < kFiguresPerLook; ++i) {
@@ -54,4 +59,4 @@ Figures figures_of(const Scene& scene, bool flat) {
   return figures;
 }
 
-}  // namespace volery::cli
+}  // namespace volery

@@ -4,9 +4,9 @@
 
 #include "record/exports.hpp"
 
-namespace volery::cli {
+namespace volery {
 
 /// The bodies that the viewer draws, for the exports. With `flat` they are to be seen from above.
-Figures figures_of(const Scene& scene, bool flat);
+Figures figures_of(const World& world, bool flat);
 
-}  // namespace volery::cli
+}  // namespace volery
