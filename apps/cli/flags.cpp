@@ -77,11 +77,21 @@ std::vector<CLI::Option*> add_measure_flags(CLI::App& command, MeasureChoices& c
   CLI::Option* link = add_positive(
       command, "--link", choices.link,
       "Animals closer than this are one group (default: the scene's largest vision radius)");
-  return {link, command.add_flag("--by-species", choices.by_species, "Measure each species apart"),
-          command
-              .add_flag("--correlation", choices.correlation,
-                        "Give the velocity correlation by distance instead")
-              ->excludes(link)};
+  CLI::Option* by_species =
+      command.add_flag("--by-species", choices.by_species, "Measure each species apart");
+  CLI::Option* correlation = command
+                                 .add_flag("--correlation", choices.correlation,
+                                           "Give the velocity correlation by distance instead")
+                                 ->excludes(link);
+  CLI::Option* structure = command
+                               .add_flag("--structure", choices.structure,
+                                         "Give the largest group's shape and inner order instead")
+                               ->excludes(correlation);
+  CLI::Option* mixing =
+      add_positive(command, "--mixing", choices.mixing,
+                   "Give diffusion and neighbor turnover instead, at lags up to X seconds")
+          ->excludes(correlation, structure);
+  return {link, by_species, correlation, structure, mixing};
 }
 
 void SceneFlags::add_to(CLI::App& command) {

@@ -44,7 +44,7 @@ std::string describe(const Options& options, const std::string& device);
 /// Adds --fps, --columns and --resample.
 std::vector<CLI::Option*> add_table_flags(CLI::App& command, TableOptions& options);
 
-/// Adds --link, --by-species and --correlation.
+/// Adds --link, --by-species, and the flags that choose what is measured.
 std::vector<CLI::Option*> add_measure_flags(CLI::App& command, MeasureChoices& choices);
 
 /// What to simulate, and how: SCENE, --set, --start and how to read it, and the compute flags.

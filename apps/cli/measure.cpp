@@ -68,6 +68,7 @@ void measure_file(const MeasureFlags& flags) {
   }
   const std::unique_ptr<Tracks> tracks = open_tracks(files, reading);
   if (!tracks->summary().empty()) print_note(tracks->summary());
+  if (tracks->has_altitude()) arena.up = 2;
 
   MeasureTable table("-", flags.choices);
   Extent extent;

@@ -296,6 +296,29 @@ Workload cued(const WorkloadSize& size) {
   return workload;
 }
 
+/// `uniform-3d` with one more key of its species.
+Workload with_key(const WorkloadSize& size, const std::string& key, double value) {
+  Workload workload = uniform<3>(size);
+  workload.scene.set("species.boid." + key, value);
+  return workload;
+}
+
+Workload reacting(const WorkloadSize& size) {
+  Workload workload = uniform<3>(size);
+  workload.scene.set("species.boid.reaction.interval", 6 * workload.scene.get("world.dt").number());
+  workload.prepare = [](World& world) { world.step(); };
+  return workload;
+}
+
+Workload inertial(const WorkloadSize& size) { return with_key(size, "turning.inertia", 0.1); }
+Workload bordered(const WorkloadSize& size) { return with_key(size, "cohesion.border", 2); }
+
+Workload active(const WorkloadSize& size) {
+  Workload workload = with_key(size, "cruise.weight", 1e-3);
+  workload.scene.set("species.boid.noise.rotation", 1);
+  return workload;
+}
+
 void vary_boids(World& world) {
   std::vector<Id> ids(world.count());
   std::iota(ids.begin(), ids.end(), 0);
@@ -357,6 +380,10 @@ const std::vector<WorkloadKind>& workload_kinds() {
       {"followers", "The same behind a leader", weak_formation<true>},
       {"matching", "formation, with all spots dealt anew in every step", matching},
       {"cue", "uniform-3d, while a cue eases a weight and the camera", cued},
+      {"reaction", "uniform-3d, with a reaction interval of six steps", reacting},
+      {"inertia", "uniform-3d, with turning inertia", inertial},
+      {"active", "uniform-3d, with a heading that diffuses", active},
+      {"border", "uniform-3d, with cohesion that grows at the border", bordered},
       {"level", "A wide, low box with nothing in it", level},
       {"terrain", "level, with hills for a floor", terrain},
       {"cave", "level, in a mesh of 50 triangles for each boid", cave},

@@ -2,7 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include <map>
+#include <cmath>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "tracks/csv.hpp"
@@ -26,7 +27,48 @@ TrackedFrame only_species(const TrackedFrame& all, std::uint32_t species) {
     for (std::size_t i = 0; i < (all.*array).size(); ++i)
       if (all.species[i / all.dimensions] == species) (part.*array).push_back((all.*array)[i]);
   }
+  for (std::size_t i = 0; i < all.ids.size(); ++i)
+    if (all.species[i] == species) part.ids.push_back(all.ids[i]);
   return part;
+}
+
+TrackedFrame frame_of(World& world) {
+  TrackedFrame frame;
+  frame.step = static_cast<double>(world.steps());
+  frame.time = world.time();
+  frame.dimensions = world.dimensions();
+  for (const Boid& boid : world.boids()) {
+    frame.ids.push_back(boid.id);
+    frame.species.push_back(boid.species);
+    frame.positions.insert(frame.positions.end(), boid.position.begin(),
+                           boid.position.begin() + frame.dimensions);
+    frame.velocities.insert(frame.velocities.end(), boid.velocity.begin(),
+                            boid.velocity.begin() + frame.dimensions);
+  }
+  return frame;
+}
+
+/// Returns the positions that the animals of `frame` had in `origin`, with NaN for newcomers.
+std::vector<float> positions_in(const TrackedFrame& origin, const TrackedFrame& frame) {
+  std::unordered_map<std::uint64_t, std::size_t> rows;
+  for (std::size_t row = 0; row < origin.ids.size(); ++row) rows.emplace(origin.ids[row], row);
+  std::vector<float> positions(frame.positions.size(), NAN);
+  for (std::size_t i = 0; i < frame.ids.size(); ++i)
+    if (const auto row = rows.find(frame.ids[i]); row != rows.end())
+      std::copy_n(&origin.positions[row->second * frame.dimensions], frame.dimensions,
+                  &positions[i * frame.dimensions]);
+  return positions;
+}
+
+std::string header_of(const MeasureChoices& choices) {
+  if (choices.correlation)
+    return "distance,correlation,pairs,length,speed_correlation,speed_length";
+  if (choices.mixing) return "count,lag,displacement2,kept";
+  if (!choices.structure) return fmt::format("count,{}", fmt::join(Measures::kNames, ","));
+  std::string header = fmt::format("count,{}", fmt::join(Structure::kNames, ","));
+  for (int rank = 1; rank <= Structure::kRanks; ++rank)
+    header += fmt::format(",anisotropy{}", rank);
+  return header;
 }
 
 }  // namespace
@@ -35,11 +77,11 @@ MeasureTable::MeasureTable(const std::filesystem::path& file, const MeasureChoic
     : file_(file),
       choices_(choices),
       text_(fmt::format("step,time,{}{}\n", choices.by_species ? "species," : "",
-                        choices.correlation
-                            ? "distance,correlation,pairs,length"
-                            : fmt::format("count,{}", fmt::join(Measures::kNames, ",")))) {}
+                        header_of(choices))) {}
 
 void MeasureTable::write(World& world) {
+  if (choices_.structure || choices_.mixing)
+    return write(frame_of(world), world.scene().names("species"), Arena::of(world.scene()), {});
   for (const std::string& species :
        choices_.by_species ? world.scene().names("species") : std::vector<std::string>(1)) {
     const std::string start = row_start(static_cast<double>(world.steps()), world.time(), species);
@@ -59,6 +101,10 @@ void MeasureTable::write(const TrackedFrame& frame, const std::vector<std::strin
     const std::string start = row_start(part.step, part.time, species);
     if (choices_.correlation) {
       add(start, correlation(part.frame(), arena));
+    } else if (choices_.structure) {
+      add(start, structure(part.frame(), arena, options));
+    } else if (choices_.mixing) {
+      add_mixing(start, part, species, arena, options);
     } else {
       add(start, measure(part.frame(), arena, options));
     }
@@ -92,8 +138,32 @@ void MeasureTable::add(std::string_view start, const Measures& measures) {
 
 void MeasureTable::add(std::string_view start, const Correlation& correlation) {
   for (const Correlation::Bin& bin : correlation.bins)
-    text_ += fmt::format("{},{},{},{},{}\n", start, bin.distance, bin.correlation, bin.pairs,
-                         field(correlation.length));
+    text_ +=
+        fmt::format("{},{},{},{},{},{},{}\n", start, bin.distance, bin.correlation, bin.pairs,
+                    field(correlation.length), field(bin.speed), field(correlation.speed_length));
+}
+
+void MeasureTable::add(std::string_view start, const Structure& structure) {
+  text_ += fmt::format("{},{}", start, structure.count);
+  for (const std::span<const double> values :
+       {std::span<const double>(structure.values), std::span<const double>(structure.anisotropy)})
+    for (const double value : values) text_ += std::isnan(value) ? "," : fmt::format(",{}", value);
+  text_ += '\n';
+}
+
+void MeasureTable::add_mixing(std::string_view start, const TrackedFrame& frame,
+                              std::string_view species, const Arena& arena,
+                              const Options& options) {
+  const auto [found, is_first] = origins_.try_emplace(std::string(species), frame);
+  if (is_first) return;
+  TrackedFrame& origin = found->second;
+  const double lag = frame.time.value_or(frame.step) - origin.time.value_or(origin.step);
+  const std::vector<float> earlier = positions_in(origin, frame);
+  const Mixing mixed = mixing({frame.dimensions, frame.positions, {}, earlier}, arena, options);
+  // Rounding the lag lets rows from different origins be grouped by it.
+  text_ += fmt::format("{},{},{:.9g},{},{}\n", start, mixed.count, lag, field(mixed.displacement2),
+                       field(mixed.kept));
+  if (lag >= choices_.mixing.value_or(0) * (1 - 1e-9)) origin = frame;
 }
 
 void MeasureTable::flush() {

@@ -1,6 +1,7 @@
 // Writes measures as CSV, with the same columns for a running world and for tracks.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,9 +14,12 @@
 namespace volery {
 
 struct MeasureChoices {
-  std::optional<double> link;  ///< In index of the scene's.
+  std::optional<double> link;  ///< In place of the scene's.
   bool by_species = false;
-  bool correlation = false;  ///< A row per bin of the correlation, in index of the measures.
+  bool correlation = false;  ///< A row per bin of the correlation, in place of the measures.
+  bool structure = false;    ///< The largest group's structure, in place of the measures.
+  /// In place of the measures, the mixing since a frame that is renewed after this many seconds.
+  std::optional<double> mixing;
 };
 
 class MeasureTable final : public FrameWriter {
@@ -32,10 +36,15 @@ class MeasureTable final : public FrameWriter {
   std::string row_start(double step, std::optional<double> time, std::string_view species) const;
   void add(std::string_view start, const Measures& measures);
   void add(std::string_view start, const Correlation& correlation);
+  void add(std::string_view start, const Structure& structure);
+  void add_mixing(std::string_view start, const TrackedFrame& frame, std::string_view species,
+                  const Arena& arena, const Options& options);
   void flush();
 
   OutputFile file_;
   MeasureChoices choices_;
+  std::map<std::string, TrackedFrame, std::less<>>
+      origins_;       ///< What mixing is measured from, by species.
   std::string text_;  ///< What is yet to be written.
 };
 

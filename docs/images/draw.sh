@@ -18,7 +18,8 @@ picture() {
 
 for shot in murmuration:1160 school:600 herd:2100 bees:600 gnats:900 classic:600 crowd:100 \
   colors:1500 corral:1200 cones:2400 vicsek:2000 mill:1500 collapse:150 leader:600 chaos:600 \
-  bats:680 boat:1500 pigeons:425 sheep:1350 roost:2750 baitball:1300 skywriting:480 geese:900; do
+  bats:680 boat:1500 pigeons:425 sheep:1350 roost:2750 baitball:1300 skywriting:480 geese:900 \
+  starlings:1600 active:12000; do
   picture "${shot%:*}" "${shot%:*}" "${shot#*:}"
 done
 

@@ -39,13 +39,37 @@ struct Correlation {
     double distance = 0;     ///< The mean over its pairs.
     double correlation = 0;  ///< Scaled so that an animal's with itself is 1 on average.
     std::uint64_t pairs = 0;
+    std::optional<double> speed{};  ///< The same of the speeds alone, unless all are equal.
 
     bool operator==(const Bin&) const = default;
   };
-  std::vector<Bin> bins;         ///< The nearest first. Those without a pair are left out.
-  std::optional<double> length;  ///< The distance at which the correlation first falls to 0.
+  std::vector<Bin> bins;               ///< The nearest first. Those without a pair are left out.
+  std::optional<double> length;        ///< The distance at which the correlation first falls to 0.
+  std::optional<double> speed_length;  ///< The same for that of the speeds.
 
   bool operator==(const Correlation&) const = default;
+};
+
+/// The shape and inner order of a frame's largest group, as docs/measures.md defines them. What is
+/// not defined there is NaN.
+struct Structure {
+  static constexpr int kRanks = 10;  ///< The neighbors whose anisotropy is measured.
+  static constexpr std::array<std::string_view, 12> kNames{
+      "share",       "center_speed", "nearest", "polarization", "length",         "thickness",
+      "width_ratio", "length_ratio", "level",   "edge_spacing", "velocity_range", "speed_range"};
+
+  std::size_t count = 0;  ///< The animals in the group.
+  std::array<double, kNames.size()> values{};
+  std::array<double, kRanks> anisotropy{};  ///< Of the nearest neighbor first.
+};
+
+/// How far the animals of a group have moved among each other between two frames.
+struct Mixing {
+  std::size_t count = 0;  ///< Those of the earlier frame's largest group that are in both.
+  /// The mean squared displacement about their center.
+  std::optional<double> displacement2;
+  /// The share of each one's ten nearest that are still among its ten nearest.
+  std::optional<double> kept;
 };
 
 /// Tracked animals at one moment. Each array holds `dimensions` numbers per animal, for the same
@@ -62,6 +86,7 @@ struct Frame {
 struct VOLERY_API Arena {
   Vector wrap{};                 ///< The size of each axis that wraps, and 0 for the others.
   std::optional<double> link{};  ///< Without it, groups are not counted.
+  int up = 1;                    ///< The axis of gravity.
 
   /// A scene's wrapped axes, and its largest vision radius as the link if that is finite.
   static Arena of(const Scene& scene);
@@ -79,5 +104,12 @@ VOLERY_API Measures measure(const Frame& frame, const Arena& arena = {},
 VOLERY_API Correlation correlation(const World& world, std::string_view species = {},
                                    int bins = 40);
 VOLERY_API Correlation correlation(const Frame& frame, const Arena& arena = {}, int bins = 40);
+
+/// Without a link, all animals are one group.
+VOLERY_API Structure structure(const Frame& frame, const Arena& arena = {},
+                               const Options& options = {});
+
+/// Compares the frame's `positions` with its `previous` ones, which may be from any time before.
+VOLERY_API Mixing mixing(const Frame& frame, const Arena& arena = {}, const Options& options = {});
 
 }  // namespace volery

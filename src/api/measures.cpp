@@ -58,4 +58,14 @@ Correlation correlation(const Frame& frame, const Arena& arena, int bins) {
   return correlation_of(sample_of(frame, arena), bins);
 }
 
+Structure structure(const Frame& frame, const Arena& arena, const Options& options) {
+  const DefaultFloats floats;
+  return structure_of(frame, arena, Runner(options.jobs, options.threads));
+}
+
+Mixing mixing(const Frame& frame, const Arena& arena, const Options& options) {
+  const DefaultFloats floats;
+  return mixing_of(frame, arena, Runner(options.jobs, options.threads));
+}
+
 }  // namespace volery

@@ -23,7 +23,9 @@ enum class Purpose : std::uint8_t {
   kLook,
   kDiffusion,
   kApproach,
-  kOrbit
+  kOrbit,
+  kReaction,
+  kRotation
 };
 
 /// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).

@@ -44,8 +44,8 @@ struct Candidates {
   VOLERY_INLINE void set_slots(const Packet<D>& packet, Slots found) {
     assert(!found.empty() && std::is_sorted(found.begin(), found.end()));
     slots = found;
-    if (species.ids != packet.species.ids || shift != Vec3f{}) return;
-    const Words slot = Iota(kWords, 0) + broadcast_word(packet.slots.begin - found.front());
+    if (species.species != packet.species.species || shift != Vec3f{}) return;
+    const Words slot = packet.flock_slots() - broadcast_word(found.front());
     own_slot = less(slot, broadcast_word(found.back() - found.front() + 1));
   }
 };

@@ -248,7 +248,7 @@ class SingleNearestSearch {
   VOLERY_INLINE void offer(std::uint32_t slot, std::uint32_t distance_bits) {
     const std::uint64_t rank = std::uint64_t{distance_bits} << 32 | others().ids[slot];
     if (count_ == query_.k && rank > found_[count_ - 1].rank) return;
-    if (species_ == query_.packet.species.species && slot == query_.packet.slots.begin + lane_)
+    if (species_ == query_.packet.species.species && slot == query_.packet.flock_slot(lane_))
       return;
     if (query_.view.rays && !hit_by_a_ray(slot)) return;
     int to = count_ < query_.k ? count_++ : count_ - 1;

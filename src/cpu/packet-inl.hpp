@@ -15,6 +15,10 @@ template <int D>
 struct Packet : Boids<D> {
   Range slots;
   Box3f box;  ///< Bounds the positions of the used lanes.
+  /// If the boids were copied out of their flock, these are each lane's slot there, and their
+  /// `Role::index`.
+  const std::uint32_t* gathered_slots = nullptr;
+  std::size_t gathered_role = 0;
 
   VOLERY_INLINE Packet(const StepView& view, const SpeciesView& own, Range part)
       : Packet(view, own, part, first_lanes(part.size())) {}
@@ -25,6 +29,16 @@ struct Packet : Boids<D> {
 
   VOLERY_INLINE Packet(const StepView& view, const SpeciesView& own, Range part, Mask lanes)
       : Boids<D>(view, own, part.begin, lanes), slots(part), box(box_of(this->used)) {}
+
+  std::size_t role_index() const { return gathered_slots ? gathered_role : Boids<D>::role_index(); }
+
+  /// The slots at which the neighbor search finds the lanes' own boids.
+  VOLERY_INLINE Words flock_slots() const {
+    return gathered_slots ? load(gathered_slots, 0) : Iota(kWords, 0) + broadcast_word(slots.begin);
+  }
+  VOLERY_INLINE std::uint32_t flock_slot(std::uint32_t lane) const {
+    return gathered_slots ? gathered_slots[lane] : slots.begin + lane;
+  }
 
   VOLERY_INLINE Box3f box_of(Mask lanes) const {
     Box3f result{Vec3f{}, Vec3f{}};
@@ -46,6 +60,10 @@ struct ExplainedTotal {
   HWY_NOINLINE void add(const Vectors<D>& term, Cause cause) {
     sum = sum + term;
     trace.shares.add({cause, LaneArrays<D>(term).get(0)});
+  }
+  VOLERY_INLINE void replace(const Vectors<D>& new_sum, Cause cause) {
+    add(new_sum - sum, cause);
+    sum = new_sum;
   }
 };
 

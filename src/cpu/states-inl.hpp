@@ -61,8 +61,8 @@ template <int D>
 VOLERY_INLINE void hold_steering(const Packet<D>& packet, Vectors<D> acceleration) {
   const SpeciesView& role = packet.species;
   acceleration = clamp_each(acceleration, kMaxMagnitude);
-  if (role.drag_rate > kLongStep) acceleration = after_drag(packet, acceleration);
-  for (int k = 0; k < D; ++k) packet.put(acceleration[k], role.held_steering[k]);
+  if (role.needs_drag_gain()) acceleration = after_drag(packet, acceleration);
+  packet.put(acceleration, role.held_steering);
   packet.put(packet.min_speed, role.held_min_speeds);
   packet.put(packet.max_speed, role.held_max_speeds);
 }
@@ -95,7 +95,7 @@ HWY_NOINLINE void move_by_footing(Packet<D>& packet, Vectors<D> acceleration) {
 /// Steps lanes whose states can share one search for neighbors.
 template <int D>
 VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
-  const Vision<D> vision(packet);
+  const Vision<D> vision(packet, !packet.species.remembers());
   FieldOfView<D> view = vision.view();
   if (!has_rules(packet.species.steering)) {
     Packet<D> own = packet;
@@ -106,7 +106,7 @@ VOLERY_INLINE void step_with_shared_search(Packet<D>& packet) {
   }
   SeparationParams separation = SeparationParams::of(packet.species);
   set_view_by_state(packet, view, separation);
-  const FlockingTerms<D> rules = sense_flock(packet, view, separation);
+  const FlockingTerms<D> rules = perceive<Total<D>>(packet, view, separation);
   const bool together = packet.species.states_move_alike && packet.world.solids.empty() &&
                         !packet.world.holds_steering;
   Vectors<D> acceleration = zeros<D>();

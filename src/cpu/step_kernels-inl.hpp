@@ -10,6 +10,7 @@
 
 #include "cpu/contacts-inl.hpp"
 #include "cpu/kernels-inl.hpp"
+#include "cpu/looks-inl.hpp"
 #include "cpu/place_pursuit-inl.hpp"
 #include "cpu/route-inl.hpp"
 #include "cpu/solids-inl.hpp"
@@ -42,6 +43,7 @@ VOLERY_INLINE void prefetch_rows(const SpeciesView& species, std::uint32_t slot)
 
 template <int D>
 void StepKernels<D>::step(const StepView& world, const SpeciesView& species, Range slots) {
+  if (species.flight.seen_count.now[0]) refresh_memories<D>(world, species, slots);
   for (std::uint32_t first = slots.begin; first < slots.end; first += kLanes) {
     if (first % kMaxLanes == 0) prefetch_rows<D>(species, first);
     const Range part{first, std::min(first + kLanes, slots.end)};
@@ -49,7 +51,7 @@ void StepKernels<D>::step(const StepView& world, const SpeciesView& species, Ran
       step_by_state<D>(world, species, part);
     } else {
       Packet<D> packet(world, species, part);
-      steer_and_move(packet, Vision<D>(packet).view());
+      steer_and_move(packet, Vision<D>(packet, !species.remembers()).view());
     }
   }
 }

@@ -67,9 +67,9 @@ VOLERY_INLINE void for_nearest_of(const Packet<D>& packet, std::uint32_t species
 template <int D>
 class Vision {
  public:
-  VOLERY_INLINE explicit Vision(const Packet<D>& packet)
+  VOLERY_INLINE explicit Vision(const Packet<D>& packet, bool looks = true)
       : view_(FieldOfView<D>::ahead(packet, packet.species.vision2)), packet_(packet) {
-    if (packet.species.vision.rays > 0) trace_rays();
+    if (looks && packet.species.vision.rays > 0) trace_rays();
   }
 
   VOLERY_INLINE const FieldOfView<D>& view() const { return view_; }

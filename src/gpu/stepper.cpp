@@ -55,6 +55,9 @@ void Stepper::prepare(Queue& queue, const SearchPlan& plan, SpeciesView& view) {
                     columns_.front(kFormationSpot),
                     columns_.array(kStreamPlace, 0, Columns::kBack),
                     columns_.array(kOrbitPhase, 0, Columns::kBack)};
+  view.flight = FlightColumns::of([&](Column column) {
+    return CarriedColumn{columns_.front(column), columns_.axes(column, Columns::kBack)};
+  });
   derive_columns(queue, view);
   upload_pair_rules(queue, view);
 }
@@ -204,8 +207,10 @@ void Stepper::conclude(Queue& queue, const StepView& world, const SpeciesView& v
 }
 
 void Stepper::commit() {
-  for (const Column column : {kPosition, kVelocity, kStreamPlace, kOrbitPhase})
+  for (const Column column :
+       {kPosition, kVelocity, kStreamPlace, kOrbitPhase, kTurnRate, kOwnHeading})
     columns_.swap(column);
+  for (const Column column : kMemoryColumns) columns_.swap(column);
   columns_.swap_records();
 }
 

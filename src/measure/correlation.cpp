@@ -29,8 +29,8 @@ void each_pair(const Sample& sample, const Visit& visit) {
 }
 
 /// Returns each velocity minus the mean, scaled to a mean square of 1. It is empty if all
-/// velocities are equal.
-std::vector<Vec3d> fluctuations_of(std::vector<Vec3d> velocities) {
+/// velocities are equal, to within `rounding` times the mean.
+std::vector<Vec3d> fluctuations_of(std::vector<Vec3d> velocities, double rounding) {
   const auto count = static_cast<double>(velocities.size());
   Vec3d mean;
   for (const Vec3d velocity : velocities) mean += velocity;
@@ -41,22 +41,31 @@ std::vector<Vec3d> fluctuations_of(std::vector<Vec3d> velocities) {
     squares += dot(velocity, velocity);
   }
   const double deviation = std::sqrt(squares / count);
-  if (deviation <= 1e-10 * length(mean)) return {};  // only the mean's rounding is left
+  if (deviation <= rounding * length(mean)) return {};
   for (Vec3d& velocity : velocities) velocity = velocity / deviation;
   return velocities;
 }
 
 /// Returns the distance of the first zero crossing, interpolating linearly from C(0) = 1 through
 /// the bins.
-std::optional<double> first_zero(const std::vector<Correlation::Bin>& bins) {
-  Correlation::Bin last{0, 1, 0};
+template <class ValueOf>
+std::optional<double> first_zero(const std::vector<Correlation::Bin>& bins,
+                                 const ValueOf& value_of) {
+  double last_distance = 0, last_value = 1;
   for (const Correlation::Bin& bin : bins) {
-    if (bin.correlation <= 0)
-      return last.distance + (bin.distance - last.distance) * last.correlation /
-                                 (last.correlation - bin.correlation);
-    last = bin;
+    const double value = value_of(bin);
+    if (value <= 0)
+      return last_distance + (bin.distance - last_distance) * last_value / (last_value - value);
+    last_distance = bin.distance;
+    last_value = value;
   }
   return {};
+}
+
+/// As `fluctuations_of`, along x. Speeds that differ only by the rounding of floats count as equal.
+std::vector<Vec3d> speed_fluctuations_of(std::vector<Vec3d> velocities) {
+  for (Vec3d& velocity : velocities) velocity = {length(velocity), 0, 0};
+  return fluctuations_of(std::move(velocities), 1e-6);
 }
 
 }  // namespace
@@ -68,8 +77,9 @@ void check_bins(int bins) {
 Correlation correlation_of(const Sample& sample, int bins) {
   check_bins(bins);
   if (sample.velocities.size() < 2) return {};
-  const std::vector<Vec3d> fluctuations = fluctuations_of(sample.velocities);
+  const std::vector<Vec3d> fluctuations = fluctuations_of(sample.velocities, 1e-10);
   if (fluctuations.empty()) return {};
+  const std::vector<Vec3d> speeds = speed_fluctuations_of(sample.velocities);
 
   double farthest = 0;
   each_pair(sample, [&](auto, auto, double distance) { farthest = std::max(farthest, distance); });
@@ -79,6 +89,7 @@ Correlation correlation_of(const Sample& sample, int bins) {
     Correlation::Bin& sum = sums[std::min(static_cast<int>(distance * bins_per_unit), bins - 1)];
     sum.distance += distance;
     sum.correlation += dot(fluctuations[i], fluctuations[j]);
+    if (!speeds.empty()) sum.speed = sum.speed.value_or(0) + speeds[i][0] * speeds[j][0];
     ++sum.pairs;
   });
 
@@ -86,9 +97,12 @@ Correlation correlation_of(const Sample& sample, int bins) {
   for (const Correlation::Bin& sum : sums) {
     const auto pairs = static_cast<double>(sum.pairs);
     if (pairs > 0)
-      result.bins.push_back({sum.distance / pairs, sum.correlation / pairs, sum.pairs});
+      result.bins.push_back({sum.distance / pairs, sum.correlation / pairs, sum.pairs,
+                             sum.speed ? std::optional(*sum.speed / pairs) : std::nullopt});
   }
-  result.length = first_zero(result.bins);
+  result.length = first_zero(result.bins, [](const auto& bin) { return bin.correlation; });
+  result.speed_length =
+      first_zero(result.bins, [](const auto& bin) { return bin.speed.value_or(1); });
   return result;
 }
 

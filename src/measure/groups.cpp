@@ -31,6 +31,7 @@ class Groups {
   }
 
   std::size_t count() const { return sets_.count(); }
+  std::uint32_t root(std::uint32_t point) { return sets_.root(point); }
 
  private:
   enum class State : std::uint8_t { kUnseen, kOneGroup, kSeveral };
@@ -105,15 +106,31 @@ void list_parts(const PointTree& tree, std::uint32_t node, std::size_t max_point
     list_parts(tree, child, max_points, parts);
 }
 
-}  // namespace
-
-std::size_t count_groups(const PointTree& tree, double link, const Runner& runner) {
+Groups find_groups(const PointTree& tree, double link, const Runner& runner) {
   Groups groups(tree, link);
   std::vector<std::uint32_t> parts;
   list_parts(tree, 0, tree.size() / runner.tasks(tree.size(), 2048, 4), parts);
   runner.for_each(parts.size(), [&](std::size_t i) { groups.link_within(parts[i]); });
   groups.link_within(0);
-  return groups.count();
+  return groups;
+}
+
+}  // namespace
+
+std::size_t count_groups(const PointTree& tree, double link, const Runner& runner) {
+  return find_groups(tree, link, runner).count();
+}
+
+std::vector<std::uint32_t> largest_group(const PointTree& tree, double link, const Runner& runner) {
+  Groups groups = find_groups(tree, link, runner);
+  std::vector<std::uint32_t> roots(tree.size()), sizes(tree.size()), members;
+  for (std::uint32_t point = 0; point < tree.size(); ++point)
+    ++sizes[roots[tree.order()[point]] = groups.root(point)];
+  const auto largest = std::max_element(roots.begin(), roots.end(),
+                                        [&](auto a, auto b) { return sizes[a] < sizes[b]; });
+  for (std::uint32_t i = 0; i < roots.size(); ++i)
+    if (roots[i] == *largest) members.push_back(i);
+  return members;
 }
 
 }  // namespace volery

@@ -20,25 +20,6 @@ double degrees_of(double x, double y) {
   return degrees;
 }
 
-/// Returns the centroid of the animals that have a velocity. On a wrapped axis it is the circular
-/// mean.
-Vec3d center_of(const Sample& sample, const Runner& runner) {
-  const std::size_t count = sample.velocities.size();
-  Vec3d center = sum_over<Vec3d>(
-      count, runner, [&](Vec3d& sum, std::size_t i) { sum += Vec3d(sample.positions[i]); });
-  center = center / static_cast<double>(count);
-  for (int k = 0; k < 3; ++k) {
-    if (!sample.bounds.wraps(k)) continue;
-    const double degrees_per_unit = 360.0 / sample.bounds.size(k);
-    const auto pull = sum_over<Vec3d>(count, runner, [&](Vec3d& sum, std::size_t i) {
-      const CosSin angle = cos_sin(sample.positions[i][k] * degrees_per_unit);
-      sum += {angle.cos, angle.sin, 0};
-    });
-    center[k] = degrees_of(pull[0], pull[1]) / degrees_per_unit;
-  }
-  return center;
-}
-
 struct Motion {
   Headings headings;
   Vec3d spin;
@@ -52,7 +33,7 @@ struct Motion {
 };
 
 void measure_motion(const Sample& sample, const Runner& runner, Measures& measures) {
-  const Vec3d center = center_of(sample, runner);
+  const Vec3d center = center_of(sample, sample.velocities.size(), runner);
   // The circular mean has rounding error, which must not give a direction to an animal exactly at
   // the center.
   const double rounding = 1e-12 * largest(sample.bounds.high);
@@ -70,6 +51,22 @@ void measure_motion(const Sample& sample, const Runner& runner, Measures& measur
 }
 
 }  // namespace
+
+Vec3d center_of(const Sample& sample, std::size_t count, const Runner& runner) {
+  Vec3d center = sum_over<Vec3d>(
+      count, runner, [&](Vec3d& sum, std::size_t i) { sum += Vec3d(sample.positions[i]); });
+  center = center / static_cast<double>(count);
+  for (int k = 0; k < 3; ++k) {
+    if (!sample.bounds.wraps(k)) continue;
+    const double degrees_per_unit = 360.0 / sample.bounds.size(k);
+    const auto pull = sum_over<Vec3d>(count, runner, [&](Vec3d& sum, std::size_t i) {
+      const CosSin angle = cos_sin(sample.positions[i][k] * degrees_per_unit);
+      sum += {angle.cos, angle.sin, 0};
+    });
+    center[k] = degrees_of(pull[0], pull[1]) / degrees_per_unit;
+  }
+  return center;
+}
 
 void check_link(std::optional<double> link) {
   if (link && !(*link >= kSmallestValue))

@@ -14,4 +14,10 @@ Measures measures_of(const Sample& sample, std::optional<double> link, const Run
 
 Correlation correlation_of(const Sample& sample, int bins);
 
+/// Returns the centroid of the first `count` animals. On a wrapped axis it is the circular mean.
+Vec3d center_of(const Sample& sample, std::size_t count, const Runner& runner);
+
+Structure structure_of(const Frame& frame, const Arena& arena, const Runner& runner);
+Mixing mixing_of(const Frame& frame, const Arena& arena, const Runner& runner);
+
 }  // namespace volery

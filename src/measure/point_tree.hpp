@@ -19,6 +19,8 @@ class PointTree {
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(points_.size()); }
   const Vec3f& point(std::uint32_t i) const { return points_[i]; }
+  /// The index in the sample of each point.
+  std::span<const std::uint32_t> order() const { return octree_.order(); }
   std::span<const Node> nodes() const { return octree_.nodes(); }
   std::span<const Node> children(const Node& node) const {
     return nodes().subspan(node.children.begin, node.children.size());
@@ -80,5 +82,9 @@ class PointTree {
 double mean_nearest(const PointTree& tree, const Runner& runner);
 
 std::size_t count_groups(const PointTree& tree, double link, const Runner& runner);
+
+/// Returns the ascending indices in the sample of the largest group, or among equals of the one
+/// with the first animal.
+std::vector<std::uint32_t> largest_group(const PointTree& tree, double link, const Runner& runner);
 
 }  // namespace volery

@@ -124,6 +124,10 @@ struct Boids {
           first);
   }
 
+  VOLERY_INLINE void put(const Vectors<D>& x, const Axes& arrays) const {
+    for (int k = 0; k < D; ++k) put(x[k], arrays[k]);
+  }
+
   VOLERY_INLINE Words id() const { return load(species.ids, first); }
   VOLERY_INLINE Mask resting() const { return speed == zero(); }
   /// Returns the `Role::index` of the boids' species or state.
@@ -141,6 +145,8 @@ struct Total {
   Vectors<D> sum;
 
   VOLERY_INLINE void add(const Vectors<D>& term, Cause /*cause*/) { sum = sum + term; }
+  /// Adds the term that leads to a new sum, without the rounding of that addition.
+  VOLERY_INLINE void replace(const Vectors<D>& new_sum, Cause /*cause*/) { sum = new_sum; }
 };
 
 }  // namespace volery::HWY_NAMESPACE

@@ -12,25 +12,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
 
-/// Cohesion's and alignment's sums over the flockmates.
-template <int D, bool Weighted>
+/// Cohesion's and alignment's sums over the flockmates. Only a `General` one weighs them by their
+/// masses, and sums their directions.
+template <int D, bool General>
 struct FlockmateSums {
-  Vectors<D> offset;  ///< The sum of the offsets, each times its boid's mass if `Weighted`.
+  Vectors<D> offset;  ///< The sum of the offsets, each times its boid's mass if `General`.
   /// The sum of the velocities, or of the headings if alignment matches those.
   Vectors<D> velocity;
+  Vectors<D> direction;
   Floats count, mass;
   ConstAxes SpeciesView::*matched;
-  bool masses_differ;
+  bool masses_differ, finds_border;
 
   VOLERY_INLINE void add(const Pair<D>& pair) {
     add_if(pair.seen, velocity, broadcast<D>(pair.species.*matched, pair.slot));
     count_if(pair.seen, count);
-    if constexpr (Weighted) {
+    if constexpr (General) {
       Floats weight = broadcast(1.F);
       VOLERY_IF (masses_differ) weight = pair.mass();
       weight = masked(pair.seen, weight);
       offset = offset + pair.offset * weight;
       mass = mass + weight;
+      VOLERY_IF (finds_border) {
+        add_if(pair.seen, direction,
+               pair.offset * (broadcast(1.F) / Sqrt(Max(pair.distance2, broadcast(kTinySquare)))));
+      }
     } else {
       add_if(pair.seen, offset, pair.offset);
     }
@@ -98,6 +104,7 @@ template <int D>
 struct FlockingTerms {
   Vectors<D> cohesion, alignment, separation;
   Floats flockmates;  ///< The number of flockmates.
+  Floats border;      ///< How one-sided they are, from 0 to 1. It is 0 without `cohesion.border`.
 };
 
 /// Computes cohesion and alignment from the whole flock's totals, less each boid's own
@@ -119,21 +126,25 @@ HWY_NOINLINE void follow_whole_flock(const Packet<D>& packet, const Totals& tota
   rules.flockmates = broadcast(totals.count - 1);
 }
 
-template <bool Weighted, int D>
+template <bool General, int D>
 VOLERY_INLINE FlockingTerms<D> sum_neighbors(const Packet<D>& packet, const FieldOfView<D>& view,
                                              const SeparationParams& params) {
   const bool headings = packet.species.alignment.match == Match::kHeading;
-  FlockmateSums<D, Weighted> mates{zeros<D>(),
-                                   zeros<D>(),
-                                   zero(),
-                                   zero(),
-                                   headings ? &SpeciesView::headings : &SpeciesView::velocities,
-                                   packet.species.weighs_flockmates};
+  FlockmateSums<D, General> mates{zeros<D>(),
+                                  zeros<D>(),
+                                  zeros<D>(),
+                                  zero(),
+                                  zero(),
+                                  headings ? &SpeciesView::headings : &SpeciesView::velocities,
+                                  packet.species.weighs_flockmates,
+                                  packet.species.cohesion.border > 0};
   SeparationSum<D> separation{zeros<D>(), &packet, &params};
   for_each_seen(packet, view, mates, params.reach2, separation);
   const Floats share = inverse(mates.count);
-  return {mates.offset * (Weighted ? inverse(mates.mass) : share), mates.velocity * share,
-          separation.push, mates.count};
+  const Vectors<D> mean_direction = mates.direction * share;
+  return {mates.offset * (General ? inverse(mates.mass) : share), mates.velocity * share,
+          separation.push, mates.count,
+          General ? Min(dot(mean_direction, mean_direction), broadcast(1.F)) : zero()};
 }
 
 /// Reynolds's steering: from the present velocity toward top speed along `x`.
@@ -149,7 +160,7 @@ VOLERY_INLINE FlockingTerms<D> sense_flock(const Packet<D>& packet, const FieldO
                                            const SeparationParams& params) {
   const SpeciesView& own = packet.species;
   // Weights of 1 give the same bits, so one shader serves whatever the masses are.
-  FlockingTerms<D> rules = kRecorded || own.weighs_flockmates
+  FlockingTerms<D> rules = kRecorded || own.weighs_flockmates || own.cohesion.border > 0
                                ? sum_neighbors<true>(packet, view, params)
                                : sum_neighbors<false>(packet, view, params);
   VOLERY_IF (own.sees_whole_flock) {
@@ -166,13 +177,15 @@ struct RuleWeights {
 /// Returns the boids' weights, lowered as far as needed to keep a step of this length stable.
 /// Cohesion and separation are scaled alike, so that the flock keeps its spacing.
 template <int D>
-VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockmates) {
+VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockmates,
+                                         Floats border_boost) {
   const SpeciesView& own = packet.species;
   RuleWeights weights{packet.trait(Trait::kCohesion), packet.trait(Trait::kAlignment),
                       packet.trait(Trait::kSeparation)};
-  const Floats spring = stiffness_gain(Max(weights.cohesion * broadcast(own.cohesion_rate2),
-                                           weights.separation * broadcast(own.separation_rate2)),
-                                       flockmates * broadcast(own.separation_share));
+  const Floats spring = stiffness_gain(
+      Max(weights.cohesion * (broadcast(1.F) + border_boost) * broadcast(own.cohesion_rate2),
+          weights.separation * broadcast(own.separation_rate2)),
+      flockmates * broadcast(own.separation_share));
   weights.cohesion = weights.cohesion * spring;
   weights.separation = weights.separation * spring;
 
@@ -189,8 +202,8 @@ VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockma
   }
   if (own.steering == Steering::kReynolds) {
     // Each of the three damps the velocity.
-    const Floats all = (Max(weights.cohesion, zero()) + Max(weights.alignment, zero()) +
-                        Max(weights.separation, zero())) *
+    const Floats all = (Max(weights.cohesion, zero()) * (broadcast(1.F) + border_boost) +
+                        Max(weights.alignment, zero()) + Max(weights.separation, zero())) *
                        broadcast(own.alignment_rate);
     const Floats gain = broadcast(1.F) / Max(all, broadcast(1.F));
     weights = {weights.cohesion * gain, weights.alignment * gain, weights.separation * gain};
@@ -220,9 +233,14 @@ VOLERY_INLINE FlockingHold<D> add_flocking(const Packet<D>& packet, const Flocki
   } else {
     c = seek(packet, c), a = seek(packet, a), s = seek(packet, s);
   }
-  const RuleWeights weights = stable_weights(packet, rules.flockmates);
+  const Floats border_boost = rules.border * broadcast(own.cohesion.border);
+  const RuleWeights weights = stable_weights(packet, rules.flockmates, border_boost);
   c = c * weights.cohesion;
   total.add(c, {"cohesion"});
+  VOLERY_IF (own.cohesion.border > 0) {
+    total.add(c * border_boost, {"border"});
+    c = c + c * border_boost;
+  }
   total.add(a * weights.alignment, {"alignment"});
   s = s * weights.separation;
   total.add(s, {"separation"});

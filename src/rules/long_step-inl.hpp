@@ -46,8 +46,9 @@ VOLERY_INLINE Floats stiffness_gain(Floats x2, Floats neighbors = zero()) {
 
 /// Returns the fraction of `cruise` that is summed with the other forces. Rounding would turn part
 /// of a stronger pull sideways, where no gain limits it, so `after_drag` adds the rest after the
-/// gains.
+/// gains. With a heading of the boid's own, the gain is the same in all directions.
 VOLERY_INLINE Floats summed_share_of_cruise(const SpeciesView& species) {
+  if (species.has_own_heading()) return broadcast(1.F);
   const Floats max_rate = broadcast(64.F);  // This limits the weight times dt.
   return max_rate / Max(broadcast(species.cruise.weight * species.euler_dt), max_rate);
 }
@@ -60,8 +61,12 @@ class Drag {
   VOLERY_INLINE explicit Drag(const Packet<D>& packet) : heading_(packet.heading) {
     const SpeciesView& species = packet.species;
     const Floats rate = broadcast(std::max(species.cruise.weight, 0.0) * species.euler_dt);
-    // Across the heading, `cruise` damps only a boid that is above its cruising speed.
-    const Floats excess = broadcast(1.F) - packet.trait(Trait::kCruise) * inverse(packet.speed);
+    // Across the heading, `cruise` damps only a boid that is above its cruising speed, or that has
+    // a heading of its own.
+    const Floats excess =
+        species.has_own_heading()
+            ? broadcast(1.F)
+            : broadcast(1.F) - packet.trait(Trait::kCruise) * inverse(packet.speed);
     along_ = Axis(rate);
     across_.loss = rate * Max(excess, zero());
     // Where `cruise` holds the speed, `level` turns the boid, and too sharp a turn would add speed.

@@ -66,7 +66,7 @@ template <int D>
 VOLERY_INLINE Vectors<D> new_velocity(const Packet<D>& packet, Vectors<D> acceleration) {
   const SpeciesView& species = packet.species;
   acceleration = clamp_each(acceleration, kMaxMagnitude);
-  VOLERY_IF (species.drag_rate > kLongStep) acceleration = after_drag(packet, acceleration);
+  VOLERY_IF (species.needs_drag_gain()) acceleration = after_drag(packet, acceleration);
   VOLERY_IF (species.limits.force != kUnlimited) {
     acceleration = cap(acceleration, broadcast(species.limits.force));
   }

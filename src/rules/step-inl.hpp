@@ -7,8 +7,8 @@
 #endif
 
 #include "rules/couzin-inl.hpp"
-#include "rules/flocking-inl.hpp"
 #include "rules/move-inl.hpp"
+#include "rules/reaction-inl.hpp"
 #include "rules/urges-inl.hpp"
 #include "rules/vicsek-inl.hpp"
 
@@ -45,7 +45,7 @@ template <int D, class Sum>
 VOLERY_INLINE void steer(Packet<D>& packet, const FieldOfView<D>& view, Sum& total) {
   FlockingHold<D> hold{zeros<D>(), zeros<D>()};
   if (has_rules(packet.species.steering)) {
-    hold = add_flocking(packet, sense_flock(packet, view, SeparationParams::of(packet.species)),
+    hold = add_flocking(packet, perceive<Sum>(packet, view, SeparationParams::of(packet.species)),
                         total);
   } else {
     add_research_model(packet, view, total);

@@ -10,6 +10,7 @@
 #include "route/ground_route.hpp"
 #include "rules/direction_view.hpp"
 #include "rules/event_queue.hpp"
+#include "rules/flight_view.hpp"
 #include "rules/life_view.hpp"
 #include "scene/behavior.hpp"
 #include "solid/solid_set.hpp"
@@ -178,6 +179,7 @@ struct FlockView {
   std::uint32_t *next_states = nullptr, *waits = nullptr, *recent_events = nullptr,
                 *footings = nullptr, *arrivals = nullptr, *entering_tank = nullptr;
   DirectionColumns direction;
+  FlightColumns flight;
 };
 
 /// A species, or a species in one of its states.
@@ -213,6 +215,9 @@ struct SpeciesView : Behavior, SpeciesConstants, FlockView {
   }
 
   bool sleeps(std::size_t slot) const { return lod_levels && lod_levels[slot] >= kAsleep; }
+
+  /// Whether the summed steering has yet to go through `after_drag`, which inertia does earlier.
+  bool needs_drag_gain() const { return drag_rate > kLongStep && !has_inertia(); }
 
   /// Whether the lanes of a packet may take their step in separate groups.
   bool steps_in_groups() const { return states || footings || lod_levels; }

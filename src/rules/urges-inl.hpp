@@ -14,6 +14,7 @@
 #include "rules/long_step-inl.hpp"
 #include "rules/noise-inl.hpp"
 #include "rules/pair_rule-inl.hpp"
+#include "rules/turning-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
@@ -63,7 +64,12 @@ VOLERY_INLINE void add_urges(Packet<D>& packet, const Vectors<D>& cohesion, Sum&
   for (const std::uint32_t i : EachIndex(species.pairs.size()))
     total.add(pair_rule(packet, species.pairs[i]), {species.pairs[i].name});
   if (species.steers_from_walls) total.add(walls(packet), {"walls"});
-  VOLERY_IF (species.cruise.weight != 0) total.add(cruise(packet), {"cruise"});
+  if (species.has_own_heading()) {
+    const Vectors<D> desired = diffuse_own_heading<Sum>(packet) * packet.trait(Trait::kCruise);
+    total.add((desired - packet.velocity) * broadcast(species.cruise.weight), {"cruise"});
+  } else {
+    VOLERY_IF (species.cruise.weight != 0) total.add(cruise(packet), {"cruise"});
+  }
   VOLERY_IF (species.level.weight != 0) total.add(level(packet), {"level"});
   VOLERY_IF (species.turbulence.weight != 0) {
     total.add(turbulence(world, species, packet.position, packet.used), {"turbulence"});
@@ -103,6 +109,7 @@ VOLERY_INLINE void add_urges(Packet<D>& packet, const Vectors<D>& cohesion, Sum&
   VOLERY_IF (species.forces[0] != nullptr) {
     total.add(load<D>(species.forces, packet.first), {"host"});
   }
+  if (species.flight.turn_rate.now[0]) add_inertia(packet, total);
 }
 
 }  // namespace volery::HWY_NAMESPACE

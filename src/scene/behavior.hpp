@@ -72,8 +72,11 @@ struct Behavior {
     bool collides = false;
   } body;
   struct {
+    double weight = 0, border = 0;
+  } cohesion;
+  struct {
     double weight = 0;
-  } cohesion, level;
+  } level;
   struct {
     double weight = 0;
     Match match = Match::kVelocity;
@@ -98,6 +101,12 @@ struct Behavior {
   struct {
     double force = kUnlimited, turn = kUnlimited;
   } limits;
+  struct {
+    double interval = 0;
+  } reaction;
+  struct {
+    double inertia = 0, damping = 1;
+  } turning;
 
   struct {
     double weight = 0, margin = 0;
@@ -123,7 +132,7 @@ struct Behavior {
   struct {
     double amount = 0;  ///< Radians, unless it is a vector.
     NoiseKind kind = NoiseKind::kAngle;
-    double diffusion = 0;
+    double diffusion = 0, rotation = 0;
   } noise;
   Update update = Update::kForward;
   struct {
@@ -133,6 +142,12 @@ struct Behavior {
 
   /// The traits that count: those whose keys have an effect, unless a state sets them itself.
   std::bitset<kTraits> heeded_traits;
+
+  /// Whether it acts on what it last saw of its neighbors.
+  bool remembers() const { return reaction.interval > 0; }
+  bool has_inertia() const { return turning.inertia > 0; }
+  /// Whether it has a heading apart from its velocity.
+  bool has_own_heading() const { return noise.rotation > 0; }
 
   double top_speed() const { return speed.unlimited ? kUnlimited : speed.max; }
 

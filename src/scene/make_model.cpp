@@ -73,6 +73,17 @@ void fill_urges(const Lookup& in, Role& out) {
   out.noise.diffusion = in.number("noise.diffusion");
 }
 
+void fill_flight(const Lookup& in, Role& out) {
+  const auto effective = [&](std::string_view key) {
+    const double value = in.number(key);
+    return value > 0 && in.applies(key) ? value : 0;
+  };
+  out.reaction = {effective("reaction.interval")};
+  out.turning = {effective("turning.inertia"), in.number("turning.damping")};
+  out.noise.rotation = effective("noise.rotation");
+  out.cohesion.border = effective("cohesion.border");
+}
+
 /// A state lists those that only another state names too, with no weight.
 void fill_pursuits(const Lookup& in, Role& out) {
   std::set<std::string> tables;
@@ -163,6 +174,7 @@ void fill_role(const Lookup& in, Role& out) {
   if (picks_direction(in)) fill_research(in, out);
   if (out.steering == Steering::kNone) out.cohesion = {}, out.alignment = {}, out.separation = {};
   fill_urges(in, out);
+  fill_flight(in, out);
   fill_pursuits(in, out);
   fill_pair_rules(in, out);
   fill_gait(in, out);

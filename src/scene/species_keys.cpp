@@ -89,6 +89,12 @@ Value repulsion_zone(const Lookup& species) {
 }
 
 constexpr Condition kWithRules{has_rules, "steering = force, unit or reynolds"};
+constexpr Condition kAmongNeighbors{
+    [](const Lookup& s) { return has_rules(s) && !sees_everyone(s); },
+    "steering = force, unit or reynolds, and a finite vision.radius or a vision.nearest"};
+constexpr Condition kFreeFlight{
+    [](const Lookup& s) { return !picks_direction(s) && s.is("gait", "fly"); },
+    "gait = fly, and a steering other than vicsek and couzin"};
 constexpr Condition kResearch{picks_direction, "steering = vicsek or couzin"};
 constexpr Condition kAccelerating{[](const Lookup& s) { return !picks_direction(s); },
                                   "a steering other than vicsek and couzin"};
@@ -186,6 +192,13 @@ std::vector<Parameter> rule_keys() {
           .usual(0, 10)
           .main()
           .only(kWithRules),
+      Row("species.*.cohesion.border", kNumber,
+          "How much stronger cohesion is for a boid whose flockmates are all on one side, as a "
+          "multiple of cohesion.weight.")
+          .in("", {0, 1000})
+          .is(0.0)
+          .usual(0, 20)
+          .only(kAmongNeighbors),
       Row("species.*.alignment.weight", kNumber, "The pull toward the flockmates' velocity.")
           .is(alignment_weight, "force: 2; unit: speed.max; reynolds: 2")
           .usual(0, 20)
@@ -216,6 +229,14 @@ std::vector<Parameter> rule_keys() {
           .is("inverse")
           .only(kWithRules),
 
+      Row("species.*.reaction.interval", kNumber,
+          "How often a boid looks at its neighbors. In between, the three rules act on what it "
+          "last saw. With 0 it looks in every step.")
+          .in("s", {0, 1000})
+          .is(0.0)
+          .usual(0, 0.5)
+          .only(kWithRules),
+
       Row("species.*.noise.amount", kNumber,
           "The noise amplitude η of Vicsek's model, or the standard deviation of the angle in "
           "Couzin's.")
@@ -230,6 +251,15 @@ std::vector<Parameter> rule_keys() {
           .in("length²/s³", kFromZero)
           .is(0.0)
           .usual(0, 10),
+      Row("species.*.noise.rotation", kNumber,
+          "The rotational diffusion coefficient of a heading of the boid's own, along which cruise "
+          "then pushes it. This makes it an active Brownian particle.")
+          .in("1/s", kFromZero)
+          .is(0.0)
+          .usual(0, 5)
+          .only(
+              {[](const Lookup& s) { return !picks_direction(s) && s.number("cruise.weight") > 0; },
+               "a cruise.weight above 0, and a steering other than vicsek and couzin"}),
       Row("species.*.noise.kind", kWord,
           "Whether noise rotates the mean heading by an angle, or is added to the sum of headings "
           "as a vector.")
@@ -308,6 +338,23 @@ std::vector<Parameter> motion_keys() {
           .in("degrees/s", kFromZeroOrInf)
           .is(kUnlimited)
           .usual(0, 720),
+      Row("species.*.turning.inertia", kNumber,
+          "With a value above 0, steering changes a boid's rate of turn and not its heading. At a "
+          "damping of 1, this is how long a turn takes to build up and to fade.")
+          .in("s", kFromZero)
+          .is(0.0)
+          .usual(0, 1)
+          .only(kFreeFlight),
+      Row("species.*.turning.damping", kNumber,
+          "The friction on the rate of turn. With 1, a steady push turns a boid as fast as it "
+          "would without inertia. With less, turns cross a flock as waves.")
+          .in("", kFromZero)
+          .is(1.0)
+          .usual(0, 2)
+          .only({[](const Lookup& s) {
+                   return s.applies("turning.inertia") && s.number("turning.inertia") > 0;
+                 },
+                 "turning.inertia above 0"}),
 
       Row("species.*.spawn.at", kVector, "The center of the sphere in which boids spawn.")
           .in(kLength, kAnySign)

@@ -86,6 +86,15 @@ struct ColumnInfo {
   ROW(kFormationIndex, "formation index", kWord, kOne,  kHot,     true,  0)                        \
   ROW(kFormationSpot, "formation spot", kFloat, kPerAxis, kHot,   true,  kFarthest)                \
   ROW(kOrbitPhase,   "orbit phase",   kFloat, kOne,     kHot,     true,  1)                        \
+  /* What it last saw, as in `FlockingTerms`. The count is 1 more, or 0 before its first look. */  \
+  ROW(kSeenCohesion,   "seen cohesion",   kFloat, kPerAxis, kHot, true, 1e18F)                     \
+  ROW(kSeenAlignment,  "seen alignment",  kFloat, kPerAxis, kHot, true, 1e18F)                     \
+  ROW(kSeenSeparation, "seen separation", kFloat, kPerAxis, kHot, true, 1e18F)                     \
+  ROW(kSeenCount,      "seen count",      kFloat, kOne,     kHot, true, 1e18F)                     \
+  ROW(kSeenBorder,     "seen border",     kFloat, kOne,     kHot, true, 1)                         \
+  /* The change of its unit velocity per second, and a unit heading of its own or else 0. */       \
+  ROW(kTurnRate,     "turn rate",     kFloat, kPerAxis, kHot,     true,  1e18F)                    \
+  ROW(kOwnHeading,   "own heading",   kFloat, kPerAxis, kHot,     true,  2)                        \
   /* Per-boid overrides of keys, in the order of `Trait` and encoded by `stored_trait`. */         \
   ROW(kOwnCohesion,   "cohesion.weight",   kWord, kOne, kHot, true, 0)                             \
   ROW(kOwnAlignment,  "alignment.weight",  kWord, kOne, kHot, true, 0)                             \
@@ -119,6 +128,9 @@ struct ColumnInfo {
 #define VOLERY_CONSTANT_OF(constant, ...) constant,
 enum Column : std::uint8_t { VOLERY_COLUMNS(VOLERY_CONSTANT_OF) kColumnCount };
 #undef VOLERY_CONSTANT_OF
+
+inline constexpr std::array kMemoryColumns{kSeenCohesion, kSeenAlignment, kSeenSeparation,
+                                           kSeenCount, kSeenBorder};
 
 #define VOLERY_INFO_OF(constant, name, type, width, storage, saved, limit) \
   ColumnInfo{name, CellType::type, Width::width, Storage::storage, saved, limit},

@@ -28,7 +28,7 @@ std::map<std::string, Result> results_of(std::string_view table) {
 TEST_F(BenchCommand, EveryWorkloadRunsAndLeavesNoFile) {
   const std::string table = output("TMPDIR=. volery bench --boids 500 --turns 2");
   const std::map<std::string, Result> results = results_of(table);
-  ASSERT_EQ(results.size(), 49) << table;
+  ASSERT_EQ(results.size(), 53) << table;
   for (const auto& [name, result] : results) {
     EXPECT_GT(result.seen, 0) << name;
     EXPECT_NEAR(result.ratio, result.nanoseconds / results.at("uniform-3d").nanoseconds,

@@ -49,7 +49,8 @@ TEST_F(Measure, ARunAndItsTableGiveTheSameBytes) {
     world = { size = [30, 20, 10], origin = [-15, 3, 0], edges = ["wrap", "bounce", "wrap"] }
     species = { "=cod" = { count = 90 }, ray = { count = 40 } })");
   const std::string run = "volery run two.toml --steps 6 --every 3 --out - --measures m.csv ";
-  for (const std::string flags : {"", "--by-species --link 2", "--correlation --by-species"}) {
+  for (const std::string flags : {"", "--by-species --link 2", "--correlation --by-species",
+                                  "--structure --by-species", "--mixing 1 --by-species"}) {
     const std::string measured =
         output(fmt::format("{0}{1} | volery measure - --scene two.toml {1}", run, flags));
     EXPECT_EQ(measured, folder.read("m.csv"));

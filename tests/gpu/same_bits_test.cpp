@@ -1,6 +1,7 @@
 #include <set>
 
 #include "engine/random_scene.hpp"
+#include "flight/support.hpp"
 #include "gpu/support.hpp"
 #include "record/poses.hpp"
 #include "support/errors.hpp"
@@ -75,6 +76,18 @@ TEST(SameOnAGpu, InStreamsAndFormationsThatCuesChange) {
   for (int i = 0; i < 4; ++i) ASSERT_TRUE(twins.agree_after(6));
   EXPECT_THAT(error_of([&] { twins.gpu.set("formations.f.behind", "a"); }),
               testing::HasSubstr("formations.f.behind can't run on a GPU"));
+}
+
+TEST(SameOnAGpu, WithReactionTimesInertiaOwnHeadingsAndABorder) {
+  for (const std::uint64_t seed : {15, 31, 47}) {
+    RandomScene made = random_flight(seed, 300);
+    for (const std::string& name : made.scene.names("species")) {
+      made.scene.set("species." + name + ".vision.rays", 0);
+      made.scene.set("species." + name + ".steering", "force");
+    }
+    Twins twins(made.world());
+    for (int i = 0; i < 2; ++i) ASSERT_TRUE(twins.agree_after(5)) << "seed " << seed;
+  }
 }
 
 TEST(SameOnAGpu, InTheResearchModelsAndAmongSolids) {

@@ -50,6 +50,15 @@ class FeatureAdder {
 
   void add_gait() { set("gait", dice_.one_of({"walk", "perch"})); }
 
+  void add_flight() {
+    if (dice_.chance(0.6)) set("reaction.interval", dice_.between(0, 0.3));
+    if (dice_.chance(0.5)) set("turning.inertia", dice_.between(0, 0.5));
+    if (dice_.chance(0.3)) set("cohesion.border", dice_.between(0, 10));
+    if (!dice_.chance(0.3)) return;
+    set("cruise.weight", dice_.between(0, 40));
+    set("noise.rotation", dice_.between(0, 3));
+  }
+
   void add_hunt() {
     prefix_ += "chases." + dice_.one_of(scene_.names("species")) + ".";
     set("catch", dice_.between(0, side_ / 20));
@@ -269,7 +278,7 @@ void add_feature(Scene& scene, Dice& dice) {
       &Adder::add_solid,   &Adder::add_solid,   &Adder::add_perch,     &Adder::add_perch,
       &Adder::add_emitter, &Adder::add_sink,    &Adder::add_lod,       &Adder::add_place_pursuit,
       &Adder::add_model,   &Adder::add_stream,  &Adder::add_formation, &Adder::add_cue,
-      &Adder::add_cue};
+      &Adder::add_cue,     &Adder::add_flight,  &Adder::add_flight};
   Adder adder(scene, dice);
   (adder.*kFeatures[dice.below(kFeatures.size())])();
 }
@@ -280,7 +289,7 @@ Scene mixed_scene(Dice& dice) {
     dice.dimensions = static_cast<int>(scene.get("world.size").list().size());
     for (const std::string& name : scene.names("species"))
       scene.set("species." + name + ".count", dice.below(40));
-    for (int i = 0; i < 19; ++i) {
+    for (int i = 0; i < 20; ++i) {
       Scene richer = scene;
       try {
         add_feature(richer, dice);

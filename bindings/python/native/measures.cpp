@@ -58,6 +58,24 @@ nb::tuple correlate_frame(const Arena& arena, const Points& positions,
   return to_numpy_bins(without_gil([&] { return correlation(frame, arena, bins); }));
 }
 
+/// The count, the values and the anisotropies, in one row.
+std::vector<double> structure_row(const Arena& arena, const Points& positions,
+                                  const Points& velocities) {
+  const Frame frame = frame_of(positions, velocities);
+  const Structure found = without_gil([&] { return structure(frame, arena); });
+  std::vector<double> row{static_cast<double>(found.count)};
+  row.insert(row.end(), found.values.begin(), found.values.end());
+  row.insert(row.end(), found.anisotropy.begin(), found.anisotropy.end());
+  return row;
+}
+
+std::vector<double> mixing_row(const Arena& arena, const Points& earlier, const Points& later) {
+  Frame frame = frame_of(later, {});
+  frame.previous = span_of(earlier);
+  const Mixing found = without_gil([&] { return mixing(frame, arena); });
+  return {found.displacement2.value_or(kUndefined), found.kept.value_or(kUndefined)};
+}
+
 }  // namespace
 
 void append_measures(const Measures& measures, std::vector<double>& row) {
@@ -69,20 +87,30 @@ void append_measures(const Measures& measures, std::vector<double>& row) {
 nb::tuple to_numpy_bins(const Correlation& correlation) {
   std::vector<double> rows;
   for (const Correlation::Bin& bin : correlation.bins)
-    rows.insert(rows.end(), {bin.distance, bin.correlation, static_cast<double>(bin.pairs)});
-  return nb::make_tuple(to_numpy<double>(std::move(rows), 3),
-                        correlation.length.value_or(kUndefined));
+    rows.insert(rows.end(), {bin.distance, bin.correlation, static_cast<double>(bin.pairs),
+                             bin.speed.value_or(kUndefined)});
+  return nb::make_tuple(to_numpy<double>(std::move(rows), 4),
+                        correlation.length.value_or(kUndefined),
+                        correlation.speed_length.value_or(kUndefined));
 }
 
 void bind_measures(nb::module_& module) {
   nb::list names;
   for (const std::string_view name : Measures::kNames) names.append(name);
   module.attr("MEASURES") = nb::tuple(names);
+  nb::list structure_names;
+  for (const std::string_view name : Structure::kNames) structure_names.append(name);
+  for (int rank = 1; rank <= Structure::kRanks; ++rank)
+    structure_names.append(nb::str("anisotropy{}").format(rank));
+  module.attr("STRUCTURE") = nb::tuple(structure_names);
   nb::class_<Arena>(module, "Arena")
       .def(nb::init<>())
       .def_static("of", &Arena::of)
       .def_rw("link", &Arena::link)
+      .def_rw("up", &Arena::up)
       .def("measure", &measure_frame)
+      .def("structure", &structure_row)
+      .def("mixing", &mixing_row)
       .def("correlation", &correlate_frame);
   nb::class_<TableOptions>(module, "TableOptions")
       .def(nb::init<int, std::optional<double>, std::string, std::optional<double>>())

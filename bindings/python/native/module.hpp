@@ -92,7 +92,7 @@ class Slice {
 /// Appends the count and then the measures in the order of `MEASURES`, with NaN for an empty one.
 void append_measures(const Measures& measures, std::vector<double>& row);
 
-/// The bins as rows of distance, correlation and pairs, and the length or NaN.
+/// The bins as rows of distance, correlation, pairs and speed correlation, and the two lengths.
 nb::tuple to_numpy_bins(const Correlation& correlation);
 
 }  // namespace volery::python

@@ -153,3 +153,21 @@ def test_an_angle_is_found_in_3d_with_walls_wind_and_an_empty_frame():
     guess = volery.Scene(truth, {"species.fish": {"vision.angle": 200, "cohesion.weight": 0.5}})
     fit = volery.fit(tracks, guess, ["vision.angle", "cohesion.weight"])
     assert fit.values == pytest.approx({"vision.angle": 240, "cohesion.weight": 0.4}, rel=0.02)
+
+
+def test_a_horizon_predicts_the_turn_over_several_frames():
+    fit = volery.fit(filmed(frames=100), scene_with(GUESS), horizon=0.4, lag=0)
+    assert fit.values == pytest.approx(WEIGHTS, rel=0.01)
+    assert (fit.scores["model"] > 0.99).all()
+    assert (fit.scores["own past"] < 0.9).all()
+    assert fit.scores["no neighbors"]["turning"] < 0.01
+
+
+@pytest.mark.parametrize(
+    ("name", "truth", "guess"), [("reaction.interval", 0.4, 0.25), ("turning.inertia", 0.3, 0.1)]
+)
+def test_an_interval_and_an_inertia_are_recovered(name, truth, guess):
+    tracks = filmed(frames=80, changes={f"species.fish.{name}": truth})
+    scene = scene_with(WEIGHTS | {"alignment.weight": 0.4, name: guess})
+    fit = volery.fit(tracks, scene, ["alignment.weight", name], lag=0)
+    assert fit.values == pytest.approx({"alignment.weight": 0.6, name: truth}, rel=0.1)

@@ -116,3 +116,20 @@ def test_birds_under_attack_follow_numpy_and_the_nearest_hold_together():
     np.testing.assert_allclose(world.velocities[:200], expected, atol=1e-4)
     metric, topological = (model.attacks(vision, 24).mean() for vision in model.VISIONS.values())
     assert metric > 1.3 * topological
+
+
+def test_a_turn_crosses_a_flock_linearly_with_inertia_and_diffuses_without():
+    wave = example("turning_wave")
+    inertial, plain = (wave.spread(turning) for turning in wave.MODELS.values())
+    assert wave.exponent(*inertial) == pytest.approx(1, abs=0.12)
+    assert wave.exponent(*plain) == pytest.approx(0.5, abs=0.08)
+    assert inertial[0][-1] > 47 > 20 > plain[0][-1]
+
+
+@pytest.mark.parametrize(("rotation", "low", "high"), [(0.03, 0.2, 1), (1, 0, 0.01)])
+def test_active_particles_separate_into_phases_unless_they_turn_quickly(rotation, low, high):
+    keys = {"species.particle.count": 1900, "species.particle.noise.rotation": rotation}
+    world = volery.World("active", {"world.size": [50, 50], **keys})
+    world.step(8000)
+    counts = np.histogram2d(*world.positions.T, 10, [[0, 50], [0, 50]])[0]
+    assert low <= (counts < 19 / 2).mean() <= high  # the share of the area that is half as dense

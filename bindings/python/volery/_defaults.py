@@ -111,7 +111,9 @@ def _check_reach(scene: Scene, paths: Sequence[str]) -> None:
 
 def _is_open(scene: Scene, path: str) -> bool:
     """Whether it is a number of the model whose default isn't simply "off" or "no limit"."""
-    if path.startswith("world.") or path.endswith(".mass") or key(path).type != "number":
+    # The damping only rescales the weights and the inertia.
+    is_fixed = path.startswith("world.") or path.endswith((".mass", ".turning.damping"))
+    if is_fixed or key(path).type != "number":
         return False
     value = scene.get(path)
     return (

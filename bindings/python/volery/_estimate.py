@@ -25,7 +25,8 @@ _FADED = 0.03  # a correlation
 _MOST_ROUNDS = 25
 
 # A neighbor is in or out, so only a wide step shows what a radius or an angle does.
-_REACHES = ("radius", "angle", "margin", "repulsion", "orientation", "attraction")
+# An interval, likewise, acts in whole frames.
+_REACHES = ("radius", "angle", "margin", "repulsion", "orientation", "attraction", "interval")
 _WIDE_STEP, _FINE_STEP = 0.06, 0.01
 
 

@@ -19,6 +19,8 @@ from ._measures import MEASURES
 from ._native import Error
 from ._prediction import Predictor, is_random, near_origin, species_prefix, world_at
 from ._scene import Scene, SceneLike
+from ._scores import explained_share, scores
+from ._space import positive
 from ._tracks import Tracks
 
 if TYPE_CHECKING:
@@ -27,7 +29,15 @@ if TYPE_CHECKING:
 
 _RULES = ("cohesion.weight", "alignment.weight", "separation.weight")
 _ZONES = ("zones.repulsion", "zones.orientation", "zones.attraction")
-_SOCIAL = (".cohesion.", ".alignment.", ".separation.", ".vision.", ".zones.", ".pairs.")
+_SOCIAL = (
+    ".cohesion.",
+    ".alignment.",
+    ".separation.",
+    ".vision.",
+    ".zones.",
+    ".pairs.",
+    ".reaction.",
+)
 _TRAINING_SHARE = 0.75
 _CONFOUNDED = 0.9  # The correlation of two estimates from which they are not told apart.
 
@@ -42,6 +52,8 @@ class Fit:
         lag: How many frames earlier the instruments were taken.
         explained: The share of the held-out frames' squared acceleration that it predicts.
         explained_alone: The same for animals that ignore each other.
+        scores: Those shares for turning and for speeding apart, beside a linear predictor that
+            knows the animal's own speed and last six accelerations.
         notes: Reasons for doubt, such as two keys that the data can't tell apart.
         tracks, simulated: The animals, and the scene's flock from their first frame on.
     """
@@ -54,6 +66,7 @@ class Fit:
     lag: int
     explained: float
     explained_alone: float
+    scores: pd.DataFrame
     notes: list[str]
     tracks: Tracks
     simulated: Tracks
@@ -84,6 +97,7 @@ class Fit:
             f"{self.explained:.3f} of the held-out acceleration, and {self.explained_alone:.3f}"
         )
         lines += ["", f"At a lag of {self.lag} it explains {shares} with no neighbors.", ""]
+        lines += [self.scores.to_string(float_format="{:.3f}".format), ""]
         return "\n".join(
             [*lines, self.measures.to_string(float_format="{:.3f}".format), "", *self.notes]
         ).rstrip()
@@ -118,8 +132,15 @@ def _alone(scene: Scene) -> dict[str, float | None]:
     blind = {"vicsek": ("vision.radius",), "couzin": _ZONES}.get(scene.get(prefix + "steering"))
     return {
         prefix + "pairs": None,
+        prefix + "reaction.interval": None,
         **{prefix + name: 1e-6 if blind else 0 for name in blind or _RULES},
     }
+
+
+def _split(tracks: Tracks, horizon: int) -> tuple[range, range]:
+    """The frames to fit and those to hold out. No horizon of the first reaches into the others."""
+    split = int(_TRAINING_SHARE * len(tracks.times))
+    return range(1, split - horizon + 1), range(split + 1, len(tracks.times))
 
 
 def _fit_scene(
@@ -127,21 +148,20 @@ def _fit_scene(
     scene: Scene,
     paths: list[str],
     speeding: bool,
+    horizon: int,
     lag: int | None,
     tick: Callable[[int], object],
-) -> tuple[Estimate, float]:
-    """The estimate, and the share that it explains of the last frames, which it never saw."""
-    predictor = Predictor(tracks, scene, speeding=speeding)
-    split = int(_TRAINING_SHARE * len(tracks.times))
+) -> tuple[Estimate, Scene, float]:
+    """The estimate, its scene, and the share that it explains of the frames that it never saw."""
+    predictor = Predictor(tracks, scene, speeding=speeding, horizon=horizon)
+    training, held_out = _split(tracks, horizon)
     start = np.array([scene.get(path) for path in paths], float)
     estimate = Estimate(start, np.zeros((0, 0)), settled=True, lag=0)
     if paths:
-        estimate = Estimator(predictor, paths, start, range(1, split), tick).estimate(lag)
+        estimate = Estimator(predictor, paths, start, training, tick).estimate(lag)
     values = dict(zip(paths, estimate.values.tolist(), strict=True))
-    residuals = predictor.predict(values, range(split + 1, len(tracks.times))) - predictor.observed
-    known = ~np.isnan(residuals)
-    total = (predictor.observed[known] ** 2).sum()
-    return estimate, float(1 - (residuals[known] ** 2).sum() / total) if total else math.nan
+    explained = explained_share(predictor.predict(values, held_out), predictor.observed)
+    return estimate, Scene(scene, values), explained
 
 
 def _doubts(keys: Sequence[str], paths: list[str], estimate: Estimate) -> Iterator[str]:
@@ -207,6 +227,7 @@ def fit(
     scene: SceneLike,
     keys: Sequence[str] = _RULES,
     *,
+    horizon: float | None = None,
     lag: int | None = None,
     progress: bool | None = None,
 ) -> Fit:
@@ -218,6 +239,7 @@ def fit(
             leaves unset come from the tracks, and other unset numbers that steer are fitted too.
         keys: Paths, or the part after the species, as in "vision.radius". With a key of `cruise`
             or `speed`, changes of speed are predicted too.
+        horizon: The seconds over which the turn is predicted. Default: one frame.
         lag: The frames that a tracker's error takes to fade. Default: as many as the residuals
             take. 0 gives plain least squares.
         progress: Whether to show a bar. Default: if someone watches.
@@ -236,7 +258,8 @@ def fit(
         True,
     )
     usable = np.isfinite(tracks.accelerations[..., 0]).any(axis=1).sum()
-    least = 2 * (BLOCKS + (LEAST_LAG if lag is None else whole("lag", lag)))
+    ahead = 1 if horizon is None else max(1, round(positive("horizon", horizon) / tracks.interval))
+    least = 2 * (BLOCKS + (LEAST_LAG if lag is None else whole("lag", lag))) + 8 * (ahead - 1)
     if usable < least:
         raise Error(f"fit needs {least} frames in which an acceleration is known, not {usable}")
     speeding = any(".cruise." in path or ".speed." in path for path in paths)
@@ -246,11 +269,15 @@ def fit(
     own = [path for path in paths if not any(section in path for section in _SOCIAL)]
     loners = Scene(scene, _alone(scene))
     with progress_bar(None, " passes", progress) as tick:
-        estimate, explained = _fit_scene(tracks, scene, paths, speeding, lag, tick)
-        _, explained_alone = _fit_scene(tracks, loners, own, speeding, estimate.lag, tick)
+        estimate, fitted, explained = _fit_scene(tracks, scene, paths, speeding, ahead, lag, tick)
+        _, loners, explained_alone = _fit_scene(
+            tracks, loners, own, speeding, ahead, estimate.lag, tick
+        )
+    shares = scores(
+        tracks, {"model": fitted, "no neighbors": loners}, ahead, *_split(tracks, ahead)
+    )
 
     values, errors = estimate.values.tolist(), np.sqrt(np.diag(estimate.covariance)).tolist()
-    fitted = Scene(scene, dict(zip(paths, values, strict=True)))
     notes = [
         f"The scene leaves {name} unset, so it was fitted too: {value:.4g} ± {error:.2g}."
         for name, value, error in list(zip(names, values, errors, strict=True))[len(keys) :]
@@ -274,6 +301,7 @@ def fit(
         estimate.lag,
         explained,
         explained_alone,
+        data_frame(shares),
         notes,
         tracks,
         _simulate(tracks, fitted),

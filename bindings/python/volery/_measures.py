@@ -16,10 +16,12 @@ from ._extras import data_frame, require
 from ._moves import warn_of_seams, wind_of
 from ._native import Error
 from ._scene import FilePath, Scene, SceneLike
+from ._structure import arena_of
 from ._tables import ColumnChoices, is_table, opened, table_options
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 MEASURES = _native.MEASURES
 
@@ -50,16 +52,28 @@ class Correlation:
         correlation: C(r), scaled so that C(0) is 1.
         pairs: How many pairs each bin holds.
         length: The distance at which C(r) first falls to 0, or NaN if it doesn't.
+        speed_correlation, speed_length: The same of the speeds alone. NaN if all are equal.
     """
 
     distance: NDArray[np.float64]
     correlation: NDArray[np.float64]
     pairs: NDArray[np.int64]
     length: float
+    speed_correlation: NDArray[np.float64]
+    speed_length: float
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Both correlations over the distance."""
+        require("matplotlib", "a plot")
+        from ._structure_charts import plot_correlation
+
+        return plot_correlation(self.distance, self.correlation, self.speed_correlation, ax)
 
     @classmethod
-    def _of(cls, bins: NDArray[np.float64], length: float) -> Correlation:
-        return cls(bins[:, 0], bins[:, 1], bins[:, 2].astype(np.int64), length)
+    def _of(cls, bins: NDArray[np.float64], length: float, speed_length: float) -> Correlation:
+        return cls(
+            bins[:, 0], bins[:, 1], bins[:, 2].astype(np.int64), length, bins[:, 3], speed_length
+        )
 
 
 def _tracks(
@@ -76,13 +90,6 @@ def _tracks(
     if moves is not None and moves.shape != array.shape:
         raise Error(f"velocities must have the positions' shape {array.shape}, not {moves.shape}")
     return floats("positions", array), moves
-
-
-def _arena(scene: SceneLike | None, link: float | None) -> _native.Arena:
-    arena = _native.Arena() if scene is None else _native.Arena.of(Scene(scene)._native)
-    if link is not None:
-        arena.link = link
-    return arena
 
 
 def measure(
@@ -116,7 +123,7 @@ def measure(
         )
     options = table_options(fps, columns, resample)
     keys = None if scene is None else Scene(scene)
-    arena = _arena(keys, link)
+    arena = arena_of(keys, link)
     if not is_table(tracks):
         if columns or resample:
             raise Error("columns and resample go with a table, not with an array")
@@ -170,4 +177,5 @@ def correlation(
     """The velocity correlation of one frame, from two arrays of the shape (animals, 2 or 3)."""
     points, moves = _tracks(positions, velocities, ("animals", "2 or 3"))
     bins = whole("bins", bins, 1, 2**31 - 1)
-    return Correlation._of(*_arena(scene, None).correlation(points, moves, bins))
+    arena = arena_of(None if scene is None else Scene(scene), None)
+    return Correlation._of(*arena.correlation(points, moves, bins))

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import numbers, read_only
+from ._arrays import numbers, read_only, whole
 from ._extras import require
 from ._interactions import Delays, ForceMap, find_delays, map_forces
 from ._lasting_groups import Groups, follow_groups
@@ -22,6 +22,7 @@ from ._native import Error
 from ._run import Run
 from ._scene import Scene, SceneLike
 from ._space import Doubles, Space, positive
+from ._structure import Mixing, Structure, arena_of, measure_mixing, measure_structure
 from ._tables import ColumnChoices, is_table, opened, table_options
 
 if TYPE_CHECKING:
@@ -256,6 +257,16 @@ class Tracks:
         wind = wind_of(self.scene, timed=self._timed)[: self.positions.shape[2]]
         table = measure(self.positions, self.velocities - wind, link=link, scene=self.scene)
         return table.assign(time=self.times)
+
+    def structure(self, link: float | None = None, every: int = 1) -> Structure:
+        """The shape and inner order of the largest group, in one frame of each `every`."""
+        wind = wind_of(self.scene, timed=self._timed)[: self.positions.shape[2]]
+        arena = arena_of(self.scene, link, self._up)
+        return measure_structure(self, self.velocities - wind, arena, whole("every", every, 1))
+
+    def mixing(self, longest: float, link: float | None = None) -> Mixing:
+        """Diffusion and neighbor turnover in the largest group, at lags up to `longest` seconds."""
+        return measure_mixing(self, arena_of(self.scene, link), positive("longest", longest))
 
     def force_map(self, radius: float, bins: int = 20) -> ForceMap:
         """The mean speeding and turning, by where a neighbor is within `radius`."""

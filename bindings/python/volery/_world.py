@@ -30,6 +30,7 @@ from ._recording import Plan, record
 from ._run import Run, Trajectories
 from ._scene import FilePath, Keys, Scene, SceneLike, edits_of
 from ._schedule import ScheduleLike
+from ._structure import arena_of, structure_of
 from ._tables import ColumnChoices, table_options
 
 Force: TypeAlias = Callable[["World"], ArrayLike]
@@ -377,6 +378,14 @@ class World(Boids):
     def measure(self, species: str | None = None, link: float | None = None) -> dict[str, float]:
         """The count and the `MEASURES` of one species or of all boids. NaN is not defined."""
         return measures_of_row(self._native.measure(_native.Gauge([species or ""], link, False)))
+
+    def structure(self, species: str | None = None, link: float | None = None) -> dict[str, float]:
+        """The shape and inner order of the largest group. NaN is not defined."""
+        if species:
+            self.count_of(species)  # This refuses an unknown name.
+        chosen = self.species == species if species else slice(None)
+        arena = arena_of(self.scene, link)
+        return structure_of(arena, self.positions[chosen], self.velocities[chosen])
 
     def correlation(self, species: str | None = None, bins: int = 40) -> Correlation:
         """How alike two boids' departures from the mean velocity are, by their distance."""

@@ -1,9 +1,10 @@
-// The address: #v=2&scene=classic&count=2000&seed=7, then each key that was changed, then &end.
+// The address: #v=3&scene=classic&count=2000&seed=7, then each key that was changed, then &end.
 // One that begins so and lacks its end has been cut off. Links without `v` have no end.
+import { FORMER_SCENES } from "./former-scenes.js";
 import type { Link, OwnSource, Source, Tuning } from "./protocol.js";
 import { readValue, writeValue } from "./values.js";
 
-const VERSION = "2";
+const VERSION = "3";
 
 /** Chat and mail programs cut longer addresses. */
 export const LONGEST = 8000;
@@ -38,7 +39,8 @@ function entriesOf(hash: string): { entries: [string, string][]; checked: boolea
   if (checked) {
     // A link at the end of a sentence takes its punctuation along.
     if (!/^end[^=a-z]*$/.test(parts[parts.length - 1])) cutOff();
-    if (parts[0] !== `v=${VERSION}`) throw new Error("it is from a newer version of this page");
+    if (!["v=2", `v=${VERSION}`].includes(parts[0]))
+      throw new Error("it is from a newer version of this page");
     parts = parts.slice(1, -1);
   }
   if (parts.some((part) => !part.includes("=")) || /%[\da-f]?$/i.test(hash)) cutOff();
@@ -58,6 +60,12 @@ export function readAddress(hash: string, usualScene: string): Address {
     else if (name === "seed") address.seed = wholeOf(name, text, /^-?\d+$/);
     else if (name === "lesson") address.lesson = Number(wholeOf(name, text, /^\d+$/));
     else if (name !== "title") address.changes.push([name, text === "" ? null : readValue(text)]);
+  }
+  const isCurrent = new RegExp(`^#?v=${VERSION}&`).test(hash);
+  if (!isCurrent && "name" in address.source && address.changes.length > 0) {
+    const title = address.source.name;
+    const toml = FORMER_SCENES.get(title);
+    if (toml) address.source = { toml, title, files: [] };
   }
   const lacksSeed = !named.has("seed") && (named.has("count") || named.has("toml"));
   // Removing an item, such as `obstacles.rock=`, leaves no value either, and is usual.

@@ -18,6 +18,7 @@ import {
   picture,
   reads,
   reload,
+  sceneOf,
   SMALL,
   step,
 } from "./page-support.js";
@@ -44,6 +45,18 @@ test("a shared link replays the same flock, and another seed another", async (t)
   await follow(receiver, hash.replace("seed=5", "seed=6"));
   await step(receiver, 30);
   assert.ok((await picture(receiver)) !== sent);
+});
+
+test("an earlier link's keys apply to the built-in scene as it was then", async (t) => {
+  const page = await open(
+    t,
+    "v=2&scene=murmuration&count=50&seed=1&species.starling.speed.min=20&end",
+  );
+  const scene = await sceneOf(page);
+  assert.deepEqual(
+    ["speed.min", "speed.max", "count"].map((key) => scene.get(`species.starling.${key}`)),
+    [20, 25, 50],
+  );
 });
 
 test("a link that is cut off anywhere says so", async (t) => {
@@ -136,7 +149,7 @@ test("a count that is lowered stays whole in the address, link and download", as
   const page = await open(t, "scene=classic&count=400000&seed=1");
   assert.ok((await numberIn(page, "#count")) < 400_000);
   await page.getByRole("slider", { name: "Cohesion" }).press("End");
-  await addressMatches(page, /^#v=2&scene=classic&count=400000&seed=1&species[^&]*&end$/);
+  await addressMatches(page, /^#v=3&scene=classic&count=400000&seed=1&species[^&]*&end$/);
   assert.equal(await copiedHash(page), await hashOf(page));
   const scene = Scene.fromText(await download(page));
   assert.equal(scene.get("species.boid.count"), 400_000);

@@ -1,6 +1,7 @@
 #include "world/state/columns.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace volery {
 
@@ -24,6 +25,13 @@ void keep_behavior_columns(Flock& flock, const Species& species) {
   flock.keep_if(species.has_lod(), kLodLevel);
   for (const Column column : {kHeldSteering, kHeldMinSpeed, kHeldMaxSpeed})
     flock.keep_if(species.may_coast(), column);
+  const auto in_any_role = [&](bool (Behavior::*test)() const) {
+    return std::any_of(species.roles().begin(), species.roles().end(), std::mem_fn(test));
+  };
+  for (const Column column : kMemoryColumns)
+    flock.keep_if(in_any_role(&Behavior::remembers), column);
+  flock.keep_if(in_any_role(&Behavior::has_inertia), kTurnRate);
+  flock.keep_if(in_any_role(&Behavior::has_own_heading), kOwnHeading);
 }
 
 }  // namespace volery

@@ -45,9 +45,11 @@ void find_masses(Flock& flock, const SpeciesView& species) {
 /// Whether two states' boids can find their neighbors in one search. Radii and cones may differ.
 bool sense_alike(const SpeciesView& a, const SpeciesView& b) {
   const bool same_view = a.vision2 == b.vision2 && a.cone == b.cone;
+  if (a.remembers() || b.remembers()) return a.remembers() == b.remembers();
   return &a == &b ||
          (has_rules(a.steering) && has_rules(b.steering) && a.vision.rays == 0 &&
           b.vision.rays == 0 && a.flocks_with == b.flocks_with &&
+          (a.cohesion.border > 0) == (b.cohesion.border > 0) &&
           a.alignment.match == b.alignment.match && a.separation.falloff == b.separation.falloff &&
           a.sees_whole_flock == b.sees_whole_flock && a.vision.nearest == b.vision.nearest &&
           (a.vision.nearest == 0 || same_view));
@@ -56,7 +58,8 @@ bool sense_alike(const SpeciesView& a, const SpeciesView& b) {
 bool drag_alike(const SpeciesView& a, const SpeciesView& b) {
   if (a.drag_rate <= 0 && b.drag_rate <= 0) return true;
   constexpr std::size_t kCruise = index_of(Trait::kCruise);
-  return a.euler_dt == b.euler_dt && a.cruise.weight == b.cruise.weight &&
+  return a.euler_dt == b.euler_dt && a.has_inertia() == b.has_inertia() &&
+         a.has_own_heading() == b.has_own_heading() && a.cruise.weight == b.cruise.weight &&
          a.cruise.speed == b.cruise.speed && a.level.weight == b.level.weight &&
          a.heeded_traits[kCruise] == b.heeded_traits[kCruise];
 }
@@ -378,6 +381,9 @@ void StepCache::view_arrays(const WorldState& world, std::size_t species, Flock&
   view.direction = {flock.words(kStream),     flock.words(kFormation),    flock.array(kStreamPlace),
                     flock.array(kOrbitPhase), state.axes(kFormationSpot), flock.array(kStreamPlace),
                     flock.array(kOrbitPhase)};
+  view.flight = FlightColumns::of([&](Column column) {
+    return CarriedColumn{state.axes(column), flock.axes(column)};
+  });
   view.headcount = {};
   if (view.states && anyone_follows(world.model))
     for (const std::uint32_t each : std::span(view.states, view.size)) ++view.headcount[each];

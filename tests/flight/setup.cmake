@@ -1,0 +1,1 @@
+target_sources(test_flight PRIVATE engine/random_scene.cpp)
