@@ -16,10 +16,10 @@ picture() {
     -q:v 5 "$images/$name.jpg"
 }
 
-for shot in murmuration:1160 school:600 herd:2100 bees:600 gnats:900 classic:600 crowd:100 \
+for shot in murmuration:1500 school:600 herd:2100 bees:600 gnats:900 classic:600 crowd:100 \
   colors:1500 corral:1200 cones:2400 vicsek:2000 mill:1500 collapse:150 leader:600 chaos:600 \
   bats:680 boat:1500 pigeons:425 sheep:1350 roost:2750 baitball:1300 skywriting:480 geese:900 \
-  starlings:1600 active:12000; do
+  starlings:1750 active:12000; do
   picture "${shot%:*}" "${shot%:*}" "${shot#*:}"
 done
 
@@ -33,5 +33,5 @@ picture collapse-mended collapse 900 --set $boid.separation.weight=8
 picture leader-mended leader 600 --set $boid.cohesion.weight=0.7
 picture chaos-mended chaos 600 --set $boid.alignment.weight=3
 
-"$volery" render "$images/../../scenes/murmuration.toml" --skip 1000 --steps 270 --every 3 \
+"$volery" render "$images/../../scenes/murmuration.toml" --skip 1400 --steps 270 --every 3 \
   --rate 16.667 --size 640x320 --out "$images/murmuration.gif"

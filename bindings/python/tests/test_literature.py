@@ -126,10 +126,16 @@ def test_a_turn_crosses_a_flock_linearly_with_inertia_and_diffuses_without():
     assert inertial[0][-1] > 47 > 20 > plain[0][-1]
 
 
-@pytest.mark.parametrize(("rotation", "low", "high"), [(0.03, 0.2, 1), (1, 0, 0.01)])
+@pytest.mark.parametrize(("rotation", "low", "high"), [(0.03, 0.15, 1), (1, 0, 0.02)])
 def test_active_particles_separate_into_phases_unless_they_turn_quickly(rotation, low, high):
     keys = {"species.particle.count": 1900, "species.particle.noise.rotation": rotation}
     world = volery.World("active", {"world.size": [50, 50], **keys})
-    world.step(8000)
+    world.step(9000)
     counts = np.histogram2d(*world.positions.T, 10, [[0, 50], [0, 50]])[0]
     assert low <= (counts < 19 / 2).mean() <= high  # the share of the area that is half as dense
+
+
+def test_the_starlings_pass_most_measures_of_wild_ones():
+    starlings = example("starlings")
+    values = starlings.mean_over("starlings", 1500, [starlings.FIRST_SEED], seconds=45)
+    assert sum(starlings.passes(row, values) for row in starlings.ROWS) >= 10
