@@ -48,14 +48,16 @@ TrackedFrame frame_of(World& world) {
   return frame;
 }
 
-/// Returns the positions that the animals of `frame` had in `origin`, with NaN for newcomers.
-std::vector<float> positions_in(const TrackedFrame& origin, const TrackedFrame& frame) {
+/// Returns the positions in a frame of the animals that are `wanted`, with NaN for those that it
+/// lacks.
+std::vector<float> positions_in(const TrackedFrame& frame,
+                                const std::vector<std::uint64_t>& wanted) {
   std::unordered_map<std::uint64_t, std::size_t> rows;
-  for (std::size_t row = 0; row < origin.ids.size(); ++row) rows.emplace(origin.ids[row], row);
-  std::vector<float> positions(frame.positions.size(), NAN);
-  for (std::size_t i = 0; i < frame.ids.size(); ++i)
-    if (const auto row = rows.find(frame.ids[i]); row != rows.end())
-      std::copy_n(&origin.positions[row->second * frame.dimensions], frame.dimensions,
+  for (std::size_t row = 0; row < frame.ids.size(); ++row) rows.emplace(frame.ids[row], row);
+  std::vector<float> positions(wanted.size() * frame.dimensions, NAN);
+  for (std::size_t i = 0; i < wanted.size(); ++i)
+    if (const auto row = rows.find(wanted[i]); row != rows.end())
+      std::copy_n(&frame.positions[row->second * frame.dimensions], frame.dimensions,
                   &positions[i * frame.dimensions]);
   return positions;
 }
@@ -156,14 +158,19 @@ void MeasureTable::add_mixing(std::string_view start, const TrackedFrame& frame,
                               const Options& options) {
   const auto [found, is_first] = origins_.try_emplace(std::string(species), frame);
   if (is_first) return;
-  TrackedFrame& origin = found->second;
+  auto& [origin, unwrapped] = found->second;
   const double lag = frame.time.value_or(frame.step) - origin.time.value_or(origin.step);
-  const std::vector<float> earlier = positions_in(origin, frame);
-  const Mixing mixed = mixing({frame.dimensions, frame.positions, {}, earlier}, arena, options);
+  std::vector<float> now = positions_in(frame, origin.ids);
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    const float period = arena.wrap[i % frame.dimensions];
+    if (period > 0) now[i] -= period * std::round((now[i] - unwrapped[i]) / period);
+    if (!std::isnan(now[i])) unwrapped[i] = now[i];
+  }
+  const Mixing mixed = mixing({frame.dimensions, now, {}, origin.positions}, arena, options);
   // Rounding the lag lets rows from different origins be grouped by it.
   text_ += fmt::format("{},{},{:.9g},{},{}\n", start, mixed.count, lag, field(mixed.displacement2),
                        field(mixed.kept));
-  if (lag >= choices_.mixing.value_or(0) * (1 - 1e-9)) origin = frame;
+  if (lag >= choices_.mixing.value_or(0) * (1 - 1e-9)) found->second = Origin(frame);
 }
 
 void MeasureTable::flush() {

@@ -33,6 +33,14 @@ class MeasureTable final : public FrameWriter {
   std::uint64_t least_frame_size(const World& /*world*/) const override { return 0; }
 
  private:
+  /// What mixing is measured from.
+  struct Origin {
+    explicit Origin(const TrackedFrame& start) : frame(start), unwrapped(start.positions) {}
+
+    TrackedFrame frame;
+    std::vector<float> unwrapped;  ///< Where its animals were last seen, with their laps.
+  };
+
   std::string row_start(double step, std::optional<double> time, std::string_view species) const;
   void add(std::string_view start, const Measures& measures);
   void add(std::string_view start, const Correlation& correlation);
@@ -43,9 +51,8 @@ class MeasureTable final : public FrameWriter {
 
   OutputFile file_;
   MeasureChoices choices_;
-  std::map<std::string, TrackedFrame, std::less<>>
-      origins_;       ///< What mixing is measured from, by species.
-  std::string text_;  ///< What is yet to be written.
+  std::map<std::string, Origin, std::less<>> origins_;  ///< By species.
+  std::string text_;                                    ///< What is yet to be written.
 };
 
 }  // namespace volery

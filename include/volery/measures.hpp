@@ -109,7 +109,8 @@ VOLERY_API Correlation correlation(const Frame& frame, const Arena& arena = {}, 
 VOLERY_API Structure structure(const Frame& frame, const Arena& arena = {},
                                const Options& options = {});
 
-/// Compares the frame's `positions` with its `previous` ones, which may be from any time before.
+/// Compares the frame's `positions` with its `previous` ones, which may be from any time before. An
+/// animal that has crossed a wrapped edge since then must be given unwrapped.
 VOLERY_API Mixing mixing(const Frame& frame, const Arena& arena = {}, const Options& options = {});
 
 }  // namespace volery

@@ -1,4 +1,4 @@
-// One group of animals in open space, about its own center.
+// One group of animals, about its own center.
 #pragma once
 
 #include "measure/sample.hpp"
@@ -15,12 +15,16 @@ class Cloud {
   Cloud(const Sample& sample, std::span<const std::uint32_t> members, const Runner& runner);
 
   const std::vector<Vec3d>& points() const { return points_; }
+  Vec3d offset(std::size_t from, std::size_t to) const {
+    return bounds_.nearest_image(points_[to] - points_[from]);
+  }
 
   /// For each animal in turn, the indices of the `count` nearest others, nearest first. The cloud
   /// must have that many.
   std::vector<std::uint32_t> neighbors(std::size_t count, const Runner& runner) const;
 
  private:
+  Bounds bounds_;
   std::vector<Vec3d> points_;
 };
 

@@ -20,6 +20,12 @@ std::pair<Sample, Sample> present_in_both(const Frame& frame, const Arena& arena
   return {moved(frame.previous, frame.positions), std::move(later)};
 }
 
+/// Returns the moves of those same animals as they are given, so that they can exceed a wrapped
+/// box.
+std::vector<Vec3d> moves_of(const Frame& frame) {
+  return sample_of({frame.dimensions, frame.positions, {}, frame.previous}, {}).velocities;
+}
+
 }  // namespace
 
 Mixing mixing_of(const Frame& frame, const Arena& arena, const Runner& runner) {
@@ -29,15 +35,15 @@ Mixing mixing_of(const Frame& frame, const Arena& arena, const Runner& runner) {
   if (members.size() < 2) return mixing;
   const auto count = static_cast<double>(members.size());
 
-  const Cloud before(earlier, members, runner), after(later, members, runner);
+  const std::vector<Vec3d> moves = moves_of(frame);
+  Vec3d drift;
+  for (const std::uint32_t i : members) drift += moves[i] / count;
   double squares = 0;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    const Vec3d move = earlier.bounds.nearest_image(after.points()[i] - before.points()[i]);
-    squares += dot(move, move);
-  }
+  for (const std::uint32_t i : members) squares += dot(moves[i] - drift, moves[i] - drift);
   mixing.displacement2 = squares / count;
   if (members.size() <= kNeighbors) return mixing;
 
+  const Cloud before(earlier, members, runner), after(later, members, runner);
   const std::vector<std::uint32_t> old = before.neighbors(kNeighbors, runner),
                                    now = after.neighbors(kNeighbors, runner);
   std::ptrdiff_t kept = 0;

@@ -64,8 +64,8 @@ std::vector<std::uint32_t> by_depth(const std::vector<Vec3d>& points, const Conv
 class Neighborhoods {
  public:
   Neighborhoods(const Cloud& cloud, const Runner& runner)
-      : points_(cloud.points()),
-        ranks_(std::min(kRanks, points_.size() - 1)),
+      : cloud_(cloud),
+        ranks_(std::min(kRanks, cloud.points().size() - 1)),
         neighbors_(cloud.neighbors(ranks_, runner)) {}
 
   double mean_nearest(std::span<const std::uint32_t> animals) const {
@@ -86,10 +86,10 @@ class Neighborhoods {
 
  private:
   Vec3d offset(std::size_t i, std::size_t rank) const {
-    return points_[neighbors_[i * ranks_ + rank]] - points_[i];
+    return cloud_.offset(i, neighbors_[i * ranks_ + rank]);
   }
 
-  const std::vector<Vec3d>& points_;
+  const Cloud& cloud_;
   std::size_t ranks_;
   std::vector<std::uint32_t> neighbors_;
 };

@@ -47,7 +47,9 @@ VOLERY_INLINE Floats max_turn_rate(const Packet<D>& packet) {
 template <class Sum, int D>
 HWY_NOINLINE Vectors<D> turn_with_inertia(const Packet<D>& packet, Vectors<D> steering) {
   const SpeciesView& species = packet.species;
-  const double dt = packet.world.dt, inertia = species.turning.inertia;
+  const double dt = packet.world.dt;
+  // Coasting already delays a turn, and both delays together would shake a flock apart.
+  const double inertia = packet.world.holds_steering ? 0 : species.turning.inertia;
   steering = clamp_each(steering, kMaxMagnitude);
   VOLERY_IF (species.drag_rate > kLongStep) steering = after_drag(packet, steering);
   VOLERY_IF (species.limits.force != kUnlimited)

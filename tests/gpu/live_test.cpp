@@ -103,6 +103,10 @@ TEST(LiveOnAGpu, NoSliderOfASpeciesNeedsANewShaderForItsRules) {
         key.path.ends_with(".rays") || key.path.ends_with(".count") ||
         key.path.find(".lod.") != std::string::npos || key.path.find(".look.") != std::string::npos)
       continue;
+    // Switching one of these on adds columns.
+    if (key.path.ends_with(".interval") || key.path.ends_with(".inertia") ||
+        key.path.ends_with("noise.rotation"))
+      continue;
     const std::string path = "species.bird." + key.path.substr(10);
     for (const double value : {0.0, 1.0, 3.0, 0.0}) {
       try {

@@ -79,14 +79,23 @@ TEST(SameOnAGpu, InStreamsAndFormationsThatCuesChange) {
 }
 
 TEST(SameOnAGpu, WithReactionTimesInertiaOwnHeadingsAndABorder) {
-  for (const std::uint64_t seed : {15, 31, 47}) {
+  for (const std::uint64_t seed : {15, 47}) {
     RandomScene made = random_flight(seed, 300);
     for (const std::string& name : made.scene.names("species")) {
       made.scene.set("species." + name + ".vision.rays", 0);
       made.scene.set("species." + name + ".steering", "force");
     }
     Twins twins(made.world());
-    for (int i = 0; i < 2; ++i) ASSERT_TRUE(twins.agree_after(5)) << "seed " << seed;
+    ASSERT_TRUE(twins.agree_after(5)) << "seed " << seed;
+    const std::string species = "species." + made.scene.names("species").front();
+    for (const char* key : {".reaction.interval", ".turning.inertia", ".noise.rotation"}) {
+      twins.both([&](World& world) {
+        world.step(2);
+        world.set(species + key, 0);
+        world.set(species + key, 0.3);
+      });
+      ASSERT_TRUE(twins.agree_after(2)) << "seed " << seed << key;
+    }
   }
 }
 

@@ -171,3 +171,14 @@ def test_an_interval_and_an_inertia_are_recovered(name, truth, guess):
     scene = scene_with(WEIGHTS | {"alignment.weight": 0.4, name: guess})
     fit = volery.fit(tracks, scene, ["alignment.weight", name], lag=0)
     assert fit.values == pytest.approx({"alignment.weight": 0.6, name: truth}, rel=0.1)
+
+
+def test_an_inertia_is_fitted_though_only_neighbors_steer():
+    keys = WEIGHTS | {"cruise": {"weight": 0}, "speed": {"min": 3, "max": 9}}
+    tracks = volery.Tracks(volery.World(scene_with(keys | {"turning.inertia": 0.3})).run(70))
+    fit = volery.fit(tracks, scene_with(keys | {"turning.inertia": 0.1}), "turning.inertia", lag=0)
+    assert fit.values["turning.inertia"] == pytest.approx(0.3, rel=0.05)
+    with pytest.raises(volery.Error, match="horizon is in seconds"):
+        volery.fit(tracks, scene_with(keys), horizon=16)
+    with pytest.raises(volery.Error, match="heading that tracks don't show"):
+        volery.fit(tracks, scene_with({"noise.rotation": 1}))

@@ -77,7 +77,7 @@ def test_the_structure_is_that_of_a_plain_reference(axes):
 
 def test_a_featureless_cloud_shows_no_structure():
     clouds = pd.DataFrame(
-        structure_of(ball(600, (9, 9, 9), seed), ball(600, (1, 1, 1), seed + 99) + [9, 0, 0])
+        structure_of(ball(600, (9, 9, 9), seed), ball(600, (1, 1, 1), seed + 99) + 5)
         for seed in range(40)
     ).mean()
     assert clouds.length_ratio < 1.15
@@ -135,6 +135,24 @@ def test_the_program_gives_the_same_numbers(tmp_path):
     assert np.allclose(table("--structure")[ours.columns], ours, atol=1e-3, equal_nan=True)
     by_lag, mixing = table("--mixing=1").groupby("lag").mean(), tracks.mixing(1, 3)
     assert np.allclose([by_lag.displacement2, by_lag.kept], [mixing.displacement2, mixing.kept])
+
+
+def test_animals_that_fill_a_wrapped_box_mix_across_its_edges(tmp_path):
+    free = {"count": 200, "steering": "none", "spawn.speed": 9}
+    scene = volery.Scene(
+        {"world": {"size": [10, 10], "edges": "wrap", "dt": 0.1}, "species.a": free}
+    )
+    run = volery.World(scene).run(30, measures=[])
+    mixing = volery.Tracks(run).mixing(3)
+    spread = run.velocities[0].var(axis=0).sum()
+    assert mixing.displacement2 == pytest.approx(spread * mixing.lags**2, rel=1e-3)
+    a, b = (KDTree(frame, boxsize=10).query(frame, 11)[1][:, 1:] for frame in run.positions[:2])
+    kept = np.mean([np.isin(*pair).mean() for pair in zip(a, b, strict=True)])
+    assert mixing.kept[0] == pytest.approx(kept, abs=2e-3)
+    (tmp_path / "a.toml").write_text(scene.to_toml())
+    command = ["volery", "run", tmp_path / "a.toml", "--steps=30", "--measures=-", "--mixing=3"]
+    table = pd.read_csv(io.BytesIO(subprocess.check_output(command)))
+    assert np.allclose(table.displacement2, mixing.displacement2, rtol=1e-3)
 
 
 def test_each_has_a_plot():

@@ -28,6 +28,10 @@ _MOST_ROUNDS = 25
 # An interval, likewise, acts in whole frames.
 _REACHES = ("radius", "angle", "margin", "repulsion", "orientation", "attraction", "interval")
 _WIDE_STEP, _FINE_STEP = 0.06, 0.01
+_HINTS = {
+    "interval": " (start it above the time between two frames)",
+    "inertia": " (start it above 0)",
+}
 
 
 @dataclass(frozen=True)
@@ -144,11 +148,17 @@ class Estimator:
             lambda rows: np.tensordot(instruments, rows, ([0, 1, 2], [0, 1, 2])), start, 1e-3
         )
 
-    def _check_effects(self) -> None:
+    def effective_paths(self) -> list[str]:
+        """Those that change some prediction, near their starting values."""
         effects = self._effects(self._start)
-        for k, path in enumerate(self._paths):
-            if not effects[..., k].any():
-                raise Error(f"{path} can't be fitted: it changes no animal's next step")
+        return [path for k, path in enumerate(self._paths) if effects[..., k].any()]
+
+    def _check_effects(self) -> None:
+        effective = self.effective_paths()
+        for path in self._paths:
+            if path not in effective:
+                hint = _HINTS.get(path.rpartition(".")[2], "")
+                raise Error(f"{path} can't be fitted: it changes no animal's next step{hint}")
 
     def _covariance(self, values: Doubles, instruments: Doubles) -> Doubles:
         """The jackknife's: how the estimate moves as each block of frames is left out."""

@@ -106,6 +106,11 @@ class Fit:
 def _paths_of(keys: Sequence[str], scene: Scene) -> list[str]:
     if len(scene.names()) != 1:
         raise Error(f"fit takes a scene of one species, and this has {len(scene.names())}")
+    rotation = species_prefix(scene) + "noise.rotation"
+    if scene.applies(rotation) and scene.get(rotation) > 0:
+        raise Error(
+            f"fit can't take {rotation}: cruise then follows a heading that tracks don't show"
+        )
     if not keys or len(set(keys)) < len(keys):
         raise Error("keys must name at least one key, and each once")
     whole_paths = ("species.", "world.", "goals.", "obstacles.")
@@ -162,6 +167,16 @@ def _fit_scene(
     values = dict(zip(paths, estimate.values.tolist(), strict=True))
     explained = explained_share(predictor.predict(values, held_out), predictor.observed)
     return estimate, Scene(scene, values), explained
+
+
+def _effective(
+    tracks: Tracks, scene: Scene, paths: list[str], speeding: bool, horizon: int
+) -> list[str]:
+    """Without neighbors there may be nothing for a key, such as an inertia, to act on."""
+    predictor = Predictor(tracks, scene, speeding=speeding, horizon=horizon)
+    start = np.array([scene.get(path) for path in paths], float)
+    estimator = Estimator(predictor, paths, start, _split(tracks, horizon)[0], lambda _: None)
+    return estimator.effective_paths()
 
 
 def _doubts(keys: Sequence[str], paths: list[str], estimate: Estimate) -> Iterator[str]:
@@ -258,10 +273,15 @@ def fit(
         True,
     )
     usable = np.isfinite(tracks.accelerations[..., 0]).any(axis=1).sum()
-    ahead = 1 if horizon is None else max(1, round(positive("horizon", horizon) / tracks.interval))
-    least = 2 * (BLOCKS + (LEAST_LAG if lag is None else whole("lag", lag))) + 8 * (ahead - 1)
+    ahead = 1 if horizon is None else round(positive("horizon", horizon) / tracks.interval)
+    least = 2 * (BLOCKS + (LEAST_LAG if lag is None else whole("lag", lag)))
     if usable < least:
         raise Error(f"fit needs {least} frames in which an acceleration is known, not {usable}")
+    if not 1 <= ahead <= (most := 1 + (usable - least) // 8):
+        raise Error(
+            f"horizon is in seconds, and for these tracks must be from {tracks.interval:g} to "
+            f"{most * tracks.interval:g}, not {horizon:g}"
+        )
     speeding = any(".cruise." in path or ".speed." in path for path in paths)
     scene, further = without_defaults(tracks, scene, paths, speeding=speeding)
     names = [*keys, *(path.removeprefix(species_prefix(scene)) for path in further)]
@@ -270,6 +290,7 @@ def fit(
     loners = Scene(scene, _alone(scene))
     with progress_bar(None, " passes", progress) as tick:
         estimate, fitted, explained = _fit_scene(tracks, scene, paths, speeding, ahead, lag, tick)
+        own = own and _effective(tracks, loners, own, speeding, ahead)
         _, loners, explained_alone = _fit_scene(
             tracks, loners, own, speeding, ahead, estimate.lag, tick
         )

@@ -74,7 +74,7 @@ class Structure:
 
 @dataclass(frozen=True, eq=False)
 class Mixing:
-    """How the animals of the largest group move among each other.
+    """How the animals of the largest group move among each other, as means over all origins.
 
     Attributes:
         lags: In seconds.
@@ -113,7 +113,9 @@ def measure_structure(
     return Structure({"time": paths.times[frames], **columns})
 
 
-def measure_mixing(paths: Paths, arena: _native.Arena, longest: float) -> Mixing:
+def measure_mixing(
+    paths: Paths, unwrapped: Doubles, arena: _native.Arena, longest: float
+) -> Mixing:
     span, frames = math.floor(longest / paths.interval + 1e-6), len(paths.times)
     if not 0 < span < frames:
         raise Error(
@@ -123,9 +125,7 @@ def measure_mixing(paths: Paths, arena: _native.Arena, longest: float) -> Mixing
     rows = np.array(
         [
             [
-                arena.mixing(
-                    _near_zero(paths.positions[origin]), _near_zero(paths.positions[origin + lag])
-                )
+                arena.mixing(_near_zero(unwrapped[origin]), _near_zero(unwrapped[origin + lag]))
                 for lag in range(1, span + 1)
             ]
             for origin in range(0, frames - span, span)

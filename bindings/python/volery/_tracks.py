@@ -266,7 +266,8 @@ class Tracks:
 
     def mixing(self, longest: float, link: float | None = None) -> Mixing:
         """Diffusion and neighbor turnover in the largest group, at lags up to `longest` seconds."""
-        return measure_mixing(self, arena_of(self.scene, link), positive("longest", longest))
+        arena = arena_of(self.scene, link)
+        return measure_mixing(self, self._unwrapped(), arena, positive("longest", longest))
 
     def force_map(self, radius: float, bins: int = 20) -> ForceMap:
         """The mean speeding and turning, by where a neighbor is within `radius`."""

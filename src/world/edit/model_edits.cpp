@@ -123,9 +123,11 @@ void replace_model(Engine& engine, Model model, const EditIntents& intents) {
                                             [](auto index) { return index.has_value(); });
   const bool changes_boids =
       !population.is_empty() || !has_same_species ||
-      std::any_of(model.species.begin(), model.species.end(), has_behavior_columns);
+      std::any_of(model.species.begin(), model.species.end(), [&](const Species& species) {
+        return needs_download(species, world.boids.layout()[species.index]);
+      });
   // A download can fail, so it comes before anything changes.
-  if (changes_boids) world.boids.read();
+  if (changes_boids) world.boids.write_through_view();
   engine.pending.check_room(world, model, solids, changes_boids);
 
   engine.pending.replace(world, model, std::move(solids));

@@ -112,9 +112,12 @@ void patch_model(Engine& engine, ModelPatch patch, const EditIntents& intents) {
   for (const Obstacle& obstacle : patch.obstacles) engine.device.check(obstacle);
   const PopulationChange population = check_all_but_places(engine, patch, intents);
   // A download can fail, so it comes before anything changes.
+  const auto changes_columns = [&](const Species& species) {
+    return needs_download(species, world.boids.layout()[species.index]);
+  };
   if (!population.is_empty() ||
-      std::any_of(patch.species.begin(), patch.species.end(), has_behavior_columns))
-    world.boids.read();
+      std::any_of(patch.species.begin(), patch.species.end(), changes_columns))
+    world.boids.write_through_view();
   std::vector<std::string> no_longer_solid = patch.erased_places;
   for (const Goal& goal : patch.goals)
     if (!patch.obstacles.empty()) no_longer_solid.push_back(goal.name);

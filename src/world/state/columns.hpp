@@ -6,9 +6,13 @@
 
 namespace volery {
 
-/// Whether it has states, a gait, a level of detail or clips to mix, which only the CPU runs.
-inline bool has_behavior_columns(const Species& species) {
-  return !species.states.empty() || species.lands() || species.has_lod() || species.mixes_clips();
+/// Whether the boids have to come back from a GPU before a flock's species becomes this one. They
+/// do if only the CPU runs it, or if it adds or drops a column that a GPU writes.
+inline bool needs_download(const Species& species, const Flock& flock) {
+  return !species.states.empty() || species.lands() || species.has_lod() || species.mixes_clips() ||
+         species.remembers() != flock.keeps(kSeenCount) ||
+         species.has_inertia() != flock.keeps(kTurnRate) ||
+         species.has_own_heading() != flock.keeps(kOwnHeading);
 }
 
 /// Keeps the columns that its states, triggers, gaits and level of detail need, and drops those
