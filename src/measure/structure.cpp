@@ -20,8 +20,12 @@ double ratio(double a, double b) { return b > 0 ? a / b : kUndefined; }
 /// Returns the indices of the points that are corners of their hull. A prism has two for each.
 std::set<std::uint32_t> corners_of(const ConvexHull& hull, int dimensions) {
   std::set<std::uint32_t> corners;
-  for (const auto& face : hull.faces)
-    for (const std::uint32_t corner : face) corners.insert(dimensions == 2 ? corner / 2 : corner);
+  for (const auto& [a, b, c] : hull.faces) {
+    // The flat ends of a prism may have inner points among their vertices.
+    if (dimensions == 2 && a % 2 == b % 2 && b % 2 == c % 2) continue;
+    for (const std::uint32_t corner : {a, b, c})
+      corners.insert(dimensions == 2 ? corner / 2 : corner);
+  }
   return corners;
 }
 

@@ -183,9 +183,9 @@ const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows;
     for (const auto& part :
-         {world_keys(), species_keys(), rule_keys(), motion_keys(), urge_keys(), pursuit_keys(),
-          pair_keys(), gait_keys(), goal_keys(), shape_keys(), obstacle_keys(), site_keys(),
-          lod_keys(), formation_keys(), cue_keys(), backdrop_keys(), look_keys()})
+         {world_keys(), species_keys(), rule_keys(), research_keys(), motion_keys(), urge_keys(),
+          pursuit_keys(), pair_keys(), gait_keys(), goal_keys(), shape_keys(), obstacle_keys(),
+          site_keys(), lod_keys(), formation_keys(), cue_keys(), backdrop_keys(), look_keys()})
       rows.insert(rows.end(), part.begin(), part.end());
     add_state_rows(rows);
     for (const Parameter& row : trigger_keys()) rows.push_back(row);

@@ -58,6 +58,7 @@ inline constexpr std::string_view kAcceleration = "length/s²";
 std::vector<Parameter> world_keys();
 std::vector<Parameter> species_keys();
 std::vector<Parameter> rule_keys();
+std::vector<Parameter> research_keys();
 std::vector<Parameter> motion_keys();
 std::vector<Parameter> urge_keys();
 std::vector<Parameter> pursuit_keys();

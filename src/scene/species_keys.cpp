@@ -236,7 +236,12 @@ std::vector<Parameter> rule_keys() {
           .is(0.0)
           .usual(0, 0.5)
           .only(kWithRules),
+  };
+}
 
+std::vector<Parameter> research_keys() {
+  using enum KeyType;
+  return {
       Row("species.*.noise.amount", kNumber,
           "The noise amplitude η of Vicsek's model, or the standard deviation of the angle in "
           "Couzin's.")

@@ -12,7 +12,7 @@ inline RandomScene random_flight(std::uint64_t seed, std::uint32_t most_boids) {
   std::uint64_t bits = seed;
   for (const std::string& name : made.scene.names("species")) {
     const auto set = [&](const std::string& key, double value) {
-      made.scene.set("species." + name + "." + key, value);
+      made.scene.set(fmt::format("species.{}.{}", name, key), value);
     };
     if (bits & 1) set("reaction.interval", made.scene.get("world.dt").number() * 3.4);
     if (bits & 2) set("turning.inertia", 0.2);

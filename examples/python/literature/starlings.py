@@ -16,7 +16,7 @@ COUNTS = (400, 1500, 4000)
 FIRST_SEED = 1001  # The scene was tuned on seeds below 1,000.
 
 # A row passes if each of its measures is within its range.
-ROWS = {
+ROWS: dict[str, dict[str, tuple[float, float]]] = {
     "Speed, m/s": {"center_speed": (6.9, 15.2)},
     "Nearest neighbor, m": {"nearest": (0.68, 1.51)},
     "Proportions": {"width_ratio": (2.0, 3.6), "length_ratio": (3.6, 7.6)},
