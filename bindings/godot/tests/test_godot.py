@@ -59,7 +59,7 @@ def project(imported, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "suite", ["nodes", "levels", "scripts", "files", "stepping", "culling", "prefabs"]
+    "suite", ["nodes", "levels", "scripts", "files", "stepping", "culling", "prefabs", "streaming"]
 )
 def test_in_a_game(project, suite):
     done = run(project, GODOT, "--headless", "--fixed-fps", "60", "-s", "tests/run.gd", "--", suite)

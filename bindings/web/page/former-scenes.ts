@@ -102,7 +102,10 @@ triggers.called = { to = "wait", after = [14, 18] }
 [goals]
 pasture = { at = [44, 7, 39], weight = 0.4, arrive = 12, states = "graze" }
 fold = { at = [44, 7, 39], weight = 2, states = "run" }
-round = { path = [[62, 3, 46], [53, 3, 55], [38, 3, 56], [26, 3, 47], [24, 4, 32], [36, 7, 21], [54, 7, 21], [64, 4, 32]], speed = 4, weight = 12, states = "work" }
+round = { path = [
+  [62, 3, 46], [53, 3, 55], [38, 3, 56], [26, 3, 47],
+  [24, 4, 32], [36, 7, 21], [54, 7, 21], [64, 4, 32],
+], speed = 4, weight = 12, states = "work" }
 post = { at = [66, 1, 52], weight = 8, arrive = 3, states = "wait" }
 
 [obstacles]

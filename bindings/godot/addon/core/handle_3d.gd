@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-# One handle in the editor. It drags a side of a world's box, or a radius, along one axis. Its points
-# are in the node's space.
+# One handle in the editor. It drags a side of a world's box, or a radius, along one axis. Its
+# points are in the node's space.
 
 const RADII: Array[StringName] = [
 	&"spawn_radius", &"home_radius", &"radius", &"inner_radius", &"arrive"

@@ -206,7 +206,7 @@ func _drop_freed() -> void:
 	_freed.clear()
 
 
-# A mesh or terrain stays while another is baked in its place, or walkers would fall through the gap.
+# A mesh or terrain stays while another is baked in its place, or walkers would fall through.
 func _drop_or_hold(path: String, box: AABB) -> void:
 	for bake: Bake in _bakes.values():
 		if bake.waiting and bake.box.intersects(box):
