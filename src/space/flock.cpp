@@ -123,7 +123,8 @@ void Flock::copy_from(const Flock& other, const Runner& runner) {
   for (const Column column : kAllColumns) stored[column] = is_hot(column) || is_cold(column);
   // The free records are listed up to the capacity, so that has to match too.
   if (capacity_ != other.capacity_ || ((kept_ ^ other.kept_) & stored).any()) {
-    *this = other;
+    // Assigning in place would keep the memory of dropped columns, whose `array` must be null.
+    *this = Flock(other);
     return;
   }
   size_ = other.size_;
