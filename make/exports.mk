@@ -10,7 +10,7 @@ $(GLTF_READERS): tests/exports/package-lock.json
 	@command -v npm >/dev/null || $(INSTALL) npm
 	cd tests/exports && npm ci --no-audit --no-fund --ignore-scripts --dry-run=false --loglevel=error
 
-test-exports: all $(VENV) $(GLTF_READERS)
+test-exports: all python $(VENV) $(GLTF_READERS)
 	@$(PIP_INSTALL) --no-compile $(EXPORT_READERS) $(PYTEST)
 	PATH="$(abspath $(BUILD)):$$PATH" $(VENV_BIN)/python -m pytest -q -p no:cacheprovider tests/exports
 
