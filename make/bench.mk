@@ -28,6 +28,9 @@ bench: all $(VENV) $(YARDSTICK) $(call if_part,peers tree,bench-peers) \
 # CuPy comes in a package for each version of CUDA, and is of use only with NVIDIA's driver.
 CUPY ?= $(if $(shell command -v nvidia-smi),'cupy-cuda12x[ctk]')
 bench-gpu: all $(VENV)
+	@$(INSTALL) mesa-vulkan-drivers
+	cmake --build $(BUILD) --parallel $(JOBS) --target volery_gpu_counts
+	-$(BUILD)/apps/volery_gpu_counts
 	@$(PIP_INSTALL) numpy $(CUPY)
 	$(VENV_BIN)/python -m bench.gpu --build $(BUILD) $(ARGS)
 

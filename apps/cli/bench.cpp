@@ -220,8 +220,8 @@ std::string gpu_table(const std::vector<Entry>& entries) {
     rows += '\n';
   }
   return fmt::format("\non {}{}:\n{:<12}{:>10}{:>12}\n{}", device,
-                     gpu::list_devices()[0].software ? ", which is software and no GPU" : "",
-                     "workload", "ms/step", "bytes/boid", rows);
+                     is_software_gpu(device) ? ", which is software and no GPU" : "", "workload",
+                     "ms/step", "bytes/boid", rows);
 }
 
 /// Times what a host pays with its reads, in place of the step alone.
@@ -254,7 +254,7 @@ void bench(const BenchFlags& flags) {
   std::vector<Entry> entries = chosen_entries(flags);
   print_note(fmt::format("{}, {:g} neighbors, {}; the best of {} of {} steps",
                          counted(flags.boids, "boid"), *flags.neighbors,
-                         describe(flags.options, flags.device == "gpu" ? "a GPU" : "cpu"),
+                         describe(flags.options, flags.device.starts_with("gpu") ? "a GPU" : "cpu"),
                          counted(flags.turns, "turn"), kTimedSteps));
   for (Entry& entry : entries) settle(entry, flags.device);
 

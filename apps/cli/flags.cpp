@@ -63,7 +63,9 @@ void add_compute_flags(CLI::App& command, Options& options, std::string& device)
   add_threads_flag(command, options);
   command.add_option("--simd", options.simd, "auto (default), or a target from volery --version")
       ->type_name("NAME");
-  command.add_option("--device", device, "cpu (default), gpu, or auto for a GPU where it pays")
+  command
+      .add_option("--device", device,
+                  "cpu (default), gpu, gpu:N as in --version, or auto for the faster one")
       ->type_name("NAME");
 }
 

@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
+#include "gpu/flocks.hpp"
 #include "volery/world.hpp"
 
 namespace volery::cli {
@@ -24,9 +25,12 @@ constexpr const char* kExamples = R"(Examples:
 std::string version_text() {
   std::string text =
       fmt::format("volery {}\nSIMD targets: {}", version(), fmt::join(simd_targets(), " "));
-  for (const std::string& device : gpu_devices())
-    text += fmt::format("\nGPU: {}{}", device, is_software_gpu(device) ? " (software)" : "");
-  if (gpu_devices().empty()) text += "\nGPU: none";
+  const auto& [usable, problems] = gpu::list_devices();
+  for (std::size_t i = 0; i < usable.size(); ++i)
+    text += fmt::format("\nGPU: {}{}, as gpu:{}", usable[i].name,
+                        usable[i].software ? " (software)" : "", i);
+  if (usable.empty()) text += "\nGPU: none";
+  for (const std::string& problem : problems) text += "\n  " + problem;
   return text;
 }
 

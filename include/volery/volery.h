@@ -257,8 +257,9 @@ VOLERY_API volery_status volery_world_checksum(const volery_world* world, uint32
 // ---------------------------------------------------------------------
 
 /// Where the steps run, which never changes a result: "cpu", as at first; "gpu", for the first of
-/// `volery_gpu_devices`; or "auto", for a real GPU where it pays. A GPU's fault is VOLERY_FAILURE,
-/// from any call, and its message says at which step the world can go on, on the CPU.
+/// `volery_gpu_devices` that works; "gpu:N", for the one at index N; or "auto", which times the CPU
+/// and a real GPU and takes the faster. A GPU's fault is VOLERY_FAILURE, from any call, and its
+/// message says at which step the world can go on, on the CPU.
 VOLERY_API volery_status volery_world_set_device(volery_world* world, const char* device);
 /// Where the next step will run: "cpu", or a GPU's name.
 VOLERY_API volery_status volery_world_device(const volery_world* world, char* out, size_t capacity,

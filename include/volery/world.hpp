@@ -193,9 +193,10 @@ class VOLERY_API World {
   std::uint32_t checksum() const;
 
   /// Where the steps run, which never changes a result: "cpu", as at first; "gpu", for the first of
-  /// `gpu_devices()`; or "auto", for a real GPU where it pays. Under "gpu", a scene or an edit that
-  /// can't run there is an `Error`. A GPU's fault is a `std::system_error`, from any call, that
-  /// says at which step the world goes on, on the CPU.
+  /// `gpu_devices()` that works; "gpu:N", for the one at index N; or "auto", which times the CPU
+  /// and a real GPU and takes the faster. Under "gpu", a scene or an edit that can't run there is
+  /// an `Error`. A GPU's fault is a `std::system_error`, from any call, that says at which step the
+  /// world goes on, on the CPU.
   void set_device(std::string_view device);
 
   /// Where the next step will run: "cpu", or a GPU's name.

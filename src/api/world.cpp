@@ -17,12 +17,12 @@ std::vector<std::string> simd_targets() {
 
 std::vector<std::string> gpu_devices() {
   std::vector<std::string> names;
-  for (const gpu::DeviceName& device : gpu::list_devices()) names.push_back(device.name);
+  for (const gpu::DeviceName& device : gpu::list_devices().usable) names.push_back(device.name);
   return names;
 }
 
 bool is_software_gpu(std::string_view device) {
-  for (const gpu::DeviceName& known : gpu::list_devices())
+  for (const gpu::DeviceName& known : gpu::list_devices().usable)
     if (known.name == device) return known.software;
   return false;
 }
@@ -58,7 +58,7 @@ World::~World() = default;
 
 void World::set_device(std::string_view device) {
   const DefaultFloats floats;
-  if (pipeline_ && (device == "gpu" || device == "auto"))
+  if (pipeline_ && (lower(device).starts_with("gpu") || lower(device) == "auto"))
     fail_with({ErrorCode::kUnsupported}, "the device \"{}\" needs the stepping \"immediate\"",
               device);
   engine_->device.choose(device);

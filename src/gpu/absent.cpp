@@ -3,8 +3,14 @@
 
 namespace volery::gpu {
 
-std::span<const DeviceName> list_devices() { return {}; }
+const DeviceList& list_devices() {
+  static const DeviceList none{{},
+                               {"this build of Volery has no GPU support (see VOLERY_WITH_GPU)"}};
+  return none;
+}
 
-std::unique_ptr<Flocks> Flocks::open() { throw Fault("is left out of this build"); }
+std::shared_ptr<Flocks> Flocks::open(std::size_t /*device*/, const Runner& /*runner*/) {
+  throw Fault("is left out of this build");
+}
 
 }  // namespace volery::gpu

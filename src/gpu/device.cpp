@@ -1,84 +1,12 @@
 #include "gpu/device.hpp"
 
-#include <algorithm>
-
+#include "gpu/drivers.hpp"
 #include "gpu/flocks.hpp"
-
-#ifndef _WIN32
-#include <unistd.h>
-#endif
 
 namespace volery::gpu {
 namespace {
 
 using Physical = vk::raii::PhysicalDevice;
-
-/// Throws in a forked child. A driver's threads don't survive a fork, so the child would wait for
-/// them forever.
-void check_process() {
-#ifndef _WIN32
-  static const pid_t first_user = getpid();
-  if (getpid() != first_user)
-    throw Fault("can't be used in a forked process whose parent has used it");
-#endif
-}
-
-/// Returns the first queue family that supports compute, or the number of families if none does.
-std::uint32_t compute_family(const Physical& physical) {
-  const std::vector families = physical.getQueueFamilyProperties();
-  const auto found = std::find_if(families.begin(), families.end(), [](const auto& family) {
-    return static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute);
-  });
-  return static_cast<std::uint32_t>(found - families.begin());
-}
-
-bool is_usable(const Physical& physical) {
-  using Features = vk::PhysicalDeviceVulkan12Features;
-  return physical.getProperties().apiVersion >= VK_API_VERSION_1_2 &&
-         physical.getFeatures2<vk::PhysicalDeviceFeatures2, Features>()
-             .get<Features>()
-             .bufferDeviceAddress &&
-         compute_family(physical) < physical.getQueueFamilyProperties().size();
-}
-
-/// Ranks a device: 0 for a discrete GPU, 2 for a software driver, and 1 for any other.
-int rank_of(const Physical& physical) {
-  const vk::PhysicalDeviceType type = physical.getProperties().deviceType;
-  if (type == vk::PhysicalDeviceType::eDiscreteGpu) return 0;
-  return type == vk::PhysicalDeviceType::eCpu ? 2 : 1;
-}
-
-/// The process-wide Vulkan state. It is never destroyed, because a driver may be unloaded first at
-/// exit.
-struct Drivers {
-  std::optional<vk::raii::Context> context;
-  vk::raii::Instance instance = nullptr;
-  std::vector<Physical> usable;  ///< Sorted by rank, the best first.
-  std::vector<DeviceName> names;
-  std::mutex mutex;
-  std::shared_ptr<Device> open;
-
-  Drivers() {
-    check_process();
-    try {
-      const vk::ApplicationInfo about(nullptr, 0, "Volery", 0, VK_API_VERSION_1_2);
-      instance = context.emplace().createInstance(vk::InstanceCreateInfo({}, &about));
-      for (Physical& physical : instance.enumeratePhysicalDevices())
-        if (is_usable(physical)) usable.push_back(std::move(physical));
-    } catch (const std::runtime_error&) {
-      return;  // Vulkan or its drivers are missing, so there is no device
-    }
-    std::stable_sort(usable.begin(), usable.end(),
-                     [](const auto& a, const auto& b) { return rank_of(a) < rank_of(b); });
-    for (const Physical& physical : usable)
-      names.push_back({physical.getProperties().deviceName.data(), rank_of(physical) == 2});
-  }
-
-  static Drivers& loaded() {
-    static auto* const drivers = new Drivers;
-    return *drivers;
-  }
-};
 
 FloatControls float_controls_of(const Physical& physical) {
   using Properties = vk::PhysicalDeviceVulkan12Properties;
@@ -92,32 +20,33 @@ vk::raii::Device open_device(const Physical& physical, std::uint32_t family) {
   constexpr float kPriority = 0.5F;
   const vk::DeviceQueueCreateInfo queue({}, family, 1, &kPriority);
   const auto features = vk::PhysicalDeviceVulkan12Features().setBufferDeviceAddress(true);
-  return physical.createDevice(
-      vk::DeviceCreateInfo().setQueueCreateInfos(queue).setPNext(&features));
+  // A driver that offers this, as MoltenVK does, requires it.
+  constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
+  std::vector<const char*> extensions;
+  if (has_extension(physical.enumerateDeviceExtensionProperties(), kPortabilitySubset))
+    extensions.push_back(kPortabilitySubset);
+  return physical.createDevice(vk::DeviceCreateInfo()
+                                   .setQueueCreateInfos(queue)
+                                   .setPEnabledExtensionNames(extensions)
+                                   .setPNext(&features));
 }
-
-constexpr std::array kBindings{
-    vk::DescriptorSetLayoutBinding(0, vk::DescriptorType::eUniformBufferDynamic, 1,
-                                   vk::ShaderStageFlagBits::eCompute),
-    vk::DescriptorSetLayoutBinding(1, vk::DescriptorType::eStorageBuffer, 1,
-                                   vk::ShaderStageFlagBits::eCompute)};
 
 }  // namespace
 
-std::span<const DeviceName> list_devices() { return Drivers::loaded().names; }
-
-std::shared_ptr<Device> Device::best() {
+std::shared_ptr<Device> Device::open(std::size_t index) {
   check_process();
-  Drivers& drivers = Drivers::loaded();
-  const std::lock_guard lock(drivers.mutex);
-  if (!drivers.open || drivers.open->lost_)
-    drivers.open = std::make_shared<Device>(drivers.usable.at(0));
-  return drivers.open;
+  static std::mutex mutex;
+  // Like the drivers, these are never destroyed.
+  static auto* const devices = new std::map<std::size_t, std::shared_ptr<Device>>;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<Device>& device = (*devices)[index];
+  if (!device || device->lost_) device = std::make_shared<Device>(physical_device(index));
+  return device;
 }
 
 Device::Device(vk::raii::PhysicalDevice physical)
     : physical_(std::move(physical)),
-      family_(compute_family(physical_)),
+      family_(compute_family(physical_).value_or(0)),
       controls_(float_controls_of(physical_)),
       device_(open_device(physical_, family_)),
       queue_(device_.getQueue(family_, 0)),
@@ -138,14 +67,28 @@ std::uint32_t Device::memory_type(std::uint32_t allowed, bool mapped) const {
   throw Fault("has no memory of the kind that is needed");
 }
 
-Buffer Device::allocate(std::size_t words, bool mapped) const {
+std::uint64_t Device::work_per_submit() const {
+  // Each is an estimate of the candidates that a weak device of its kind tests in a quarter of a
+  // second. Windows resets a GPU after two seconds.
+  const vk::PhysicalDeviceType type = physical_.getProperties().deviceType;
+  if (type == vk::PhysicalDeviceType::eDiscreteGpu) return std::uint64_t{1} << 32;
+  return std::uint64_t{1} << (type == vk::PhysicalDeviceType::eCpu ? 27 : 29);
+}
+
+std::size_t Device::max_words() const {
   using Limits = vk::PhysicalDeviceVulkan11Properties;
+  constexpr vk::DeviceSize kMaxOffset = vk::DeviceSize{1} << 31;  // A shader's may be 32-bit.
+  const vk::DeviceSize allowed = physical_.getProperties2<vk::PhysicalDeviceProperties2, Limits>()
+                                     .get<Limits>()
+                                     .maxMemoryAllocationSize;
+  return std::min(allowed, kMaxOffset) / sizeof(std::uint32_t);
+}
+
+Buffer Device::allocate(std::size_t words, bool mapped) const {
   using Use = vk::BufferUsageFlagBits;
-  const vk::DeviceSize bytes = words * sizeof(std::uint32_t);
-  if (bytes > physical_.getProperties2<vk::PhysicalDeviceProperties2, Limits>()
-                  .get<Limits>()
-                  .maxMemoryAllocationSize)
+  if (words > max_words())
     throw Fault("can't hold so many boids of one species in one block of its memory");
+  const vk::DeviceSize bytes = words * sizeof(std::uint32_t);
 
   Buffer made;
   made.buffer_ = device_.createBuffer({{},
@@ -163,35 +106,34 @@ Buffer Device::allocate(std::size_t words, bool mapped) const {
   return made;
 }
 
-vk::Pipeline Device::pipeline_for(std::span<const Instruction> code) {
-  check_process();
+const Shader& Device::compile(std::span<const Instruction> code) {
   std::vector<std::uint32_t> spirv = to_spirv(code, controls_);
-  const std::lock_guard lock(pipelines_mutex_);
-  if (const auto known = pipelines_.find(spirv); known != pipelines_.end()) return *known->second;
-  const vk::raii::ShaderModule shader(device_, vk::ShaderModuleCreateInfo().setCode(spirv));
-  const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *shader,
+  {
+    const std::lock_guard lock(shaders_mutex_);
+    if (const auto known = shaders_.find(spirv); known != shaders_.end()) return known->second;
+  }
+  const vk::raii::ShaderModule module(device_, vk::ShaderModuleCreateInfo().setCode(spirv));
+  const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *module,
                                                 "main");
-  vk::raii::Pipeline pipeline(device_, nullptr,
-                              vk::ComputePipelineCreateInfo({}, stage, *pipeline_layout_));
-  return *pipelines_.emplace(std::move(spirv), std::move(pipeline)).first->second;
+  Shader shader{{device_, nullptr, vk::ComputePipelineCreateInfo({}, stage, *pipeline_layout_)},
+                {}};
+  const std::lock_guard lock(shaders_mutex_);
+  const auto [entry, is_new] = shaders_.emplace(std::move(spirv), std::move(shader));
+  if (is_new) entry->second.spirv = entry->first;
+  return entry->second;
 }
 
-void Device::execute(std::span<const vk::CommandBuffer> commands, vk::Fence fence) {
-  check_process();
-  try {
-    device_.resetFences(fence);
-    {
-      const std::lock_guard lock(queue_mutex_);
-      queue_.submit(vk::SubmitInfo()
-                        .setCommandBufferCount(static_cast<std::uint32_t>(commands.size()))
-                        .setPCommandBuffers(commands.data()),
-                    fence);
-    }
-    while (device_.waitForFences(fence, true, UINT64_MAX) == vk::Result::eTimeout) continue;
-  } catch (const vk::DeviceLostError&) {
-    lost_ = true;
-    throw;
-  }
+void Device::submit(std::span<const vk::CommandBuffer> commands, vk::Fence fence) {
+  device_.resetFences(fence);
+  const std::lock_guard lock(queue_mutex_);
+  queue_.submit(vk::SubmitInfo()
+                    .setCommandBufferCount(static_cast<std::uint32_t>(commands.size()))
+                    .setPCommandBuffers(commands.data()),
+                fence);
+}
+
+void Device::wait(vk::Fence fence) const {
+  while (device_.waitForFences(fence, true, UINT64_MAX) == vk::Result::eTimeout) continue;
 }
 
 }  // namespace volery::gpu

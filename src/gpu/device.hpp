@@ -39,11 +39,22 @@ class Buffer {
   std::uint32_t* mapped_ = nullptr;
 };
 
+/// What every shader binds: its fixed parameters, and their rows.
+inline constexpr std::array kBindings{
+    vk::DescriptorSetLayoutBinding(0, vk::DescriptorType::eUniformBufferDynamic, 1,
+                                   vk::ShaderStageFlagBits::eCompute),
+    vk::DescriptorSetLayoutBinding(1, vk::DescriptorType::eStorageBuffer, 1,
+                                   vk::ShaderStageFlagBits::eCompute)};
+
+struct Shader {
+  vk::raii::Pipeline pipeline;
+  std::span<const std::uint32_t> spirv;
+};
+
 class Device {
  public:
-  /// Returns the best device, and requires that there is one. It stays open until the device is
-  /// lost.
-  static std::shared_ptr<Device> best();
+  /// Takes an index into `list_devices().usable`. A device stays open until it is lost.
+  static std::shared_ptr<Device> open(std::size_t index);
 
   explicit Device(vk::raii::PhysicalDevice physical);
 
@@ -55,14 +66,19 @@ class Device {
     return 1e-9 * physical_.getProperties().limits.timestampPeriod;
   }
 
+  /// The work that one submit may hold, in units of testing one candidate neighbor.
+  std::uint64_t work_per_submit() const;
+
+  /// The size of the largest buffer.
+  std::size_t max_words() const;
   Buffer allocate(std::size_t words, bool mapped) const;
 
-  /// Returns the compute pipeline for a tape's code. Pipelines are cached, so each is compiled
-  /// once.
-  vk::Pipeline pipeline_for(std::span<const Instruction> code);
+  /// Returns the shader for a tape's code. Shaders are cached, and live as long as the device.
+  const Shader& compile(std::span<const Instruction> code);
 
-  /// Submits the command buffers, and blocks until they complete.
-  void execute(std::span<const vk::CommandBuffer> commands, vk::Fence fence);
+  void submit(std::span<const vk::CommandBuffer> commands, vk::Fence fence);
+  void wait(vk::Fence fence) const;
+  void mark_lost() { lost_ = true; }
 
  private:
   std::uint32_t memory_type(std::uint32_t allowed, bool mapped) const;
@@ -74,8 +90,8 @@ class Device {
   vk::raii::Queue queue_;
   vk::raii::DescriptorSetLayout set_layout_;
   vk::raii::PipelineLayout pipeline_layout_;
-  std::map<std::vector<std::uint32_t>, vk::raii::Pipeline> pipelines_;  ///< Keyed by SPIR-V.
-  std::mutex queue_mutex_, pipelines_mutex_;
+  std::map<std::vector<std::uint32_t>, Shader> shaders_;  ///< Keyed by SPIR-V.
+  std::mutex queue_mutex_, shaders_mutex_;
   std::atomic<bool> lost_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "measure/headings.hpp"
 #include "rules/step_view.hpp"
@@ -13,7 +14,7 @@
 
 namespace volery::gpu {
 
-/// The limit per species, which keeps indices into the cold records within 31 bits.
+/// The limit per species, which keeps every allocation and every byte offset below 2 GB.
 inline constexpr std::uint32_t kMaxBoids = 1U << 27;
 
 struct DeviceName {
@@ -21,8 +22,14 @@ struct DeviceName {
   bool software = false;
 };
 
-/// Lists the devices that can run a world, the best first. The first call loads Vulkan.
-std::span<const DeviceName> list_devices();
+struct DeviceList {
+  std::vector<DeviceName> usable;  ///< Those that can run a world, the best first.
+  /// What the loader and the drivers have reported, and why any other device can't be used.
+  std::vector<std::string> problems;
+};
+
+/// The first call loads Vulkan.
+const DeviceList& list_devices();
 
 /// A GPU error. Its message completes a sentence that begins with "the GPU".
 class Fault : public std::runtime_error {
@@ -31,17 +38,23 @@ class Fault : public std::runtime_error {
 };
 
 struct Profile {
-  std::map<std::string, double> seconds;  ///< Device time, by phase.
+  std::map<std::string, double> seconds;                          ///< Device time, by phase.
+  std::map<std::string, std::span<const std::uint32_t>> shaders;  ///< The last SPIR-V of each.
+  std::uint64_t submits = 0, bytes_read = 0;
 };
 
-/// A world's boids on the best device. Any call may throw a `Fault`. After that, `download` either
-/// gives the boids as they were before the call, or throws too.
+/// A world's boids on a device. Any call may throw a `Fault`. After that, `download` either gives
+/// the boids as they were before the call, or throws too.
+///
+/// A flock that keeps poses is mirrored: each step sends what it has changed to the host's back
+/// buffers, in the host's own order. The host must upload such a flock again if it reorders it.
 class Flocks {
  public:
-  static std::unique_ptr<Flocks> open();
+  /// Takes an index into `list_devices().usable`. The runner must outlive the result.
+  static std::shared_ptr<Flocks> open(std::size_t device, const Runner& runner);
   virtual ~Flocks() = default;
 
-  virtual void upload(std::span<Flock> flocks) = 0;
+  virtual void upload(std::span<const Flock> flocks) = 0;
 
   /// Copies the boids back into the flocks that were uploaded. If it throws, the flocks are
   /// unchanged.
@@ -50,10 +63,18 @@ class Flocks {
   /// Returns whether a flock has gained a hot column since the upload.
   virtual bool lacks_columns_of(std::span<const Flock> flocks) const = 0;
 
-  /// Runs one step. `world` must be complete except for each species' arrays and index, which this
-  /// fills in.
+  /// Computes one step, which has no effect until `commit`. `world` must be complete except for
+  /// each species' arrays and index, which this fills in.
   virtual void step(const StepView& world, std::span<const SearchPlan> plans,
-                    const Runner& runner) = 0;
+                    std::span<Flock> flocks) = 0;
+  virtual void commit(std::span<Flock> flocks, EventQueue& events) = 0;
+
+  /// Returns whether a shader, or a branch of one, has run that no `verify` has covered.
+  virtual bool ran_unverified_code() const = 0;
+
+  /// In place of `commit`, throws unless the step has the bits of `expected`, which the CPU has
+  /// stepped from the same state. The flocks must be uploaded again afterward.
+  virtual void verify(std::span<const Flock> expected) = 0;
 
   virtual Headings sum_headings() = 0;
 

@@ -8,27 +8,18 @@
 
 namespace volery::gpu {
 
-/// The slots of boids that may hit a solid in this step. The host runs the exact sweep for them.
-struct ContactList {
-  std::uint32_t *count, *slots;
-};
-
-template <int D>
-struct Packet : Boids<D> {
-  ContactList contacts;
-};
-
 template <int D>
 Mask in_view(const Packet<D>& packet, const FieldOfView<D>& view, const Pair<D>& pair) {
   return pair.distance2 < view.radius2 &&
-         (pair.distance2 == 0.F || in_cone(pair.offset, pair.distance2, packet.heading, view.cone));
+         (!broadcast_flag(view.has_cone) || pair.distance2 == 0.F ||
+          in_cone(pair.offset, pair.distance2, packet.heading, view.cone));
 }
 
 template <int D, class Accumulator, class CloseAccumulator>
 void for_each_neighbor(const Packet<D>& packet, const SpeciesView& others,
                        const FieldOfView<D>& view, Accumulator& accumulator,
                        const FieldOfView<D>& close_view, CloseAccumulator& close_accumulator) {
-  for_each_within(packet, others, same_bits<Words>(view.radius2), [&](const Pair<D>& pair) {
+  for_each_within(packet, others, view, same_bits<Words>(view.radius2), [&](const Pair<D>& pair) {
     VOLERY_IF (in_view(packet, view, pair)) accumulator.add(pair);
     VOLERY_IF (in_view(packet, close_view, pair)) close_accumulator.add(pair);
   });
@@ -52,7 +43,7 @@ template <int D>
 void sum_pair_rule(const Packet<D>& packet, const PairRuleView& rule, const FieldOfView<D>& view,
                    PairRuleSums<D>& sums) {
   const SpeciesView& others = packet.world.species[rule.other];
-  for_each_within(packet, others, same_bits<Words>(view.radius2), [&](const Pair<D>& pair) {
+  for_each_within(packet, others, view, same_bits<Words>(view.radius2), [&](const Pair<D>& pair) {
     VOLERY_IF (within_cone(pair.offset, pair.distance2, packet.heading, view.cone)) {
       const Floats distance = sqrt(pair.distance2);
       VOLERY_IF (rule.pull.values != nullptr) {
@@ -119,7 +110,7 @@ Floats feed_k_nearest(const Packet<D>& packet, const Species& for_each_species, 
                       const FieldOfView<D>& view, const Floats& guess2, Accumulator& accumulator) {
   const auto search = [&](const Words& limit, const auto& visit) {
     for_each_species([&](const SpeciesView& others) {
-      for_each_within(packet, others, limit, [&](const Pair<D>& pair) {
+      for_each_within(packet, others, view, limit, [&](const Pair<D>& pair) {
         VOLERY_IF (in_view(packet, view, pair)) visit(pair);
       });
     });

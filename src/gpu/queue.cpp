@@ -1,5 +1,8 @@
 #include "gpu/queue.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace volery::gpu {
 namespace {
 
@@ -7,7 +10,11 @@ constexpr std::size_t kWord = sizeof(std::uint32_t);
 constexpr std::size_t kStagingWords = std::size_t{2} << 20;
 constexpr std::size_t kAlignment = 256 / kWord;  // of a uniform buffer, on any device
 constexpr std::uint32_t kMaxCommands = 512;      // in one submission
-constexpr const char* kCopying = "copy";
+constexpr std::size_t kMinReadback = std::size_t{1} << 20, kMaxReadback = std::size_t{64} << 20;
+constexpr std::uint64_t kPlainWork = 32;  // of one invocation of `Queue::run`
+
+/// No kernel writes this code, so the host finds it unchanged if a submit has not run to its end.
+constexpr std::uint32_t kNotRun = 0xffffffff;
 
 vk::raii::DescriptorPool make_descriptor_pool(const Device& device) {
   const std::array sizes{vk::DescriptorPoolSize(vk::DescriptorType::eUniformBufferDynamic, 1),
@@ -43,31 +50,39 @@ void add_barrier(const vk::raii::CommandBuffer& commands) {
 }
 
 /// Lavapipe aborts all loops of an invocation after 65,535 iterations in total. To detect that,
-/// this runs a two-iteration loop at the end of a kernel, and writes `risks` to `status` if it is
-/// cut short.
-void report_cut_loops(std::uint32_t* status, Kernel::Risks risks) {
+/// this runs a two-iteration loop at the end of a kernel.
+void report_cut_loops(const SubmitStatus& status) {
   const Words wanted = Words::parameter(2);
   Words iterations = 0;
   VOLERY_WHILE (iterations < wanted) iterations = iterations + 1;
-  VOLERY_IF (iterations != wanted)
-    Array(status).atomic(spv::OpAtomicUMax, 0, Words::parameter(risks));
+  VOLERY_IF (iterations != wanted) status.raise(SubmitStatus::kCutShort);
+}
+
+/// Records `body` for the indices of one slice. Its two parameters must be a kernel's first ones,
+/// since `Queue::dispatch` overwrites them.
+void for_slice(FunctionRef<void(const Words&)> body) {
+  const Words first = Words::parameter(0), end = Words::parameter(0);
+  const Words index = first + Words(Instruction{Op::kInvocation, Type::kWord});
+  VOLERY_IF (index < end) body(index);
 }
 
 }  // namespace
 
-Queue::Queue()
-    : device_(Device::best()),
-      staging_(device_->allocate(kStagingWords + 1, true)),  // the last word is for the status
+Queue::Queue(std::shared_ptr<Device> device, const Runner& runner)
+    : device_(std::move(device)),
+      runner_(runner),
+      max_work_(device_->work_per_submit()),
+      staging_(device_->allocate(kStagingWords + SubmitStatus::kWords, true)),
+      readback_(device_->allocate(kMinReadback, true)),
       parameters_(device_->allocate(kStagingWords + Tape::kMaxParameters, false)),
+      status_(device_->allocate(SubmitStatus::kWords, false)),
       descriptor_pool_(make_descriptor_pool(*device_)),
       descriptors_(make_descriptor_set(*device_, *descriptor_pool_, parameters_)),
       command_pool_(device_->vulkan(),
                     {vk::CommandPoolCreateFlagBits::eTransient, device_->queue_family()}),
       command_buffers_(device_->vulkan(), {*command_pool_, vk::CommandBufferLevel::ePrimary, 2}),
-      fence_(device_->vulkan(), vk::FenceCreateInfo()) {
-  words_held_ = parameters_.words();
-  reserve(status_, 1);
-}
+      fence_(device_->vulkan(), vk::FenceCreateInfo()),
+      words_held_(parameters_.words()) {}
 
 void Queue::profile_into(Profile* profile) {
   finish();
@@ -99,12 +114,24 @@ void Queue::end_command(const char* phase) {
                               static_cast<std::uint32_t>(phases_.size()));
 }
 
-/// Reserves words in the staging buffer, and returns their offset. Call it before every command,
-/// even with 0 words, because it also flushes the queue when the command buffer is full.
-std::size_t Queue::stage(std::size_t words) {
-  if (words > kStagingWords) throw Fault("can't take so many goals, obstacles or species at once");
-  if (staged_ + words > kStagingWords || phases_.size() == kMaxCommands) finish();
-  return std::exchange(staged_, (staged_ + words + kAlignment - 1) / kAlignment * kAlignment);
+/// Submits what is queued if a command would not fit beside it. Then it reserves words in the
+/// staging buffer for that command, and returns their offset.
+std::size_t Queue::begin_command(std::size_t staged_words, std::uint64_t work) {
+  if (staged_words > kStagingWords)
+    throw Fault("can't take so many goals, obstacles or species at once");
+  if (staged_ + staged_words > kStagingWords || phases_.size() == kMaxCommands ||
+      work_ + work > max_work_)
+    finish();
+  work_ += work;
+  return std::exchange(staged_,
+                       (staged_ + staged_words + kAlignment - 1) / kAlignment * kAlignment);
+}
+
+void Queue::reserve_readback(std::size_t words) {
+  words = std::min({words, kMaxReadback, device_->max_words()});
+  if (words <= readback_.words()) return;
+  finish();
+  readback_ = device_->allocate(words, true);
 }
 
 void Queue::reserve(Buffer& buffer, std::size_t words) {
@@ -113,15 +140,19 @@ void Queue::reserve(Buffer& buffer, std::size_t words) {
     finish();  // commands may still use it
     words = std::max(words, buffer.words() + buffer.words() / 8);
   }
-  words_held_ -= buffer.words();
-  buffer = {};
+  release(buffer);
   buffer = device_->allocate(words, false);
   words_held_ += words;
   fill(buffer, 0, words);
 }
 
+void Queue::release(Buffer& buffer) {
+  words_held_ -= buffer.words();
+  buffer = {};
+}
+
 void Queue::fill(const Buffer& buffer, std::size_t first, std::size_t words, std::uint32_t value) {
-  stage(0);
+  begin_command(0, words);
   commands().fillBuffer(buffer.handle(), first * kWord, words * kWord, value);
   end_command("clear");
 }
@@ -130,13 +161,13 @@ void Queue::copy(const Buffer& from, std::size_t source, const Buffer& to, std::
                  std::size_t words) {
   commands().copyBuffer(from.handle(), to.handle(),
                         vk::BufferCopy(source * kWord, target * kWord, words * kWord));
-  end_command(kCopying);
+  end_command("copy");
 }
 
 void Queue::upload(const Buffer& buffer, std::size_t first, std::size_t words, const void* from) {
   for (std::size_t done = 0; done < words; done += kStagingWords) {
     const std::size_t chunk = std::min(words - done, kStagingWords);
-    const std::size_t offset = stage(chunk);
+    const std::size_t offset = begin_command(chunk, chunk);
     std::memcpy(staging_.mapped() + offset, static_cast<const char*>(from) + done * kWord,
                 chunk * kWord);
     copy(staging_, offset, buffer, first + done, chunk);
@@ -144,54 +175,112 @@ void Queue::upload(const Buffer& buffer, std::size_t first, std::size_t words, c
 }
 
 void Queue::download(const Buffer& buffer, std::size_t first, std::size_t words, void* to) {
-  for (std::size_t done = 0; done < words; done += kStagingWords) {
-    const std::size_t chunk = std::min(words - done, kStagingWords);
-    const std::size_t offset = stage(chunk);
-    copy(buffer, first + done, staging_, offset, chunk);
-    downloads_.push_back({offset, chunk, static_cast<char*>(to) + done * kWord});
+  for (std::size_t done = 0; done < words; done += readback_.words()) {
+    const std::size_t chunk = std::min(words - done, readback_.words());
+    if (read_back_ + chunk > readback_.words()) finish();
+    begin_command(0, chunk);
+    copy(buffer, first + done, readback_, read_back_, chunk);
+    downloads_.push_back({read_back_, chunk, static_cast<char*>(to) + done * kWord});
+    read_back_ += chunk;
   }
 }
 
 void Queue::run(Kernel& kernel, std::uint32_t count, FunctionRef<void(const Words&)> body) {
-  if (count == 0) return;
-  // Clear the cached pipeline first, so that an exception can't leave one that doesn't match the
-  // tape.
-  vk::Pipeline pipeline = std::exchange(kernel.pipeline, nullptr);
-  const bool is_new = kernel.tape.record([&] {
-    const Words invocation(Instruction{Op::kInvocation, Type::kWord});
-    VOLERY_IF (invocation < Words::parameter(count)) body(invocation);
-    report_cut_loops(status_.address(), kernel.risks);
-  });
-  if (is_new || !pipeline) pipeline = device_->pipeline_for(kernel.tape.code());
-  kernel.pipeline = pipeline;
-
-  const std::span fixed = kernel.tape.parameters(), rows = kernel.tape.rows();
-  const std::size_t words = fixed.size() + rows.size();
-  const std::size_t offset = stage(words);
-  std::uint32_t* staged = staging_.mapped() + offset;
-  std::copy(rows.begin(), rows.end(), std::copy(fixed.begin(), fixed.end(), staged));
-  // Parameter 0 is reserved for the offset of the rows.
-  staged[0] = static_cast<std::uint32_t>(offset + fixed.size());
-  parameter_copies_.emplace_back(offset * kWord, offset * kWord, words * kWord);
-
-  const std::uint32_t groups = (count - 1) / kGroupSize + 1;
-  const std::uint32_t group_rows = (groups - 1) / kGroupsPerRow + 1;
-  commands().bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
-  commands().bindDescriptorSets(vk::PipelineBindPoint::eCompute, device_->pipeline_layout(), 0,
-                                *descriptors_, static_cast<std::uint32_t>(offset * kWord));
-  commands().dispatch(std::min(groups, kGroupsPerRow), group_rows, 1);
-  end_command(kernel.phase);
+  if (count > 0)
+    dispatch(kernel, kernel.record(*device_, [&] { for_slice(body); }), count, kPlainWork);
 }
 
-void Queue::submit() {
+void Queue::run_search(Kernel& kernel, std::uint32_t count,
+                       FunctionRef<void(const Words&, WorkMeter&)> body) {
+  if (count == 0) return;
+  kernel.record(*device_, [&] {
+    for_slice([&](const Words& index) {
+      const SubmitStatus shared = status();
+      VOLERY_IF (!shared.is_void()) {
+        WorkMeter meter(shared, static_cast<std::uint32_t>(max_work_ / WorkMeter::kBlock));
+        body(index, meter);
+        report_cut_loops(shared);
+      }
+    });
+  });
+  // The rows are the scene's goals, solids and so on, all of which each boid goes through.
+  dispatch(kernel, kernel.specialized(*device_), count, search_work_ + kernel.tape().rows().size());
+}
+
+void Queue::note_coverage(const Shader& shader, const Tape& tape) {
+  const auto [entry, is_new] = coverage_.try_emplace(&shader);
+  std::vector<bool>& covered = entry->second;
+  covered.resize(std::max(covered.size(), 2 * tape.code().size()));
+  ran_unverified_code_ |= is_new;
+  for (const std::uint32_t flag : tape.flags()) {
+    ran_unverified_code_ |= !covered[flag];
+    covered[flag] = true;
+  }
+}
+
+void Queue::dispatch(const Kernel& kernel, const Shader& shader, std::uint32_t count,
+                     std::uint64_t work_each) {
+  note_coverage(shader, kernel.tape());
+  if (profile_) profile_->shaders[kernel.phase()] = shader.spirv;
+  const std::span fixed = kernel.tape().parameters(), rows = kernel.tape().rows();
+  const std::size_t words = fixed.size() + rows.size();
+  const auto slice = static_cast<std::uint32_t>(
+      kGroupSize * std::clamp<std::uint64_t>(max_work_ / work_each / kGroupSize, 1, kMaxGroups));
+  for (std::uint32_t first = 0; first < count; first += slice) {
+    const std::uint32_t size = std::min(slice, count - first);
+    const std::size_t offset = begin_command(words, size * work_each);
+    std::uint32_t* staged = staging_.mapped() + offset;
+    std::copy(rows.begin(), rows.end(), std::copy(fixed.begin(), fixed.end(), staged));
+    staged[Tape::kRowsOffset] = static_cast<std::uint32_t>(offset + fixed.size());
+    staged[Tape::kFirstFree] = first;
+    staged[Tape::kFirstFree + 1] = first + size;
+    parameter_copies_.emplace_back(offset * kWord, offset * kWord, words * kWord);
+
+    commands().bindPipeline(vk::PipelineBindPoint::eCompute, *shader.pipeline);
+    commands().bindDescriptorSets(vk::PipelineBindPoint::eCompute, device_->pipeline_layout(), 0,
+                                  *descriptors_, static_cast<std::uint32_t>(offset * kWord));
+    commands().dispatch((size - 1) / kGroupSize + 1, 1, 1);
+    end_command(kernel.phase());
+  }
+}
+
+SubmitStatus::Code Queue::submit_and_wait() {
+  copy(status_, 0, staging_, kStagingWords, SubmitStatus::kWords);
+  command_buffers_[1].end();
   const vk::raii::CommandBuffer& prologue = command_buffers_[0];
   prologue.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+  prologue.fillBuffer(status_.handle(), 0, VK_WHOLE_SIZE, 0);
   if (!parameter_copies_.empty())
     prologue.copyBuffer(staging_.handle(), parameters_.handle(), parameter_copies_);
   add_barrier(prologue);
   prologue.end();
-  command_buffers_[1].end();
-  device_->execute(std::array{*prologue, *command_buffers_[1]}, *fence_);
+
+  std::uint32_t* status = staging_.mapped() + kStagingWords;
+  status[SubmitStatus::kCode] = kNotRun;
+  try {
+    // A submit that runs out of memory has no effect, so the buffers are still good then.
+    device_->submit(std::array{*prologue, *command_buffers_[1]}, *fence_);
+    broken_ = true;
+    device_->wait(*fence_);
+    // A lost device may signal its fences and report success.
+    if (status[SubmitStatus::kCode] == kNotRun) throw vk::DeviceLostError("vkWaitForFences");
+  } catch (const vk::DeviceLostError&) {
+    broken_ = true;
+    device_->mark_lost();
+    throw;
+  }
+  broken_ = false;
+  undos_.clear();
+  peak_work_ = std::max(peak_work_, std::uint64_t{status[SubmitStatus::kWork]} * WorkMeter::kBlock);
+  return static_cast<SubmitStatus::Code>(status[SubmitStatus::kCode]);
+}
+
+void Queue::complete_downloads() {
+  for (const Download& download : downloads_)
+    runner_.for_ranges(static_cast<std::uint32_t>(download.words), 1 << 17, [&](Range part) {
+      std::memcpy(static_cast<char*>(download.to) + part.begin * kWord,
+                  readback_.mapped() + download.staged + part.begin, part.size() * kWord);
+    });
 }
 
 void Queue::add_times() {
@@ -206,26 +295,37 @@ void Queue::add_times() {
 
 void Queue::finish() {
   if (!recording_) return;
-  // Read back the status word. It is 0, or the highest `Kernel::Risks` of any kernel whose loops
-  // the driver cut short: see `report_cut_loops`.
-  copy(status_, 0, staging_, kStagingWords, 1);
-  // If `submit` throws, the buffers are in an unknown state and the flag stays set.
-  broken_ = true;
-  submit();
-  const std::uint32_t status = staging_.mapped()[kStagingWords];
-  broken_ = status == Kernel::kBoidState;
-  if (status == 0)
-    for (const auto& [offset, words, to] : downloads_)
-      std::memcpy(to, staging_.mapped() + offset, words * kWord);
-  if (profile_) add_times();
+  const SubmitStatus::Code code = submit_and_wait();
+  complete_downloads();
+  if (profile_) {
+    add_times();
+    ++profile_->submits;
+    profile_->bytes_read += read_back_ * kWord;
+  }
+  discard();
+  if (code == SubmitStatus::kComplete) return;
+  if (code == SubmitStatus::kCutShort)
+    throw Fault(
+        "cut a loop short, as a software driver does where a boid has too many others near");
+  const bool is_finest = search_work_ * kGroupSize >= max_work_;
+  if (code == SubmitStatus::kTooCrowded || (code == SubmitStatus::kOverBudget && is_finest))
+    throw Fault("would stall the system, since a boid has millions of others in range");
+  if (code == SubmitStatus::kOverBudget) search_work_ *= 4;
+  throw Retry();
+}
+
+void Queue::discard() {
+  for (; !undos_.empty(); undos_.pop_back()) undos_.back()();
   recording_ = false;
-  staged_ = 0;
+  staged_ = read_back_ = work_ = 0;
   parameter_copies_.clear();
   downloads_.clear();
   phases_.clear();
-  if (status == 0) return;
-  if (!broken_) fill(status_, 0, 1);
-  throw Fault("cut a loop short, as a software driver does where a boid has too many others near");
+}
+
+void Queue::relax_slices() {
+  if (std::exchange(peak_work_, 0) < max_work_ / 8 && search_work_ > WorkMeter::kBlock)
+    search_work_ /= 2;
 }
 
 }  // namespace volery::gpu

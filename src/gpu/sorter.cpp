@@ -27,7 +27,7 @@ void Sorter::sort(Queue& queue, Columns& boids, IndexView& index) {
   queue.reserve(keys_, boids.size());
   queue.reserve(order_, boids.size());
   if (index.kind == IndexKind::kTree) {
-    tree_.find_keys(queue, boids, keys_);
+    tree_.find_keys(queue, boids, index.bounds, keys_);
     sort_by_keys(queue, boids, boids.size(), TreeOrder::kCornerBits,
                  [&](const Words& slot) { return load(keys_.address(), slot); });
   } else {
@@ -58,7 +58,8 @@ void Sorter::sort_by_keys(Queue& queue, Columns& boids, std::uint32_t cells, std
     const Words cell = load(keys_.address(), slot) >> broadcast_word(low_bits);
     store(slot, order_.address(), Array(entries).atomic(spv::OpAtomicIAdd, cell, 1));
   });
-  gather(queue, boids, low_bits);
+  rank(queue, boids, low_bits);
+  gather(queue, boids);
 }
 
 /// Computes an exclusive prefix sum in place. `values` must be padded to a multiple of `kScanned`,
@@ -67,8 +68,9 @@ void Sorter::scan(Queue& queue, std::uint32_t* values, std::uint32_t count, std:
   const std::uint32_t parts = divide_up(count, kScanned);
   const auto part_at = [&](const Words& part) {
     const Array array(values);
+    const Words first = part * kScanned;
     std::array<Words, kScanned> read;
-    for (std::uint32_t i = 0; i < kScanned; ++i) read[i] = array[part * kScanned + i];
+    for (std::uint32_t i = 0; i < kScanned; ++i) read[i] = array.after(first, i);
     return read;
   };
   if (parts > 1) {
@@ -91,23 +93,44 @@ void Sorter::scan(Queue& queue, std::uint32_t* values, std::uint32_t count, std:
   });
 }
 
-/// Ranks each boid within its cell by key and id, and copies its hot columns to that slot.
-void Sorter::gather(Queue& queue, Columns& boids, std::uint32_t low_bits) {
-  queue.run(gathering_, boids.size(), [&](const Words& place) {
+/// Ranks each boid within its cell by key and id. The back buffer of the ids receives the old slot
+/// of each new one.
+void Sorter::rank(Queue& queue, const Columns& boids, std::uint32_t low_bits) {
+  queue.run_search(ranking_, boids.size(), [&](const Words& place, WorkMeter& meter) {
     const Array order(order_.address()), keys(keys_.address()), starts(starts_.address());
     const Array ids(boids.array<std::uint32_t>(kId));
     const Words slot = order[place], key = keys[slot], id = ids[slot];
-    const Words cell = key >> broadcast_word(low_bits);
+    const Words cell = key >> broadcast_word(low_bits), end = starts.after(cell, 1);
     Words to = starts[cell];
-    for_range(to, starts[cell + 1], [&](const Words& i) {
-      const Words other = order[i], other_key = keys[other];
-      to = select(other_key < key || (other_key == key && ids[other] < id), to + 1, to);
-    });
+    meter.charge(end - to);
+    VOLERY_IF (meter.may_continue()) {
+      for_range(to, end, [&](const Words& i) {
+        const Words other = order[i], other_key = keys[other];
+        to = select(other_key < key || (other_key == key && ids[other] < id), to + 1, to);
+      });
+      store(slot, boids.array<std::uint32_t>(kId, 0, Columns::kBack), to);
+    }
+  });
+}
+
+/// Copies the hot columns into their new order. In a void submit the ranks may be incomplete, so
+/// the boids keep their old order.
+void Sorter::gather(Queue& queue, Columns& boids) {
+  queue.run(gathering_, boids.size(), [&](const Words& to) {
+    const Words ranked = load(boids.array<std::uint32_t>(kId, 0, Columns::kBack), to);
+    const Words slot = select(queue.status().is_void(), to, ranked);
+    // A compiler can't tell that the arrays don't overlap, so it would wait for each load in turn
+    // if a store came between them.
+    std::vector<Words> values;
     boids.for_each_hot([&](Column column, int axis) {
-      store(load(boids.array<std::uint32_t>(column, axis), slot),
-            boids.array<std::uint32_t>(column, axis, Columns::kBack), to);
+      values.push_back(load(boids.array<std::uint32_t>(column, axis), slot));
+    });
+    auto value = values.begin();
+    boids.for_each_hot([&](Column column, int axis) {
+      store(*value++, boids.array<std::uint32_t>(column, axis, Columns::kBack), to);
     });
   });
+  queue.if_discarded([&boids] { boids.swap_all(); });
   boids.swap_all();
 }
 

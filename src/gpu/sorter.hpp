@@ -29,11 +29,12 @@ class Sorter {
   void sort_by_keys(Queue& queue, Columns& boids, std::uint32_t cells, std::uint32_t low_bits,
                     FunctionRef<Words(const Words&)> key_of);
   void scan(Queue& queue, std::uint32_t* values, std::uint32_t count, std::uint32_t* spare);
-  void gather(Queue& queue, Columns& boids, std::uint32_t low_bits);
+  void rank(Queue& queue, const Columns& boids, std::uint32_t low_bits);
+  void gather(Queue& queue, Columns& boids);
   void fit_boxes(Queue& queue, const Columns& boids, IndexView& index);
 
   Kernel counting_{"count"}, summing_{"scan"}, spreading_{"scan"}, scattering_{"scatter"},
-      gathering_{"gather"}, boxing_{"tree"};
+      ranking_{"rank"}, gathering_{"gather"}, boxing_{"tree"};
   Buffer keys_;    ///< The sort key of each old slot.
   Buffer order_;   ///< The old slots by cell, in any order within one.
   Buffer starts_;  ///< `IndexView::cell_starts`, followed by scratch for the prefix sum.

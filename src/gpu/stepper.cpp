@@ -2,7 +2,6 @@
 
 #include "gpu/packet.hpp"
 // The header above must come first.
-#include "rules/pose-inl.hpp"
 #include "rules/step-inl.hpp"
 
 namespace volery::gpu {
@@ -10,8 +9,8 @@ namespace {
 
 template <int D>
 void record_step(const StepView& world, const SpeciesView& view, const Words& slot,
-                 ContactList contacts) {
-  Packet<D> packet{{world, view, slot, true}, contacts};
+                 ContactList contacts, WorkMeter& meter) {
+  Packet<D> packet{{world, view, slot, true}, contacts, meter};
   steer_and_move(packet, FieldOfView<D>::ahead(packet, view.vision2));
 }
 
@@ -23,20 +22,18 @@ void record_heading(const Columns& boids, const Words& slot) {
 
 }  // namespace
 
-void Stepper::upload(Queue& queue, Flock& flock) {
+void Stepper::upload(Queue& queue, const Flock& flock) {
   columns_.upload(queue, flock);
-  sums_.count_samples(flock);
-  sums_.find_bounds(queue, columns_, Columns::kFront);
+  index_choice_.reset(flock);
+  sums_.find_bounds(queue, columns_, Columns::kFront, bounds_);
 }
 
 void Stepper::prepare(Queue& queue, const SearchPlan& plan, SpeciesView& view) {
   view.size = columns_.size();
   view.index = {};
   if (view.size > 0) {
-    const Box3f bounds = sums_.bounds(columns_.dimensions());
-    view.index = choose_index(plan, view.size, bounds, [&](float side) {
-      return sums_.count_pairs(queue, columns_, bounds, side);
-    });
+    view.index = index_choice_.choose(queue, sums_, columns_, plan,
+                                      Sums::bounds_in(bounds_, columns_.dimensions()));
     sorter_.sort(queue, columns_, view.index);
   }
   view.ids = columns_.array<std::uint32_t>(kId);
@@ -103,18 +100,24 @@ void Stepper::steer_and_move(Queue& queue, const StepView& world, const SpeciesV
     queue.reserve(contact_count_, 1);
     queue.fill(contact_count_, 0, 1);
   }
-  queue.run(stepping_, view.size, [&](const Words& slot) {
+  queue.run_search(stepping_, view.size, [&](const Words& slot, WorkMeter& meter) {
     (world.bounds.dimensions == 2
          ? record_step<2>
-         : record_step<3>)(world, view, slot, {contact_count_.address(), sorter_.scratch()});
+         : record_step<3>)(world, view, slot, {contact_count_.address(), sorter_.scratch()}, meter);
   });
   if (!world.solids.empty()) queue.download(contact_count_, 0, 1, &touching_);
 }
 
 void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& view,
                       const Runner& runner, EventQueue& event_queue) {
-  const std::uint32_t count = touching_;
-  if (count == 0) return;
+  constexpr std::uint32_t kBatch = 1U << 22;  // This bounds the size of the contact buffer.
+  for (std::uint32_t first = 0; first < touching_; first += kBatch)
+    collide(queue, solids, view, runner, event_queue, {first, std::min(first + kBatch, touching_)});
+}
+
+void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& view,
+                      const Runner& runner, EventQueue& event_queue, Range contacts) {
+  const std::uint32_t count = contacts.size();
   // The contact buffer holds the ids, followed by the old positions, new positions and velocities,
   // with one array per axis.
   const int dimensions = columns_.dimensions();
@@ -129,7 +132,7 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
   contact_moves_.resize(offset(3, 0));
   queue.reserve(contacts_, count + contact_moves_.size());
   queue.run(packing_, count, [&](const Words& i) {
-    const Words slot = load(sorter_.scratch(), i);
+    const Words slot = load(sorter_.scratch(), i + broadcast_word(contacts.begin));
     store(load(view.ids, slot), contacts_.address(), i);
     for (int part = 0; part < 3; ++part)
       for (int k = 0; k < dimensions; ++k) store(load(parts[part][k], slot), packed(part, k), i);
@@ -159,59 +162,20 @@ void Stepper::collide(Queue& queue, const SolidSet& solids, const SpeciesView& v
 
   queue.upload(contacts_, count + offset(1, 0), offset(2, 0), &contact_moves_[offset(1, 0)]);
   queue.run(unpacking_, count, [&](const Words& i) {
-    const Words slot = load(sorter_.scratch(), i);
+    const Words slot = load(sorter_.scratch(), i + broadcast_word(contacts.begin));
     for (int part = 1; part < 3; ++part)
       for (int k = 0; k < dimensions; ++k) store(load(packed(part, k), i), parts[part][k], slot);
   });
 }
 
-/// Updates each boid's orientation and animation state. The new record is written at the boid's own
-/// slot, which keeps the records in order.
-void Stepper::update_poses(Queue& queue, const StepView& world, const SpeciesView& view) {
-  const int dimensions = columns_.dimensions();
-  const PoseRates<float> usual = pose_rates_of(view, world.dt, dimensions, view.loop_period);
-  queue.run(posing_, view.size, [&](const Words& slot) {
-    const PoseRates<Floats> rates = broadcast_rates(usual);
-    const Array<float> records(columns_.records(Columns::kFront)),
-        next(columns_.records(Columns::kBack));
-    const Words record = load(columns_.array<std::uint32_t>(kRecord), slot) * kRecordOffsets.back();
-    // Each of these takes the four floats that begin with a column. The bank follows the position.
-    const auto get = [&](Column column) {
-      const Words first = record + kRecordOffsets[column];
-      return Quads{records[first], records[first + 1], records[first + 2], records[first + 3]};
-    };
-    const auto set = [&](Column column, const Quads& value) {
-      for (int k = 0; k < 4; ++k)
-        next.set(slot * kRecordOffsets.back() + (kRecordOffsets[column] + k), value[k]);
-    };
-    const Vectors<3> velocity = load_xyz(view.next_velocities, slot);
-    const Vectors<3> change = velocity - load_xyz(columns_.axes(kVelocity), slot);
-    const Quads last = get(kRotation), animation = get(kAnimation);
-    const Floats last_bank = records[record + kRecordOffsets[kBank]];
-    const Frames frames =
-        face_velocity(frames_of(last, last_bank, dimensions), velocity, rates.leveling, dimensions);
-    const Floats bank = next_bank(last_bank, change, frames, rates);
-    set(kRotation, rotation_of(banked(frames, bank), last));
-    set(kLastRotation, last);
-    set(kLastPosition, quads_of(load_xyz(columns_.axes(kPosition), slot), bank));
-    set(kAnimation,
-        next_animation(animation, wingbeats(animation, velocity, change, frames.facing, rates),
-                       rates));
-    store(slot, columns_.array<std::uint32_t>(kRecord, 0, Columns::kBack), slot);
-  });
-}
-
-void Stepper::conclude(Queue& queue, const StepView& world, const SpeciesView& view) {
-  if (columns_.has(kRecord)) update_poses(queue, world, view);
-  sums_.find_bounds(queue, columns_, Columns::kBack);
+void Stepper::conclude(Queue& queue, Flock& flock) {
+  sums_.find_bounds(queue, columns_, Columns::kBack, next_bounds_);
+  if (columns_.is_mirrored()) columns_.download_step(queue, flock);
 }
 
 void Stepper::commit() {
-  for (const Column column :
-       {kPosition, kVelocity, kStreamPlace, kOrbitPhase, kTurnRate, kOwnHeading})
-    columns_.swap(column);
-  for (const Column column : kMemoryColumns) columns_.swap(column);
-  columns_.swap_records();
+  columns_.commit_step();
+  bounds_ = next_bounds_;
 }
 
 }  // namespace volery::gpu

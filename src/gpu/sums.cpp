@@ -62,22 +62,29 @@ void SharedBox::add(int axis, const Floats& low, const Floats& high) const {
 Floats SharedBox::low(int axis) const { return -from_ordered(words_[first_ + 2 * axis]); }
 Floats SharedBox::high(int axis) const { return from_ordered(words_[first_ + (2 * axis + 1)]); }
 
-void Sums::count_samples(const Flock& flock) {
-  samples_ = static_cast<std::uint32_t>(
-      std::count_if(flock.ids(), flock.ids() + flock.size(), SampledPairs::takes));
+std::array<std::uint32_t, SharedBox::kWords> SharedBox::encode(const Box3f& box) {
+  const auto ordered_bits = [](float x) {
+    return bits_of(x) ^ (bits_of(x) >= kSignBit ? ~0U : kSignBit);
+  };
+  std::array<std::uint32_t, kWords> words{};
+  for (int k = 0; k < 3; ++k) {
+    words[2 * k] = ordered_bits(-box.low[k]);
+    words[2 * k + 1] = ordered_bits(box.high[k]);
+  }
+  return words;
 }
 
-void Sums::reduce(Queue& queue, Kernel& kernel, std::uint32_t count, Results& results,
+void Sums::reduce(Queue& queue, Kernel& kernel, std::uint32_t count, SumWords& result,
                   FunctionRef<void(const Words&, const Array<std::uint32_t>&)> body) {
-  queue.reserve(sums_, results.size());
-  queue.fill(sums_, 0, results.size());
+  queue.reserve(sums_, result.size());
+  queue.fill(sums_, 0, result.size());
   queue.run(kernel, count,
             [&](const Words& invocation) { body(invocation, Array(sums_.address())); });
-  queue.download(sums_, 0, results.size(), results.data());
+  queue.download(sums_, 0, result.size(), result.data());
 }
 
-void Sums::find_bounds(Queue& queue, const Columns& boids, Columns::Side side) {
-  reduce(queue, bounding_, invocations_for(boids), box_,
+void Sums::find_bounds(Queue& queue, const Columns& boids, Columns::Side side, SumWords& result) {
+  reduce(queue, bounding_, invocations_for(boids), result,
          [&](const Words& invocation, const auto& sums) {
            for (int k = 0; k < boids.dimensions(); ++k) {
              const Array<float> xs(boids.array(kPosition, k, side));
@@ -92,22 +99,21 @@ void Sums::find_bounds(Queue& queue, const Columns& boids, Columns::Side side) {
          });
 }
 
-Box3f Sums::bounds(int dimensions) const {
+Box3f Sums::bounds_in(const SumWords& result, int dimensions) {
   Box3f box{Vec3f{}, Vec3f{}};
   for (int k = 0; k < dimensions; ++k) {
-    box.low[k] = -from_ordered_bits(box_[2 * k]);
-    box.high[k] = from_ordered_bits(box_[2 * k + 1]);
+    box.low[k] = -from_ordered_bits(result[2 * k]);
+    box.high[k] = from_ordered_bits(result[2 * k + 1]);
   }
   return box;
 }
 
-SampledPairs Sums::count_pairs(Queue& queue, const Columns& boids, const Box3f& bounds,
-                               float side) {
-  SampledPairs found{samples_};
+void Sums::count_pairs(Queue& queue, const Columns& boids, const Box3f& bounds, float side,
+                       std::uint32_t samples, SumWords& result) {
+  const SampledPairs found{samples};
   queue.reserve(buckets_, found.buckets());
   queue.fill(buckets_, 0, found.buckets());
-  Results pairs{};
-  reduce(queue, pairing_, boids.size(), pairs, [&](const Words& slot, const auto& sums) {
+  reduce(queue, pairing_, boids.size(), result, [&](const Words& slot, const auto& sums) {
     const Words id = load(boids.array<std::uint32_t>(kId), slot);
     VOLERY_IF (id * SampledPairs::kGoldenRatio <= SampledPairs::kLastSampled) {
       Words cube = 0;
@@ -123,14 +129,13 @@ SampledPairs Sums::count_pairs(Queue& queue, const Columns& boids, const Box3f& 
       VOLERY_IF (earlier > 0) add_wide(sums, 0, earlier, 0);
     }
   });
-  queue.finish();
-  found.pairs = wide(pairs.data());
-  return found;
 }
+
+std::uint64_t Sums::pairs_in(const SumWords& result) { return wide(result.data()); }
 
 /// The shader version of `Headings::add`, summed over the flock.
 Headings Sums::sum_headings(Queue& queue, const Columns& boids) {
-  Results parts{};
+  SumWords parts{};
   reduce(queue, heading_, invocations_for(boids), parts,
          [&](const Words& invocation, const auto& sums) {
            std::array<Ints, 6> own{0, 0, 0, 0, 0, 0};  // the coarse parts, and then the fine

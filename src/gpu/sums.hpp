@@ -14,6 +14,8 @@ class SharedBox {
   SharedBox(const Array<std::uint32_t>& words, Words first)
       : words_(words), first_(std::move(first)) {}
 
+  static std::array<std::uint32_t, kWords> encode(const Box3f& box);
+
   void add(int axis, const Floats& low, const Floats& high) const;
   Floats low(int axis) const;
   Floats high(int axis) const;
@@ -23,33 +25,30 @@ class SharedBox {
   Words first_;
 };
 
+/// The results of one reduction, which are on the host after `Queue::finish`.
+using SumWords = std::array<std::uint32_t, 12>;
+
 class Sums {
  public:
-  /// Counts the boids that `count_pairs` samples.
-  void count_samples(const Flock& flock);
+  /// Queues the computation of the flock's bounding box, which `bounds_in` decodes.
+  void find_bounds(Queue& queue, const Columns& boids, Columns::Side side, SumWords& result);
+  static Box3f bounds_in(const SumWords& result, int dimensions);
 
-  /// Queues the computation of the flock's bounding box. `bounds` returns it after `Queue::finish`.
-  void find_bounds(Queue& queue, const Columns& boids, Columns::Side side);
-  Box3f bounds(int dimensions) const;
-
-  /// The GPU version of `Crowding::count_pairs`.
-  SampledPairs count_pairs(Queue& queue, const Columns& boids, const Box3f& bounds, float side);
+  /// Queues the GPU version of `Crowding::count_pairs`, whose result `pairs_in` decodes.
+  void count_pairs(Queue& queue, const Columns& boids, const Box3f& bounds, float side,
+                   std::uint32_t samples, SumWords& result);
+  static std::uint64_t pairs_in(const SumWords& result);
 
   Headings sum_headings(Queue& queue, const Columns& boids);
 
  private:
-  using Results = std::array<std::uint32_t, 12>;
-
   /// Zeroes the accumulators, runs a kernel that adds to them, and queues their download into
-  /// `results`.
-  void reduce(Queue& queue, Kernel& kernel, std::uint32_t count, Results& results,
+  /// `result`.
+  void reduce(Queue& queue, Kernel& kernel, std::uint32_t count, SumWords& result,
               FunctionRef<void(const Words&, const Array<std::uint32_t>&)> body);
 
-  Kernel bounding_{"bounds", Kernel::kOutputOnly}, pairing_{"crowding", Kernel::kOutputOnly},
-      heading_{"polarization", Kernel::kOutputOnly};
+  Kernel bounding_{"bounds"}, pairing_{"crowding"}, heading_{"polarization"};
   Buffer sums_, buckets_;
-  Results box_{};
-  std::uint32_t samples_ = 0;
 };
 
 }  // namespace volery::gpu

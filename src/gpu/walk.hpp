@@ -9,6 +9,17 @@
 
 namespace volery::gpu {
 
+/// The slots of boids that may hit a solid in this step. The host runs the exact sweep for them.
+struct ContactList {
+  std::uint32_t *count, *slots;
+};
+
+template <int D>
+struct Packet : Boids<D> {
+  ContactList contacts;
+  WorkMeter& meter;
+};
+
 struct Run {
   Words begin, end;
 };
@@ -135,15 +146,42 @@ Words images_near(const Boids<D>& boid, const Box3f& flock, const Vectors<D>& re
   return images;
 }
 
+/// Returns a bit for each of up to 32 slots whose boid is within a squared distance of `origin`.
+/// Most candidates aren't. Sifting them out first keeps this loop free of branches, and lets the
+/// invocations of a subgroup go through their neighbors together afterward.
+template <int D>
+Words hits_among(const SpeciesView& others, const Words& first, const Words& count,
+                 const Vectors<D>& origin, const Words& limit) {
+  constexpr std::uint32_t kWidth = Columns::kWidestLoad;
+  Words hits = 0;
+  const auto test_some = [&](const Words& done) {
+    const Words slot = first + done;
+    std::array<Vectors<D>, kWidth> positions;
+    for (int k = 0; k < D; ++k) {
+      const Array<float> axis(others.positions[k]);
+      for (std::uint32_t i = 0; i < kWidth; ++i) positions[i][k] = axis.after(slot, i);
+    }
+    Words some = 0;
+    for (std::uint32_t i = 0; i < kWidth; ++i) {
+      const Vectors<D> offset = positions[i] - origin;
+      some = some | select(same_bits<Words>(dot(offset, offset)) < limit, Words(1U << i), 0);
+    }
+    hits = hits | some << done;
+  };
+  for_range(0, count, test_some, kWidth);
+  return hits & Words(~0U) >> (32 - count);
+}
+
 /// Calls `visit(pair)` for each other boid of a species whose nearest periodic image is in range.
-/// `limit` holds the bits of the squared radius, and `visit` may lower it during the search. The
-/// view cone is not tested.
+/// `limit` holds the bits of the squared radius, up to that of `view`, and `visit` may lower it
+/// during the search. The view cone is not tested.
 template <int D, class Visit>
-void for_each_within(const Boids<D>& boid, const SpeciesView& others, const Words& limit,
-                     const Visit& visit) {
+void for_each_within(const Packet<D>& boid, const SpeciesView& others, const FieldOfView<D>& view,
+                     const Words& limit, const Visit& visit) {
   const Torus& torus = boid.world.torus;
   const Floats radius = sqrt(same_bits<Floats>(limit)) * kRoughMargin + 1e-18F;
-  const Mask passes_halfway = limit > same_bits<Words>(broadcast(torus.one_image2));
+  const Mask passes_halfway =
+      broadcast_flag(view.passes_halfway) && limit > same_bits<Words>(broadcast(torus.one_image2));
   const Words own_slot = select(broadcast_flag(&others == &boid.species), boid.first, ~0U);
   Vectors<D> reach;
   for (int k = 0; k < D; ++k) reach[k] = least(radius, broadcast(torus.max_offset[k]));
@@ -158,21 +196,31 @@ void for_each_within(const Boids<D>& boid, const SpeciesView& others, const Word
     const Vectors<D> origin = boid.position - shift;
 
     Runs<D> runs(others, origin, reach);
-    VOLERY_WHILE (runs.more()) {
+    const auto visit_slot = [&](const Words& slot) {
+      const Vectors<D> position = load<D>(others.positions, slot);
+      const Vectors<D> offset = position - origin;
+      const Floats distance2 = dot(offset, offset);
+      Mask counts = slot != own_slot && same_bits<Words>(distance2) < limit;
+      VOLERY_IF (passes_halfway) {
+        counts =
+            counts && NearestImage<D>(torus, boid.position, shift).holds_for(position, position);
+      }
+      VOLERY_IF (counts) visit(Pair<D>{offset, distance2, true, others, slot, true});
+    };
+    const auto visit_hits = [&](const Words& first, const Words& end) {
+      Words hits = hits_among(others, first, least(end - first, 32), origin, limit);
+      VOLERY_WHILE (hits != 0) {
+        visit_slot(first + lowest_bit(hits));
+        hits = hits & (hits - 1);
+      }
+    };
+    VOLERY_WHILE (runs.more() && boid.meter.may_continue()) {
+      constexpr std::uint32_t kWorkOfARun = 4;
       const Run run = runs.next(limit);
-      for_range(run.begin, run.end, [&](const Words& slot) {
-        const Vectors<D> position = load<D>(others.positions, slot);
-        const Vectors<D> offset = position - origin;
-        const Floats distance2 = dot(offset, offset);
-        VOLERY_IF (same_bits<Words>(distance2) < limit) {
-          Mask counts = slot != own_slot;
-          VOLERY_IF (passes_halfway) {
-            counts = counts &&
-                     NearestImage<D>(torus, boid.position, shift).holds_for(position, position);
-          }
-          VOLERY_IF (counts) visit(Pair<D>{offset, distance2, true, others, slot, true});
-        }
-      });
+      boid.meter.charge(run.end - run.begin + kWorkOfARun);
+      const Words end = select(boid.meter.may_continue(), run.end, run.begin);
+      for_range(
+          run.begin, end, [&](const Words& first) { visit_hits(first, end); }, 32);
     }
   }
 }

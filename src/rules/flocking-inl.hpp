@@ -182,15 +182,26 @@ VOLERY_INLINE RuleWeights stable_weights(const Packet<D>& packet, Floats flockma
   const SpeciesView& own = packet.species;
   RuleWeights weights{packet.trait(Trait::kCohesion), packet.trait(Trait::kAlignment),
                       packet.trait(Trait::kSeparation)};
-  const Floats spring = stiffness_gain(
-      Max(weights.cohesion * (broadcast(1.F) + border_boost) * broadcast(own.cohesion_rate2),
-          weights.separation * broadcast(own.separation_rate2)),
-      flockmates * broadcast(own.separation_share));
-  weights.cohesion = weights.cohesion * spring;
-  weights.separation = weights.separation * spring;
+  // The tests of the species' own numbers change no result. They keep the gains out of the shader
+  // of a scene that never needs them.
+  const bool weights_vary = own.column(Trait::kCohesion) || own.column(Trait::kAlignment) ||
+                            own.column(Trait::kSeparation);
+  const double stiffest =
+      std::max(own.cohesion.weight * (1 + own.cohesion.border) * own.cohesion_rate2,
+               own.separation.weight * own.separation_rate2);
+  VOLERY_IF (weights_vary || stiffest > kShortStep * kShortStep) {
+    const Floats spring = stiffness_gain(
+        Max(weights.cohesion * (broadcast(1.F) + border_boost) * broadcast(own.cohesion_rate2),
+            weights.separation * broadcast(own.separation_rate2)),
+        flockmates * broadcast(own.separation_share));
+    weights.cohesion = weights.cohesion * spring;
+    weights.separation = weights.separation * spring;
+  }
 
   const Floats rate = weights.alignment * broadcast(own.alignment_rate);
-  const Mask fast = rate > broadcast(kLongStep);
+  const Mask fast =
+      And(broadcast_flag(weights_vary || own.alignment.weight * own.alignment_rate > kShortStep),
+          rate > broadcast(kLongStep));
   VOLERY_IF (fast) {
     // A boid goes no further than the mean of its group, itself included. Otherwise two boids would
     // swap their velocities in each step. A push by a unit vector never overshoots by itself.

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <map>
+#include <optional>
 #include <spirv/unified1/spirv.hpp>
 #include <string_view>
 
@@ -92,6 +93,7 @@ class Translator {
  public:
   explicit Translator(std::span<const Instruction> code) : code_(code), results_(code.size()) {
     declare_inputs();
+    zero_ = from_word(parameter(Tape::kZero), Type::kFloat);
     for (const Instruction& instruction : code) {
       if (instruction.op != Op::kAssign) continue;
       std::uint32_t& variable = results_[instruction.operands[0]].variable;
@@ -205,6 +207,12 @@ class Translator {
                   {word_in(spv::StorageClassUniform, parameters_, indices)});
   }
 
+  /// Lavapipe folds a product with a constant 0, or a sum, without regard for the sign of the
+  /// result. So that constant is read from the parameters, where no compiler can see it.
+  std::uint32_t literal(std::uint32_t bits, Type type) {
+    return type == Type::kFloat && bits == 0 ? zero_ : globals_.constant(bits, type);
+  }
+
   std::uint32_t sum(std::uint32_t a, std::uint32_t b) {
     return result(spv::OpIAdd, Type::kWord, {a, b});
   }
@@ -216,21 +224,24 @@ class Translator {
   }
 
   /// Returns a pointer to an array element. `values` holds the two words of the array's address,
-  /// and the index.
-  std::uint32_t element(const Section& values) {
+  /// and the index, to which `offset` is added.
+  std::uint32_t element(const Section& values, std::optional<std::uint32_t> offset = {}) {
     constexpr auto kStorage = spv::StorageClassPhysicalStorageBuffer;
-    const std::uint32_t address =
-        result(spv::OpCompositeConstruct, globals_.words(2), {values[0], values[1]});
-    return word_in(kStorage, result(spv::OpBitcast, globals_.pointer(kStorage, array_), {address}),
-                   {values[2]});
+    const auto word_of = [&](std::uint32_t address, std::uint32_t index) {
+      const std::uint32_t array =
+          result(spv::OpBitcast, globals_.pointer(kStorage, array_), {address});
+      return word_in(kStorage, array, {index});
+    };
+    const std::uint32_t indexed = word_of(
+        result(spv::OpCompositeConstruct, globals_.words(2), {values[0], values[1]}), values[2]);
+    if (!offset) return indexed;
+    return word_of(result(spv::OpBitcast, globals_.words(2), {indexed}),
+                   globals_.constant(*offset));
   }
 
   std::uint32_t invocation() {
     const std::uint32_t place = result(spv::OpLoad, globals_.words(3), {invocation_});
-    const std::uint32_t x = result(spv::OpCompositeExtract, Type::kWord, {place, 0});
-    const std::uint32_t y = result(spv::OpCompositeExtract, Type::kWord, {place, 1});
-    return sum(
-        x, result(spv::OpIMul, Type::kWord, {y, globals_.constant(kGroupSize * kGroupsPerRow)}));
+    return result(spv::OpCompositeExtract, Type::kWord, {place, 0});
   }
 
   void go_on_at(std::uint32_t label, std::uint32_t after_jump_to) {
@@ -267,7 +278,7 @@ class Translator {
   }
 
   void open_rows(std::uint32_t begin, std::uint32_t end) {
-    const std::uint32_t base = parameter(0);
+    const std::uint32_t base = parameter(Tape::kRowsOffset);
     row_variable_ = new_variable(Type::kWord);
     put(body_, spv::OpStore, {row_variable_, sum(base, begin)});
     open_loop();
@@ -282,7 +293,7 @@ class Translator {
     for (int i = op == Op::kAssign ? 1 : 0; i < count; ++i) values.push_back(read(operands[i]));
     constexpr std::uint32_t kAligned = spv::MemoryAccessAlignedMask;
     switch (op) {
-      case Op::kLiteral: return globals_.constant(operands[0], type);
+      case Op::kLiteral: return literal(operands[0], type);
       case Op::kParameter: return from_word(parameter(operands[0]), type);
       case Op::kRowParameter: return from_word(row_parameter(operands[0]), type);
       case Op::kInvocation: return invocation();
@@ -291,6 +302,9 @@ class Translator {
       case Op::kGlsl: return result(spv::OpExtInst, type, joined({glsl_, code}, values));
       case Op::kLoad:
         return from_word(result(spv::OpLoad, Type::kWord, {element(values), kAligned, 4}), type);
+      case Op::kLoadAfter:
+        return from_word(
+            result(spv::OpLoad, Type::kWord, {element(values, operands[3]), kAligned, 4}), type);
       case Op::kAtomic:
         return result(static_cast<spv::Op>(code), type,
                       {element(values), globals_.constant(spv::ScopeDevice), globals_.constant(0),
@@ -320,7 +334,7 @@ class Translator {
   Globals globals_;
   Section variables_, body_;
   std::vector<Scope> scopes_;
-  std::uint32_t glsl_ = 0, invocation_ = 0, parameters_ = 0, rows_ = 0, array_ = 0;
+  std::uint32_t glsl_ = 0, invocation_ = 0, parameters_ = 0, rows_ = 0, array_ = 0, zero_ = 0;
   std::uint32_t row_variable_ = 0, row_ = 0;  ///< The offset of the current row.
 };
 

@@ -4,8 +4,9 @@
 
 namespace volery::gpu {
 
-/// The workgroup size, and the maximum number of workgroups along x. Every device supports both.
-inline constexpr std::uint32_t kGroupSize = 128, kGroupsPerRow = 32768;
+/// The workgroup size, and the maximum number of workgroups in a dispatch. Every device supports
+/// both.
+inline constexpr std::uint32_t kGroupSize = 128, kMaxGroups = 65535;
 
 /// The optional floating-point guarantees that a device supports.
 struct FloatControls {

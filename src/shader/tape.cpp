@@ -15,8 +15,9 @@ void Tape::play(FunctionRef<void()> kernel) {
   current_tape = this;
   next_ = depth_ = 0;
   diverged_ = in_rows_ = false;
-  parameters_.assign(1, 0);
+  parameters_.assign(kFirstFree, 0);
   rows_.clear();
+  flags_.clear();
   kernel();
 }
 
@@ -32,7 +33,16 @@ bool Tape::record(FunctionRef<void()> kernel) {
   if (depth_ != 0) throw std::logic_error("a kernel jumps out of a recorded branch or loop");
   if (parameters_.size() > kMaxParameters)
     throw std::logic_error("a kernel has too many parameters");
+  play(kernel);  // This skips the branches that aren't taken, as every later run will.
   return true;
+}
+
+std::vector<Instruction> Tape::specialized() const {
+  std::vector<Instruction> code = code_;
+  for (Instruction& instruction : code)
+    if (instruction.op == Op::kParameter && instruction.type == Type::kFlag)
+      instruction = {Op::kLiteral, Type::kFlag, 0, 0, {parameters_[instruction.operands[0]]}};
+  return code;
 }
 
 ValueId Tape::add(const Instruction& instruction) {
@@ -48,6 +58,7 @@ ValueId Tape::add(const Instruction& instruction) {
 ValueId Tape::add_parameter(Type type, std::uint32_t bits) {
   const auto place = static_cast<std::uint32_t>(words().size() - (in_rows_ ? row_start_ : 0));
   words().push_back(bits);
+  if (type == Type::kFlag) flags_.push_back(2 * next_ + bits);
   return add({in_rows_ ? Op::kRowParameter : Op::kParameter, type, 0, 0, {place}});
 }
 

@@ -21,12 +21,13 @@ enum class Op : std::uint8_t {
   kRowParameter,  ///< Operand: an index within the current row.
   kInvocation,
   kCopy,
-  kAssign,  ///< Operands: the variable, and its new value.
-  kCore,    ///< A SPIR-V instruction on up to three values.
-  kGlsl,    ///< An instruction from the extended set GLSL.std.450.
-  kLoad,    ///< Operands: an array's address in two words, and an index.
-  kStore,   ///< Operands: those of `kLoad`, and a value.
-  kAtomic,  ///< Operands: those of `kStore`. The result is the old value.
+  kAssign,     ///< Operands: the variable, and its new value.
+  kCore,       ///< A SPIR-V instruction on up to three values.
+  kGlsl,       ///< An instruction from the extended set GLSL.std.450.
+  kLoad,       ///< Operands: an array's address in two words, and an index.
+  kLoadAfter,  ///< Operands: those of `kLoad`, and a constant that is added to the index.
+  kStore,      ///< Operands: those of `kLoad`, and a value.
+  kAtomic,     ///< Operands: those of `kStore`. The result is the old value.
   kIf,
   kEndIf,
   kLoop,
@@ -63,9 +64,18 @@ class Tape {
 
   std::span<const Instruction> code() const { return code_; }
 
-  /// Parameter 0 is reserved for the offset of the rows in their buffer.
+  /// The first parameters are reserved: the offset of the rows in their buffer, and a constant 0.
+  enum Reserved : std::uint32_t { kRowsOffset, kZero, kFirstFree };
   std::span<const std::uint32_t> parameters() const { return parameters_; }
   std::span<const std::uint32_t> rows() const { return rows_; }
+
+  /// The flags that the scene has set or cleared, each as twice its id plus its value. Those inside
+  /// a branch that the scene doesn't take are left out.
+  std::span<const std::uint32_t> flags() const { return flags_; }
+
+  /// Returns the code with the present values of the fixed flags as literals, so that a compiler
+  /// drops the branches that the scene doesn't take.
+  std::vector<Instruction> specialized() const;
 
   ValueId add(const Instruction& instruction);
   ValueId add_parameter(Type type, std::uint32_t bits);
@@ -108,7 +118,7 @@ class Tape {
   std::uint32_t depth_ = 0;  ///< The nesting depth of branches and loops.
   bool diverged_ = false;    ///< Whether the code differs from the previous recording.
 
-  std::vector<std::uint32_t> parameters_, rows_;
+  std::vector<std::uint32_t> parameters_, rows_, flags_;
   bool in_rows_ = false;
   ValueId row_body_ = 0;
   std::size_t row_start_ = 0, rows_end_parameter_ = 0;

@@ -172,6 +172,13 @@ class Array {
     return Value<T>(
         Instruction{Op::kLoad, Value<T>::kType, 3, 0, {low_.id(), high_.id(), index.id()}});
   }
+
+  /// Loads the element at `index + offset`. Loads that differ only in `offset` share one address
+  /// computation, and a compiler can merge them into a wide load.
+  Value<T> after(const Words& index, std::uint32_t offset) const {
+    return Value<T>(Instruction{
+        Op::kLoadAfter, Value<T>::kType, 3, 0, {low_.id(), high_.id(), index.id(), offset}});
+  }
   void set(const Words& index, const Value<T>& value) const {
     Tape::current().add(write_instruction(Op::kStore, spv::OpNop, index, value));
   }

@@ -28,7 +28,8 @@ template <class OnDevice, class OnHost>
 void expect_same(const OnDevice& on_device, const OnHost& on_host) {
   const std::vector<float> a = normal_floats(1), b = normal_floats(2);
   std::vector<float> found(kTrials);
-  Queue queue;
+  const Runner runner;
+  Queue queue(Device::open(0), runner);
   Buffer buffer;
   Kernel kernel("test");
   queue.reserve(buffer, 2 * kTrials);

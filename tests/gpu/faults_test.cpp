@@ -4,7 +4,9 @@
 #include <cmath>
 #include <system_error>
 
+#include "gpu/queue.hpp"
 #include "gpu/support.hpp"
+#include "record/poses.hpp"
 #include "volery/volery.h"
 
 namespace volery {
@@ -29,7 +31,7 @@ TEST(GpuFault, ALostDeviceTakesTheWorldBackToItsLastRead) {
   twins.gpu.step(2);
   twins.both([](World& world) {
     world.set("species.bird.cohesion.weight", 0.3);
-    world.set("species.bird.speed.max", 9);
+    world.set("species.bird.speed.min", 0.7);
     world.set("goals.roost.at", {1, 2, 3});
     world.polarization();
   });
@@ -77,10 +79,74 @@ TEST(GpuFault, RunningOutOfMemoryLosesNothing) {
   EXPECT_THAT([&] { twins.gpu.set_device("gpu"); }, fails_with("ran out of memory", ""));
 }
 
+TEST(GpuFault, ALossThatTheDriverCallsSuccessGivesNoStaleBoids) {
+  for (const bool in_step : {true, false}) {
+    Twins twins{World(small_flock())};
+    ASSERT_TRUE(twins.agree_after(3));
+    twins.gpu.step(2);
+    const Fault fault("FAULTY_SILENT", "1");
+    EXPECT_THAT([&] { in_step ? twins.gpu.step() : void(twins.gpu.boids()); },
+                fails_with("was lost", "last read, at step 3,"));
+    expect_recovery(twins, 7);
+  }
+}
+
+TEST(GpuFault, ASubmitThatRunsOutOfMemoryLosesNothing) {
+  // The sort's swap of the buffers has to be undone after an odd and an even number of steps.
+  for (const int steps : {4, 5}) {
+    Twins twins{World(small_flock())};
+    twins.gpu.step(steps);
+    const Fault fault("FAULTY_NO_DISPATCH", "1");
+    EXPECT_THAT([&] { twins.gpu.step(); },
+                fails_with("ran out of memory", "whole at step " + std::to_string(steps)));
+    expect_recovery(twins, 8);
+  }
+}
+
+TEST(GpuFault, ADrawnWorldLosesNothingWithItsDevice) {
+  Twins twins{World(small_flock())};
+  twins.both([](World& world) { poses_of(world); });
+  twins.gpu.step(5);
+  const Fault fault("FAULTY_SILENT", "1");
+  EXPECT_THAT([&] { twins.gpu.step(); }, fails_with("was lost", "whole at step 5,"));
+  expect_recovery(twins, 8);
+}
+
+TEST(GpuFault, AClumpIsSlicedIntoSubmitsThatTheWatchdogAllows) {
+  constexpr double kBoids = 14'000, kWorkPerSubmit = 1 << 27;
+  Scene scene = small_flock(kBoids);
+  scene.set("world.size", {90, 90, 90});
+  scene.set("world.index", "grid");
+  Twins twins{World(scene)};
+  ASSERT_TRUE(twins.agree_after(2));
+  EXPECT_EQ(submits_of([&] { twins.gpu.step(); }), 1);
+  twins.cpu.step();
+  // All boids come into range of each other at once, so no earlier step's time could foretell it.
+  std::vector<Boid> boids = twins.cpu.boids();
+  for (Boid& boid : boids)
+    for (float& x : boid.position) x = 40 + x / 900;
+  twins.both([&](World& world) { world.update(boids); });
+  ASSERT_TRUE(twins.agree_after(1));
+  EXPECT_GE(submits_of([&] { twins.gpu.step(); }), kBoids * kBoids / kWorkPerSubmit + 1);
+  twins.cpu.step();
+  EXPECT_TRUE(twins.agree_after(0));
+}
+
+TEST(GpuFault, ABoidWithMillionsInRangeIsLeftToTheCpu) {
+  const Runner runner;
+  gpu::Queue queue(gpu::Device::open(0), runner);
+  gpu::Kernel kernel("test");
+  queue.run_search(kernel, 1, [](const gpu::Words&, gpu::WorkMeter& meter) {
+    meter.charge(gpu::Words::parameter(5'000'000));
+  });
+  EXPECT_THAT([&] { queue.finish(); },
+              testing::ThrowsMessage<gpu::Fault>(testing::HasSubstr("would stall the system")));
+}
+
 TEST(GpuFault, ALoopThatTheDriverCutsShortGivesNoWrongFlock) {
   Twins twins(World(Scene::from_text(R"(
     world.size = [900, 900]
-    species.ant = { count = 70000, vision.radius = 1 }
+    species.ant = { count = 400000, vision.radius = 1 }
     species.elk = { count = 3, flees.ant.radius = 2000 }
   )")));
   try {
@@ -100,7 +166,7 @@ TEST(GpuFault, NoneIsThrownAcrossTheCApi) {
   ASSERT_EQ(volery_world_create(scene, nullptr, &world), VOLERY_OK);
   for (const bool in_step : {true, false}) {
     ASSERT_EQ(volery_world_set_device(world, "gpu"), VOLERY_OK);
-    ASSERT_EQ(volery_world_step(world, 1), VOLERY_OK);
+    ASSERT_EQ(volery_world_step(world, 2), VOLERY_OK);
     const Fault fault("FAULTY_LOST_AT", "0");
     EXPECT_TRUE(in_step ? volery_world_step(world, 1) == VOLERY_FAILURE
                         : std::isnan(volery_world_polarization(world)));
@@ -110,14 +176,18 @@ TEST(GpuFault, NoneIsThrownAcrossTheCApi) {
   volery_scene_destroy(scene);
 }
 
-TEST(GpuFault, AForkedChildIsToldAndDoesNotHang) {
+TEST(GpuFault, AForkedChildIsToldAndLeavesItsParentsMemoryAlone) {
   Twins twins{World(small_flock())};
-  ASSERT_TRUE(twins.agree_after(1));
+  auto other = std::make_unique<Twins>(World(small_flock()));
+  ASSERT_TRUE(twins.agree_after(2));
+  ASSERT_TRUE(other->agree_after(2));
   const pid_t child = fork();
   if (child == 0) {
     alarm(60);
-    _exit(testing::Value([&] { twins.gpu.step(); }, fails_with("forked", "whole at step 1,")) ? 0
-                                                                                              : 1);
+    other.reset();
+    const bool is_told =
+        testing::Value([&] { twins.gpu.step(); }, fails_with("forked", "whole at step 2,"));
+    _exit(is_told ? 0 : 1);
   }
   int status = -1;
   waitpid(child, &status, 0);

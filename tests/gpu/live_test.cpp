@@ -6,8 +6,8 @@
 #include "gpu/driver/spirv_words.hpp"
 #include "gpu/support.hpp"
 #include "record/poses.hpp"
-#include "support/temp_folder.hpp"
 #include "volery/keys.hpp"
+#include "world/device/device_race.hpp"
 
 namespace volery {
 namespace {
@@ -205,25 +205,71 @@ TEST(LiveOnAGpu, AutoTakesNoSoftwareDevice) {
   EXPECT_THAT(world.why_cpu(), HasSubstr("software"));
 }
 
-TEST(RealGpu, AutoFollowsTheSizeOfTheFlockAndOutlivesAFault) {
-  Scene scene = small_flock(100);
-  scene.set("world.size", {100, 100, 100});
+TEST(LiveOnAGpu, ADrawnWorldIsReadWithoutASubmitWhateverTheHostAsks) {
+  Scene scene = small_flock();
+  scene.set("species.bird.turning.inertia", 0.2);
+  Twins twins{World(scene)};
+  twins.both([](World& world) { poses_of(world); });
+  ASSERT_TRUE(twins.agree_after(3));
+  EXPECT_EQ(submits_of([&] {
+              twins.gpu.step();
+              poses_of(twins.gpu);
+            }),
+            1);
+  twins.cpu.step();
+  twins.both([](World& world) { world.explain(1); });  // This sorts the host's flock.
+  EXPECT_TRUE(twins.agree_after(3));
+}
+
+TEST(LiveOnAGpu, AShaderForNewFlagsIsCompiledOnceTheySettle) {
+  Twins twins{World(small_flock(50))};
+  ASSERT_TRUE(twins.agree_after(2));
+  const TempFolder folder;
+  const Fault watching("FAULTY_SHADERS", folder.path().string());
+  twins.both([](World& world) { world.set("species.bird.level.weight", 0.123); });
+  twins.both([](World& world) { world.set("species.bird.speed.spread", 0.1); });
+  ASSERT_TRUE(twins.agree_after(30));
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  ASSERT_TRUE(twins.agree_after(200));
+  twins.gpu.set_device("cpu");  // This waits for the compiler.
+  EXPECT_FALSE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST(RealGpu, AutoTimesBothAndOutlivesAFault) {
+  Scene scene = small_flock(20'000);
+  scene.set("world.size", {80, 80, 80});
   World cpu(scene), world(scene);
   world.set_device("auto");
-  const auto step_with = [&](int count) {
-    for (World* each : {&cpu, &world}) {
-      each->set("species.bird.count", count);
-      each->step(2);
-    }
-  };
-  step_with(40'000);
+  EXPECT_THAT(world.why_cpu(), HasSubstr("timed"));
+  world.step(4);
   EXPECT_EQ(world.device(), gpu_devices()[0]);
-  step_with(300);
-  EXPECT_THAT(world.why_cpu(), HasSubstr("from 30000 boids"));
+  world.step(5);
+  // This device only claims to be a GPU, but either of the two may have been the faster.
+  if (world.device() == "cpu") {
+    EXPECT_THAT(world.why_cpu(), testing::ContainsRegex("ms there, and .* ms on "));
+  }
+  world.set_device("cpu");
+  world.set_device("auto");
   const Fault fault("FAULTY_NO_MEMORY", "1");
-  step_with(60'000);
+  world.step(6);
   EXPECT_THAT(world.why_cpu(), HasSubstr("ran out of memory"));
+  cpu.step(15);
   EXPECT_EQ(world.to_bytes(), cpu.to_bytes());
+}
+
+TEST(RealGpu, TheRaceFollowsTheFasterDevice) {
+  DeviceRace race;
+  const auto gpu_steps = [&](double cpu_seconds, double gpu_seconds) {
+    int count = 0;
+    for (int step = 0; step < 1000; ++step) {
+      count += race.wants_gpu() ? 1 : 0;
+      race.add_step(race.wants_gpu(), race.wants_gpu() ? gpu_seconds : cpu_seconds);
+    }
+    return count;
+  };
+  EXPECT_EQ(gpu_steps(2e-5, 3e-4), 0);    // A tiny flock never tries the GPU.
+  EXPECT_GT(gpu_steps(5e-2, 1e-3), 950);  // It has grown.
+  EXPECT_LT(gpu_steps(5e-2, 9e-2), 50);   // The host has begun to edit it in every step.
 }
 
 }  // namespace

@@ -160,6 +160,16 @@ TEST(SameOnAGpu, InTheLeadOfAChaseTheBeatOfWingsAndTheEvents) {
   EXPECT_TRUE(std::ranges::equal(twins.cpu.events(), twins.gpu.events(), same));
 }
 
+TEST(SameOnAGpu, WithAModelThatBlendsItsClips) {
+  Scene scene = small_flock(100);
+  scene.set("species.bird.look.model", VOLERY_SOURCE_DIR "/examples/models/hen.glb");
+  scene.set("species.bird.look.once", "Peck");
+  Twins twins{World(scene)};
+  std::vector<float> clips(8 * 100);
+  twins.both([&](World& world) { world.read({.capacity = 100}, {.clips = {clips.data()}}); });
+  EXPECT_TRUE(twins.agree_after(30));
+}
+
 TEST(SameOnAGpu, WhereALevelingFlockDecaysTowardSubnormalNumbers) {
   Scene scene = small_flock(100);
   scene.set("goals.roost.weight", 0);
@@ -202,12 +212,30 @@ Twins large_flock(int count, double side) {
   return Twins(World(scene));
 }
 
-TEST(SameOnAGpu, InAFlockThatTakesSeveralTransfers) {
-  EXPECT_TRUE(large_flock(100'000, 150).agree_after(2));
+// 16 bytes a boid is what 2 GB, the limit of AMD's driver and of 32-bit offsets, leaves for 2^27.
+void check_large_flock(int count, double side) {
+  const Fault limit("FAULTY_ALLOCATION", std::to_string(16 * count));
+  Twins twins = large_flock(count, side);
+  EXPECT_TRUE(twins.agree_after(2));
+  twins.both([](World& world) { poses_of(world); });
+  EXPECT_TRUE(twins.agree_after(2));
 }
 
-TEST(SameOnAGpu, DISABLED_InAFlockThatTakesSeveralRowsOfWorkgroups) {
-  EXPECT_TRUE(large_flock(5'000'000, 600).agree_after(2));
+TEST(SameOnAGpu, InAFlockThatTakesSeveralTransfersAndAllocations) {
+  check_large_flock(540'000, 400);
+}
+
+TEST(SameOnAGpu, DISABLED_InAFlockThatTakesSeveralDispatches) {
+  check_large_flock(9'000'000, 1000);
+}
+
+TEST(SameOnAGpu, WhereAFlockCollapsesAndPredictionsOfItsIndexFail) {
+  Twins twins(World(Scene::from_text(R"(
+    world = { size = [60, 60, 60], dt = 0.1 }
+    species.bird = { count = 3000, vision.nearest = 3, separation.weight = 0, speed.min = 0 }
+    goals.hole = { at = [20, 20, 20], weight = 30 }
+  )")));
+  for (int i = 0; i < 3; ++i) ASSERT_TRUE(twins.agree_after(20));
 }
 
 }  // namespace

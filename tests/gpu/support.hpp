@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "engine/support.hpp"
+#include "support/temp_folder.hpp"
 
 namespace volery {
 
@@ -20,6 +21,15 @@ class Fault {
  private:
   const char* name_;
 };
+
+/// Returns how many submissions some work makes.
+inline std::uintmax_t submits_of(const std::function<void()>& work) {
+  const TempFolder folder;
+  const std::filesystem::path log = folder.path() / "submits";
+  const Fault watching("FAULTY_SUBMITS", log.string());
+  work();
+  return exists(log) ? file_size(log) : 0;
+}
 
 /// One world on the CPU, and its copy on the GPU.
 struct Twins {

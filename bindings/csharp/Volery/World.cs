@@ -73,7 +73,7 @@ namespace Volery
             return checksum;
         }
 
-        /// <summary>Where the steps run, which never changes a result: "cpu", "gpu" or "auto".</summary>
+        /// <summary>Where the steps run, which never changes a result: "cpu", "gpu", "gpu:N" or "auto".</summary>
         public void SetDevice(string device) => Check(volery_world_set_device(handle, device));
 
         /// <summary>When the steps are computed: "immediate", or ahead of time, "background" or "sliced".</summary>

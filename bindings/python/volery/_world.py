@@ -183,7 +183,7 @@ class World(Boids):
         self._native.set_stepping(stepping)
 
     def set_device(self, device: str) -> None:
-        """Chooses where the steps run: "cpu", "gpu", or "auto" for a real GPU where it pays.
+        """Chooses where the steps run: "cpu", "gpu", "gpu:N", or "auto" for the faster one.
 
         A GPU's fault is an `OSError` that says at which step the world can go on, on the CPU.
         A copy or pickle of a world starts on the CPU.

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <system_error>
+#include <utility>
 
 #include "base/errors.hpp"
+#include "world/pose/poses.hpp"
 
 namespace volery {
 namespace {
-
-/// From how many boids on `auto` takes a GPU. A step there costs about as much as this many do on
-/// a few cores, however few it has.
-constexpr std::size_t kWorthAGpu = 30'000;
 
 /// A failure of the machine whose message is all its own.
 class DeviceError : public std::system_error {
@@ -24,9 +22,25 @@ class DeviceError : public std::system_error {
   std::runtime_error message_;
 };
 
-constexpr std::string_view kNoDevice =
-    VOLERY_WITH_GPU ? "this machine has no Vulkan 1.2 device with buffer addresses"
-                    : "this build of Volery has no GPU support (see VOLERY_WITH_GPU)";
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::string no_device() {
+  return fmt::format("there is no usable Vulkan device ({})",
+                     fmt::join(gpu::list_devices().problems, "; "));
+}
+
+/// Returns the index that follows "gpu:" in a device's name, which has to be in the list.
+std::size_t gpu_index(std::string_view name) {
+  const std::vector<gpu::DeviceName>& usable = gpu::list_devices().usable;
+  std::vector<std::string> choices;
+  for (std::size_t i = 0; i < usable.size(); ++i) {
+    if (lower(name) == fmt::format("gpu:{}", i)) return i;
+    choices.push_back(fmt::format("gpu:{} is {}", i, usable[i].name));
+  }
+  fail("there is no device {}; {}", excerpt(name), fmt::join(choices, ", "));
+}
 
 /// Whether a number may lead to subnormal ones. A step leaves none, but a host or a file can.
 bool has_negligible_parts(const Flock& flock) {
@@ -50,39 +64,60 @@ void Device::refuse(const std::optional<Unsupported>& unsupported) {
 
 void Device::choose(std::string_view name) {
   const std::vector<std::string> names{"cpu", "gpu", "auto"};
-  const auto found = std::find(names.begin(), names.end(), lower(name));
+  const bool has_index = lower(name).starts_with("gpu:");
+  const auto found = std::find(names.begin(), names.end(), has_index ? "gpu" : lower(name));
   if (found == names.end()) fail("unknown device {}{}", excerpt(name), suggest(name, names));
   const auto wanted = static_cast<Wanted>(found - names.begin());
   if (wanted == Wanted::kGpu) {
     refuse(unsupported_on_gpu(world_.model));
-    if (gpu::list_devices().empty())
-      fail_with({.code = ErrorCode::kUnsupported}, "device \"gpu\" can't be used: {}", kNoDevice);
+    if (gpu::list_devices().usable.empty())
+      fail_with({.code = ErrorCode::kUnsupported}, "device {} can't be used: {}", excerpt(name),
+                no_device());
     try {
-      open();
+      open(has_index ? std::optional(gpu_index(name)) : std::nullopt);
     } catch (const gpu::Fault& fault) {
-      throw DeviceError(fmt::format("the GPU {} {}", gpu::list_devices()[0].name, fault.what()));
+      throw DeviceError(fault.what());
     }
-  } else if (wanted == Wanted::kCpu) {
+  } else if (wanted == Wanted::kCpu || index_ != 0) {
     world_.boids.write_through_view();
     gpu_.reset();
+    index_ = 0;
   }
   wanted_ = wanted;
   fault_.clear();
+  race_ = {};
 }
 
 void Device::copy_choice(const Device& other) {
   wanted_ = other.wanted_;
+  index_ = other.index_;
   fault_ = other.fault_;
 }
 
-void Device::open() {
-  if (gpu_) return;
-  run_trial();
-  gpu_ = gpu::Flocks::open();
+/// Without an index, this takes the first device that works. A software driver is no substitute
+/// for a GPU that has failed. The `Fault` that it throws has a whole message.
+void Device::open(std::optional<std::size_t> wanted_index) {
+  const std::vector<gpu::DeviceName>& usable = gpu::list_devices().usable;
+  std::vector<std::string> failures;
+  for (std::size_t i = 0; i < usable.size(); ++i) {
+    if (wanted_index ? i != *wanted_index : usable[i].software != usable[0].software) continue;
+    if (gpu_ && i == index_) return;
+    try {
+      std::shared_ptr<gpu::Flocks> opened = gpu::Flocks::open(i, world_.runner);
+      world_.boids.write_through_view();
+      gpu_ = std::move(opened);
+      index_ = i;
+      return;
+    } catch (const gpu::Fault& fault) {
+      failures.push_back(fmt::format("the GPU {} {}", usable[i].name, fault.what()));
+    }
+  }
+  throw gpu::Fault(fmt::format("{}", fmt::join(failures, "; ")));
 }
 
-std::string Device::why_cpu() const {
-  if (!fault_.empty() || wanted_ == Wanted::kCpu) return fault_;
+/// Returns what keeps the world off a GPU that it has asked for, whatever the timing.
+std::string Device::why_no_gpu() const {
+  if (!fault_.empty()) return fault_;
   const std::span<const Flock> flocks = world_.boids.layout();
   for (std::size_t i = 0; i < flocks.size(); ++i)
     if (flocks[i].size() > gpu::kMaxBoids)
@@ -90,32 +125,35 @@ std::string Device::why_cpu() const {
                          world_.model.species[i].name, gpu::kMaxBoids);
   if (wanted_ == Wanted::kGpu) return {};
   if (const auto unsupported = unsupported_on_gpu(world_.model)) return unsupported->message;
-  for (std::size_t i = 0; i < flocks.size(); ++i)
-    if (cache_.species()[i].sees_whole_flock)
-      return fmt::format("species.{}.vision.radius is infinite, and the CPU sums up a whole flock",
-                         world_.model.species[i].name);
-  for (const Obstacle& obstacle : world_.model.obstacles)
-    if (obstacle.moves())
-      return fmt::format("{} moves by itself, and the CPU pushes the boids ahead of it",
-                         obstacle.name);
-  for (const Goal& goal : world_.model.goals)
-    if (goal.arrive > 0)
-      return fmt::format("{}.arrive is set, and the CPU watches for arrivals", goal.name);
-  if (world_.boids.count() < kWorthAGpu)
-    return fmt::format("a GPU is taken from {} boids on", kWorthAGpu);
-  if (gpu::list_devices().empty()) return std::string(kNoDevice);
-  if (const auto& best = gpu::list_devices()[0]; best.software)
-    return fmt::format("{} is a software device, which is slower than the CPU", best.name);
-  return {};
+  const auto& [usable, problems] = gpu::list_devices();
+  if (usable.empty()) return no_device();
+  if (!usable[0].software) return {};
+  return fmt::format("{} is a software device, which is slower than the CPU{}{}", usable[0].name,
+                     problems.empty() ? "" : "; ", fmt::join(problems, "; "));
+}
+
+std::string Device::why_cpu() const {
+  if (wanted_ == Wanted::kCpu) return {};
+  if (std::string why = why_no_gpu(); !why.empty() || wanted_ == Wanted::kGpu || race_.wants_gpu())
+    return why;
+  if (race_.stage() != DeviceRace::Stage::kDecided)
+    return "a few steps are timed there before the GPU is tried";
+  const double cpu_ms = 1e3 * race_.cpu_seconds();
+  if (race_.gpu_seconds() == DeviceRace::kUntimed)
+    return fmt::format("a step takes only {:.2g} ms there, too little for a GPU to save", cpu_ms);
+  return fmt::format("a step took {:.3g} ms there, and {:.3g} ms on {}", cpu_ms,
+                     1e3 * race_.gpu_seconds(), gpu::list_devices().usable[index_].name);
 }
 
 bool Device::is_chosen() const {
-  // The count is tested first, since it spares a small world the making of a message.
-  return wanted_ != Wanted::kCpu &&
-         (wanted_ == Wanted::kGpu || world_.boids.count() >= kWorthAGpu) && why_cpu().empty();
+  // The race is asked first, which spares a small world the loading of Vulkan.
+  return wanted_ != Wanted::kCpu && (wanted_ == Wanted::kGpu || race_.wants_gpu()) &&
+         why_no_gpu().empty();
 }
 
-std::string Device::name() const { return is_chosen() ? gpu::list_devices()[0].name : "cpu"; }
+std::string Device::name() const {
+  return is_chosen() ? gpu::list_devices().usable[index_].name : "cpu";
+}
 
 /// Goes on with the boids as the GPU still has them, or else as the host last had them.
 void Device::abandon(const gpu::Fault& fault) {
@@ -129,8 +167,10 @@ void Device::abandon(const gpu::Fault& fault) {
       if (world_.time() != host_time_) world_.clock.start_epoch(host_time_);  // `dt` has changed.
     }
   });
-  gpu_.reset();
-  fault_ = fmt::format("the GPU {} {}", gpu::list_devices()[0].name, fault.what());
+  const bool is_open = std::exchange(gpu_, nullptr) != nullptr;
+  fault_ = is_open
+               ? fmt::format("the GPU {} {}", gpu::list_devices().usable[index_].name, fault.what())
+               : fault.what();
   if (survived && wanted_ == Wanted::kAuto) return;
   throw DeviceError(fmt::format(
       "{}; the world {} step {}, and can go on from there on the CPU", fault_,
@@ -148,7 +188,9 @@ bool Device::guarded(FunctionRef<void()> work) {
 }
 
 void Device::download(std::span<Flock> flocks) {
+  const auto start = std::chrono::steady_clock::now();
   guarded([&] { gpu_->download(flocks); });
+  download_seconds_ += seconds_since(start);
 }
 
 gpu::Flocks* Device::upload() {
@@ -161,22 +203,68 @@ gpu::Flocks* Device::upload() {
       std::any_of(boids.layout().begin(), boids.layout().end(), has_negligible_parts))
     return nullptr;
   guarded([&] {
-    open();
+    if (!gpu_) open(wanted_ == Wanted::kGpu ? std::optional(index_) : std::nullopt);
     boids.upload(*this, [&](std::span<Flock> flocks) { gpu_->upload(flocks); });
   });
   return gpu_.get();
 }
 
+void Device::begin_step() {
+  ran_ = Ran::kOnCpu;
+  if (wanted_ != Wanted::kAuto) return;
+  // The reads since the last step count as a part of this one.
+  step_start_ = std::chrono::steady_clock::now() -
+                std::chrono::duration_cast<std::chrono::steady_clock::duration>(
+                    std::chrono::duration<double>(download_seconds_));
+}
+
 bool Device::step() {
-  return upload() && guarded([&] {
-           if (world_.boids.residency() != Residency::kDevice) {
-             host_clock_ = world_.clock;
-             host_time_ = world_.time();
-           }
-           const StepView& view = cache_.view_without_boids(world_);
-           gpu_->step(view, cache_.search_plans(world_), world_.runner);
-           world_.boids.mark_device_ahead();
-         });
+  FlockStore& boids = world_.boids;
+  if (!upload()) return false;
+  if (boids.residency() != Residency::kDevice) {
+    host_clock_ = world_.clock;
+    host_time_ = world_.time();
+  }
+  const StepView& view = cache_.view_without_boids(world_);
+  if (!guarded([&] { gpu_->step(view, cache_.search_plans(world_), boids.edit_layout()); }))
+    return false;
+
+  // A flock can take a while to reach a solid or an edge, so some later steps are verified too.
+  constexpr std::uint64_t kGrowth = 100;
+  const bool is_due = ++gpu_steps_ >= kGrowth * last_verified_;
+  if (is_due) last_verified_ = gpu_steps_;
+  if (is_due || gpu_->ran_unverified_code()) {
+    boids.read();
+    if (gpu_) ran_ = Ran::kOnBoth;
+    return false;
+  }
+
+  ran_ = Ran::kOnGpu;
+  gpu_->commit(boids.edit_layout(), *view.event_queue);
+  if (world_.has_poses) {
+    update_poses(world_);
+    boids.mark_mirrored();
+  } else {
+    boids.mark_device_ahead();
+  }
+  return true;
+}
+
+void Device::verify_step() {
+  if (ran_ != Ran::kOnBoth) return;
+  try {
+    gpu_->verify(world_.boids.read());
+  } catch (const gpu::Fault& fault) {
+    failed_verification_ = fault;
+  }
+}
+
+void Device::end_step() {
+  download_seconds_ = 0;
+  if (wanted_ == Wanted::kAuto && ran_ != Ran::kOnBoth)
+    race_.add_step(ran_ == Ran::kOnGpu, seconds_since(step_start_));
+  if (const std::optional<gpu::Fault> fault = std::exchange(failed_verification_, {}))
+    abandon(*fault);
 }
 
 std::optional<Headings> Device::sum_headings() {

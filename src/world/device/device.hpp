@@ -1,10 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "gpu/flocks.hpp"
+#include "world/device/device_race.hpp"
 #include "world/device/support.hpp"
 #include "world/step/step_cache.hpp"
 
@@ -17,7 +19,7 @@ class Device final : private FlockStore::Mirror {
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
 
-  /// Takes "cpu", "gpu" or "auto".
+  /// Takes "cpu", "gpu", "gpu:N" or "auto".
   void choose(std::string_view name);
   void copy_choice(const Device& other);
 
@@ -40,8 +42,14 @@ class Device final : private FlockStore::Mirror {
   /// The GPU with the boids on it, or null if the next step can't run there.
   gpu::Flocks* upload();
 
-  /// False if the step has to be taken on the CPU after all.
+  /// These enclose a whole step. The second throws what `verify_step` has found.
+  void begin_step();
+  void end_step();
+
+  /// Steers and moves the boids and updates their poses. If it returns false, the CPU has to do
+  /// that after all, and `verify_step` must follow.
   bool step();
+  void verify_step();
 
   /// None unless the GPU is ahead of the host.
   std::optional<Headings> sum_headings();
@@ -50,10 +58,8 @@ class Device final : private FlockStore::Mirror {
   enum class Wanted : std::uint8_t { kCpu, kGpu, kAuto };
 
   void download(std::span<Flock> flocks) override;
-  void open();
-
-  /// Throws a `gpu::Fault` unless a small flock comes out on the GPU as it does on the CPU.
-  static void run_trial();
+  void open(std::optional<std::size_t> wanted_index);
+  std::string why_no_gpu() const;
 
   /// False if the world has had to go on without the GPU.
   bool guarded(FunctionRef<void()> work);
@@ -62,10 +68,20 @@ class Device final : private FlockStore::Mirror {
   WorldState& world_;
   StepCache& cache_;
   Wanted wanted_ = Wanted::kCpu;
-  std::string fault_;  ///< Why the GPU was given up.
-  std::unique_ptr<gpu::Flocks> gpu_;
+  std::string fault_;      ///< Why the GPU was given up.
+  std::size_t index_ = 0;  ///< In `gpu::list_devices().usable`.
+  std::shared_ptr<gpu::Flocks> gpu_;
   Clock host_clock_;  ///< As it was when the host last had the boids.
   double host_time_ = 0;
+
+  /// Where the present step runs. One that is verified runs on both.
+  enum class Ran : std::uint8_t { kOnCpu, kOnGpu, kOnBoth } ran_ = Ran::kOnCpu;
+  std::optional<gpu::Fault> failed_verification_;
+  std::uint64_t gpu_steps_ = 0, last_verified_ = 0;
+
+  DeviceRace race_;
+  std::chrono::steady_clock::time_point step_start_;
+  double download_seconds_ = 0;  ///< Since the last step ended.
 };
 
 }  // namespace volery

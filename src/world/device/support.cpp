@@ -21,7 +21,6 @@ std::optional<Unsupported> unsupported_in(const Species& species, const Model& m
     if (chase.reach > 0)
       return cpu_only(path("chases." + model.species[chase.other].name + ".catch"));
   if (species.has_lod()) return cpu_only(path(species.may_coast() ? "lod.near" : "lod.far"));
-  if (species.mixes_clips()) return cpu_only(path(species.in_air.once ? "look.once" : "look.clip"));
   if (species.vision.rays > 0) return cpu_only(path("vision.rays"));
   if (species.count > gpu::kMaxBoids)
     return Unsupported{path("count"), fmt::format("{} is above the {} that can run on a GPU",

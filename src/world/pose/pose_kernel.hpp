@@ -4,8 +4,8 @@
 #include <span>
 
 #include "base/function_ref.hpp"
-#include "rules/pose_rates.hpp"
 #include "space/flock.hpp"
+#include "world/pose/pose_rates.hpp"
 
 namespace volery {
 

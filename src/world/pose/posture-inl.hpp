@@ -7,7 +7,7 @@
 #endif
 
 #include "rules/life_view.hpp"
-#include "rules/pose-inl.hpp"
+#include "world/pose/pose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {

@@ -6,8 +6,8 @@
 #define VOLERY_TRANSPOSE_INL
 #endif
 
-#include "rules/pose-inl.hpp"
 #include "space/columns.hpp"
+#include "world/pose/pose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {

@@ -35,7 +35,11 @@ void FlockStore::swap_buffers(SpeciesSet unmoved) {
 void FlockStore::sort(FunctionRef<void(std::size_t, Flock&, bool)> index) {
   read();
   for (std::size_t species = 0; species < flocks_.size(); ++species) {
-    if (!sorted_[species]) ids_.shuffled();
+    if (!sorted_[species]) {
+      ids_.shuffled();
+      // A device sends a flock with poses its steps by the slots that it had at the upload.
+      if (flocks_[species].keeps(kRecord)) residency_ = Residency::kHost;
+    }
     index(species, flocks_[species], sorted_[species]);
     sorted_.set(species);
   }

@@ -18,7 +18,7 @@ using BoidLocation = IdTable::Location;
 /// what goes stale, so no one else tracks whether the boids are sorted or on a GPU.
 class FlockStore {
  public:
-  /// A device that can have newer positions, velocities and poses than the host.
+  /// A device that can have newer positions and velocities than the host.
   class Mirror {
    public:
     virtual void download(std::span<Flock> flocks) = 0;
@@ -119,6 +119,9 @@ class FlockStore {
   Residency residency() const { return residency_; }
   void upload(Mirror& mirror, FunctionRef<void(std::span<Flock>)> send);
   void mark_device_ahead();
+
+  /// Says that the host has received a device's step, and changed nothing since but the poses.
+  void mark_mirrored() { residency_ = Residency::kBoth; }
 
   /// Goes on without the device, once `salvage` has had its chance to download the boids.
   void drop_mirror(FunctionRef<void(std::span<Flock>)> salvage);

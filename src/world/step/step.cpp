@@ -40,14 +40,16 @@ void step_once(Engine& engine, StepSlice slice) {
   const double time_before = world.time();
   const bool tries_gpu = engine.device.is_chosen();
   if (slice.is_first()) {
+    engine.device.begin_step();
     profiler.time(&Profile::sense, [&] { cast_boids(world); });
     const StepView* view = build_index(engine, tries_gpu);
     profiler.time(&Profile::sense, [&] { sense(world, engine.cache, view); });
   }
   profiler.time(&Profile::steer_and_move, [&] {
     if (tries_gpu && engine.device.step()) return;
-    // A GPU that gave up may have changed the order of the boids.
+    // A GPU that gave up, or whose step is verified, may have changed the order of the boids.
     steer_and_move(world, tries_gpu ? engine.view() : engine.cache.latest_view(), slice);
+    engine.device.verify_step();
     if (slice.is_last()) profiler.time(&Profile::update_poses, [&] { update_poses(world); });
   });
   if (!slice.is_last()) return;
@@ -65,6 +67,7 @@ void step_once(Engine& engine, StepSlice slice) {
     world.goals.update_routes(world.model, world.solids.set(), world.time(), world.boids.count());
   });
   profiler.time(&Profile::spawn, [&] { run_emitters(world, time_before); });
+  engine.device.end_step();
 }
 
 void step(Engine& engine, std::uint64_t steps, CueRunner run_cues) {

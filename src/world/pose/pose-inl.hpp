@@ -8,7 +8,7 @@
 #endif
 
 #include "base/vectors-inl.hpp"
-#include "rules/pose_rates.hpp"
+#include "world/pose/pose_rates.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace volery::HWY_NAMESPACE {
