@@ -5,12 +5,13 @@
 #   make check      test the library quickly, with assertions
 #   make test       test the library and the program
 #   make test-all   the same, and every binding, the page and Godot
-#   make test-full  the same, and the slow tests too
+#   make test-full  the same, and the slow tests too; it resumes where it has stopped
 #   make lint       check formatting, style and types
 #   make format     reformat the sources
-#   make bench      time Volery beside other software, and rewrite docs/performance.md
+#   make bench      time Volery beside other software, and rewrite docs/reference/performance.md
 #   make package    build a .deb and a tarball
 #   make web        build the web page, build/web/index.html
+#   make site       build the manual as a site, build/site/index.html
 #
 # Each file in make/ adds the targets and packages of one part.
 
@@ -42,8 +43,8 @@ all:
 	$(CONFIGURE)
 	cmake --build $(BUILD) --parallel $(JOBS) --target volery_cli
 
-test-all: test
-test-full: test-all test-limits
+QUICK_TESTS = test
+SLOW_TESTS = test-limits
 
 test:
 	@$(INSTALL) $(TEST_PACKAGES)
@@ -56,3 +57,9 @@ test-limits: test
 	$(BUILD)/tests/test_limits --gtest_also_run_disabled_tests --gtest_filter='*.DISABLED_*'
 
 include $(sort $(wildcard make/*.mk))
+
+test-all: $(QUICK_TESTS)
+
+test-full:
+	@$(INSTALL) git python3
+	python3 tools/resume_tests.py $(BUILD)/test-full $(QUICK_TESTS) $(SLOW_TESTS)

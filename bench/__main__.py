@@ -14,7 +14,7 @@ from bench.parse import BenchError
 from bench.records import Part, Results
 from bench.rig import FOLDER, Job, Rig, note, take_turns
 
-PAGE = FOLDER.parent / "docs" / "performance.md"
+PAGE = FOLDER.parent / "docs" / "reference" / "performance.md"
 
 PARTS: dict[str, Callable[[Rig], list[Job]]] = {
     "peers": peers.peers,
@@ -42,7 +42,12 @@ def read_arguments() -> argparse.Namespace:
     add("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all), or none")
     add("--boids", type=int, default=100_000, help="the usual size (default: %(default)s)")
     add("--turns", type=int, default=3, help="timings of each side (default: %(default)s)")
-    add("--out", type=Path, default=PAGE.parent, help="the folder to write to (default: docs)")
+    add(
+        "--out",
+        type=Path,
+        default=PAGE.parent,
+        help="the folder to write to (default: docs/reference)",
+    )
     add("--build", type=Path, default=Path("build"), help="the build folder (default: build)")
     add("--gromacs", default="gmx", help="the GROMACS program (default: %(default)s)")
     add("--yardstick", type=Path, help="a program to compare with in the printed report alone")

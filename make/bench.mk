@@ -1,7 +1,7 @@
-# `make bench` times Volery beside its peers, and rewrites the figures of docs/performance.md.
+# `make bench` times Volery beside its peers, and rewrites the figures of docs/reference/performance.md.
 # PARTS names the parts to run, and ARGS has further flags: ARGS=--help lists both.
 .PHONY: bench bench-gpu bench-peers bench-node bench-python test-bench lint-bench format-bench
-test-all: test-bench
+QUICK_TESTS += test-bench
 lint: lint-bench
 format: format-bench
 

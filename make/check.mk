@@ -3,8 +3,8 @@
 #   make check           the inner loop; ONLY=REGEX picks tests by name
 #   make test-sequences  the random call sequences under ASan and UBSan; SEQUENCES says how many
 .PHONY: check test-sequences test-many-sequences
-test-all: test-sequences
-test-full: test-many-sequences
+QUICK_TESTS += test-sequences
+SLOW_TESTS += test-many-sequences
 
 ONLY ?= .
 SEQUENCES ?= 400

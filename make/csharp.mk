@@ -1,6 +1,6 @@
 # The C# binding: its tests and its example, under Mono, on the shared library.
 .PHONY: csharp csharp-declarations test-csharp
-test-all: test-csharp
+QUICK_TESTS += test-csharp
 
 CSHARP_BUILD = $(BUILD)/csharp
 MCS = mcs -warn:4 -warnaserror+

@@ -1,7 +1,7 @@
-# Reads each export back with its own ecosystem's reader, and runs the manual's examples.
-.PHONY: test-exports test-blender
-test-full: test-blender
-test-all: test-exports
+# Reads each export back with its own ecosystem's reader.
+.PHONY: export-readers test-exports test-blender
+SLOW_TESTS += test-blender
+QUICK_TESTS += test-exports
 
 EXPORT_READERS = usd-core==26.11 ase==3.30.0 numpy==2.4.6
 GLTF_READERS = tests/exports/node_modules/.package-lock.json
@@ -10,8 +10,10 @@ $(GLTF_READERS): tests/exports/package-lock.json
 	@command -v npm >/dev/null || $(INSTALL) npm
 	cd tests/exports && npm ci --no-audit --no-fund --ignore-scripts --dry-run=false --loglevel=error
 
-test-exports: all python $(VENV) $(GLTF_READERS)
+export-readers: $(VENV) $(GLTF_READERS)
 	@$(PIP_INSTALL) --no-compile $(EXPORT_READERS) $(PYTEST)
+
+test-exports: all export-readers
 	PATH="$(abspath $(BUILD)):$$PATH" $(VENV_BIN)/python -m pytest -q -p no:cacheprovider tests/exports
 
 # bpy is Blender as a module. It needs one version of Python and its own NumPy, so it is kept apart.

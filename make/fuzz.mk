@@ -3,7 +3,7 @@
 # `$(FUZZ)/fuzz_readers --reader=NAME FILE` tries one input again.
 .PHONY: fuzz lint-fuzz test-fuzz
 lint: lint-fuzz
-test-full: test-fuzz
+SLOW_TESTS += test-fuzz
 
 FUZZ = $(BUILD)/fuzz
 FUZZ_READERS ?= scene table checkpoint mesh model heights npy

@@ -7,8 +7,8 @@
 # Godot is the one on the PATH, or else it is unpacked from Debian. GODOT=PROGRAM names another.
 .PHONY: godot godot-zig godot-linux godot-windows godot-macos godot-configured godot-quick test-godot \
   test-godot-zip test-godot-ports bench-godot pictures-godot lint-godot lint-gdscript format-godot
-test-all: test-godot
-test-full: test-godot-zip test-godot-ports lint-godot
+QUICK_TESTS += test-godot
+SLOW_TESTS += test-godot-zip test-godot-ports lint-godot
 lint: lint-gdscript
 format: format-godot
 

@@ -1,6 +1,6 @@
 # The slow tests of the step on a GPU, and the tests again on a second software driver.
 .PHONY: test-gpu test-swiftshader
-test-full: test-gpu test-swiftshader
+SLOW_TESTS += test-gpu test-swiftshader
 
 # $(call on_driver,MANIFEST) runs the GPU's tests there, with errors put into division and square root.
 on_driver = VK_ICD_FILENAMES=$1 LD_LIBRARY_PATH=$(BUILD)/tests/driver FAULTY_ULPS=8 \

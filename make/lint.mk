@@ -34,6 +34,6 @@ format-ruff: $(VENV)
 
 # Not a part of `make lint`, since it needs micromamba.
 .PHONY: lint-workflow
-test-full: lint-workflow
+SLOW_TESTS += lint-workflow
 lint-workflow: | $(NEWEST)
 	$(NEWEST)/bin/actionlint

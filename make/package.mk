@@ -1,6 +1,6 @@
 # `make package` writes a .deb and a tarball to $(BUILD)/packages.
 .PHONY: package test-package
-test-all: test-package
+QUICK_TESTS += test-package
 
 PACKAGING_PACKAGES = dpkg-dev file
 

@@ -4,7 +4,7 @@ PORTABILITY = test-clang test-clang-cl test-debug test-newest-gcc test-newest-cl
   test-aarch64-newest test-windows test-macos-aarch64 test-macos-x86_64 test-tsan test-asan \
   test-debian-bookworm test-debian-trixie
 .PHONY: $(PORTABILITY)
-test-full: $(PORTABILITY)
+SLOW_TESTS += $(PORTABILITY)
 
 PORTS = $(abspath $(BUILD))/portability
 CLANG = -DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16

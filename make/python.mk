@@ -2,8 +2,8 @@
 # library in $(BUILD). Users install with pip, which test-python-install tries.
 .PHONY: python python-configured test-python test-python-install test-python-oldest \
   lint-python
-test-all: test-python
-test-full: test-python-install test-python-oldest
+QUICK_TESTS += test-python
+SLOW_TESTS += test-python-install test-python-oldest
 lint: lint-python
 
 PYTHON_BUILD = $(BUILD)/python
@@ -54,5 +54,5 @@ lint-python: python-configured
 	@$(INSTALL) clang-tidy-16
 	@$(PIP_INSTALL) --no-compile $(PYTHON_EXTRAS) $(MYPY)
 	$(VENV_BIN)/mypy --cache-dir $(PYTHON_BUILD)/mypy bindings/python/volery examples/python \
-	  examples/models tools/csharp_declarations.py
+	  examples/models tools/csharp_declarations.py tools/resume_tests.py
 	python3 tools/tidy.py $(PYTHON_BUILD) bindings/python/native

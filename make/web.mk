@@ -4,8 +4,8 @@
 #   make js    the JavaScript package's module and types, in bindings/web/dist
 .PHONY: web js wasm-configure wasm-tested test-web lint-web lint-js format-web \
   test-devices
-test-all: test-web
-test-full: test-devices
+QUICK_TESTS += test-web
+SLOW_TESTS += test-devices
 lint: lint-web
 format: format-web
 

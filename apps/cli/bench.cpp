@@ -277,8 +277,21 @@ void bench(const BenchFlags& flags) {
 std::string footer() {
   std::string text = "Workloads:\n";
   for (const WorkloadKind& kind : workload_kinds())
-    text += fmt::format("  {:<12}{}\n", kind.name, kind.summary);
+    text += fmt::format("  {:<13} {}\n", kind.name, kind.summary);
   return text + R"(
+Except in murmuration, boids see 270 degrees within a radius of 1. They have separation 0.5 within
+0.4, alignment 2, cohesion 1 and speeds from 1 to 3, and dt is 1/60. A turn makes a new world and
+times its first 20 steps. The workloads take turns, and each one's best turn counts. "seen" is the
+mean number that a boid sees, over a sample of 500.
+
+--frames plays 20 frames of 1/60 s, and gives their cost in steps of uniform-3d on one thread:
+  at-60         60 steps a second, with interpolated matrices read in every frame
+  poses         The part of that which keeps and reads the poses
+  at-15         15 steps a second, with matrices, motion and animation read once a step
+  sliced        The same with each step sliced over its frames, and the slowest of those
+--scenes and --models time steps with such a read, after up to 600 and 120 untimed steps.
+--real-time asks for 60 frames and 10 steps a second, for one second in each turn.
+
 Examples:
   volery bench uniform-2d uniform-3d --threads 1
   volery bench uniform-2d --boids 1e6 --neighbors 9

@@ -5,7 +5,7 @@ from bench.parse import BenchError
 from bench.records import Part, Record
 from bench.rig import FOLDER
 
-DOCS = FOLDER.parent / "docs"
+DOCS = FOLDER.parent / "docs" / "reference"
 
 
 def race(**fields):

@@ -50,8 +50,8 @@ struct Correlation {
   bool operator==(const Correlation&) const = default;
 };
 
-/// The shape and inner order of a frame's largest group, as docs/measures.md defines them. What is
-/// not defined there is NaN.
+/// The shape and inner order of a frame's largest group, as docs/reference/measures.md defines
+/// them. What is not defined there is NaN.
 struct Structure {
   static constexpr int kRanks = 10;  ///< The neighbors whose anisotropy is measured.
   static constexpr std::array<std::string_view, 12> kNames{

@@ -64,6 +64,12 @@ bool attempt(const CuePlayer& player, const Cue* cue, FunctionRef<void()> change
     change();
     return true;
   } catch (const Error& error) {
+    // Skipping the cue would give another result than on the CPU.
+    if (error.details().code == ErrorCode::kUnsupported && player.engine->device.is_required()) {
+      player.engine->device.give_up(
+          fmt::format("a cue has changed {}, which can't run on a GPU", error.details().path));
+      return attempt(player, cue, change);
+    }
     if (!cue) return false;
     const std::string opening = fmt::format("cues.{} was refused: ", cue->name);
     on_all_engines(player, [opening, warning = opening + error.what()](Engine& engine) {

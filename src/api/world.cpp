@@ -5,6 +5,7 @@
 #include "api/scene_access.hpp"
 #include "api/world_access.hpp"
 #include "base/errors.hpp"
+#include "scene/checks.hpp"
 #include "world/edit/model_edits.hpp"
 
 namespace volery {
@@ -58,10 +59,16 @@ World::~World() = default;
 
 void World::set_device(std::string_view device) {
   const DefaultFloats floats;
-  if (pipeline_ && (lower(device).starts_with("gpu") || lower(device) == "auto"))
+  const DeviceChoice choice = DeviceChoice::parse(device);
+  if (pipeline_ && choice.kind != DeviceChoice::kCpu)
     fail_with({ErrorCode::kUnsupported}, "the device \"{}\" needs the stepping \"immediate\"",
               device);
-  engine_->device.choose(device);
+  if (choice.kind == DeviceChoice::kGpu) {
+    const auto judge = [](const Model& model) { Device::refuse(unsupported_on_gpu(model)); };
+    judge(engine_->model());
+    check_timeline(*scene_.settings_, engine_->model(), time(), judge);
+  }
+  engine_->device.choose(choice);
 }
 
 void World::set_stepping(std::string_view stepping) {

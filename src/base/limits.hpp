@@ -1,4 +1,4 @@
-// The engine's hard limits. docs/limits.md lists the same values.
+// The engine's hard limits. docs/reference/limits.md lists the same values.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
-// Tests a species' triggers, and queues the changes of state. docs/fauna.md defines the conditions.
+// Tests a species' triggers, and queues the changes of state. docs/how-to/fauna.md defines the
+// conditions.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/triggers.cpp"
 #include <hwy/foreach_target.h>

@@ -9,6 +9,8 @@ const DeviceList& list_devices() {
   return none;
 }
 
+bool is_forked_child() { return false; }
+
 std::shared_ptr<Flocks> Flocks::open(std::size_t /*device*/, const Runner& /*runner*/) {
   throw Fault("is left out of this build");
 }

@@ -8,11 +8,6 @@
 
 namespace volery::gpu {
 
-/// Returns whether this process is a fork of one that has loaded Vulkan. Such a child shares its
-/// parent's connection to the driver and has none of the driver's threads, so it must make no
-/// Vulkan call at all: freeing a buffer would free the parent's.
-bool is_forked_child();
-
 /// Throws a `Fault` in a forked child.
 void check_process();
 

@@ -31,6 +31,11 @@ struct DeviceList {
 /// The first call loads Vulkan.
 const DeviceList& list_devices();
 
+/// Returns whether this process is a fork of one that has loaded Vulkan. Such a child shares its
+/// parent's connection to the driver and has none of the driver's threads, so it must make no
+/// Vulkan call at all: freeing a buffer would free the parent's.
+bool is_forked_child();
+
 /// A GPU error. Its message completes a sentence that begins with "the GPU".
 class Fault : public std::runtime_error {
  public:

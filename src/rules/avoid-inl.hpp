@@ -1,4 +1,22 @@
-// The `avoid` urge, which steers around solids. docs/obstacles.md states the equations.
+// The `avoid` urge, which steers around solids. docs/internals/equations.md states the basic
+// equations, whose terms for each solid are called `turn` and `push` here.
+//
+// Alone, those terms would seal any door that is narrower than `avoid.distance`. So a boid with
+// solids on both sides drops the turn and the braking of those that it will pass. It tries two
+// courses u: its heading, and the way to the strongest goal that pulls it.
+//
+//   gap     = max(d − body.radius, body.radius)
+//   ahead   = p + u · min(gap / −u·n, 4 (avoid.distance + body.radius))
+//   miss    = clamp(16 (d(ahead) − body.radius) / gap, 0, 1), but 1 if u·n ≥ 0 and 0 for a plane
+//   side    = c · (n − (n·u) u)
+//   flanked = min(2 (1 − |Σ side| / Σ |side|), 1)
+//   guide   = cap(4 (u − (u·h) h), 1) · min(Σ miss · c · max(0, −h·n), 1)
+//   relief  = flanked · (Σ miss · (turn + u · min(0, u·push)) − guide)
+//
+// It takes the course with the larger flanked · Σ miss · c · max(0, −u·n), and subtracts
+// `avoid.weight` times its relief. One mesh flanks a boid if the point `avoid.distance` across the
+// course from its nearest point has less than three quarters of that clearance. A route is known to
+// be clear, so on one, `miss` and `flanked` are 1 for all still solids.
 #if defined(VOLERY_AVOID_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_AVOID_INL
 #undef VOLERY_AVOID_INL

@@ -99,7 +99,8 @@ struct SeparationSum {
   }
 };
 
-/// The vectors c, a and s of docs/model.md, before the steering mode and the weights are applied.
+/// The vectors c, a and s of docs/internals/equations.md, before the steering mode and the weights
+/// are applied.
 template <int D>
 struct FlockingTerms {
   Vectors<D> cohesion, alignment, separation;

@@ -1,4 +1,4 @@
-// A formation steers each boid to its spot. docs/directing.md states the equations.
+// A formation steers each boid to its spot. docs/internals/equations.md states the equations.
 #if defined(VOLERY_FORMATION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_FORMATION_INL
 #undef VOLERY_FORMATION_INL

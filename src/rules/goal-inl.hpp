@@ -1,4 +1,4 @@
-// The pull of a goal. docs/model.md states the equations.
+// The pull of a goal. docs/internals/equations.md states the equations.
 #if defined(VOLERY_GOAL_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_GOAL_INL
 #undef VOLERY_GOAL_INL

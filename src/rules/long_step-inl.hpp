@@ -1,4 +1,4 @@
-// Keeps the rules stable when a step is long. docs/model.md states the equations.
+// Keeps the rules stable when a step is long. docs/internals/equations.md states the equations.
 #if defined(VOLERY_LONG_STEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_LONG_STEP_INL
 #undef VOLERY_LONG_STEP_INL

@@ -1,4 +1,4 @@
-// A stream carries boids along a curve. docs/directing.md states the equations.
+// A stream carries boids along a curve. docs/internals/equations.md states the equations.
 #if defined(VOLERY_STREAM_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_STREAM_INL
 #undef VOLERY_STREAM_INL

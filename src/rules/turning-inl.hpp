@@ -1,4 +1,4 @@
-// Turning inertia, and a heading that diffuses. docs/flight.md states the equations.
+// Turning inertia, and a heading that diffuses. docs/internals/equations.md states the equations.
 #if defined(VOLERY_TURNING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef VOLERY_TURNING_INL
 #undef VOLERY_TURNING_INL

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/function_ref.hpp"
 #include "scene/lookup.hpp"
 
 namespace volery {
@@ -30,8 +31,10 @@ void warn_of_direction(Section section, const Lookup& item, std::vector<std::str
 /// Refuses a list of points that is too short for the boids that the scene spawns.
 void check_spot_supply(const Settings& settings, const Model& model);
 /// Refuses a cue that would lead to a scene that can't run. It skips those that have ended by
-/// `now`.
-void check_timeline(const Settings& settings, const Model& model, double now);
+/// `now`. `judge` gets each of those scenes, and may refuse it too.
+void check_timeline(
+    const Settings& settings, const Model& model, double now,
+    FunctionRef<void(const Model&)> judge = [](const Model&) {});
 
 // The parts for fauna: fauna_checks.cpp
 void check_state_counts(const std::vector<Lookup>& species);

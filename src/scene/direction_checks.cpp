@@ -76,7 +76,8 @@ void check_spot_supply(const Settings& settings, const Model& model) {
   }
 }
 
-void check_timeline(const Settings& settings, const Model& model, double now) {
+void check_timeline(const Settings& settings, const Model& model, double now,
+                    FunctionRef<void(const Model&)> judge) {
   std::map<double, std::vector<const Cue*>> by_end;
   for (const Cue& cue : model.cues)
     if (cue.time + cue.over >= now && !cue.keys.empty())
@@ -90,7 +91,7 @@ void check_timeline(const Settings& settings, const Model& model, double now) {
         for (const auto& [path, value] : cue->keys)
           if (cue->over == 0 || !cue->yields(path, model.cues, end))
             later.set(parse_key(path), value);
-      make_model(later);
+      judge(make_model(later));
     } catch (const Error& error) {
       const Lookup cue = Lookup(settings).item_of({Section::kCues, cues.back()->name, ""});
       fail_with(cue.item().origin.details(error.details().code, cue.path()), "{}after {}, {}",

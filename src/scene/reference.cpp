@@ -6,7 +6,7 @@
 namespace volery {
 namespace {
 
-constexpr std::string_view kOpening = R"(# Scene reference
+constexpr std::string_view kOpening = R"(# Scene keys
 
 <!-- Made from the parameter table in src/scene by tools/scene_reference.cpp. Don't edit it. -->
 
@@ -36,11 +36,11 @@ radius = 10
 - Keys and the words that they take ignore letter case. Names, as of species or states,
   keep theirs, and can't hold dots or control characters.
 - `[species.NAME.states.STATE]` takes any of a species' keys but `count`, `spawn`, `lod`, `start` and
-  `triggers`: see [Fauna](fauna.md).
+  `triggers`: see [states and triggers](../how-to/fauna.md).
 - Lengths are in the scene's own units. Every vector has as many numbers as the world has axes.
 - A file's path is relative to the scene's file, and in `--set` to the working folder.
 - An unknown key is an error. A key that lacks what it needs has no effect, and gets a warning.
-- An editor that takes JSON Schemas for TOML completes keys from [scene.schema.json](scene.schema.json).
+- An editor that takes JSON Schemas for TOML completes keys from [scene.schema.json](../scene.schema.json).
   With Taplo, start the file with `#:schema PATH`.
 - A scene file holds at most 16 MiB, and 100,000 dots in its keys and headers.
 )";

@@ -4,7 +4,7 @@
 
 namespace volery {
 
-/// The manual's page docs/scene-reference.md, made from the parameter table.
+/// The manual's page docs/reference/scene-keys.md, made from the parameter table.
 std::string scene_reference();
 
 }  // namespace volery

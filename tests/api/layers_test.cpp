@@ -1,4 +1,4 @@
-// The table of docs/architecture.md is the order of the folders.
+// The table of docs/internals/architecture.md is the order of the folders.
 #include <gtest/gtest.h>
 
 #include <filesystem>
@@ -26,7 +26,7 @@ TEST(Architecture, AFolderIncludesOnlyFromThoseAboveIt) {
   std::set<std::string> above{"volery"};
   for (const std::string top : {"src", "apps"}) {
     for (const std::string& name :
-         cut_from(root / "docs/architecture.md", "| `" + top + "/", '`')) {
+         cut_from(root / "docs/internals/architecture.md", "| `" + top + "/", '`')) {
       above.insert(name);
       for (const auto& file : std::filesystem::recursive_directory_iterator(root / top / name))
         for (const std::string& folder : cut_from(file.path(), "#include \"", '/'))
@@ -41,16 +41,19 @@ TEST(Architecture, AFolderIncludesOnlyFromThoseAboveIt) {
 TEST(Architecture, AppsAndBindingsUseOnlyThePublicApi) {
   const std::filesystem::path root = VOLERY_SOURCE_DIR;
   const std::set<std::string> plumbing{"io/output_file.hpp", "io/paths.hpp", "io/text_file.hpp"};
-  std::vector<std::string> internal;
+  std::set<std::string> internal;
   for (const char* top :
        {"apps", "bindings/python/native", "bindings/web/native", "bindings/godot/native"})
     for (const auto& file : std::filesystem::recursive_directory_iterator(root / top))
       for (const std::string& header : cut_from(file.path(), "#include \"", '"'))
         if (std::filesystem::exists(root / "src" / header) && !header.starts_with("base/") &&
             !header.starts_with("tracks/") && !plumbing.contains(header))
-          internal.push_back(file.path().filename().string() + ": " + header);
-  // The benchmark reads a GPU's own timers.
-  EXPECT_EQ(internal, std::vector<std::string>{"bench.cpp: api/world_access.hpp"});
+          internal.insert(file.path().filename().string() + ": " + header);
+  // The program and the benchmark report on a GPU's driver, timers and shaders.
+  EXPECT_EQ(internal, (std::set<std::string>{
+                          "amd_compiler.cpp: gpu/columns.hpp", "amd_compiler.cpp: gpu/device.hpp",
+                          "bench.cpp: api/world_access.hpp", "main.cpp: api/world_access.hpp",
+                          "main.cpp: gpu/flocks.hpp"}));
 }
 
 }  // namespace

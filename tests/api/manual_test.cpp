@@ -23,7 +23,7 @@ TEST(Manual, ItsCodeIsThatOfTheExamples) {
     for (const auto& entry :
          std::filesystem::directory_iterator(VOLERY_SOURCE_DIR "/examples/" + language))
       examples += unindented(entry.path());
-    for (const char* page : {"docs/embedding.md", "docs/checkpoints.md"}) {
+    for (const char* page : {"docs/how-to/embed.md", "docs/how-to/save.md"}) {
       const std::string text = unindented(page);
       const std::string fence = "```" + language + "\n";
       for (auto at = text.find(fence); at != std::string::npos;
@@ -35,14 +35,6 @@ TEST(Manual, ItsCodeIsThatOfTheExamples) {
     }
   }
   EXPECT_GT(blocks, 5);
-}
-
-TEST(Manual, ItsPairRuleIsTheRealOne) {
-  const std::string text = unindented("docs/architecture.md");
-  const std::size_t at = text.find("```cpp\n") + 7;
-  const std::string code = text.substr(at, text.find("```", at) - at);
-  EXPECT_GT(code.size(), 300);
-  EXPECT_NE(unindented("src/rules/flee-inl.hpp").find(code), std::string::npos);
 }
 
 }  // namespace

@@ -1,17 +1,24 @@
 #include "fauna/support.hpp"
 #include "io/text_file.hpp"
-#include "support/temp_folder.hpp"
 
 namespace volery {
 namespace {
 
+/// Returns the TOML blocks of one of the manual's pages.
+std::vector<std::string> scenes_in(const std::string& name) {
+  const std::string page = read_text(VOLERY_SOURCE_DIR "/docs/" + name, 1 << 20);
+  std::vector<std::string> blocks;
+  for (auto at = page.find("```toml"); at != std::string::npos; at = page.find("```toml", at)) {
+    at = page.find('\n', at);
+    blocks.push_back(page.substr(at, page.find("```", at) - at));
+  }
+  return blocks;
+}
+
 TEST(FaunaManual, EachBlockAddsToASoundSceneAndThePigeonsGoThroughAllTheirStates) {
-  const std::string page = read_text(VOLERY_SOURCE_DIR "/docs/fauna.md", 1 << 20);
-  const std::string fence = "```toml\n";
   std::string scene;
-  for (auto at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {
-    at += fence.size();
-    scene += page.substr(at, page.find("```", at) - at);
+  for (const std::string& block : scenes_in("how-to/fauna.md")) {
+    scene += block;
     EXPECT_THAT(Scene::from_text(scene).warnings(), testing::IsEmpty());
   }
   World world(Scene::from_text(scene));
@@ -21,14 +28,9 @@ TEST(FaunaManual, EachBlockAddsToASoundSceneAndThePigeonsGoThroughAllTheirStates
   EXPECT_GT(landings["paving"], 50);
 }
 
-World example_in(const std::string& name) {
-  const std::string page = read_text(VOLERY_SOURCE_DIR "/docs/" + name, 1 << 20);
-  const std::size_t start = page.find("```toml\n") + 8;
-  return World(Scene::from_text(page.substr(start, page.find("```", start) - start)));
-}
-
 TEST(FaunaManual, TheSheepFindTheGateAndTheCrowsSit) {
-  World sheep = example_in("walking.md"), crows = example_in("perching.md");
+  const std::vector<std::string> scenes = scenes_in("how-to/walk.md");
+  World sheep(Scene::from_text(scenes.at(0))), crows(Scene::from_text(scenes.at(1)));
   for (World* world : {&sheep, &crows}) {
     world->step(2400);
     EXPECT_THAT(world->scene().warnings(), testing::IsEmpty());
@@ -45,15 +47,9 @@ TEST(FaunaManual, TheBuiltInDogPensItsSheep) {
 }
 
 TEST(Manual, ThePageOnDirectingBuildsAShot) {
-  const std::string page = read_text(VOLERY_SOURCE_DIR "/docs/directing.md", 1 << 20);
   std::string toml;
-  for (std::size_t at = 0; (at = page.find("```toml\n", at)) != std::string::npos;) {
-    at += 8;
-    toml += page.substr(at, page.find("```", at) - at);
-  }
-  const TempFolder folder;
-  folder.write("word.obj", "v -9 -3 0\nv 9 -3 0\nv 9 3 0\nv -9 3 0\nf 1 2 3 4\n");
-  Scene scene = Scene::from_text(toml, folder.path());
+  for (const std::string& block : scenes_in("tutorials/shot.md")) toml += block;
+  Scene scene = Scene::from_text(toml, VOLERY_SOURCE_DIR "/examples/models");
   EXPECT_THAT(scene.warnings(), testing::IsEmpty());
   scene.set("species.starling.count", 300);
   World world(scene);

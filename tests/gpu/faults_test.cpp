@@ -176,18 +176,22 @@ TEST(GpuFault, NoneIsThrownAcrossTheCApi) {
   volery_scene_destroy(scene);
 }
 
-TEST(GpuFault, AForkedChildIsToldAndLeavesItsParentsMemoryAlone) {
+TEST(GpuFault, AForkedChildLeavesItsParentsMemoryAloneAndGetsNoStaleBoids) {
+  auto was_read = std::make_unique<Twins>(World(small_flock()));
+  ASSERT_TRUE(was_read->agree_after(2));
   Twins twins{World(small_flock())};
-  auto other = std::make_unique<Twins>(World(small_flock()));
-  ASSERT_TRUE(twins.agree_after(2));
-  ASSERT_TRUE(other->agree_after(2));
+  twins.both([](World& world) { world.step(3); });
   const pid_t child = fork();
   if (child == 0) {
     alarm(60);
-    other.reset();
-    const bool is_told =
-        testing::Value([&] { twins.gpu.step(); }, fails_with("forked", "whole at step 2,"));
-    _exit(is_told ? 0 : 1);
+    was_read->both([](World& world) { world.step(2); });
+    bool is_right =
+        was_read->gpu.device() == "cpu" && was_read->gpu.to_bytes() == was_read->cpu.to_bytes();
+    was_read.reset();
+    for (int task = 0; task < 2; ++task)
+      is_right &=
+          testing::Value([&] { twins.gpu.checksum(); }, fails_with("forked", "before the fork"));
+    _exit(is_right ? 0 : 1);
   }
   int status = -1;
   waitpid(child, &status, 0);

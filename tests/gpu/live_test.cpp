@@ -198,6 +198,20 @@ TEST(LiveOnAGpu, WhatOnlyTheCpuRunsOfAFaunaIsRefusedByName) {
   }
 }
 
+TEST(LiveOnAGpu, ACueThatCanNotRunThereIsRefusedAtOnceOrMovesTheWorldToTheCpu) {
+  Twins twins{World(small_flock())};
+  twins.gpu.set_device(twins.gpu.device());
+  twins.both([](World& world) {
+    world.apply(std::array{Edit{"cues.look.time", 0.15},
+                           Edit{"cues.look.set.species.bird.vision.rays", 4}});
+  });
+  EXPECT_THAT([&] { twins.cpu.set_device("gpu"); },
+              ThrowsMessage<Error>(HasSubstr("after cues.look, species.bird.vision.rays")));
+  twins.both([](World& world) { world.step(6); });
+  EXPECT_THAT(twins.gpu.why_cpu(), HasSubstr("species.bird.vision.rays"));
+  EXPECT_EQ(twins.gpu.to_bytes(), twins.cpu.to_bytes());
+}
+
 TEST(LiveOnAGpu, AutoTakesNoSoftwareDevice) {
   World world(small_flock(40'000));
   world.set_device("auto");

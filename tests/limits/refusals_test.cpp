@@ -1,4 +1,4 @@
-// The numbers here are those of docs/limits.md.
+// The numbers here are those of docs/reference/limits.md.
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"

@@ -1,4 +1,4 @@
-"""Prints the table of docs/limits.md. Usage: python3 tests/limits/scaling.py build/volery"""
+"""Prints the table of docs/reference/limits.md. Usage: python3 tests/limits/scaling.py build/volery"""
 
 import os
 import subprocess

@@ -94,7 +94,7 @@ TEST(Table, RandomScenesSurviveTheTripThroughToml) {
 }
 
 TEST(Reference, TheCommittedPageIsCurrent) {
-  EXPECT_EQ(read_text(VOLERY_SOURCE_DIR "/docs/scene-reference.md", kMaxSceneBytes),
+  EXPECT_EQ(read_text(VOLERY_SOURCE_DIR "/docs/reference/scene-keys.md", kMaxSceneBytes),
             scene_reference())
       << "Build the CMake target `reference` to write the page again.";
 }

@@ -105,12 +105,12 @@ class Binding:
     `renamed` maps calls to the members that do their job, all of which must exist. `A.b(c)` must
     have the parameter `c`, and `A.b=` must be assignable. `needless` and `absent` map a reason to
     calls. The first is for what the language does by itself. The calls of the second must be
-    exactly those that the `manual`, a page and a heading, names.
+    exactly those that the manual names under its `heading`.
     """
 
     members: Callable[[], set[str]]
     namesake: Callable[[str], str]
-    manual: tuple[str, str]
+    heading: str
     renamed: dict[str, str]
     needless: dict[str, str]
     absent: dict[str, str]
@@ -125,7 +125,7 @@ WHOLE_MODEL = {"A scene returns its model as a copy.": "model_get model_destroy"
 PYTHON = Binding(
     python_members,
     snake_case,
-    ("docs/python.md", "C calls that Python lacks"),
+    "Python",
     renamed={
         "error_details": "Error.code Error.path Error.file Error.line",
         "version": "__version__",
@@ -160,7 +160,7 @@ PYTHON = Binding(
 JAVASCRIPT = Binding(
     javascript_members,
     camel_case,
-    ("docs/javascript.md", "C calls that JavaScript lacks"),
+    "JavaScript",
     renamed={
         "error_details": "InputError.code InputError.path InputError.file InputError.line",
         "frame_measure": "measure",
@@ -184,7 +184,7 @@ JAVASCRIPT = Binding(
 CSHARP = Binding(
     csharp_members,
     pascal_case,
-    ("docs/embedding.md", "C#"),
+    "C#",
     renamed={
         "error_details": "VoleryException.Code VoleryException.Path VoleryException.File "
         "VoleryException.Line",
@@ -211,7 +211,7 @@ CSHARP = Binding(
 GODOT = Binding(
     godot_members,
     snake_case,
-    ("docs/godot.md", "C calls that the add-on lacks"),
+    "Godot",
     renamed={
         # The nodes and resources are the scene, before the world starts and while it runs.
         "scene_add": "Flock Goal Obstacle Perch Emitter Sink Observer",
@@ -303,8 +303,8 @@ def test_no_call_stands_in_for_another(binding):
 
 @each_binding
 def test_the_manual_names_exactly_the_absent_calls(binding):
-    page, heading = binding.manual
-    section = text_of(page).split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    page = text_of("docs/reference/bindings.md")
+    section = page.split(f"\n## {binding.heading}\n")[1].split("\n## ")[0]
     assert set(re.findall(r"`volery_(\w+)`", section)) == set(jobs_in(binding.absent))
 
 

@@ -1,4 +1,4 @@
-// The two parts of a checkpoint. docs/checkpoints.md lays them out byte by byte.
+// The two parts of a checkpoint. format.md lays them out byte by byte.
 #pragma once
 
 #include "io/checkpoint/bytes.hpp"

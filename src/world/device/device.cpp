@@ -26,22 +26,6 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::string no_device() {
-  return fmt::format("there is no usable Vulkan device ({})",
-                     fmt::join(gpu::list_devices().problems, "; "));
-}
-
-/// Returns the index that follows "gpu:" in a device's name, which has to be in the list.
-std::size_t gpu_index(std::string_view name) {
-  const std::vector<gpu::DeviceName>& usable = gpu::list_devices().usable;
-  std::vector<std::string> choices;
-  for (std::size_t i = 0; i < usable.size(); ++i) {
-    if (lower(name) == fmt::format("gpu:{}", i)) return i;
-    choices.push_back(fmt::format("gpu:{} is {}", i, usable[i].name));
-  }
-  fail("there is no device {}; {}", excerpt(name), fmt::join(choices, ", "));
-}
-
 /// Whether a number may lead to subnormal ones. A step leaves none, but a host or a file can.
 bool has_negligible_parts(const Flock& flock) {
   const auto negligible = [](float x) { return x != 0 && std::abs(x) < kUsuallyNegligible; };
@@ -62,30 +46,27 @@ void Device::refuse(const std::optional<Unsupported>& unsupported) {
               "{} (device \"auto\" would run it on the CPU)", unsupported->message);
 }
 
-void Device::choose(std::string_view name) {
-  const std::vector<std::string> names{"cpu", "gpu", "auto"};
-  const bool has_index = lower(name).starts_with("gpu:");
-  const auto found = std::find(names.begin(), names.end(), has_index ? "gpu" : lower(name));
-  if (found == names.end()) fail("unknown device {}{}", excerpt(name), suggest(name, names));
-  const auto wanted = static_cast<Wanted>(found - names.begin());
-  if (wanted == Wanted::kGpu) {
-    refuse(unsupported_on_gpu(world_.model));
-    if (gpu::list_devices().usable.empty())
-      fail_with({.code = ErrorCode::kUnsupported}, "device {} can't be used: {}", excerpt(name),
-                no_device());
+void Device::choose(DeviceChoice choice) {
+  if (choice.kind == DeviceChoice::kGpu) {
     try {
-      open(has_index ? std::optional(gpu_index(name)) : std::nullopt);
+      open(choice.index);
     } catch (const gpu::Fault& fault) {
       throw DeviceError(fault.what());
     }
-  } else if (wanted == Wanted::kCpu || index_ != 0) {
+  } else if (choice.kind == DeviceChoice::kCpu || index_ != 0) {
     world_.boids.write_through_view();
     gpu_.reset();
     index_ = 0;
   }
-  wanted_ = wanted;
+  wanted_ = choice.kind;
   fault_.clear();
   race_ = {};
+}
+
+void Device::give_up(std::string reason) {
+  world_.boids.write_through_view();
+  gpu_.reset();
+  fault_ = std::move(reason);
 }
 
 void Device::copy_choice(const Device& other) {
@@ -118,23 +99,25 @@ void Device::open(std::optional<std::size_t> wanted_index) {
 /// Returns what keeps the world off a GPU that it has asked for, whatever the timing.
 std::string Device::why_no_gpu() const {
   if (!fault_.empty()) return fault_;
+  if (gpu::is_forked_child()) return "this process was forked after its parent had loaded Vulkan";
   const std::span<const Flock> flocks = world_.boids.layout();
   for (std::size_t i = 0; i < flocks.size(); ++i)
     if (flocks[i].size() > gpu::kMaxBoids)
       return fmt::format("species.{} has more than the {} boids that can run on a GPU",
                          world_.model.species[i].name, gpu::kMaxBoids);
-  if (wanted_ == Wanted::kGpu) return {};
+  if (wanted_ == DeviceChoice::kGpu) return {};
   if (const auto unsupported = unsupported_on_gpu(world_.model)) return unsupported->message;
   const auto& [usable, problems] = gpu::list_devices();
-  if (usable.empty()) return no_device();
+  if (usable.empty()) return why_no_device();
   if (!usable[0].software) return {};
   return fmt::format("{} is a software device, which is slower than the CPU{}{}", usable[0].name,
                      problems.empty() ? "" : "; ", fmt::join(problems, "; "));
 }
 
 std::string Device::why_cpu() const {
-  if (wanted_ == Wanted::kCpu) return {};
-  if (std::string why = why_no_gpu(); !why.empty() || wanted_ == Wanted::kGpu || race_.wants_gpu())
+  if (wanted_ == DeviceChoice::kCpu) return {};
+  if (std::string why = why_no_gpu();
+      !why.empty() || wanted_ == DeviceChoice::kGpu || race_.wants_gpu())
     return why;
   if (race_.stage() != DeviceRace::Stage::kDecided)
     return "a few steps are timed there before the GPU is tried";
@@ -147,7 +130,7 @@ std::string Device::why_cpu() const {
 
 bool Device::is_chosen() const {
   // The race is asked first, which spares a small world the loading of Vulkan.
-  return wanted_ != Wanted::kCpu && (wanted_ == Wanted::kGpu || race_.wants_gpu()) &&
+  return wanted_ != DeviceChoice::kCpu && (wanted_ == DeviceChoice::kGpu || race_.wants_gpu()) &&
          why_no_gpu().empty();
 }
 
@@ -171,7 +154,7 @@ void Device::abandon(const gpu::Fault& fault) {
   fault_ = is_open
                ? fmt::format("the GPU {} {}", gpu::list_devices().usable[index_].name, fault.what())
                : fault.what();
-  if (survived && wanted_ == Wanted::kAuto) return;
+  if (survived && wanted_ == DeviceChoice::kAuto) return;
   throw DeviceError(fmt::format(
       "{}; the world {} step {}, and can go on from there on the CPU", fault_,
       survived ? "is whole at" : "is back where its boids were last read, at", world_.clock.step));
@@ -188,6 +171,10 @@ bool Device::guarded(FunctionRef<void()> work) {
 }
 
 void Device::download(std::span<Flock> flocks) {
+  // Going back to an earlier step would let a pool's next task succeed with the wrong boids.
+  if (gpu::is_forked_child())
+    throw DeviceError(
+        "the boids are on a GPU that a forked process can't use; read them before the fork");
   const auto start = std::chrono::steady_clock::now();
   guarded([&] { gpu_->download(flocks); });
   download_seconds_ += seconds_since(start);
@@ -203,7 +190,7 @@ gpu::Flocks* Device::upload() {
       std::any_of(boids.layout().begin(), boids.layout().end(), has_negligible_parts))
     return nullptr;
   guarded([&] {
-    if (!gpu_) open(wanted_ == Wanted::kGpu ? std::optional(index_) : std::nullopt);
+    if (!gpu_) open(wanted_ == DeviceChoice::kGpu ? std::optional(index_) : std::nullopt);
     boids.upload(*this, [&](std::span<Flock> flocks) { gpu_->upload(flocks); });
   });
   return gpu_.get();
@@ -211,7 +198,7 @@ gpu::Flocks* Device::upload() {
 
 void Device::begin_step() {
   ran_ = Ran::kOnCpu;
-  if (wanted_ != Wanted::kAuto) return;
+  if (wanted_ != DeviceChoice::kAuto) return;
   // The reads since the last step count as a part of this one.
   step_start_ = std::chrono::steady_clock::now() -
                 std::chrono::duration_cast<std::chrono::steady_clock::duration>(
@@ -261,7 +248,7 @@ void Device::verify_step() {
 
 void Device::end_step() {
   download_seconds_ = 0;
-  if (wanted_ == Wanted::kAuto && ran_ != Ran::kOnBoth)
+  if (wanted_ == DeviceChoice::kAuto && ran_ != Ran::kOnBoth)
     race_.add_step(ran_ == Ran::kOnGpu, seconds_since(step_start_));
   if (const std::optional<gpu::Fault> fault = std::exchange(failed_verification_, {}))
     abandon(*fault);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "gpu/flocks.hpp"
+#include "world/device/device_choice.hpp"
 #include "world/device/device_race.hpp"
 #include "world/device/support.hpp"
 #include "world/step/step_cache.hpp"
@@ -19,18 +20,21 @@ class Device final : private FlockStore::Mirror {
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
 
-  /// Takes "cpu", "gpu", "gpu:N" or "auto".
-  void choose(std::string_view name);
+  /// For a GPU, the caller must have checked that the scene can run there.
+  void choose(DeviceChoice choice);
+
+  /// Continues on the CPU until the next `choose`, with a reason for `why_cpu`.
+  void give_up(std::string reason);
   void copy_choice(const Device& other);
 
   /// Where the next step will run, and why that is the CPU though a GPU was asked for.
   std::string name() const;
   std::string why_cpu() const;
   bool is_chosen() const;
-  bool is_cpu_only() const { return wanted_ == Wanted::kCpu; }
+  bool is_cpu_only() const { return wanted_ == DeviceChoice::kCpu; }
 
   /// Whether "gpu" was asked for, so that what can't run there has to be refused.
-  bool is_required() const { return wanted_ == Wanted::kGpu && fault_.empty(); }
+  bool is_required() const { return wanted_ == DeviceChoice::kGpu && fault_.empty(); }
 
   /// Refuses a model, goal or obstacle if a GPU is required and can't run it.
   template <class Item>
@@ -55,8 +59,6 @@ class Device final : private FlockStore::Mirror {
   std::optional<Headings> sum_headings();
 
  private:
-  enum class Wanted : std::uint8_t { kCpu, kGpu, kAuto };
-
   void download(std::span<Flock> flocks) override;
   void open(std::optional<std::size_t> wanted_index);
   std::string why_no_gpu() const;
@@ -67,7 +69,7 @@ class Device final : private FlockStore::Mirror {
 
   WorldState& world_;
   StepCache& cache_;
-  Wanted wanted_ = Wanted::kCpu;
+  DeviceChoice::Kind wanted_ = DeviceChoice::kCpu;
   std::string fault_;      ///< Why the GPU was given up.
   std::size_t index_ = 0;  ///< In `gpu::list_devices().usable`.
   std::shared_ptr<gpu::Flocks> gpu_;

@@ -16,7 +16,10 @@ std::optional<Unsupported> unsupported_in(const Species& species, const Model& m
   if (!species.states.empty()) return cpu_only(path("states"));
   if (species.gait != Gait::kFly) return cpu_only(path("gait"));
   if (species.body.collides) return cpu_only(path("body.collides"));
-  if (!species.place_pursuits.empty()) return cpu_only(path(species.place_pursuits.front().name));
+  if (!species.place_pursuits.empty()) {
+    const std::string rule = path(species.place_pursuits.front().name);
+    return Unsupported{rule, rule + " names a goal or an obstacle, which can't run on a GPU"};
+  }
   for (const Pursuit& chase : species.chases)
     if (chase.reach > 0)
       return cpu_only(path("chases." + model.species[chase.other].name + ".catch"));

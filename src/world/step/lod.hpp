@@ -1,4 +1,5 @@
-// The level of detail: who steers, coasts or sleeps in a step. docs/frame.md states the rules.
+// The level of detail: who steers, coasts or sleeps in a step. docs/how-to/speed.md states the
+// rules.
 #pragma once
 
 #include <array>
