@@ -16,7 +16,7 @@ from pathlib import Path
 def fingerprint() -> str:
     """Covers the commit, all files that git doesn't ignore, and the build's flags."""
     digest = hashlib.sha256(os.environ.get("CMAKE_FLAGS", "").encode())
-    digest.update(subprocess.check_output(["git", "rev-parse", "HEAD"]))
+    digest.update(subprocess.check_output(["git", "rev-parse", "HEAD^{tree}"]))
     listed = subprocess.check_output(
         ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     )

@@ -2,6 +2,7 @@
 // limit. With --assembly it also prints the steering shader as AMD's compiler has made it.
 #include <algorithm>
 #include <cmath>
+#include <iostream>
 
 #include "api/world_access.hpp"
 #include "base/text.hpp"
@@ -80,7 +81,7 @@ int main(int count, char** arguments) {
     const bool with_assembly = count > 1 && arguments[1] == std::string_view("--assembly");
     return volery::counts::print_counts(with_assembly) ? 0 : 1;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    std::cerr << "error: " << error.what() << '\n';
     return 1;
   }
 }

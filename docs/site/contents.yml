@@ -37,6 +37,7 @@ subtrees:
   - caption: Reference
     maxdepth: 1
     entries:
+      - file: docs/reference/glossary
       - file: docs/reference/gallery
       - file: docs/reference/scene-keys
       - file: docs/reference/edits

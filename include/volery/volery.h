@@ -1,15 +1,16 @@
-// Volery's C API. Each function does what its namesake in the C++ headers does.
-//
-// - A call that can fail returns a status, and `volery_message` then says why. Bad input changes
-//   nothing. No call aborts, prints or throws.
-// - Use one scene or world from one thread at a time. Separate ones never interfere.
-// - Texts and file names are UTF-8. Vectors are x, y, z, and a 2D world ignores z and reports 0.
-// - Zero a struct and set its `size` to its `sizeof`: a zero field means the default. Structs grow
-//   only at their ends, so a program goes on working with later releases. Those with no `size`
-//   never change, except for `volery_boid` and `volery_edit`.
-// - A result of unknown length goes to (`out`, `capacity`, `count`). `count` is always set to the
-//   room that it needs, with a text's final zero. A null `out` asks only that, and too little room
-//   is VOLERY_NO_ROOM. Any pointer to a count may be null.
+/// @file
+/// Volery's C API. Each function does what its namesake in the C++ headers does.
+///
+/// - A call that can fail returns a status, and `volery_message` then says why. Bad input changes
+///   nothing. No call aborts, prints or throws.
+/// - Use one scene or world from one thread at a time. Separate ones never interfere.
+/// - Texts and file names are UTF-8. Vectors are x, y, z, and a 2D world ignores z and reports 0.
+/// - Zero a struct and set its `size` to its `sizeof`: a zero field means the default. Structs grow
+///   only at their ends, so a program goes on working with later releases. Those with no `size`
+///   never change, except for `volery_boid` and `volery_edit`.
+/// - A result of unknown length goes to (`out`, `capacity`, `count`). `count` is always set to the
+///   room that it needs, with a text's final zero. A null `out` asks only that, and too little room
+///   is VOLERY_NO_ROOM. Any pointer to a count may be null.
 #ifndef VOLERY_VOLERY_H
 #define VOLERY_VOLERY_H
 

@@ -1,4 +1,4 @@
-"""Prints the table of docs/reference/limits.md. Usage: python3 tests/limits/scaling.py build/volery"""
+"""Prints how time and memory grow. Usage: python3 tests/limits/scaling.py build/volery"""
 
 import os
 import subprocess
