@@ -81,3 +81,10 @@ def test_the_site_has_the_references_and_can_find_their_calls():
 def test_the_index_links_every_page():
     index = (ROOT / "docs/README.md").read_text("utf-8")
     assert [page for page in PAGES[1:] if f"({page.parent.name}/{page.name})" not in index] == []
+
+
+def test_the_scenes_of_the_examples_and_the_benchmark_run():
+    scenes = [*ROOT.glob("examples/models/*.toml"), *ROOT.glob("bench/models/*.toml")]
+    assert scenes
+    for scene in scenes:
+        subprocess.check_call(["volery", "run", scene, "--steps", "1"])
