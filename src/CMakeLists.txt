@@ -37,8 +37,7 @@ function(volery_set_up_objects target)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 volery_set_up_objects(volery_objects)
-target_compile_definitions(volery_objects PRIVATE VOLERY_VERSION="${PROJECT_VERSION}"
-  VOLERY_WITH_GPU=$<BOOL:${VOLERY_WITH_GPU}>)
+target_compile_definitions(volery_objects PRIVATE VOLERY_VERSION="${PROJECT_VERSION}")
 
 # The program and the tests use internal headers, so they link `volery`, the static library.
 add_library(volery STATIC $<TARGET_OBJECTS:volery_objects>)

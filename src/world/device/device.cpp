@@ -99,14 +99,15 @@ void Device::open(std::optional<std::size_t> wanted_index) {
 /// Returns what keeps the world off a GPU that it has asked for, whatever the timing.
 std::string Device::why_no_gpu() const {
   if (!fault_.empty()) return fault_;
-  if (gpu::is_forked_child()) return "this process was forked after its parent had loaded Vulkan";
   const std::span<const Flock> flocks = world_.boids.layout();
   for (std::size_t i = 0; i < flocks.size(); ++i)
     if (flocks[i].size() > gpu::kMaxBoids)
       return fmt::format("species.{} has more than the {} boids that can run on a GPU",
                          world_.model.species[i].name, gpu::kMaxBoids);
+  if (wanted_ == DeviceChoice::kAuto)
+    if (const auto unsupported = unsupported_on_gpu(world_.model)) return unsupported->message;
+  if (gpu::is_forked_child()) return "this process was forked after its parent had loaded Vulkan";
   if (wanted_ == DeviceChoice::kGpu) return {};
-  if (const auto unsupported = unsupported_on_gpu(world_.model)) return unsupported->message;
   const auto& [usable, problems] = gpu::list_devices();
   if (usable.empty()) return why_no_device();
   if (!usable[0].software) return {};

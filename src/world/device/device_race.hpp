@@ -30,8 +30,8 @@ class DeviceRace {
  private:
   Stage stage_ = Stage::kTimingCpu;
   double cpu_seconds_ = kUntimed, gpu_seconds_ = kUntimed;
-  int steps_ =
-      0;  ///< Those timed in this stage or, once decided, those in a row that were unusual.
+  /// Counts the steps timed in this stage or, once decided, the unusual ones in a row.
+  int steps_ = 0;
   int patience_ = 16;  ///< How many unusual steps start a new race.
 };
 
