@@ -4,11 +4,11 @@
 namespace volery {
 namespace {
 
-/// Returns the TOML blocks of one of the manual's pages.
-std::vector<std::string> scenes_in(const std::string& name) {
+/// Returns the TOML blocks of one of the manual's pages, or those whose fence begins as given.
+std::vector<std::string> scenes_in(const std::string& name, const std::string& fence = "```toml") {
   const std::string page = read_text(VOLERY_SOURCE_DIR "/docs/" + name, 1 << 20);
   std::vector<std::string> blocks;
-  for (auto at = page.find("```toml"); at != std::string::npos; at = page.find("```toml", at)) {
+  for (auto at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {
     at = page.find('\n', at);
     blocks.push_back(page.substr(at, page.find("```", at) - at));
   }
@@ -17,7 +17,7 @@ std::vector<std::string> scenes_in(const std::string& name) {
 
 TEST(FaunaManual, EachBlockAddsToASoundSceneAndThePigeonsGoThroughAllTheirStates) {
   std::string scene;
-  for (const std::string& block : scenes_in("how-to/fauna.md")) {
+  for (const std::string& block : scenes_in("how-to/fauna.md", "```toml title")) {
     scene += block;
     EXPECT_THAT(Scene::from_text(scene).warnings(), testing::IsEmpty());
   }
