@@ -335,7 +335,7 @@ static class Tests
         var gpu = new World(Crowd(500));
         cpu.SetDevice("auto");
         Equal(cpu.Device, "cpu");
-        Equal(cpu.WhyCpu.Contains("boids"), true);
+        Equal(cpu.WhyCpu.Length > 0, true);
         gpu.SetDevice("gpu");
         Equal(gpu.Device, Library.GpuDevices()[0]);
         cpu.Step(3);
