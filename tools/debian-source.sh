@@ -3,6 +3,7 @@
 # folder. It comes from Debian 13's source package, so that the tests need no host but Debian's.
 set -eu
 tools=$(dirname "$0")
+"$tools/install-packages.sh" xz-utils
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -9,7 +9,10 @@
 
 namespace volery {
 
-inline constexpr std::array kOrientationColumns{kRotation, kLastRotation, kLastPosition, kBank};
+// With a deduced type, GCC 12 puts this in a writable section in some files, which MinGW can't
+// link.
+inline constexpr std::array<Column, 4> kOrientationColumns{kRotation, kLastRotation, kLastPosition,
+                                                           kBank};
 
 /// A boid's cold columns. They fill one cache line, which the kernels take in four groups of four.
 struct PoseRecord {
