@@ -14,7 +14,7 @@ volery_use_headers(volery_tracks_dependencies utf8proc utf8proc.h ${fetch_utf8pr
   SHA256 18c1626e9fc5a2e192311e36b3010bfc698078f692888940f1fa150547abb0c1)
 if(fetch_utf8proc)
   set(utf8proc_source ${utf8proc_headers}/utf8proc.c)
-  # It is valid C++ too, so the project needs no C compiler.
+  enable_language(C)
   set_source_files_properties(${utf8proc_source} PROPERTIES
-    LANGUAGE CXX COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
+    COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
