@@ -20,5 +20,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
 endif()
 # GCC takes the sources that a unity build includes for headers, whose types many files would share.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND VOLERY_UNITY_BUILD)
-  target_compile_options(volery_options INTERFACE -Wno-subobject-linkage)
+  target_compile_options(volery_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
