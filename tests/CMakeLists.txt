@@ -20,12 +20,13 @@ if(NOT VOLERY_WITH_GPU)
   list(REMOVE_ITEM areas gpu)
 endif()
 
-set(most_seconds 300)
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  set(most_seconds 3000)
-endif()
-
 foreach(area IN LISTS areas)
+  # The random call sequences can be asked for by the thousand.
+  set(most_seconds 300)
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR area STREQUAL sequences)
+    set(most_seconds 3000)
+  endif()
+
   set(sources ${test_sources})
   list(FILTER sources INCLUDE REGEX "^${area}/")
   add_executable(test_${area} ${sources})
