@@ -1,5 +1,7 @@
 #include "ground/displace.hpp"
 
+#include <cmath>
+
 namespace volery {
 
 namespace {
@@ -60,8 +62,11 @@ std::optional<Vec3f> free_ground_position(SolidSet solids, const Behavior& role,
   if (!solids.container(from)) return center;
   const Stature body = Stature::of(role, solids, from);
   SolidSet above_floor = solids;
-  if (center[1] >= solids.bounds.low[1] && center[1] <= solids.bounds.high[1])
-    above_floor.bounds.edges[1] = Edge::kBounce;
+  if (Bounds& box = above_floor.bounds; center[1] >= box.low[1] && center[1] <= box.high[1]) {
+    // A point may lie on a wall, but not on the upper seam of a wrapped axis.
+    if (box.wraps(1)) box.high[1] = std::nextafter(box.high[1], box.low[1]);
+    box.edges[1] = Edge::kBounce;
+  }
   const std::optional<Vec3f> nearest = nearest_free_point(above_floor, center);
   if (!nearest) return nearest_free_point(solids, center);
 

@@ -252,5 +252,27 @@ TEST(Riders, AreHeldBackByAStillWall) {
   EXPECT_EQ(count_at(world, [](Vec3d p) { return p[0] > 15 && p[0] < 16; }), 20);
 }
 
+TEST(DisplacedWalkers, StayBelowTheUpperSeamOfAWrappedWorld) {
+  World start(Scene::from_text(R"(
+    world = { size = [10, 10, 10], edges = "wrap" }
+    obstacles.shelf = { shape = "box", at = [5, 9, 5], size = [0.6, 0.2, 0.6] }
+    obstacles.ball = { at = [1, 4, 1], radius = 2 }
+    [species.hen]
+    count = 1
+    gait = "walk"
+    body.radius = 0.1
+    speed = { min = 0, max = 0.01 }
+    spawn = { at = [5, 9.2, 5], radius = 0 }
+  )"));
+  start.step(10);
+  for (int x = 40; x < 50; ++x) {
+    for (int y = 85; y < 95; ++y) {
+      World world(start);
+      world.teleport("obstacles.ball", Vec3f(Vec3d{x / 10.0, y / 10.0, 5}).at);
+      EXPECT_LT(world.boid(0).position[1], 10) << x << " " << y;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace volery

@@ -29,7 +29,7 @@ std::string misplaced_boid(const World& world) {
   const Model& model = state.model;
   for (const Boid& boid : world.boids()) {
     if (model.bounds.confined(boid.position) != Vec3f(boid.position))
-      return fmt::format("boid {} is outside the box", boid.id);
+      return fmt::format("boid {} is at {}, outside the box", boid.id, boid.position);
     if (const auto* solid =
             state.solids_stopping(state.boids.find(boid.id)).container(Vec3d(Vec3f(boid.position))))
       return fmt::format("boid {} of species.{}, state \"{}\", is at {} in {}", boid.id,
