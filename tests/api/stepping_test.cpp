@@ -1,6 +1,8 @@
 // Steps that are taken ahead of time. The reference is a plain world that gets the same edits at
 // the same steps.
 #include <atomic>
+#include <cmath>
+#include <numbers>
 #include <thread>
 
 #include "engine/support.hpp"
@@ -61,6 +63,25 @@ TEST_P(Stepping, FramesOfAnyLengthGiveTheBitsOfTheSameEditsOneStepLater) {
       world.set("obstacles.rock.at", places.emplace_back(Value{20 + i % 50 * 0.4, 20, 30}));
     }
   }
+}
+
+TEST_P(Stepping, WalkersThatAreFirstDrawnAfterAnEraseLeanWithTheGroundThatIsLeft) {
+  World world = start(Scene::from_text(R"(
+    world.size = [20, 20, 20]
+    obstacles.hill = { shape = "box", at = [10, 0, 10], size = [60, 10, 60], rotation = [0, 0, 20] }
+    obstacles.cloud = { at = [10, 18, 10], radius = 1 }
+    [species.hen]
+    count = 1
+    gait = "walk"
+    speed = { min = 0, max = 0.1 }
+    spawn = { at = [10, 5.5, 10], radius = 0 }
+  )"));
+  world.step(200);
+  world.erase("obstacles.cloud");
+  matrices_of(world);
+  world.step();
+  const std::vector<float> matrix = matrices_of(world);
+  EXPECT_NEAR(matrix[5], std::cos(20 * std::numbers::pi / 180), 1e-3);
 }
 
 TEST_P(Stepping, AnEditShowsAtOnceAndLasts) {

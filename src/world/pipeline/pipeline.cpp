@@ -47,9 +47,9 @@ bool Pipeline::catch_up(Engine& front) {
     job_->finish();
     // A read starts to keep poses, and isn't recorded.
     if (front.unsettled().has_poses && !result_->unsettled().has_poses)
-      log_.emplace_back([](Engine& engine) { start_poses(engine.unsettled()); });
+      log_.emplace_back([](Engine& engine) { start_poses(engine.settled()); });
     if (front.unsettled().has_animation && !result_->unsettled().has_animation)
-      log_.emplace_back([](Engine& engine) { start_animation(engine.unsettled()); });
+      log_.emplace_back([](Engine& engine) { start_animation(engine.settled()); });
   } catch (...) {
     drop_step();
     throw;
