@@ -35,6 +35,9 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT volery_DIR)
   target_link_options(volery_godot PRIVATE -s
     "$<$<CXX_COMPILER_ID:GNU>:-static-libstdc++;-static-libgcc>"
     LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
+  # zig links no code that runs the static destructors when Godot unloads the library. They run at
+  # exit, so the library has to stay mapped until then.
+  target_link_options(volery_godot PRIVATE LINKER:-z,nodelete)
 endif()
 
 # It runs the engine that the library has, where Godot itself can't be run.
