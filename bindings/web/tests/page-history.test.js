@@ -84,13 +84,13 @@ test("a download and the history outlast a worker that is too busy", async (t) =
   await button(page, "Run all").click();
   await button(page, "Play").click();
   await button(page, "Run fewer").waitFor({ state: "attached" });
-  const saved = page.waitForEvent("download");
   // A real click would wait for frames, which a software renderer is now slow to show.
-  await page.evaluate(() => {
+  const pressAll = () => {
     for (const id of ["step", "download"]) document.getElementById(id).click();
     [...document.querySelectorAll(".offer")].find((it) => it.textContent === "Run fewer")?.click();
-  });
-  await saved;
+  };
+  const saved = await download(page, () => page.evaluate(pressAll));
+  assert.equal(Scene.fromText(saved).get(COHESION), 3);
   assert.equal((await sceneOf(page)).get(COHESION), 3);
   await button(page, "Undo").click();
   assert.equal((await sceneOf(page)).get(COHESION), Scene.load("classic").get(COHESION));

@@ -128,15 +128,18 @@ export function load(page, name, content, ...others) {
   );
 }
 
-/** The text of the file that Download gives the browser. */
-export async function download(page) {
+/**
+ * The text of the file that `press` makes the page give the browser. Playwright reports no
+ * downloads in Firefox, so the file is caught on its way.
+ */
+export async function download(page, press = () => button(page, "Download").click()) {
   await page.evaluate(() => {
     const { createObjectURL } = URL;
     globalThis.saved = new Promise((resolve) => {
       URL.createObjectURL = (blob) => (resolve(blob.text()), createObjectURL(blob));
     });
   });
-  await button(page, "Download").click();
+  await press();
   return page.evaluate(() => globalThis.saved);
 }
 
