@@ -1,7 +1,5 @@
 #include "ground/displace.hpp"
 
-#include <cmath>
-
 namespace volery {
 
 namespace {
@@ -63,8 +61,7 @@ std::optional<Vec3f> free_ground_position(SolidSet solids, const Behavior& role,
   const Stature body = Stature::of(role, solids, from);
   SolidSet above_floor = solids;
   if (Bounds& box = above_floor.bounds; center[1] >= box.low[1] && center[1] <= box.high[1]) {
-    // A point may lie on a wall, but not on the upper seam of a wrapped axis.
-    if (box.wraps(1)) box.high[1] = std::nextafter(box.high[1], box.low[1]);
+    box.high[1] = box.max_coordinate(1);
     box.edges[1] = Edge::kBounce;
   }
   const std::optional<Vec3f> nearest = nearest_free_point(above_floor, center);

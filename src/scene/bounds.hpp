@@ -24,6 +24,11 @@ struct Bounds {
     return edges[axis] == Edge::kBounce || edges[axis] == Edge::kSteer;
   }
 
+  /// A point may lie on a wall, but not on the upper seam of a wrapped axis.
+  float max_coordinate(int axis) const {
+    return wraps(axis) ? std::nextafter(high[axis], low[axis]) : high[axis];
+  }
+
   /// The first axis on which a point is past a wall, or -1.
   int wall_passed(Vec3f point) const {
     for (int k = 0; k < dimensions; ++k)

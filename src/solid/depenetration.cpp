@@ -48,9 +48,7 @@ class FreePointSearch {
     Vec3f inner(point);
     for (int k = 0; k < bounds_.dimensions; ++k) {
       if (bounds_.edges[k] == Edge::kOpen) continue;
-      const float high =
-          bounds_.wraps(k) ? std::nextafter(bounds_.high[k], bounds_.low[k]) : bounds_.high[k];
-      inner[k] = std::clamp(inner[k], bounds_.low[k], high);
+      inner[k] = std::clamp(inner[k], bounds_.low[k], bounds_.max_coordinate(k));
     }
     return inner;
   }

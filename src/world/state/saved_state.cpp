@@ -23,8 +23,7 @@ Allowed allowed_in(Column column, int axis, const Bounds& bounds) {
   const float limit = kColumnInfo[column].limit;
   if (column == kOwnMass) return {kSmallestValue, limit, true};
   if (column != kPosition || bounds.edges[axis] == Edge::kOpen) return {-limit, limit};
-  const float low = bounds.low[axis], high = bounds.high[axis];
-  return {low, bounds.wraps(axis) ? std::nextafter(high, low) : high};
+  return {bounds.low[axis], bounds.max_coordinate(axis)};
 }
 
 void check_column(const Flock& flock, Column column, const Bounds& bounds) {
