@@ -135,11 +135,11 @@ export function load(page, name, content, ...others) {
 export async function download(page, press = () => button(page, "Download").click()) {
   await page.evaluate(() => {
     const { createObjectURL } = URL;
-    globalThis.saved = new Promise((resolve) => {
-      URL.createObjectURL = (blob) => (resolve(blob.text()), createObjectURL(blob));
-    });
+    globalThis.saved = undefined;
+    URL.createObjectURL = (blob) => ((globalThis.saved ??= blob.text()), createObjectURL(blob));
   });
   await press();
+  await page.waitForFunction(() => globalThis.saved !== undefined);
   return page.evaluate(() => globalThis.saved);
 }
 
