@@ -9,10 +9,11 @@ SLOW_TESTS += test-many-sequences
 
 ONLY ?= .
 SEQUENCES ?= 400
+TEST_TIMEOUT = 300
 CHECK_FLAGS = -O1 -march=native -D_GLIBCXX_ASSERTIONS
 CHECK_CONFIGURE = cmake -S . --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
   -DVOLERY_BUILD_TESTS=ON -DVOLERY_BUILD_APP=OFF -DVOLERY_INSTALL=OFF -DVOLERY_WITH_GPU=OFF \
-  -DVOLERY_SIMD_DISPATCH=OFF $(CMAKE_FLAGS)
+  -DVOLERY_SIMD_DISPATCH=OFF -DVOLERY_TEST_TIMEOUT=$(TEST_TIMEOUT) $(CMAKE_FLAGS)
 
 # $(call run_sequences,BUILD FOLDER)
 define run_sequences
@@ -30,6 +31,7 @@ check: check-configured
 	ctest --test-dir $(BUILD)/check --parallel $(JOBS) --progress --output-on-failure \
 	  --no-tests=error --tests-regex '$(ONLY)'
 
+test-sequences test-many-sequences: TEST_TIMEOUT = 3000
 test-many-sequences: SEQUENCES = 10000
 test-many-sequences: check-configured
 	$(call run_sequences,$(BUILD)/check)

@@ -96,6 +96,6 @@ test-asan: export ASAN_OPTIONS = quarantine_size_mb=16
 test-asan: export LSAN_OPTIONS = suppressions=$(CURDIR)/tests/portability/leaks.txt:print_suppressions=0
 test-asan:
 	@$(INSTALL) $(TEST_PACKAGES) clang-16 libclang-rt-16-dev
-	$(call check,.,$(CLANG) -DVOLERY_BUILD_TESTS=ON \
+	$(call check,.,$(CLANG) -DVOLERY_BUILD_TESTS=ON -DVOLERY_TEST_TIMEOUT=3000 \
 	  -DCMAKE_C_FLAGS='$(SANITIZE)' -DCMAKE_EXE_LINKER_FLAGS='$(CXX_RUNTIME)' \
 	  -DCMAKE_CXX_FLAGS='$(SANITIZE)' -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1')

@@ -6,6 +6,7 @@ include(GoogleTest)
 
 set(VOLERY_SHARED_DATA "$ENV{VOLERY_SHARED}/data" CACHE PATH
   "Real meshes, terrain and tracks. Tests that need them are skipped where they are absent")
+set(VOLERY_TEST_TIMEOUT 300 CACHE STRING "How many seconds a test may take")
 
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 file(GLOB setups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */setup.cmake)
@@ -21,12 +22,6 @@ if(NOT VOLERY_WITH_GPU)
 endif()
 
 foreach(area IN LISTS areas)
-  # The random call sequences can be asked for by the thousand.
-  set(most_seconds 300)
-  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR area STREQUAL sequences)
-    set(most_seconds 3000)
-  endif()
-
   set(sources ${test_sources})
   list(FILTER sources INCLUDE REGEX "^${area}/")
   add_executable(test_${area} ${sources})
@@ -41,7 +36,7 @@ foreach(area IN LISTS areas)
     $<$<AND:$<NOT:$<CONFIG:Debug>>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O1>)
   if(NOT area STREQUAL gpu)
     gtest_discover_tests(test_${area} TEST_PREFIX ${area}. DISCOVERY_MODE PRE_TEST
-      DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${most_seconds} ENVIRONMENT RC_PARAMS=seed=1)
+      DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT ${VOLERY_TEST_TIMEOUT} ENVIRONMENT RC_PARAMS=seed=1)
   endif()
   if(${area}/setup.cmake IN_LIST setups)
     include(${area}/setup.cmake)
