@@ -15,6 +15,7 @@ using testing::HasSubstr;
 /// A release adds a row, and no row ever changes.
 const std::map<std::string, GoldenHashes> kReleased{
     {"0.1.0", {14026642232085639468U, 16963280270832984189U}},
+    {"0.2.0", {2190597841775140931U, 13268765391801296475U, 14224029250611760494U}},
 };
 
 std::string project_file(const std::string& name) {
